@@ -1,0 +1,3 @@
+from truthdeck.cli.main import main
+
+main()

@@ -1,0 +1,77 @@
+"""What all commands share: the project, `--json`, exit codes, and safe printing."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterable, Mapping
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+import click
+
+from truthdeck.core.errors import Problem
+from truthdeck.core.scope import Scope
+from truthdeck.core.text import printable
+
+if TYPE_CHECKING:
+    from truthdeck.core.workspace.project import Project
+
+FOLDER = "truthdeck.folder"
+WANTS_JSON = "truthdeck.json"
+
+
+def _remember_json(context: click.Context, _: click.Parameter, wanted: bool) -> bool:
+    context.meta[WANTS_JSON] = wanted
+    return wanted
+
+
+json_option = click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    is_eager=True,
+    callback=_remember_json,
+    help="Print one JSON object.",
+)
+
+
+def current_project() -> Project:
+    """The project that `-C` names."""
+    from truthdeck.core.workspace.project import Project
+
+    return Project(click.get_current_context().meta.get(FOLDER, Path()))
+
+
+def styled(text: str, fg: str | None = None, *, bold: bool = False, dim: bool = False) -> Styled:
+    return Styled(click.style(printable(text), fg, bold=bold or None, dim=dim or None))
+
+
+class Styled(str):
+    """Text whose only escape sequences are our own."""
+
+
+def say(*parts: str, err: bool = False) -> None:
+    """Print one line. Parts not made by `styled` are taken as users' text and neutralised."""
+    line = "".join(part if isinstance(part, Styled) else printable(part) for part in parts)
+    click.echo(line, err=err)
+
+
+def say_scope(scope: Scope, problems: Iterable[Problem] = ()) -> None:
+    """End a text result. The scope goes to standard output, so that no pipe can lose it."""
+    for problem in problems:
+        say(styled(f"! {problem}", "yellow"), err=True)
+    say(styled(str(scope), dim=True))
+
+
+def say_json(body: Mapping[str, object], scope: Scope, problems: Iterable[Problem] = ()) -> None:
+    whole = {**body, "scope": scope.to_json(), "problems": [p.to_json() for p in problems]}
+    # Indenting is for people, and costs the C encoder.
+    indent = 2 if sys.stdout.isatty() else None
+    click.echo(json.dumps(whole, indent=indent, default=date.isoformat))
+
+
+def finish(succeeded: bool) -> NoReturn:
+    """Exit 0, or 1 for nothing found, a failed check or an unanswered question."""
+    raise click.exceptions.Exit(0 if succeeded else 1)

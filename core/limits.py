@@ -1,0 +1,24 @@
+"""The input limits, all in one place. Past one, input is refused or counted as skipped."""
+
+_MB = 1_000_000
+
+SETTINGS_BYTES = 1 * _MB
+YAML_BYTES = 32 * _MB
+YAML_DEPTH = 64
+YAML_ALIAS_VALUES = 1_000_000
+"""How many values the aliases of one YAML file may stand for."""
+
+RECORD_BYTES = 1 * _MB
+LOG_LINE_BYTES = 1 * _MB
+
+SEARCH_FILE_BYTES = 256 * _MB
+PATTERN_CHARACTERS = 4_000
+HIT_CHARACTERS = 500
+"""How much of a matching line is kept."""
+
+TABLE_BYTES = 2_000 * _MB
+TABLE_COLUMNS = 1_000
+QUESTION_CHARACTERS = 1_000
+
+LOCK_SECONDS = 10
+"""How long a write waits for another writer."""

@@ -1,0 +1,1 @@
+"""A project as a whole: what it holds, what that says now, and when it changes."""

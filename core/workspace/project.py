@@ -1,0 +1,66 @@
+"""One project folder, read on demand. A command pays only for the parts that it asks for."""
+
+from __future__ import annotations
+
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from truthdeck.core.errors import Problem, TruthdeckError
+from truthdeck.core.settings import load_settings
+from truthdeck.core.workspace.discovery import Layout, discover
+
+if TYPE_CHECKING:
+    from truthdeck.core.board.read import BoardReader
+    from truthdeck.core.board.state import Board
+    from truthdeck.core.truths.health import Health
+    from truthdeck.core.truths.library import Library
+    from truthdeck.core.truths.read import RegistryReader
+
+
+class Project:
+    """A folder with its settings, and readers that re-read only what has changed."""
+
+    def __init__(self, root: Path) -> None:
+        if not root.is_dir():
+            raise TruthdeckError(f"{root} is not a folder; name the project's folder with -C")
+        self.root = root.resolve()
+        self.settings, self.settings_problems = load_settings(self.root)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return discover(self.root, self.settings)
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """What is wrong with the settings or with the paths that they name."""
+        return (*self.settings_problems, *self.layout.problems)
+
+    def rediscover(self) -> None:
+        """Notice changed settings, and registries and stores that have come or gone."""
+        self.settings, self.settings_problems = load_settings(self.root)
+        self.layout = discover(self.root, self.settings)
+
+    def library(self) -> Library:
+        return self._registry_reader.read(self.layout.registries, self.layout.notes)
+
+    def health(self, library: Library, today: date | None = None) -> Health:
+        from truthdeck.core.truths.health import check
+
+        return check(library, self.settings, today or date.today())
+
+    def board(self) -> Board:
+        return self._board_reader.read(self.layout.stores, self.layout.notes)
+
+    @cached_property
+    def _registry_reader(self) -> RegistryReader:
+        from truthdeck.core.truths.read import RegistryReader
+
+        return RegistryReader(self.root)
+
+    @cached_property
+    def _board_reader(self) -> BoardReader:
+        from truthdeck.core.board.read import BoardReader
+
+        return BoardReader(self.root)

@@ -1,0 +1,1 @@
+"""The workbench: a thin Textual view of `truthdeck.core`."""
