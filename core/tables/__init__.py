@@ -1,0 +1,1 @@
+"""Users' tables: read into DuckDB, understood, and queried without SQL."""

@@ -1,0 +1,103 @@
+"""The user's tables, read when first needed and again when their files change."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from truthdeck.core.errors import Problem, TruthdeckError
+from truthdeck.core.files.reading import stamp
+from truthdeck.core.scope import Scope
+from truthdeck.core.settings import DataSource, Settings, Weekday
+from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.result import Result
+from truthdeck.core.tables.schema import Table
+from truthdeck.core.tables.sources import source_files
+from truthdeck.core.text import counted, fold
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """Every table as it was at one moment. It stays usable after its files change."""
+
+    tables: tuple[Table, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    week_start: Weekday = "monday"
+
+    def table(self, name: str) -> Table:
+        for table in self.tables:
+            if fold(table.name) == fold(name):
+                return table
+        known = ", ".join(table.name for table in self.tables) or "none; name a file with --data"
+        raise TruthdeckError(f"there is no table `{name}`; the tables are: {known}")
+
+    def run(self, query: Query, today: date | None = None) -> Result:
+        """Raises TruthdeckError for a query that does not fit its table."""
+        from truthdeck.core.tables.run import run_query
+
+        return run_query(self.table(query.table), query, self.week_start, today)
+
+    @property
+    def scope(self) -> Scope:
+        rows = sum(table.rows for table in self.tables)
+        return Scope(
+            unit="rows",
+            searched=rows,
+            hits=rows,
+            shown=rows,
+            skipped=sum((Counter(table.skipped) for table in self.tables), Counter()),
+            where=counted(len(self.tables), "table"),
+        )
+
+    def to_json(self) -> dict[str, object]:
+        return {"tables": [table.to_json() for table in self.tables]}
+
+
+class Catalog:
+    """The sources in the settings, and any more that were named. Any thread may call it."""
+
+    def __init__(
+        self, root: Path, settings: Settings, extra_paths: Iterable[str | Path] = ()
+    ) -> None:
+        self.root = root
+        self.settings = settings
+        self.extra_paths = tuple(map(str, extra_paths))
+        self._lock = threading.Lock()
+        self._read: dict[str, Tables] = {}
+        self._tables = Tables()
+
+    def sources(self) -> list[DataSource]:
+        return [*self.settings.data, *(DataSource(path=path) for path in self.extra_paths)]
+
+    def load(self) -> Tables:
+        """The same object for as long as no file and no setting changes."""
+        with self._lock:
+            calendar = self.settings.calendar
+            read = {}
+            for source in self.sources():
+                files = source_files(self.root, source)
+                key = repr((source, calendar, [(file, stamp(file)) for file in files]))
+                read[key] = self._read.get(key) or self._load(source, files)
+            if list(read) != list(self._read):
+                self._read = read
+                tables = [table for each in read.values() for table in each.tables]
+                problems = (problem for each in read.values() for problem in each.problems)
+                self._tables = Tables(_named_apart(tables), tuple(problems), calendar.week_start)
+            return self._tables
+
+    def _load(self, source: DataSource, files: list[Path]) -> Tables:
+        from truthdeck.core.tables.load import load_source
+
+        return Tables(*load_source(self.root, source, files, self.settings.calendar))
+
+
+def _named_apart(tables: list[Table]) -> tuple[Table, ...]:
+    seen: Counter[str] = Counter()
+    named = []
+    for table in tables:
+        seen[fold(table.name)] += 1
+        count = seen[fold(table.name)]
+        named.append(table if count == 1 else replace(table, name=f"{table.name} {count}"))
+    return tuple(named)

@@ -1,0 +1,139 @@
+"""What a table holds, and what each of its columns means."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TYPE_CHECKING, Literal
+
+from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.text import fold
+
+if TYPE_CHECKING:
+    from truthdeck.core.tables.database import Database
+
+Type = Literal["text", "list", "number", "duration", "date", "datetime", "time"]
+Role = Literal["date", "measure", "rate", "label", "text", "id", "time", "duplicate", "empty"]
+Value = str | int | float | None
+"""A cell as it leaves a table: dates are ISO text and durations are hours."""
+
+HOURS = "h"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Column:
+    name: str
+    type: Type
+    role: Role
+    """
+    `date` is the one column that periods apply to, and `time` any other date or time of day.
+    A `measure` adds up; a `rate` (a price, a percentage, a balance) does not. A `label` groups
+    rows and `text` is free prose. A `duplicate` repeats a measure in another form.
+    """
+    unit: str = ""
+    unit_column: str | None = None
+    """The label that gives each row's currency, where rows differ in it."""
+    synonyms: tuple[str, ...] = ()
+    values: tuple[str, ...] = field(default=(), repr=False)
+    """The distinct values of a label, text or id, the commonest first."""
+    value_synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    filled: int = 0
+    """How many rows have a value."""
+    sum: float | None = None
+    min: Value = None
+    max: Value = None
+    unreadable: int = 0
+    """How many rows hold something that is not of this type."""
+    doubt: str = ""
+    """Why the values cannot be trusted, and the setting that settles it. Queries refuse it."""
+    note: str = ""
+    """How it was read or derived, where that is not plain."""
+
+    @property
+    def numeric(self) -> bool:
+        return self.type in ("number", "duration")
+
+    @property
+    def dated(self) -> bool:
+        return self.type in ("date", "datetime")
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "name": self.name,
+            "type": self.type,
+            "role": self.role,
+            "sum": self.sum,
+            "min": self.min,
+            "max": self.max,
+            "unit": self.unit or None,
+            "filled": self.filled,
+            "unreadable": self.unreadable,
+            "examples": list(self.values[:5]),
+            "note": self.doubt or self.note or None,
+        }
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Table:
+    name: str
+    paths: tuple[str, ...]
+    """The files that it was read from, relative to the project."""
+    columns: tuple[Column, ...]
+    rows: int
+    skipped: Mapping[str, int] = field(default_factory=dict)
+    """Rows of the files that are not rows of the table: reason to count."""
+    notes: tuple[str, ...] = ()
+    """How it was read."""
+    warnings: tuple[str, ...] = ()
+    """What every answer from it must mention."""
+    shared: bool = False
+    """Whether the user lets agents query it."""
+    database: Database = field(repr=False)
+
+    @property
+    def date(self) -> Column | None:
+        return next((column for column in self.columns if column.role == "date"), None)
+
+    @property
+    def date_range(self) -> tuple[date, date] | None:
+        return date_range(self.date) if self.date else None
+
+    @property
+    def measures(self) -> tuple[Column, ...]:
+        """The columns that add up: durations first, then in the file's order."""
+        found = [column for column in self.columns if column.role == "measure"]
+        return tuple(sorted(found, key=lambda column: column.type != "duration"))
+
+    @property
+    def labels(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.role == "label")
+
+    def column(self, name: str) -> Column:
+        """The column of this name, in any case, or with this synonym."""
+        for column in self.columns:
+            if column.name == name:
+                return column
+        for column in self.columns:
+            if fold(name) in map(fold, (column.name, *column.synonyms)):
+                return column
+        known = ", ".join(column.name for column in self.columns)
+        raise TruthdeckError(f"{self.name} has no column `{name}`; it has {known}")
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "name": self.name,
+            "paths": list(self.paths),
+            "rows": self.rows,
+            "date": self.date.name if self.date else None,
+            "columns": [column.to_json() for column in self.columns],
+            "skipped": dict(self.skipped),
+            "notes": [*self.warnings, *self.notes],
+        }
+
+
+def date_range(column: Column) -> tuple[date, date] | None:
+    """The first and last day in a column of dates."""
+    if isinstance(column.min, str) and isinstance(column.max, str):
+        return date.fromisoformat(column.min[:10]), date.fromisoformat(column.max[:10])
+    return None
