@@ -5,7 +5,7 @@ Every scalar but null stays the text that was typed. YAML versions disagree on `
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +65,11 @@ def parse_yaml(text: str, path: Path) -> Any:
         raise FileError(path, message, text.count("\n", 0, control.start()) + 1) from error
 
 
+def events(text: str) -> Callable[[], Any]:
+    """A function that returns the parser's next event on each call."""
+    return _Loader(text).get_event
+
+
 def line_of(document: Any, location: Sequence[str | int]) -> int | None:
     """The line of the value at a pydantic error's `loc`, or of the nearest one that holds it."""
     line: int | None = getattr(document, "line", None)
@@ -80,7 +85,7 @@ class _Builder:
 
     def __init__(self, text: str, path: Path) -> None:
         self._path = path
-        self._next: Any = _Loader(text).get_event
+        self._next = events(text)
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = 0
         self._aliased = 0
@@ -137,7 +142,7 @@ class _Builder:
         while type(event := self._next()) is not yaml.MappingEndEvent:
             if type(event) is not yaml.ScalarEvent:
                 raise self._refusal(event, "a key must be text; quote it")
-            key, line = event.value, event.start_mark.line + 1  # type: ignore[union-attr]
+            key, line = event.value, event.start_mark.line + 1
             if key in mapping.lines:
                 raise self._refusal(event, f"`{key}` was already set on line {mapping.lines[key]}")
             value = self._value(self._next(), depth)

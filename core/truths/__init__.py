@@ -1,0 +1,1 @@
+"""Ground truths: read, search, check, edit and render the registries that hold them."""

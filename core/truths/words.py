@@ -1,0 +1,125 @@
+"""From a query to the terms that are looked for, and from a term back to its place in a text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from truthdeck.core.text import fold, one_line
+
+_UNSPACED = "\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff"
+_WRAPPED = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
+_QUERY_PART = re.compile(r'"([^"]+)"?|(\S+)')
+_WORD = re.compile(f"[{_UNSPACED}]+|[^\\W_{_UNSPACED}]+")
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+_PARTICLES = re.compile("[\u3001-\u303f\u3041-\u309f]+")
+_HALFWIDTH_VOICING = "\uff9e\uff9f"
+_ENDINGS = (
+    "ations",
+    "ation",
+    "ments",
+    "ment",
+    "ings",
+    "ing",
+    "ies",
+    "ied",
+    "ed",
+    "es",
+    "s",
+    "e",
+    "y",
+)
+_STEM_LETTERS = 3
+
+ID = re.compile(r"(?<![\w-])[a-z][a-z0-9]*(?:-[a-z0-9]+)*-\d+(?![a-z0-9-])")
+"""The shape of an id, in folded text."""
+
+# The words that carry a question rather than its subject.
+_FILLER = """
+a about all am an and any anything are as at be been by can could did do does for from ground had
+has have how i if in into is it its know me my of on or our please regarding s said say says should
+show so t tell that the their them there these they this to truth truths us use used uses using was
+we were what when where which who why will with would you your
+"""
+_FILLER_WORDS = frozenset(_FILLER.split())
+
+
+def comparable(text: str) -> str:
+    """Text without case, accents or line wrapping, which puts spaces into Japanese."""
+    folded = one_line(fold(text))
+    return folded if folded.isascii() else _WRAPPED.sub("", folded)
+
+
+def terms_of(query: str) -> tuple[str, ...]:
+    """A query's words, with each "quoted phrase" as one."""
+    parts = (comparable(phrase or word) for phrase, word in _QUERY_PART.findall(query))
+    return tuple(dict.fromkeys(filter(None, parts)))
+
+
+def words_of(text: str) -> list[str]:
+    """The words of comparable text. A run without spaces is one word."""
+    return _WORD.findall(text)
+
+
+def is_unspaced(word: str) -> bool:
+    return bool(_UNSPACED_RUN.match(word))
+
+
+def subjects_of(question: str) -> tuple[str, ...]:
+    """What a natural question is about: its ids, and the stems of its telling words."""
+    folded = comparable(question)
+    subjects = ID.findall(folded)
+    for word in words_of(ID.sub(" ", folded)):
+        if is_unspaced(word):
+            # No dictionary says where these words end, so pairs of characters stand for them.
+            for run in filter(None, _PARTICLES.split(word)):
+                subjects += [run[at : at + 2] for at in range(max(len(run) - 1, 1))]
+        elif word not in _FILLER_WORDS:
+            subjects.append(_stem(word))
+    return tuple(dict.fromkeys(subjects))
+
+
+def _stem(word: str) -> str:
+    for ending in _ENDINGS:
+        stem = word.removesuffix(ending)
+        if stem != word and len(stem) >= _STEM_LETTERS and not word.endswith("ss"):
+            doubled = ending in ("ing", "ed") and stem[-1] == stem[-2]
+            return stem[:-1] if doubled and len(stem) > _STEM_LETTERS else stem
+    return word
+
+
+def spans(text: str, terms: Iterable[str]) -> list[tuple[int, int]]:
+    """Where terms stand in the text as it is written, in order and without overlaps."""
+    patterns = [_spaced(term) for term in sorted(terms, key=len, reverse=True)]
+    if not patterns:
+        return []
+    pattern = re.compile("|".join(patterns))
+    if text.isascii():
+        return [match.span() for match in pattern.finditer(text.lower())]
+    folded, origins = _folded_with_origins(text)
+    found: list[tuple[int, int]] = []
+    for match in pattern.finditer(folded):
+        start, end = origins[match.start()][0], origins[match.end() - 1][1]
+        found.append((max(start, found[-1][1]) if found else start, end))
+    return found
+
+
+def _spaced(term: str) -> str:
+    """A pattern for a term that allows for the white space that `comparable` took out."""
+    return "".join(
+        r"\s+" if letter == " " else r"\s*" * (at > 0 and is_unspaced(letter)) + re.escape(letter)
+        for at, letter in enumerate(term)
+    )
+
+
+def _folded_with_origins(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """Folded text, and for each of its characters the span of the text that it came from."""
+    starts = [
+        at
+        for at, letter in enumerate(text)
+        if at == 0 or not (unicodedata.combining(letter) or letter in _HALFWIDTH_VOICING)
+    ]
+    pieces, origins = [], []
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        pieces.append(fold(text[start:end]))
+        origins += [(start, end)] * len(pieces[-1])
+    return "".join(pieces), origins
