@@ -1,0 +1,64 @@
+"""A change to a store, described before it is made, and the journal that holds it meanwhile."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from truthdeck.core import limits
+from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.errors import FileError
+from truthdeck.core.files.reading import read_bytes
+
+JOURNAL = "truthdeck-unfinished.json"
+_FORMAT = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    title: str
+    """What was asked for, such as `keep c-2026-07-21-0002`."""
+    added: tuple[Commitment, ...] = ()
+    superseded: Mapping[str, str] = field(default_factory=dict)
+    """An old id, to the id of the added record that replaces it."""
+    retracted: tuple[str, ...] = ()
+    supported: tuple[str, ...] = ()
+    challenged: tuple[str, ...] = ()
+    settled: tuple[str, ...] = ()
+    """Survivors that are to stop naming rivals that have ended."""
+    waived: tuple[tuple[str, str], ...] = ()
+    """COEXIST pairs that an added record takes over from the one it replaces."""
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Journal:
+    """A change that has begun. It is on disk from before the first write until after the last."""
+
+    change: Change
+    token: str
+    """Goes into each log line, so that finishing never writes one twice."""
+    via: str
+    tell: bool
+
+    def to_bytes(self) -> bytes:
+        change = {**vars(self.change), "added": [new.to_record() for new in self.change.added]}
+        return json.dumps({"format": _FORMAT, **vars(self), "change": change}, indent=1).encode()
+
+
+def read_journal(path: Path, store: str) -> Journal:
+    import scorekeeper
+    from pydantic import TypeAdapter
+
+    from truthdeck.core.board.loading import from_model
+
+    try:
+        saved = json.loads(read_bytes(path, limits.YAML_BYTES))
+        if saved.pop("format") > _FORMAT:
+            raise FileError(path, "was left by a newer truthdeck; finish the write with that one")
+        records = map(scorekeeper.Commitment.model_validate, saved["change"]["added"])
+        saved["change"]["added"] = [from_model(record, store) for record in records]
+        return TypeAdapter(Journal).validate_python(saved)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        message = "is damaged, so the write that it describes cannot be finished; remove it"
+        raise FileError(path, message) from error

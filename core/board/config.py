@@ -1,0 +1,43 @@
+"""What a store's `config.yaml` switches on. It may hold an API key, so none of its text is kept."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from truthdeck.core.board.records import utf8_text
+from truthdeck.core.errors import FileError, Problem
+
+_MODES = ("block", "bump")
+_OFF_ON_PURPOSE = (None, False, "", "off", "warn")
+
+
+@dataclass(frozen=True)
+class Config:
+    gate: str = "off"
+    """block, bump (deny once, then let a retry pass) or off."""
+    wall: bool = False
+    """Whether writes outside the `path:` pins are denied."""
+    fault: Problem | None = None
+    """A mistake that makes scorekeeper leave the gate off, and say nothing."""
+
+
+def read_config(path: Path, shown: str) -> Config:
+    from truthdeck.core.board.loading import key_line, load_yaml
+
+    try:
+        text = utf8_text(path)
+    except FileError as error:
+        return Config(fault=Problem(shown, error.line, error.message))
+    try:
+        settings = load_yaml(text, path) or {}
+    except FileError as error:
+        # The parser's own words can quote the file.
+        return Config(fault=Problem(shown, error.line, "invalid YAML"))
+    if not isinstance(settings, dict):
+        return Config(fault=Problem(shown, 1, "is not a mapping; write `tier0_gate: block`"))
+    gate, wall = settings.get("tier0_gate"), settings.get("scope_gate")
+    on = gate in _MODES
+    fault = None
+    if not on and gate not in _OFF_ON_PURPOSE:
+        fault = Problem(shown, key_line(text, "tier0_gate"), "`tier0_gate` must be block or bump")
+    walled = wall == "block" or (on and wall != "off" and wall is not False)
+    return Config(gate if on else "off", walled, fault)

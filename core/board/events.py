@@ -1,0 +1,93 @@
+"""The events of a store's log, with the indexes that keep a long log cheap to ask."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from truthdeck.core.errors import Problem
+
+REVISIONS = frozenset({"SUPERSEDE", "REFINE"})
+BIRTHS = REVISIONS | {"ASSERT", "BRANCH-CONFLICT", "COEXIST"}
+"""The ops whose `commitment_id` is a record being made."""
+DENIALS = frozenset({"TIER0-GATE-DENY", "TIER0-SCOPE-DENY"})
+NO_TERMINAL = "no terminal"
+
+
+class Event(NamedTuple):
+    store: str
+    number: int
+    """Its place in its store's log, from 1."""
+    ts: datetime
+    op: str
+    commitment_id: str
+    detail: str
+    extra: Mapping[str, object] | None = None
+    """The line's other keys."""
+
+    @property
+    def against(self) -> str:
+        """The older commitment that this one replaces, or collides with."""
+        return self.text("against")
+
+    @property
+    def via(self) -> str:
+        """How a write of ours came: pane, terminal or no terminal. Empty for scorekeeper's."""
+        return self.text("via")
+
+    def text(self, key: str) -> str:
+        value = self.extra.get(key) if self.extra else None
+        return value if isinstance(value, str) else ""
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            **(self.extra or {}),
+            "ts": self.ts.isoformat(),
+            "op": self.op,
+            "commitment_id": self.commitment_id,
+            "detail": self.detail,
+            "store": self.store,
+        }
+
+
+_Index = Mapping[str, tuple[Event, ...]]
+
+
+@dataclass(frozen=True)
+class Log:
+    events: tuple[Event, ...] = ()
+    by_id: _Index = field(default_factory=dict)
+    """The events that name a commitment, as their subject or as `against`."""
+    by_op: _Index = field(default_factory=dict)
+    ours: tuple[Event, ...] = ()
+    """The events that truthdeck wrote."""
+    problems: tuple[Problem, ...] = ()
+    """The first few lines that could not be read."""
+    unreadable: int = 0
+    unfinished: bool = False
+    """Whether a last line is held back, since its writer may not be done."""
+
+    def extended(self, events: Sequence[Event]) -> "Log":
+        by_id: dict[str, list[Event]] = defaultdict(list)
+        by_op: dict[str, list[Event]] = defaultdict(list)
+        ours = []
+        for event in events:
+            by_op[event.op].append(event)
+            by_id[event.commitment_id].append(event)
+            if event.extra:
+                if (against := event.against) and against != event.commitment_id:
+                    by_id[against].append(event)
+                if event.via:
+                    ours.append(event)
+        by_id.pop("", None)
+        return Log(
+            self.events + tuple(events),
+            _joined(self.by_id, by_id),
+            _joined(self.by_op, by_op),
+            self.ours + tuple(ours),
+        )
+
+
+def _joined(index: _Index, more: Mapping[str, list[Event]]) -> _Index:
+    return {**index, **{key: index.get(key, ()) + tuple(events) for key, events in more.items()}}

@@ -1,0 +1,169 @@
+"""Following `log.jsonl` as it grows, is torn, is cut short or is replaced."""
+
+import json
+import os
+import re
+import stat
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from pydantic_core import from_json
+
+from truthdeck.core import limits
+from truthdeck.core.board.commitment import moment
+from truthdeck.core.board.events import Event, Log
+from truthdeck.core.errors import Problem
+from truthdeck.core.files.reading import Stamp, stamp
+from truthdeck.core.text import byte_size
+
+_BLOCK_BYTES = 1 << 20
+_WITNESS_BYTES = 4096
+_PROBLEMS_LISTED = 10
+_FIELDS = ("ts", "op", "commitment_id", "detail")
+# Inside a JSON string these quotes would be escaped, so a match can only open an object.
+_EVENT_START = re.compile(r'\{\s*"(?:ts|op)"\s*:')
+_DECODER = json.JSONDecoder(strict=False, parse_constant=str)
+
+
+class LogReader:
+    def __init__(self, path: Path, store: str) -> None:
+        self._path = path
+        self._store = store
+        self._stamp: Stamp | None = None
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._log = Log()
+        self._offset = 0
+        self._lines = 0
+        self._witness = b""
+        self._fresh: list[Event] = []
+        self._problems: list[Problem] = []
+        self._unreadable = 0
+
+    def read(self) -> Log:
+        before, self._stamp = self._stamp, stamp(self._path)
+        if self._stamp == before:
+            return self._log
+        if not (before and self._stamp and self._stamp[2] > before[2]):
+            self._start_over()
+        if self._stamp is None:
+            return self._log
+        try:
+            with open(os.open(self._path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+                if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+                    raise OSError(0, "not a regular file")
+                if (before and before[3] != self._stamp[3]) or self._testify(file) != self._witness:
+                    self._start_over()
+                unfinished = self._follow(file)
+                self._witness = self._testify(file)
+        except OSError as error:
+            self._start_over()
+            self._report(None, f"cannot be read: {error.strerror}")
+            unfinished = False
+        self._log = replace(
+            self._log.extended(self._fresh),
+            problems=tuple(self._problems),
+            unreadable=self._unreadable,
+            unfinished=unfinished,
+        )
+        self._fresh = []
+        return self._log
+
+    def _testify(self, file: BinaryIO) -> bytes:
+        """The first and last of the bytes read so far. They differ if the log was rewritten."""
+        size = min(self._offset, _WITNESS_BYTES)
+        return os.pread(file.fileno(), size, 0) + os.pread(file.fileno(), size, self._offset - size)
+
+    def _follow(self, file: BinaryIO) -> bool:
+        """Take each new line, and say whether an unfinished one is left."""
+        file.seek(self._offset)
+        tail = b""
+        while block := file.read(_BLOCK_BYTES):
+            # Only LF ends a line: a claim may hold U+2028 and other things that `splitlines` takes.
+            *lines, tail = (tail[: limits.LOG_LINE_BYTES + 1] + block).split(b"\n")
+            if lines:
+                self._take(lines)
+                self._offset = file.tell() - len(tail)
+        if not tail.strip():
+            return False
+        if len(tail) <= limits.LOG_LINE_BYTES:
+            entries, whole = _entries_in(tail)
+            if whole:  # An editor may leave the last line without its line end.
+                self._add_all(entries, self._lines + 1)
+                self._offset = file.tell()
+                return False
+        return True
+
+    def _take(self, lines: list[bytes]) -> None:
+        fresh, store, parse_time = self._fresh, self._store, datetime.fromisoformat
+        known, build, longest = len(self._log.events), tuple.__new__, limits.LOG_LINE_BYTES
+        for number, line in enumerate(lines, self._lines + 1):
+            try:
+                entry = from_json(line, allow_inf_nan=False)
+                ts = parse_time(entry.pop("ts"))
+                op, id_, detail = entry.pop("op"), entry.pop("commitment_id"), entry.pop("detail")
+            except (ValueError, LookupError, TypeError, AttributeError):
+                self._salvage(line, number)
+                continue
+            usual = type(op) is type(id_) is type(detail) is str and op and len(line) <= longest
+            if usual and ts.tzinfo is UTC and 1 < ts.year < 9999:
+                place = known + len(fresh) + 1
+                fresh.append(build(Event, (store, place, ts, op, id_, detail, entry or None)))
+            else:
+                self._salvage(line, number)
+        self._lines += len(lines)
+
+    def _salvage(self, line: bytes, number: int) -> None:
+        """Take what can be had from a line that is not as scorekeeper writes them."""
+        if len(line) > limits.LOG_LINE_BYTES:
+            self._report(number, f"is longer than the limit of {byte_size(limits.LOG_LINE_BYTES)}")
+            return
+        entries, whole = _entries_in(line)
+        if not whole:
+            rest = "; the event joined onto it was read" if entries else ""
+            self._report(number, f"is torn or is not JSON{rest}")
+        self._add_all(entries, number)
+
+    def _add_all(self, entries: list[dict[str, Any]], number: int) -> None:
+        for entry in entries:
+            ts, op, id_, detail = (str(entry.pop(name, None) or "") for name in _FIELDS)
+            try:
+                at = moment(datetime.fromisoformat(ts))
+            except ValueError:
+                self._report(number, "`ts` is missing or is not an ISO time")
+                continue
+            if not op:
+                self._report(number, "`op` is missing")
+                continue
+            place = len(self._log.events) + len(self._fresh) + 1
+            self._fresh.append(Event(self._store, place, at, op, id_, detail, entry or None))
+
+    def _report(self, line: int | None, message: str) -> None:
+        self._unreadable += 1
+        if len(self._problems) < _PROBLEMS_LISTED:
+            self._problems.append(Problem(f"{self._store}/log.jsonl", line, message))
+
+
+def _entries_in(line: bytes) -> tuple[list[dict[str, Any]], bool]:
+    """The objects on a line, and whether they are all that it holds.
+
+    After a torn line scorekeeper appends the next event with no line end between them.
+    """
+    text = line.decode("utf-8-sig", "replace").strip()
+    entries, whole, at = [], True, 0
+    while at < len(text):
+        try:
+            entry, end = _DECODER.raw_decode(text, at)
+        except (ValueError, RecursionError):
+            entry = None
+        if isinstance(entry, dict):
+            entries.append(entry)
+            at = end
+            continue
+        whole = False
+        following = _EVENT_START.search(text, at + 1)
+        at = following.start() if following else len(text)
+    return entries, whole

@@ -1,0 +1,126 @@
+"""One `.scorekeeper/` folder at one moment."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from truthdeck.core.board.change import Journal
+from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.config import Config
+from truthdeck.core.board.conflicts import Conflict, find_conflicts
+from truthdeck.core.board.events import DENIALS, NO_TERMINAL, Event, Log
+from truthdeck.core.board.records import Records
+from truthdeck.core.errors import Problem
+
+NO_TERMINAL_REF = f"truthdeck:{NO_TERMINAL}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Store:
+    folder: Path
+    name: str
+    """The folder's path from the project."""
+    records: Records = field(default_factory=Records)
+    log: Log = field(default_factory=Log)
+    config: Config = field(default_factory=Config)
+    journal: Journal | Problem | None = None
+    scoreboard_only: bool = False
+    """Whether all it holds is a `scoreboard.md`, kept by hand or checked in without its records."""
+
+    @property
+    def label(self) -> str:
+        """The folder that the store guards, for telling several apart."""
+        return str(PurePosixPath(self.name).parent)
+
+    @property
+    def encloses_project(self) -> bool:
+        return set(PurePosixPath(self.label).parts) == {".."}
+
+    @cached_property
+    def conflicts(self) -> tuple[Conflict, ...]:
+        return find_conflicts(self.records.by_id, self.log)
+
+    @cached_property
+    def conflict_of(self) -> Mapping[str, Conflict]:
+        return {member.id: conflict for conflict in self.conflicts for member in conflict.members}
+
+    @cached_property
+    def stale(self) -> tuple[Commitment, ...]:
+        """Records still `conflicted` with no live rival. scorekeeper never clears the status."""
+        unreadable = {PurePosixPath(problem.path).stem for problem in self.records.malformed}
+        return tuple(
+            record
+            for record in self.records.by_id.values()
+            if record.status == "conflicted"
+            and record.id not in self.conflict_of
+            and unreadable.isdisjoint(record.incompatible_with)
+        )
+
+    @cached_property
+    def unattended(self) -> frozenset[str]:
+        """The ids touched by writes that spoke as the user with no terminal attached."""
+        events = [event for event in self.log.ours if event.via == NO_TERMINAL]
+        return frozenset(id_ for event in events for id_ in (event.commitment_id, event.against))
+
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        faults = (self.config.fault, self.journal)
+        return (
+            *self.records.malformed,
+            *(self.stray_problem(name) for name in self.records.strays),
+            *(fault for fault in faults if isinstance(fault, Problem)),
+            *self.log.problems,
+        )
+
+    def stray_problem(self, name: str) -> Problem:
+        stray = self.records.strays[name]
+        if self.records.by_id[stray.id] is stray:
+            message = (
+                f"holds {stray.id}, so scorekeeper cannot update it; rename it {stray.id}.yaml"
+            )
+        else:
+            message = f"is a second record of {stray.id}, and scorekeeper loads both; remove one"
+        return Problem(f"{self.name}/commitments/{name}", None, message)
+
+    def path_of(self, commitment: Commitment) -> Path:
+        names = (name for name, stray in self.records.strays.items() if stray is commitment)
+        return self.folder / "commitments" / next(names, f"{commitment.id}.yaml")
+
+    def events_of(self, commitment: Commitment) -> tuple[Event, ...]:
+        return self.log.by_id.get(commitment.id, ())
+
+    def short(self, id_: str) -> str:
+        """`c-0008`, unless a merge has left two records with that counter."""
+        counter = id_.rpartition("-")[2]
+        unique = counter.isdigit() and counter not in self._repeated_counters
+        return f"c-{counter}" if unique and id_.startswith("c-") else id_
+
+    def marks(self, commitment: Commitment) -> list[str]:
+        """What about a commitment deserves a look, the gravest first."""
+        marks = []
+        if commitment.live:
+            ops = {event.op for event in self.events_of(commitment)}
+            if conflict := self.conflict_of.get(commitment.id):
+                marks.append("conflict" if conflict.recorded else "rival pin")
+            if commitment.id in self._stale_ids:
+                marks.append("no live rival")
+            if commitment.source == "none":
+                marks.append("unbacked")
+            if "CHALLENGE" in ops:
+                marks.append("challenged")
+            if not DENIALS.isdisjoint(ops):
+                marks.append("denied")
+        if commitment.id in self.unattended or NO_TERMINAL_REF in commitment.refs:
+            marks.append(NO_TERMINAL)
+        return marks
+
+    @cached_property
+    def _stale_ids(self) -> frozenset[str]:
+        return frozenset(record.id for record in self.stale)
+
+    @cached_property
+    def _repeated_counters(self) -> frozenset[str]:
+        counters = Counter([id_.rpartition("-")[2] for id_ in self.records.by_id])
+        return frozenset(counter for counter, uses in counters.items() if uses > 1)

@@ -1,0 +1,71 @@
+"""Commitments against truths: where a pin on the board meets a pin in a registry."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.state import Board
+from truthdeck.core.text import fold, one_line
+from truthdeck.core.truths.library import Library, Truth
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """A live commitment and a current truth that pin the same key."""
+
+    commitment: Commitment
+    truth: Truth
+    key: str
+    committed: str
+    """The commitment's value."""
+    pinned: str
+    """The truth's value."""
+
+    @property
+    def agrees(self) -> bool:
+        return _plain(self.committed) == _plain(self.pinned)
+
+    def __str__(self) -> str:
+        return (
+            f"{self.commitment.id} pins {self.key}={self.committed},"
+            f" and {self.truth.name} says {self.pinned}"
+        )
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "commitment": self.commitment.id,
+            "store": self.commitment.store,
+            "truth": self.truth.name,
+            "registry": self.truth.registry,
+            "key": self.key,
+            "commitment_value": self.committed,
+            "truth_value": self.pinned,
+        }
+
+
+Contradiction = Meeting
+"""One in which the two values differ."""
+
+
+def crosscheck(board: Board, library: Library) -> tuple[Contradiction, ...]:
+    return tuple(meeting for meeting in meetings(board.commitments, library) if not meeting.agrees)
+
+
+def meetings(commitments: Iterable[Commitment], library: Library) -> Iterator[Meeting]:
+    pinned: dict[str, list[tuple[Truth, str]]] = {}
+    for truth in library.truths:
+        if truth.status == "current":
+            for key, value in truth.pins.items():
+                pinned.setdefault(_plain(key).removeprefix("attr:"), []).append((truth, value))
+    if not pinned:
+        return
+    for commitment in commitments:
+        if commitment.pins and commitment.live:
+            for key, committed in commitment.pins.items():
+                for truth, value in pinned.get(_plain(key), ()):
+                    yield Meeting(commitment, truth, key, committed, value)
+
+
+def _plain(text: str) -> str:
+    """People write truths and a model writes commitments, so case is not a disagreement."""
+    return fold(one_line(text))
