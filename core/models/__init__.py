@@ -1,0 +1,1 @@
+"""Language models on this machine: downloading them, and running them away from the screen."""
