@@ -61,7 +61,7 @@ def say(*parts: str, err: bool = False) -> None:
 def say_scope(scope: Scope, problems: Iterable[Problem] = ()) -> None:
     """End a text result. The scope goes to standard output, so that no pipe can lose it."""
     for problem in problems:
-        say(styled(f"! {problem}", "yellow"), err=True)
+        say(styled(f"▲ {problem}", "yellow"), err=True)
     say(styled(str(scope), dim=True))
 
 

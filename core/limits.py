@@ -9,6 +9,7 @@ YAML_ALIAS_VALUES = 1_000_000
 """How many values the aliases of one YAML file may stand for."""
 
 RECORD_BYTES = 1 * _MB
+RECORD_ALIASES = 30
 LOG_LINE_BYTES = 1 * _MB
 
 SEARCH_FILE_BYTES = 256 * _MB

@@ -3,6 +3,10 @@
 import os
 import re
 import tomllib
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,7 +15,6 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.decoding import read_text
-from truthdeck.core.text import relative
 
 PROJECT_FILE = "truthdeck.toml"
 
@@ -126,10 +129,7 @@ def load_settings(root: Path) -> tuple[Settings, tuple[Problem, ...]]:
     """The settings in force. A bad key is reported and left at its default; the rest hold."""
     merged: dict[str, Any] = {}
     problems: list[Problem] = []
-    project = root / PROJECT_FILE
-    for path, shown in ((user_file(), str(user_file())), (project, relative(project, root))):
-        if not os.path.lexists(path):
-            continue
+    for path, shown in _files(root):
         try:
             text = read_text(path, limits.SETTINGS_BYTES).text
             merged = _overlay(merged, _valid_part(text, shown, problems))
@@ -139,6 +139,23 @@ def load_settings(root: Path) -> tuple[Settings, tuple[Problem, ...]]:
             at = re.search(r"at line (\d+)", str(error))
             problems.append(Problem(shown, int(at[1]) if at else None, f"invalid TOML: {error}"))
     return Settings.model_validate(merged), tuple(problems)
+
+
+def setting_problem(root: Path, names: Sequence[str], cause: str) -> Problem:
+    """A fault that only its user can find in a setting, placed in the file that sets it."""
+    path, line = PROJECT_FILE, None
+    for file, shown in _files(root):
+        with suppress(FileError, tomllib.TOMLDecodeError, KeyError, TypeError):
+            text = read_text(file, limits.SETTINGS_BYTES).text
+            reduce(getitem, names, tomllib.loads(text))
+            path, line = shown, _line_of(text, names)
+    return Problem(path, line, f"{'.'.join(names)}: {cause}")
+
+
+def _files(root: Path) -> list[tuple[Path, str]]:
+    """Each settings file that exists, with its name for users. The later one wins."""
+    both = ((user_file(), str(user_file())), (root / PROJECT_FILE, PROJECT_FILE))
+    return [(path, shown) for path, shown in both if os.path.lexists(path)]
 
 
 def _valid_part(text: str, path: str, problems: list[Problem]) -> dict[str, Any]:
@@ -171,7 +188,7 @@ def _drop(document: Any, location: tuple[str | int, ...]) -> None:
     del holder[key]
 
 
-def _line_of(text: str, names: list[str]) -> int | None:
+def _line_of(text: str, names: Sequence[str]) -> int | None:
     found = None
     for name in names:
         key = re.compile(rf"(?:^|[\[.{{,])[ \t\"']*{re.escape(name)}[ \t\"']*[=.\]]", re.MULTILINE)

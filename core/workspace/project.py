@@ -50,8 +50,9 @@ class Project:
 
         return check(library, self.settings, today or date.today())
 
-    def board(self) -> Board:
-        return self._board_reader.read(self.layout.stores, self.layout.notes)
+    def board(self, *, idle: bool = False) -> Board:
+        """`idle` says that no event hints at a change, so a cheaper look is enough."""
+        return self._board_reader.read(self.layout.stores, self.layout.notes, idle=idle)
 
     @cached_property
     def _registry_reader(self) -> RegistryReader:

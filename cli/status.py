@@ -1,0 +1,69 @@
+"""`truthdeck status`: what needs attention."""
+
+from dataclasses import replace
+
+import click
+
+from truthdeck.cli.output import current_project, json_option, say, say_json, say_scope, styled
+from truthdeck.core.text import counted, one_line
+from truthdeck.core.workspace.attention import Concern, attention_scope, concerns
+from truthdeck.core.workspace.snapshot import Snapshot, take_snapshot
+
+_ITEMS_SHOWN = 3
+_LINE_WIDTH = 60
+_NOTHING_FOUND = "no registry or store"
+
+
+@click.command()
+@click.option("--line", is_flag=True, help="One short line, for a tmux status bar.")
+@json_option
+def status(line: bool, as_json: bool) -> None:
+    """Show what needs attention. To fail a build, use `truths check` and `board --check`."""
+    project = current_project()
+    snapshot = take_snapshot(project)
+    snapshot = replace(snapshot, health=project.health(snapshot.library))
+    found = concerns(snapshot, snapshot.all_problems)
+    scope = attention_scope(snapshot, found)
+    if as_json:
+        say_json({"attention": [c.to_json() for c in found]}, scope, snapshot.all_problems)
+    elif line:
+        say(_one_line(snapshot, found))
+    else:
+        _say_summary(snapshot, found)
+        say_scope(replace(scope, shown=sum(min(len(c.items), _ITEMS_SHOWN) for c in found)))
+
+
+def _one_line(snapshot: Snapshot, found: list[Concern]) -> str:
+    """Counts only: tmux would expand a `#` in anyone's text."""
+    if not found:
+        return f"✓ {_holdings(snapshot)}" if _has_any(snapshot) else f"○ {_NOTHING_FOUND}"
+    for worded in range(len(found), -1, -1):
+        line = "  ".join(str(c) if i < worded else c.brief for i, c in enumerate(found))
+        if len(line) <= _LINE_WIDTH:
+            break
+    return line
+
+
+def _say_summary(snapshot: Snapshot, found: list[Concern]) -> None:
+    say(styled(snapshot.root.name, bold=True), f": {_holdings(snapshot)}")
+    for concern in found:
+        heading = styled(str(concern), "red" if concern.urgent else "yellow", bold=True)
+        say(heading, styled(f"  (truthdeck {concern.command})", dim=True))
+        for item in concern.items[:_ITEMS_SHOWN]:
+            say("    ", one_line(item))
+        if len(concern.items) > _ITEMS_SHOWN:
+            say(f"    and {len(concern.items) - _ITEMS_SHOWN:,} more")
+    if not _has_any(snapshot):
+        say(f"○ Found {_NOTHING_FOUND} here. `truthdeck truths init` starts a registry,")
+        say("  `scorekeeper init` starts a store, and `truthdeck demo` shows a sample project.")
+    elif not found:
+        say(styled("✓ Nothing needs attention.", "green"))
+
+
+def _has_any(snapshot: Snapshot) -> bool:
+    return bool(snapshot.library.registries or snapshot.board.stores)
+
+
+def _holdings(snapshot: Snapshot) -> str:
+    truths = counted(len(snapshot.library.truths), "truth")
+    return f"{truths}, {counted(len(snapshot.board.commitments), 'commitment')}"

@@ -1,0 +1,190 @@
+"""Keeping a snapshot current.
+
+Events say when to look. A slow scan backs them up, since events are lost in new folders, on network
+drives and when watches run out. Each scan waits in proportion to its own cost, so an idle watcher
+stays idle on a project of any size.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from typing import Literal
+
+from truthdeck.core.settings import PROJECT_FILE, home, user_file
+from truthdeck.core.truths.health import check
+from truthdeck.core.workspace.cues import Cues
+from truthdeck.core.workspace.discovery import STORE, YAML_SUFFIXES
+from truthdeck.core.workspace.project import Project
+from truthdeck.core.workspace.snapshot import Snapshot, take_snapshot
+
+# The shallowest folders are watched too, so that most new registries and stores show at once.
+_SPARE_WATCHES = 200
+
+
+@dataclass(frozen=True)
+class WatchState:
+    mode: Literal["starting", "live", "polling", "stalled"]
+    cause: str = ""
+
+
+class _Pace:
+    """When a repeated scan is next due."""
+
+    def __init__(self, shortest: float, longest: float) -> None:
+        self._shortest, self._longest = shortest, longest
+        self._ended = self._cost = 0.0
+        self.wanted = True
+
+    @contextmanager
+    def scanning(self) -> Iterator[None]:
+        self.wanted, start = False, time.thread_time()
+        try:
+            yield
+        finally:
+            self._ended, self._cost = time.monotonic(), time.thread_time() - start
+
+    def due_in(self, polling: bool = False) -> float:
+        if self.wanted:
+            rest = min(self._cost, self._shortest)
+        elif polling:
+            rest = min(max(20 * self._cost, self._shortest / 2), self._longest)
+        else:
+            rest = min(max(600 * self._cost, self._shortest), self._longest)
+        return max(self._ended + rest - time.monotonic(), 0)
+
+
+class Watcher:
+    """Calls `publish`, from its own threads, with each new snapshot or state of the watch."""
+
+    def __init__(
+        self, project: Project, publish: Callable[[Snapshot | None, WatchState], None]
+    ) -> None:
+        self._project = project
+        self._publish = publish
+        self._cues = Cues(self._on_cue)
+        self._discovery, self._reading = _Pace(2, 60), _Pace(1, 15)
+        self._checking = _Pace(5, 120)
+        self._wake_reader, self._wake_checker = threading.Event(), threading.Event()
+        self._stopped = False
+        self._lock = threading.Lock()
+        self._snapshot: Snapshot | None = None
+        self._state = WatchState("starting")
+        self._faults: dict[str, str] = {}
+        self._folders: frozenset[Path] = frozenset()
+        self._registries: frozenset[Path] = frozenset()
+        self._reader = threading.Thread(target=self._keep_reading, name="reader", daemon=True)
+
+    def start(self) -> None:
+        self._reader.start()
+        threading.Thread(target=self._keep_checking, name="checker", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._wake_reader.set()
+        self._wake_checker.set()
+        self._cues.close()
+
+    def rescan(self) -> None:
+        self._discovery.wanted = self._reading.wanted = self._checking.wanted = True
+        self._wake_reader.set()
+        self._wake_checker.set()
+
+    def _on_cue(self, paths: set[Path]) -> None:
+        kinds = {self._kind(path) for path in paths} or {"layout"}
+        if "other" in kinds:  # It may be some truth's evidence.
+            self._checking.wanted = True
+            self._wake_checker.set()
+        if kinds - {"other"}:
+            self._discovery.wanted |= "layout" in kinds
+            self._reading.wanted = True
+            self._wake_reader.set()
+
+    def _kind(self, path: Path) -> Literal["layout", "contents", "other"]:
+        if path in self._folders or path.name == PROJECT_FILE or path == user_file():
+            return "layout"
+        if STORE in path.parts[-3:-1] and path.name != "commitments":
+            return "contents"
+        if path in self._registries or path.name.endswith(YAML_SUFFIXES) or os.path.isdir(path):
+            return "layout"
+        return "other"
+
+    def _keep_reading(self) -> None:
+        while not self._stopped:
+            self._wake_reader.clear()
+            polling = bool(self._cues.failure)
+            with self._reporting("reading"):
+                if self._discovery.due_in(polling) == 0:
+                    with self._discovery.scanning():
+                        self._rediscover()
+                if self._reading.due_in(polling) == 0:
+                    idle = not (self._reading.wanted or polling)
+                    with self._reading.scanning():
+                        self._read(idle)
+            self._wake_reader.wait(min(p.due_in(polling) for p in (self._discovery, self._reading)))
+        self._cues.close()
+
+    def _rediscover(self) -> None:
+        project = self._project
+        before = self._registries, self._folders
+        project.rediscover()
+        layout = project.layout
+        self._registries = frozenset(
+            {*layout.registries, *(p.resolve() for p in layout.registries)}
+        )
+        folders = {home(), *layout.folders[:_SPARE_WATCHES], *(p.parent for p in self._registries)}
+        for store in layout.stores:
+            folders |= {store.parent, store, store / "commitments"}
+        self._folders = frozenset(folders)
+        self._cues.aim(folders)
+        self._reading.wanted |= before != (self._registries, self._folders)
+
+    def _read(self, idle: bool) -> None:
+        previous = self._snapshot
+        snapshot = take_snapshot(self._project, previous, idle=idle)
+        if snapshot is not previous:
+            # The checker may have finished meanwhile, so its result is taken under the lock.
+            self._announce(lambda old: replace(snapshot, health=old.health if old else None))
+        if not previous or (
+            previous.library is not snapshot.library or previous.settings != snapshot.settings
+        ):
+            self._checking.wanted = True
+            self._wake_checker.set()
+
+    def _keep_checking(self) -> None:
+        while not self._stopped:
+            self._wake_checker.clear()
+            if self._snapshot and self._checking.due_in() == 0:
+                with self._reporting("checking"), self._checking.scanning():
+                    self._check(self._snapshot)
+            self._wake_checker.wait(self._checking.due_in() if self._snapshot else None)
+
+    def _check(self, snapshot: Snapshot) -> None:
+        health = check(snapshot.library, snapshot.settings, date.today())
+        if health != snapshot.health:
+            self._announce(lambda old: old and replace(old, health=health))
+
+    @contextmanager
+    def _reporting(self, task: str) -> Iterator[None]:
+        """A fault of ours must show, and must not end the watch: a dead one would look calm."""
+        try:
+            yield
+            self._faults.pop(task, None)
+        except Exception as error:
+            self._faults[task] = f"{task} failed: {type(error).__name__}: {error}"
+        self._announce(lambda old: old)
+
+    def _announce(self, change: Callable[[Snapshot | None], Snapshot | None]) -> None:
+        with self._lock:
+            snapshot = change(self._snapshot)
+            if faults := list(self._faults.values()):
+                state = WatchState("stalled", faults[0])
+            else:
+                state = WatchState("polling" if self._cues.failure else "live", self._cues.failure)
+            if snapshot is not self._snapshot or state != self._state:
+                self._snapshot, self._state = snapshot, state
+                self._publish(snapshot, state)

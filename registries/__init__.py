@@ -1,0 +1,1 @@
+"""This project's own truths, the starter registry and the demo's files."""

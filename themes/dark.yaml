@@ -1,0 +1,14 @@
+format: 1
+dark: true
+background: "#14171c"
+surface: "#1d222a"
+panel: "#293241"
+foreground: "#d9dee7"
+muted: "#8b95a5"
+border: "#39424f"
+primary: "#6cb2f5"
+secondary: "#bb9cf2"
+accent: "#f5d06c"
+success: "#7ccf94"
+warning: "#eab464"
+error: "#f57f85"

@@ -1,0 +1,14 @@
+format: 1
+dark: true
+background: "#000000"
+surface: "#161616"
+panel: "#002d5c"
+foreground: "#ffffff"
+muted: "#d0d0d0"
+border: "#b0b0b0"
+primary: "#5fd7ff"
+secondary: "#e5b3ff"
+accent: "#ffff00"
+success: "#5fff87"
+warning: "#ffd75f"
+error: "#ff9494"

@@ -1,0 +1,14 @@
+format: 1
+dark: false
+background: "#fcfbf8"
+surface: "#f0eee8"
+panel: "#dde7f3"
+foreground: "#22272e"
+muted: "#5f6874"
+border: "#c9c7c0"
+primary: "#0b5fb0"
+secondary: "#7141b5"
+accent: "#a33a8c"
+success: "#1a6f38"
+warning: "#8a5700"
+error: "#bd2130"

@@ -1,0 +1,88 @@
+"""The top two lines: the project, what needs attention, the watch, and the tabs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.content import Content
+from textual.widget import Widget
+
+from truthdeck.tui.panes import PANES
+from truthdeck.tui.text import ACCENT, BAD, GOOD, INFO, MUTED, WARN, joined, line, spread, text
+
+if TYPE_CHECKING:
+    from truthdeck.core.workspace.attention import Concern
+
+_WATCH_MARKS = {
+    "starting": ("○ reading", MUTED),
+    "live": ("● live", GOOD),
+    "polling": ("◐ polling", WARN),
+    "stalled": ("✗ stalled", BAD),
+}
+
+
+class Header(Widget):
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Header { height: 1; padding: 0 1; background: $surface; }"
+
+    def __init__(self, project: str) -> None:
+        super().__init__()
+        self._project = project
+        self._concerns: Sequence[Concern] = ()
+        self._watch_mode = "starting"
+
+    def show(self, concerns: Sequence[Concern], watch_mode: str) -> None:
+        self._concerns, self._watch_mode = concerns, watch_mode
+        self.refresh()
+
+    def render(self) -> Content:
+        name = text(("truthdeck", f"bold {ACCENT}"), "  ", line(self._project, "bold"))
+        width = self.size.width
+        # Concerns lose their words from the least urgent on, until the line fits.
+        for worded in range(len(self._concerns), -1, -1):
+            marks = [
+                text((str(c) if i < worded else c.brief, f"bold {BAD}" if c.urgent else WARN))
+                for i, c in enumerate(self._concerns)
+            ]
+            right = joined("  ", (*marks, _WATCH_MARKS[self._watch_mode]))
+            if right.cell_length + min(name.cell_length, width // 3) + 2 <= width:
+                break
+        if name.cell_length + right.cell_length + 2 > width:
+            name = line(self._project, f"bold {ACCENT}")
+        return spread(name, right, width)
+
+
+class Tabs(Widget):
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Tabs { height: 1; padding: 0 1; background: $surface; }"
+
+    def __init__(self, banner: str) -> None:
+        super().__init__()
+        self._banner = banner
+        self._current = ""
+
+    def show(self, current: str) -> None:
+        self._current = current
+        self.refresh()
+
+    def render(self) -> Content:
+        tabs = joined("", map(self._tab, PANES))
+        room = self.size.width - tabs.cell_length - 1
+        banner = self._banner if len(self._banner) <= room else self._banner.split(" ")[0]
+        return spread(tabs, line(banner if len(banner) <= room else "", INFO), self.size.width)
+
+    async def on_click(self, event: events.Click) -> None:
+        edge = self.gutter.left
+        for name in PANES:
+            edge += self._tab(name).cell_length
+            if event.x < edge:
+                await self.app.run_action(name)
+                return
+
+    def _tab(self, name: str) -> Content:
+        label = f"{PANES.index(name) + 1} {name.title()}"
+        return text(
+            (f"[{label}]", f"bold {ACCENT}") if name == self._current else (f" {label} ", MUTED)
+        )

@@ -1,0 +1,141 @@
+"""Scrolling text, and its place beside or below a list."""
+
+from collections.abc import Callable, Hashable
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.geometry import Size
+from textual.widget import Widget
+
+from truthdeck.tui.actions import LIST_ACTIONS, bindings
+
+Drawing = Content | Callable[[int], Content]
+"""Text, or a function that lays text out for a width."""
+
+_SIDE_BY_SIDE_WIDTH = 100
+_STACKED_HEIGHT = 20
+
+
+class Drawn(Widget):
+    """Text as tall as it needs, laid out again when its width changes."""
+
+    DEFAULT_CSS = "Drawn { height: auto; }"
+
+    def __init__(self, drawing: Drawing | None = None, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._drawing = drawing or Content("")
+
+    def show(self, drawing: Drawing) -> None:
+        self._drawing = drawing
+        self.refresh(layout=True)
+
+    def render(self) -> Content:
+        return self._at(self.size.width)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        content = self._at(width)
+        return content.get_height({}, width) if content and width else 0
+
+    def _at(self, width: int) -> Content:
+        return self._drawing(width) if callable(self._drawing) else self._drawing
+
+
+class Scroller(VerticalScroll):
+    """A scrolling column that answers to the same keys as a list."""
+
+    BINDINGS: ClassVar[list[BindingType]] = bindings(
+        "list", (action for action in LIST_ACTIONS if action.name != "choose")
+    )
+
+    def action_down(self) -> None:
+        self.scroll_down(animate=False)
+
+    def action_up(self) -> None:
+        self.scroll_up(animate=False)
+
+    def action_first(self) -> None:
+        self.scroll_home(animate=False)
+
+    def action_last(self) -> None:
+        self.scroll_end(animate=False)
+
+
+class Detail(Scroller):
+    """One item in full."""
+
+    DEFAULT_CSS = "Detail { padding: 0 1; scrollbar-gutter: stable; }"
+
+    def __init__(self, drawing: Drawing | None = None, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._body = Drawn(drawing)
+        self._subject: Hashable = None
+
+    def compose(self) -> ComposeResult:
+        yield self._body
+
+    def show(self, drawing: Drawing, subject: Hashable = None) -> None:
+        """The scroll position is kept for as long as `subject` stays the same."""
+        self._body.show(drawing)
+        if subject != self._subject:
+            self._subject = subject
+            self.scroll_home(animate=False)
+
+
+class Split(Widget):
+    """A list and its detail: side by side when wide, stacked when tall, else one at a time."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close_detail", "back")]
+    DEFAULT_CSS = """
+    Split {
+        height: 1fr;
+        layout: vertical;
+        & > .split-main { width: 1fr; height: 3fr; }
+        & > .split-detail { width: 1fr; height: 2fr; border-top: solid $border-blurred; }
+        & > .split-detail:focus-within { border-top: solid $border; }
+        &.-single > .split-detail { display: none; }
+        &.-open > .split-main { display: none; }
+        &.-open > .split-detail { display: block; height: 1fr; }
+        &.-wide { layout: horizontal; }
+        &.-wide > .split-main { display: block; height: 1fr; }
+        &.-wide > .split-detail {
+            height: 1fr;
+            border-top: none;
+            border-left: solid $border-blurred;
+        }
+        &.-wide > .split-detail:focus-within { border-top: none; border-left: solid $border; }
+    }
+    """
+
+    def __init__(self, main: Widget, detail: Widget, *, id: str | None = None) -> None:
+        super().__init__(main.add_class("split-main"), detail.add_class("split-detail"), id=id)
+        self._main = main
+        self._detail = detail
+        self._came_from: Widget | None = None
+
+    def open_detail(self) -> None:
+        """Focus the detail, and give it the whole room unless it is beside the list."""
+        if not self._detail.has_focus_within:
+            self._came_from = self.screen.focused
+        self.add_class("-open")
+        self.screen.set_focus(self._detail)
+
+    def action_close_detail(self) -> None:
+        self.remove_class("-open")
+        within = (widget for widget in self._main.walk_children(Widget, with_self=True))
+        self.screen.set_focus(self._came_from or next((w for w in within if w.focusable), None))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "close_detail" or self._detail.has_focus_within
+
+    def on_descendant_focus(self) -> None:
+        if self._main.has_focus_within:
+            self.remove_class("-open")
+
+    def on_resize(self, event: events.Resize) -> None:
+        wide = event.size.width >= _SIDE_BY_SIDE_WIDTH
+        self.set_class(wide, "-wide")
+        self.set_class(not wide and event.size.height < _STACKED_HEIGHT, "-single")

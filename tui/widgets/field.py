@@ -1,0 +1,92 @@
+"""A one-line text field that drives a list and remembers what was typed."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+from textual.widgets import Input
+
+from truthdeck.core.text import one_line, printable
+from truthdeck.tui.memory import Memory
+from truthdeck.tui.widgets.rows import RowList
+
+
+class Field(Input):
+    """With `rows`, the arrows move in that list and ctrl+arrows recall. Without, they recall."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "arrow(-1)", show=False),
+        Binding("down", "arrow(1)", show=False),
+        Binding("ctrl+up", "recall(-1)", show=False),
+        Binding("ctrl+down", "recall(1)", show=False),
+        Binding("escape", "leave", "leave field"),
+    ]
+
+    def __init__(
+        self,
+        placeholder: str = "",
+        *,
+        value: str = "",
+        rows: RowList[Any] | None = None,
+        leave_to: Widget | Callable[[], object] | None = None,
+        history: tuple[Memory, str] | None = None,
+        id: str | None = None,
+    ) -> None:
+        """Escape focuses or calls `leave_to`; without one it goes to whatever holds the field."""
+        super().__init__(
+            printable(value), printable(placeholder), select_on_focus=False, compact=True, id=id
+        )
+        # A blinking cursor would keep an idle screen redrawing.
+        self.cursor_blink = False
+        self._rows = rows
+        self._leave_to = leave_to
+        self._history = history
+        self._steps_back = 0
+        self._unsent = ""
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return not self._asks_for_help(character) and super().check_consume_key(key, character)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "leave" or self._leave_to is not None
+
+    def on_key(self, event: events.Key) -> None:
+        if self._asks_for_help(event.character):
+            event.prevent_default()
+
+    def on_paste(self, event: events.Paste) -> None:
+        if "\n" in event.text.strip() or "\r" in event.text.strip():
+            event.text = one_line(event.text)
+        event.text = printable(event.text.strip("\r\n").replace("\t", " "))
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self._steps_back = 0
+        if self._history:
+            memory, name = self._history
+            memory.record(name, event.value)
+
+    def action_leave(self) -> None:
+        if isinstance(self._leave_to, Widget):
+            self.screen.set_focus(self._leave_to)
+        elif self._leave_to:
+            self._leave_to()
+
+    def action_arrow(self, step: int) -> None:
+        if self._rows is None:
+            self.action_recall(step)
+        else:
+            self._rows.move_by(step)
+
+    def action_recall(self, step: int) -> None:
+        entries = self._history[0].history(self._history[1]) if self._history else []
+        if self._steps_back == 0:
+            self._unsent = self.value
+        self._steps_back = max(min(self._steps_back - step, len(entries)), 0)
+        self.value = entries[-self._steps_back] if self._steps_back else self._unsent
+        self.cursor_position = len(self.value)
+
+    def _asks_for_help(self, character: str | None) -> bool:
+        # No query starts with a question mark, so in a pane's empty field it still opens the help.
+        return character == "?" and not self.value and not self.screen.is_modal
