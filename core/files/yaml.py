@@ -140,9 +140,10 @@ class _Builder:
     def _mapping(self, start: Any, depth: int) -> Map:
         mapping = Map(start.start_mark.line + 1)
         while type(event := self._next()) is not yaml.MappingEndEvent:
+            line = event.start_mark.line + 1
             if type(event) is not yaml.ScalarEvent:
                 raise self._refusal(event, "a key must be text; quote it")
-            key, line = event.value, event.start_mark.line + 1
+            key = event.value
             if key in mapping.lines:
                 raise self._refusal(event, f"`{key}` was already set on line {mapping.lines[key]}")
             value = self._value(self._next(), depth)

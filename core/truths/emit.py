@@ -145,7 +145,9 @@ class Emitter:
         outline = self._outline
         for example in (outline.examples.get(key), *reversed(outline.examples.values())):
             if example and example.value.kind == kind and example.value.is_block_collection:
-                step = outline.column(example.value.members[0].start) - outline.column(example.start)
+                step = outline.column(example.value.members[0].start) - outline.column(
+                    example.start
+                )
                 if step > 0 or (step == 0 and kind == "sequence"):
                     return step
         return 2

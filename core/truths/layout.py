@@ -132,7 +132,9 @@ class Layout:
         if outline.starts_line(member.start) and outline.ends_line(end):
             yield self._without_lines(member, spaced=False, end=end)
         elif first:
-            yield Splice(member.start, end if outline.ends_line(end) else outline.past_spaces(end), "")
+            yield Splice(
+                member.start, end if outline.ends_line(end) else outline.past_spaces(end), ""
+            )
         elif outline.starts_line(member.start):
             yield Splice(member.start, end, "")
         else:

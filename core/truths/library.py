@@ -31,8 +31,12 @@ class Truth(Entry):
     """The entry as parsed, with its lines, its unknown keys and any value that was refused."""
 
     @property
+    def place(self) -> str:
+        return f"{self.registry}:{self.line}"
+
+    @property
     def name(self) -> str:
-        return self.id or f"{self.registry}:{self.line}"
+        return self.id or self.place
 
     @property
     def successors(self) -> list[str]:
@@ -79,6 +83,12 @@ class Registry:
     @property
     def title(self) -> str:
         return one_line(self.metadata.title) or self.name
+
+    @property
+    def rendering(self) -> Path:
+        """The Markdown file that `sync` writes."""
+        stem = self.path.stem
+        return self.path.with_name(f"{stem.upper() if stem == 'ground_truths' else stem}.md")
 
 
 @dataclass(frozen=True, eq=False)

@@ -97,7 +97,7 @@ class Outline:
             return Node("scalar", min(start, end), end, event.style or "")
         node = Node("mapping" if kind is yaml.MappingStartEvent else "sequence", start, start)
         node.style = "flow" if event.flow_style else ""
-        while not isinstance(event := self._next(), yaml.CollectionEndEvent):
+        while type(event := self._next()) not in (yaml.MappingEndEvent, yaml.SequenceEndEvent):
             node.members.append(self._member(node, event))
             node.end = node.members[-1].value.end
         if node.style and event.end_mark.index > event.start_mark.index:

@@ -122,7 +122,7 @@ class _Difference:
 
     def _change(self, holder: Node, member: Member, key: str | None, old: Any, new: Any) -> bool:
         """Change a member's value where it stands. False if the member must be written anew."""
-        node = member.value
+        node, earlier = member.value, len(self._splices)
         plan: Plan = ()
         if node.kind == "mapping" and isinstance(new, dict):
             plan = self._mapping(node, old, new)
@@ -133,7 +133,7 @@ class _Difference:
             self._splices += self._layout.arrange(node, key, plan)
             return True
         # Whatever was planned inside the value is overtaken by what follows.
-        self._splices = [s for s in self._splices if not node.start <= s.start <= node.end]
+        del self._splices[earlier:]
         if node.style in ("|", ">"):
             return isinstance(new, str) and self._change_block_text(node, new)
         if node.is_block_collection or not self._has_place(holder, member):

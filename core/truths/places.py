@@ -1,0 +1,110 @@
+"""From a path, folder or glob in a registry to the files that it stands for."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from truthdeck.core.truths.library import Library
+
+_WILDCARD = re.compile(r"[*?\[{]")
+_ALTERNATIVES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_MOST_ALTERNATIVES = 64
+
+
+@dataclass(frozen=True)
+class Place:
+    path: Path
+    """The file or folder; for a glob, the folder before its first wildcard."""
+    files: tuple[Path, ...]
+    is_glob: bool = False
+
+
+class Places:
+    """Finds places as they are now. Make a new one to see later changes."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._found: dict[tuple[str, str], list[Place]] = {}
+        self._listings: dict[Path, list[Path]] = {}
+
+    @cached_property
+    def top(self) -> Path:
+        """The top of the git repository, or else the project folder."""
+        root = self._library.root
+        return next((up for up in (root, *root.parents) if os.path.lexists(up / ".git")), root)
+
+    @cached_property
+    def own_files(self) -> frozenset[Path]:
+        """Registries and their renderings. They quote every pattern and change on every verify."""
+        registries = self._library.registries
+        return frozenset(path for each in registries for path in (each.path, each.rendering))
+
+    def named(self, path: str, registry: str) -> list[Place]:
+        """What a path names from the project folder, and from each folder above the registry."""
+        if (path, registry) not in self._found:
+            places = (self._place(start, rest) for start, rest in self._starts(path, registry))
+            self._found[path, registry] = list(dict.fromkeys(filter(None, places)))
+        return self._found[path, registry]
+
+    def _starts(self, path: str, registry: str) -> Iterator[tuple[Path, str]]:
+        if not path or "\0" in path:
+            return
+        root = self._library.root
+        above = Path(os.path.normpath(root / registry)).parents
+        inside = [folder for folder in above if folder.is_relative_to(self.top)]
+        for folder in dict.fromkeys([root, *(inside or above[:3]), self.top]):
+            yield folder, path.lstrip("/")
+        if path.startswith(("/", "~")):
+            yield root, os.path.expanduser(path)
+
+    def _place(self, start: Path, path: str) -> Place | None:
+        named = Path(os.path.normpath(start / path))
+        if os.path.isdir(named):
+            return Place(named, tuple(self._files_under(named)))
+        if os.path.exists(named):
+            return Place(named, () if named in self.own_files else (named,))
+        if not (wildcard := _WILDCARD.search(path)):
+            return None
+        cut = path.rfind("/", 0, wildcard.start()) + 1
+        folder = Path(os.path.normpath(start / path[:cut]))
+        found = {file for each in _expanded(path[cut:]) for file in self._matching(folder, each)}
+        return Place(folder, tuple(sorted(found - self.own_files)), True) if found else None
+
+    def _matching(self, folder: Path, pattern: str) -> Iterator[Path]:
+        if "**" in pattern:
+            from pathspec import GitIgnoreSpec
+
+            matches = GitIgnoreSpec.from_lines([f"/{pattern}"]).match_file
+            files = self._files_under(folder)
+            yield from (file for file in files if matches(file.relative_to(folder)))
+        elif folder.is_relative_to(self.top) or "/" not in pattern:
+            for name in glob.glob(pattern, root_dir=folder):
+                path = folder / name
+                yield from self._files_under(path) if os.path.isdir(path) else [path]
+
+    def _files_under(self, folder: Path) -> list[Path]:
+        """The files that a search would look at. Folders outside the repository are not walked."""
+        if not (folder.is_relative_to(self.top) and os.path.isdir(folder)):
+            return []
+        if folder not in self._listings:
+            files = (Path(top, name) for top, _, names in os.walk(folder) for name in names)
+            self._listings[folder] = sorted(set(files) - self.own_files)
+        return self._listings[folder]
+
+
+def _expanded(pattern: str) -> list[str]:
+    """`*.{js,ts}` as two patterns."""
+    patterns = [pattern]
+    while len(patterns) < _MOST_ALTERNATIVES:
+        braces = next(filter(None, map(_ALTERNATIVES.search, patterns)), None)
+        if braces is None:
+            break
+        patterns.remove(whole := braces.string)
+        patterns += [
+            whole[: braces.start()] + x + whole[braces.end() :] for x in braces[1].split(",")
+        ]
+    return patterns

@@ -1,0 +1,34 @@
+"""Starting a registry."""
+
+from datetime import date
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from truthdeck.core.errors import FileError
+from truthdeck.core.files.writing import update
+from truthdeck.core.truths.emit import scalar
+
+DEFAULT_NAME = "ground_truths.yaml"
+
+
+def start_registry(
+    root: Path, path: str | None = None, title: str | None = None, today: date | None = None
+) -> Path:
+    """Write a registry with no truths, at a path or in a folder. It never replaces one."""
+    target = root / (path or DEFAULT_NAME)
+    if target.suffix not in (".yaml", ".yml"):
+        target /= DEFAULT_NAME
+    subject = target.stem if target.stem != "ground_truths" else root.name
+    starter = files("truthdeck.registries").joinpath("starter.yaml.sample").read_text("utf-8")
+    text = Template(starter).substitute(
+        title=scalar(title or f"{subject} ground truths"), today=today or date.today()
+    )
+
+    def fill(found: bytes) -> bytes:
+        if found.strip():
+            raise FileError(target, "exists already; add to it with `truthdeck truths add`")
+        return text.encode()
+
+    update(target, fill)
+    return target
