@@ -1,12 +1,20 @@
 """Commitments against truths: where a pin on the board meets a pin in a registry."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.state import Board
+from truthdeck.core.board.wording import BACKING, Sign
+from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import fold, one_line
-from truthdeck.core.truths.library import Library, Truth
+
+if TYPE_CHECKING:
+    from truthdeck.core.truths.edit import Edited
+    from truthdeck.core.truths.library import Library, Truth
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,12 @@ class Meeting:
     @property
     def agrees(self) -> bool:
         return _plain(self.committed) == _plain(self.pinned)
+
+    @property
+    def sign(self) -> Sign:
+        if self.agrees:
+            return Sign("=", f"agrees with {self.truth.name}", "good")
+        return Sign("≠", f"contradicts {self.truth.name}", "bad")
 
     def __str__(self) -> str:
         return (
@@ -64,6 +78,33 @@ def meetings(commitments: Iterable[Commitment], library: Library) -> Iterator[Me
             for key, committed in commitment.pins.items():
                 for truth, value in pinned.get(_plain(key), ()):
                     yield Meeting(commitment, truth, key, committed, value)
+
+
+def propose_truth(commitment: Commitment, library: Library, registry: str | None = None) -> Edited:
+    """Add a backed commitment to a registry as a tentative truth, with its record as evidence."""
+    from truthdeck.core.truths.edit import add_truth
+
+    return add_truth(library, truth_fields(commitment, library), registry=registry)
+
+
+def truth_fields(commitment: Commitment, library: Library) -> dict[str, object]:
+    if not commitment.live:
+        raise TruthdeckError(f"{commitment.id} is {commitment.status}, so it cannot become a truth")
+    if not commitment.backed:
+        raise TruthdeckError(f"nothing outside the agent backs {commitment.id}; back it first")
+    record = f"{commitment.store}/commitments/{commitment.id}.yaml"
+    for truth in library.truths:
+        if record in truth.evidence and truth.status != "deprecated":
+            raise TruthdeckError(f"{commitment.id} is already the truth {truth.name}")
+    return {
+        "status": "tentative",
+        "statement": one_line(commitment.claim),
+        "rationale": one_line(commitment.note),
+        "source": f"Commitment {commitment.id}: {BACKING[commitment.source].word}",
+        "evidence": [record],
+        "tags": commitment.topics,
+        "pins": dict(commitment.pins),
+    }
 
 
 def _plain(text: str) -> str:

@@ -79,7 +79,7 @@ def read_canonical(text: str, store: str) -> Commitment | None:
         _text(note),
         _texts(follows, "\n- "),
         _texts(rivals, "\n- "),
-        *rest,  # type: ignore[arg-type]
+        *rest,
     )
 
 

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from truthdeck.core import limits
 from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.conflicts import live_rivals
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.reading import read_bytes
 
@@ -29,6 +30,30 @@ class Change:
     waived: tuple[tuple[str, str], ...] = ()
     """COEXIST pairs that an added record takes over from the one it replaces."""
     reason: str = ""
+
+    def applied_to(self, records: Mapping[str, Commitment]) -> dict[str, Commitment]:
+        """The records afterwards. What is done already, or has ended otherwise, is left alone."""
+        after = {**records, **{new.id: new for new in self.added if new.id not in records}}
+        for id_ in (*self.superseded, *self.retracted):
+            if id_ in after and after[id_].live:
+                successor = self.superseded.get(id_)
+                status = "superseded" if successor else "retracted"
+                after[id_] = after[id_]._replace(status=status, superseded_by=successor)
+        for id_ in self.settled:
+            if id_ in after and after[id_].live:
+                rivals = tuple(live_rivals(after[id_], after))
+                status = after[id_].status if rivals else "active"
+                after[id_] = after[id_]._replace(status=status, incompatible_with=rivals)
+        return after
+
+    def renumbered(self, ids: Mapping[str, str]) -> "Change":
+        """The same change, with other ids for some of the records that it adds."""
+        return replace(
+            self,
+            added=tuple(new._replace(id=ids.get(new.id, new.id)) for new in self.added),
+            superseded={old: ids.get(new, new) for old, new in self.superseded.items()},
+            waived=tuple((ids.get(new, new), other) for new, other in self.waived),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,4 +40,4 @@ def read_config(path: Path, shown: str) -> Config:
     if not on and gate not in _OFF_ON_PURPOSE:
         fault = Problem(shown, key_line(text, "tier0_gate"), "`tier0_gate` must be block or bump")
     walled = wall == "block" or (on and wall != "off" and wall is not False)
-    return Config(gate if on else "off", walled, fault)
+    return Config(str(gate) if on else "off", walled, fault)

@@ -98,9 +98,10 @@ def live_rivals(commitment: Commitment, records: Mapping[str, Commitment]) -> li
     return [rival.id for rival in named if rival and rival.live]
 
 
-def find_conflicts(records: Mapping[str, Commitment], log: Log) -> tuple[Conflict, ...]:
+def find_conflicts(
+    records: Mapping[str, Commitment], log: Log, waivers: Waivers
+) -> tuple[Conflict, ...]:
     live = [record for record in records.values() if record.status in LIVE]
-    waivers = waivers_in(log)
     neighbours: dict[str, set[str]] = defaultdict(set)
     for one, other in (*_recorded_pairs(live, records), *_pinned_pairs(live, waivers)):
         neighbours[one].add(other)

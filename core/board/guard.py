@@ -45,6 +45,11 @@ class Guard:
         return self.store.config.wall and not self.broken
 
     @property
+    def unfinished(self) -> bool:
+        """Whether a write of ours has begun and not ended."""
+        return isinstance(self.store.journal, Journal)
+
+    @property
     def last_event(self) -> datetime | None:
         """When scorekeeper last logged anything. Our own writes say nothing of its health."""
         return next((event.ts for event in reversed(self.store.log.events) if not event.via), None)

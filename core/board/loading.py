@@ -33,8 +33,8 @@ def load_yaml(text: str, path: Path) -> Any:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         if marker := _MERGE_MARKER.search(text):
-            line = _line_at(text, marker.start())
-            raise FileError(path, "holds an unresolved merge conflict", line) from error
+            message = "holds an unresolved merge conflict"
+            raise FileError(path, message, _line_at(text, marker.start())) from error
         # An unclosed quote or bracket is noticed at the end, but is mended where it opens.
         unclosed = error.problem_mark and error.problem_mark.index >= len(text)
         mark = (error.context_mark if unclosed else None) or error.problem_mark

@@ -12,20 +12,12 @@ from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.events import Event
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
+from truthdeck.core.board.wording import MARKS
 from truthdeck.core.errors import Problem, TruthdeckError
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, fold
 
-MARKS = (
-    "conflict",
-    "rival pin",
-    "no live rival",
-    "unbacked",
-    "challenged",
-    "denied",
-    "no terminal",
-)
-CHOICES = {"status": (*STATUSES, "live"), "kind": KINDS, "source": SOURCES, "mark": MARKS}
+CHOICES = {"status": (*STATUSES, "live"), "kind": KINDS, "source": SOURCES, "mark": tuple(MARKS)}
 _Item = TypeVar("_Item")
 _TERM = re.compile(r'(?:(\w+):)?(?:"([^"]*)"?|(\S+))')
 

@@ -81,7 +81,8 @@ class RecordReader:
         known = self._stamps.get
         for name in sorted(name for name, seen in stamps.items() if known(name) != seen):
             modified, _, size, _ = stamps[name]
-            if not size and abs(time.time_ns() - modified) < _WRITING_NANOSECONDS:
+            young = not size and abs(time.time_ns() - modified) < _WRITING_NANOSECONDS
+            if young and self._stamps:  # A first read may be the only one, so it hides nothing.
                 stamps[name], self._folder_stamp = _NO_STAMP, None
             elif (record := self._record(name)) != self._read.get(name):
                 self._read[name] = record

@@ -1,7 +1,7 @@
 """One `.scorekeeper/` folder at one moment."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from truthdeck.core.board.change import Journal
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.config import Config
-from truthdeck.core.board.conflicts import Conflict, find_conflicts
+from truthdeck.core.board.conflicts import Conflict, find_conflicts, waivers_in
 from truthdeck.core.board.events import DENIALS, NO_TERMINAL, Event, Log
 from truthdeck.core.board.records import Records
 from truthdeck.core.errors import Problem
@@ -40,7 +40,7 @@ class Store:
 
     @cached_property
     def conflicts(self) -> tuple[Conflict, ...]:
-        return find_conflicts(self.records.by_id, self.log)
+        return find_conflicts(self.records.by_id, self.log, waivers_in(self.log))
 
     @cached_property
     def conflict_of(self) -> Mapping[str, Conflict]:
@@ -63,6 +63,10 @@ class Store:
         """The ids touched by writes that spoke as the user with no terminal attached."""
         events = [event for event in self.log.ours if event.via == NO_TERMINAL]
         return frozenset(id_ for event in events for id_ in (event.commitment_id, event.against))
+
+    @cached_property
+    def unattended_writes(self) -> int:
+        return len({event.text("write") for event in self.log.ours if event.via == NO_TERMINAL})
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -91,6 +95,10 @@ class Store:
     def events_of(self, commitment: Commitment) -> tuple[Event, ...]:
         return self.log.by_id.get(commitment.id, ())
 
+    def replaced_by(self, commitment: Commitment) -> Sequence[Commitment]:
+        """Taken from the old records, since `supersedes` keeps only the last of several."""
+        return self._predecessors.get(commitment.id, ())
+
     def short(self, id_: str) -> str:
         """`c-0008`, unless a merge has left two records with that counter."""
         counter = id_.rpartition("-")[2]
@@ -106,6 +114,11 @@ class Store:
                 marks.append("conflict" if conflict.recorded else "rival pin")
             if commitment.id in self._stale_ids:
                 marks.append("no live rival")
+            if commitment.source != "user_utterance" and any(
+                old.source == "user_utterance" and old.status == "superseded"
+                for old in self.replaced_by(commitment)
+            ):
+                marks.append("overrode the user")
             if commitment.source == "none":
                 marks.append("unbacked")
             if "CHALLENGE" in ops:
@@ -115,6 +128,14 @@ class Store:
         if commitment.id in self.unattended or NO_TERMINAL_REF in commitment.refs:
             marks.append(NO_TERMINAL)
         return marks
+
+    @cached_property
+    def _predecessors(self) -> Mapping[str, Sequence[Commitment]]:
+        found: dict[str, list[Commitment]] = {}
+        for record in self.records.by_id.values():
+            if record.superseded_by:
+                found.setdefault(record.superseded_by, []).append(record)
+        return found
 
     @cached_property
     def _stale_ids(self) -> frozenset[str]:

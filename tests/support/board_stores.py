@@ -95,10 +95,7 @@ class Judge:
         return json.dumps({"verdicts": self.verdicts})
 
 
-_WORDS = (
-    "the orders service keeps its sessions in a queue so that retries never charge twice and"
-    " each export writes one file per day with totals checked against the ledger"
-).split()
+_WORDS = ["the", "orders", "service", "keeps", "its", "sessions", "in", "a", "queue", "so", "that", "retries", "never", "charge", "twice", "and", "each", "export", "writes", "one", "file", "per", "day", "with", "totals", "checked", "against", "the", "ledger"]
 
 
 def large_store(root, records, lines):

@@ -1,0 +1,196 @@
+"""Each thing that the user can do to a board, as the change that it would make. Nothing writes."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from truthdeck.core.board.change import Change
+from truthdeck.core.board.commitment import Commitment, pins_in
+from truthdeck.core.board.conflicts import Conflict, collide, waivers_in
+from truthdeck.core.board.draft import Draft, clean, draft
+from truthdeck.core.board.store import Store
+from truthdeck.core.errors import TruthdeckError
+
+Plan = Callable[[Store], Change]
+"""Made once for the preview, and again under the lock on freshly read records."""
+
+
+def keep(store: Store, id_: str, reason: str = "") -> Change:
+    """Settle a conflict for one side. Records that agree with it stay."""
+    side = _live(store, id_)
+    rivals = _conflict(store, side).rivals(side)
+    change = Change(title=f"keep {id_}", reason=clean(reason))
+    if side.backed:
+        retracted = tuple(rival.id for rival in rivals)
+        return _settling(store, replace(change, retracted=retracted, supported=(id_,)))
+    # Left as it is, it would still be a claim that nothing backs: the user now backs it.
+    endorsed = Draft(side.claim, side.scope, side.kind, change.reason)
+    return _adding(store, change, [(endorsed, [*rivals, side])])
+
+
+def replace_all(store: Store, id_: str, new: Draft) -> Change:
+    """Settle a conflict with one new claim in the place of every side."""
+    sides = _conflict(store, _live(store, id_)).members
+    change = Change(title=f"replace the conflict of {id_}", reason=new.note)
+    return _adding(store, change, [(_with_topics(new, sides), sides)])
+
+
+def let_all_hold(store: Store, id_: str, claims: Mapping[str, str], reason: str = "") -> Change:
+    """Settle a conflict by narrowing each side, with the new claim given for it if any.
+
+    The rival pins go. The gate looks at values and not at keys, so `db.dev=sqlite` beside
+    `db.prod=postgresql` would still have it deny both.
+    """
+    conflict = _conflict(store, _live(store, id_))
+    if strangers := claims.keys() - conflict.ids:
+        raise TruthdeckError(f"{min(strangers)} is not a side of this conflict")
+    change = Change(title=f"let both hold in the conflict of {id_}", reason=clean(reason))
+    narrower = []
+    for side in conflict.members:
+        scope = tuple(e for e in side.scope if pins_in([e]).keys().isdisjoint(conflict.keys))
+        claim = draft(claims[side.id]).claim if side.id in claims else side.claim
+        narrower.append((Draft(claim, scope, side.kind, change.reason), [side]))
+    return _adding(store, change, narrower)
+
+
+def assert_claim(store: Store, new: Draft) -> Change:
+    """Record the user's claim. As in scorekeeper, it replaces those whose pins it contradicts."""
+    change = Change(title=f"assert “{new.claim}”", reason=new.note)
+    said = new.claim.lower()
+    repeats = [
+        c for c in store.records.by_id.values() if c.live and c.claim.strip().lower() == said
+    ]
+    if not repeats:
+        return _adding(store, change, [(new, [])])
+    old = repeats[-1]
+    if old.source == "user_utterance" and set(new.scope) <= set(old.scope):
+        return replace(change, supported=(old.id,))
+    repinned = pins_in(new.scope)
+    kept = (entry for entry in old.scope if pins_in([entry]).keys().isdisjoint(repinned))
+    scope = tuple(dict.fromkeys((*kept, *new.scope)))
+    return _adding(store, change, [(replace(new, scope=scope), repeats)])
+
+
+def supersede(store: Store, id_: str, new: Draft) -> Change:
+    """Replace a commitment. Its topics carry over; its pins belonged to the old claim."""
+    old = _live(store, id_)
+    change = Change(title=f"supersede {id_}", reason=new.note)
+    return _adding(store, change, [(_with_topics(new, [old]), [old])])
+
+
+def retract(store: Store, id_: str, reason: str = "") -> Change:
+    retracted = (_live(store, id_).id,)
+    return _settling(
+        store, Change(title=f"retract {id_}", retracted=retracted, reason=clean(reason))
+    )
+
+
+def challenge(store: Store, id_: str, reason: str = "") -> Change:
+    """Ask what backs a commitment. It still binds."""
+    challenged = (_live(store, id_).id,)
+    return Change(title=f"challenge {id_}", challenged=challenged, reason=clean(reason))
+
+
+def repair(store: Store) -> Change:
+    """Make active again each record that is `conflicted` with no live rival."""
+    if not store.stale:
+        raise TruthdeckError("no record is left conflicted without a live rival; nothing to repair")
+    return Change(title="repair", settled=tuple(record.id for record in store.stale))
+
+
+def fresh_ids(store: Store, count: int, now: datetime) -> list[str]:
+    """Ids that no record has, and that no log line of a record that was never saved has."""
+    from scorekeeper import new_id
+
+    stems = (name.removesuffix(".yaml") for name in store.records.strays)
+    taken = [*store.records.by_id, *store.log.by_id, *stems]
+    for _ in range(count):
+        taken.append(new_id(taken, now))
+    return taken[len(taken) - count :]
+
+
+def _live(store: Store, id_: str) -> Commitment:
+    record = store.records.by_id.get(id_)
+    if record is None:
+        raise TruthdeckError(f"{id_} is not in {store.name}")
+    if not record.live:
+        by = f" by {record.superseded_by}" if record.superseded_by else ""
+        raise TruthdeckError(f"{id_} is already {record.status}{by}, so nothing was written")
+    return record
+
+
+def _conflict(store: Store, side: Commitment) -> Conflict:
+    if conflict := store.conflict_of.get(side.id):
+        return conflict
+    if side in store.stale:
+        raise TruthdeckError(f"{side.id} has no live rival; `truthdeck board repair` clears it")
+    raise TruthdeckError(f"{side.id} is in no open conflict; `truthdeck board` lists them")
+
+
+def _with_topics(new: Draft, old: Iterable[Commitment]) -> Draft:
+    if any(entry.startswith("topic:") for entry in new.scope):
+        return new
+    tags = (e for record in old for e in record.scope if not e.startswith(("attr:", "path:")))
+    return replace(new, scope=(*dict.fromkeys(tags), *new.scope))
+
+
+def _adding(
+    store: Store, change: Change, drafts: Sequence[tuple[Draft, Sequence[Commitment]]]
+) -> Change:
+    """Add each draft as the user's word, in the place of its records and of any rival pin."""
+    now, waivers = datetime.now(UTC), waivers_in(store.log)
+    named = {old.id for _, olds in drafts for old in olds}
+    others = [c for c in store.records.by_id.values() if c.live and c.id not in named]
+    added, waived = [], []
+    superseded: dict[str, str] = {}
+    for id_, (new, olds) in zip(fresh_ids(store, len(drafts), now), drafts, strict=True):
+        kind = new.kind or (olds[-1].kind if olds else "decision")
+        pins = pins_in(new.scope)
+        record = Commitment(
+            store.name,
+            id_,
+            now,
+            "",
+            new.claim,
+            kind,
+            new.scope,
+            pins,
+            "user_utterance",
+            (),
+            new.note,
+        )
+        rivals = []
+        for other in others:
+            if collide(record, other):
+                if any((old.id, other.id) in waivers for old in olds):
+                    waived.append((id_, other.id))
+                else:
+                    rivals.append(other)
+        replaced = [*rivals, *olds]
+        same = (c for old in olds if old.claim == new.claim for c in old.consequences)
+        last = replaced[-1].id if replaced else None
+        added.append(record._replace(supersedes=last, consequences=tuple(same)))
+        superseded |= {old.id: id_ for old in replaced}
+    change = replace(change, added=tuple(added), superseded=superseded, waived=tuple(waived))
+    return _settling(store, change)
+
+
+def _settling(store: Store, change: Change) -> Change:
+    """Add the survivors of the conflicts that the change ends a side of."""
+    ended = {*change.superseded, *change.retracted}
+    touched = {store.conflict_of[id_].key for id_ in ended if id_ in store.conflict_of}
+    settled = tuple(
+        record.id
+        for record in store.records.by_id.values()
+        if record.live
+        and record.id not in ended
+        and (
+            not ended.isdisjoint(record.incompatible_with)
+            or (
+                record.status == "conflicted"
+                and record.id in store.conflict_of
+                and store.conflict_of[record.id].key in touched
+            )
+        )
+    )
+    return replace(change, settled=settled)

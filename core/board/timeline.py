@@ -1,0 +1,172 @@
+"""Commitments laid out in lanes over time, with the links between them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from truthdeck.core.board.commitment import Commitment, oldest_first
+from truthdeck.core.board.events import BIRTHS, REVISIONS, Event
+from truthdeck.core.board.state import Board
+from truthdeck.core.board.store import Store
+
+NO_TOPIC = "no topic"
+# Up to this many commitments, each support and denial gets room of its own on the axis.
+_FEW = 40
+
+
+class Link(NamedTuple):
+    """Two commitments of one store, joined when the later one began."""
+
+    kind: Literal["revision", "conflict", "past conflict"]
+    earlier: str
+    later: str
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """Commitments that have replaced or opposed one another, oldest first."""
+
+    store: Store
+    members: list[Commitment]
+    links: list[Link]
+
+    @property
+    def lane(self) -> str:
+        first = self.members[0]
+        return next(iter(first.topics or first.pins), "").strip() or NO_TOPIC
+
+    @property
+    def contested(self) -> bool:
+        return any(link.kind == "conflict" for link in self.links)
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {member.id: row for row, member in enumerate(self.members)}
+
+    @property
+    def events(self) -> list[Event]:
+        events = {e.number: e for member in self.members for e in self.store.events_of(member)}
+        return [events[number] for number in sorted(events)]
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    name: str
+    families: list[Family]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Time, spaced by what happened: an agent's bursts would vanish between its idle hours."""
+
+    moments: Sequence[datetime]
+
+    def position(self, ts: datetime) -> float:
+        """From 0, for the first moment, to 1 for the last."""
+        index = bisect_right(self.moments, ts) - 1
+        if index < 0:
+            return 0
+        if index == len(self.moments) - 1:
+            return 1 if index else 0
+        before, after = self.moments[index : index + 2]
+        return (index + (ts - before) / (after - before)) / (len(self.moments) - 1)
+
+
+def lanes(board: Board, shown: Iterable[Commitment]) -> list[Lane]:
+    """Those with an open conflict first, then the one in which a commitment began last."""
+    by_store: dict[str, list[Commitment]] = {store.name: [] for store in board.stores}
+    for commitment in shown:
+        by_store[commitment.store].append(commitment)
+    named: dict[tuple[str, str], list[Family]] = {}
+    for store in board.stores:
+        for family in families(store, by_store[store.name]):
+            named.setdefault((store.label, family.lane), []).append(family)
+    found = [
+        Lane(name if label == "." else f"{label}: {name}", sorted(within, key=_urgency))
+        for (label, name), within in named.items()
+    ]
+    return sorted(found, key=lambda lane: _urgency(lane.families[0]))
+
+
+def axis(board: Board, shown: Sequence[Commitment]) -> Axis:
+    moments = {commitment.ts for commitment in shown}
+    if len(shown) <= _FEW:
+        events = (
+            e for commitment in shown for e in board.store_of(commitment).events_of(commitment)
+        )
+        moments.update(event.ts for event in events if is_mark(event))
+    elif board.events:
+        moments.add(board.events[-1].ts)
+    return Axis(sorted(moments))
+
+
+def is_mark(event: Event) -> bool:
+    """Whether an event happens to a commitment in its life, and not as part of its making."""
+    automatic = event.op == "CHALLENGE" and event.detail == "commitment without entitlement"
+    return event.op not in BIRTHS and event.op != "SETTLE" and not automatic
+
+
+def lineage(store: Store, commitment: Commitment) -> Family:
+    everyone = families(store, list(store.records.by_id.values()))
+    return next(family for family in everyone if commitment.id in family.rows)
+
+
+def families(store: Store, shown: Sequence[Commitment]) -> list[Family]:
+    family_of = {commitment.id: commitment.id for commitment in shown}
+
+    def founder(id_: str) -> str:
+        while family_of[id_] != id_:
+            family_of[id_] = family_of[family_of[id_]]
+            id_ = family_of[id_]
+        return id_
+
+    links = [
+        link for link in _links(store) if link.earlier in family_of and link.later in family_of
+    ]
+    for link in links:
+        family_of[founder(link.later)] = founder(link.earlier)
+    found: dict[str, Family] = {}
+    for commitment in shown:
+        name = founder(commitment.id)
+        if name not in found:
+            found[name] = Family(store, [], [])
+        found[name].members.append(commitment)
+    for link in links:
+        found[founder(link.earlier)].links.append(link)
+    return list(found.values())
+
+
+def ending(store: Store, commitment: Commitment) -> datetime | None:
+    """When an ended commitment ended, if its successor or the log says."""
+    if successor := store.records.by_id.get(commitment.superseded_by or ""):
+        return successor.ts
+    for event in reversed(store.events_of(commitment)):
+        if event.op == "RETRACT" or (event.op in REVISIONS and event.against == commitment.id):
+            return event.ts
+    return None
+
+
+def _links(store: Store) -> Iterator[Link]:
+    records = store.records.by_id
+    # `supersedes` keeps only the last of several, so the edge is taken from the other end.
+    for record in records.values():
+        if record.superseded_by:
+            yield Link("revision", record.id, record.superseded_by)
+        if (old := records.get(record.supersedes or "")) and not old.superseded_by and not old.live:
+            yield Link("revision", old.id, record.id)
+    for event in store.log.by_op.get("BRANCH-CONFLICT", ()):
+        yield Link("past conflict", event.against, event.commitment_id)
+    for conflict in store.conflicts:
+        for place, member in enumerate(conflict.members):
+            # One rival for each is enough to show the group as joined.
+            rivals = (other for other in conflict.members if conflict.opposed(member, other))
+            if place and (rival := next(rivals, None)):
+                earlier, later = sorted((member, rival), key=oldest_first)
+                yield Link("conflict", earlier.id, later.id)
+
+
+def _urgency(family: Family) -> tuple[bool, float]:
+    return not family.contested, -family.members[-1].ts.timestamp()

@@ -1,0 +1,175 @@
+"""Dialogs that show what will be written, and then write it off the screen's thread."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widget import Widget
+
+from truthdeck.core.board.plan import Plan
+from truthdeck.core.board.preview import Preview
+from truthdeck.core.board.read import StoreReader
+from truthdeck.core.board.store import Store
+from truthdeck.core.board.wording import EFFECTS
+from truthdeck.core.board.write import previewed, write
+from truthdeck.core.errors import TruthdeckError
+from truthdeck.tui.board.signs import signed
+from truthdeck.tui.jobs import Jobs
+from truthdeck.tui.text import BAD, HEADING, KEY, MUTED, WARN, fitted, hanging, line, lines, text
+from truthdeck.tui.widgets.detail import Drawing, Drawn, Scroller
+from truthdeck.tui.widgets.dialogs import Dialog
+from truthdeck.tui.widgets.rows import RowList
+
+VIA = "pane"
+_EFFECTS_LISTED = 40
+_VERB_WIDTH = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Way:
+    """One way to go on. Without `then` it is written at once; with it, a form comes first."""
+
+    label: str
+    plan: Plan | None = None
+    then: Callable[[], None] | None = None
+    explanation: str = ""
+
+
+class WriteDialog(Dialog[Preview | Way]):
+    """One or more ways to change a store, with a preview of the selected one."""
+
+    AUTO_FOCUS = "RowList, Scroller"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "write", "write", priority=True),
+        Binding("enter", "go_on", "go on", priority=True),
+        Binding("t", "toggle_telling", "tell or not"),
+        Binding("escape", "cancel", "cancel"),
+    ]
+    DEFAULT_CSS = """
+    WriteDialog {
+        & Scroller { height: auto; }
+        & #preview, & #status { padding: 0 1; }
+        & RowList { margin-bottom: 1; }
+    }
+    """
+
+    def __init__(
+        self, title: str, store: Store, ways: Sequence[Way], above: Drawing | None = None
+    ) -> None:
+        super().__init__(title)
+        self._store = store
+        self._ways = ways
+        self._above = Drawn(above)
+        self._rows: RowList[Way] = RowList(lambda way, width: line(way.label), id)
+        self._body, self._status = Drawn(id="preview"), Drawn(id="status")
+        self._jobs = Jobs(self)
+        self._seen: Preview | None = None
+        self._tell = True
+        self._writing = False
+
+    @property
+    def _way(self) -> Way:
+        return self._rows.selected or self._ways[0]
+
+    def body(self) -> Iterable[Widget]:
+        choices = [self._rows] if len(self._ways) > 1 else []
+        yield Scroller(self._above, *choices, self._body)
+        yield self._status
+
+    def on_mount(self) -> None:
+        self._rows.styles.height = min(len(self._ways), 6)
+        self._rows.show(self._ways)
+        self._preview()
+        if len(self._ways) > 1:
+            self.set_focus(self._rows, scroll_visible=False)
+
+    def on_resize(self, event: events.Resize) -> None:
+        # The status stays in view under the scrolling part, whose limit `Dialog` has just set.
+        event.prevent_default()
+        self.query_one(Scroller).styles.max_height = max(event.size.height - 6, 1)
+
+    def on_row_list_highlighted(self) -> None:
+        self._preview()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        allowed = {
+            "write": self._seen is not None and not self._way.then,
+            "go_on": bool(self._way.then),
+            "toggle_telling": not self._way.then,
+        }
+        return not self._writing and allowed.get(action, True)
+
+    def action_go_on(self) -> None:
+        self.dismiss(self._way)
+
+    def action_toggle_telling(self) -> None:
+        self._tell = not self._tell
+        self._say(self._telling())
+
+    def action_write(self) -> None:
+        store, plan, tell, seen = self._store, self._way.plan, self._tell, self._seen
+        assert plan is not None
+        self._writing = True
+        self._say(text(("Writing, once scorekeeper's lock is free…", MUTED)))
+        self._jobs.start(
+            lambda job: write(store, plan, via=VIA, tell=tell, seen=seen),
+            self._close,
+            self._refused,
+        )
+
+    def _close(self, written: Preview) -> None:
+        self.dismiss(written)
+
+    def _refused(self, message: str) -> None:
+        """Show why, above a preview from the store as it is now."""
+
+        def reread(store: Store) -> None:
+            self._store, self._writing = store, False
+            self._preview()
+            self._say(line(f"✗ {message}", BAD))
+
+        self._jobs.start(
+            lambda job: StoreReader(self._store.folder, self._store.name).read(), reread
+        )
+
+    def _preview(self) -> None:
+        way, store, self._seen = self._way, self._store, None
+        if way.plan is None:
+            self._body.show(text((way.explanation, MUTED)))
+        else:
+            try:
+                seen = self._seen = previewed(store, way.plan)
+                self._body.show(lambda width: preview_text(seen, store, width))
+            except TruthdeckError as error:
+                self._body.show(line(f"✗ {error}", BAD))
+        self._say(self._telling() if self._seen else text())
+
+    def _telling(self) -> Content:
+        if self._tell:
+            return text("\n", ("[x]", KEY), " Tell the running agent at its next prompt")
+        return text("\n", ("[ ]", KEY), " Leave the agent to learn at its next start")
+
+    def _say(self, status: Content) -> None:
+        self._status.show(status)
+        self.refresh_bindings()
+
+
+def preview_text(preview: Preview, store: Store, width: int) -> Content:
+    rows = [text(("Will be written", HEADING))]
+    for effect in preview.effects[:_EFFECTS_LISTED]:
+        head = fitted(signed(EFFECTS[effect.verb]), _VERB_WIDTH)
+        told = text(line(store.short(effect.id), MUTED), " ", line(effect.detail))
+        rows.append(
+            hanging(head, told, width) if effect.verb == "add" else fitted(head + told, width)
+        )
+    if len(preview.effects) > _EFFECTS_LISTED:
+        rows.append(text((f"and {len(preview.effects) - _EFFECTS_LISTED:,} more", MUTED)))
+    rows.append(text(("Pins" if preview.pins else "No pin changes", HEADING)))
+    rows += [hanging(text("  "), line(pin), width) for pin in preview.pins]
+    rows += [
+        hanging(text(("! ", WARN)), line(warning, WARN), width) for warning in preview.warnings
+    ]
+    return lines(*rows)

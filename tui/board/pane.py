@@ -1,0 +1,291 @@
+"""The Board pane: which board is shown, through which filter, and what each key does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+
+from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.events import NO_TERMINAL
+from truthdeck.core.board.history import rebuild
+from truthdeck.core.board.keeper import digest, pins_of
+from truthdeck.core.board.query import Filter, parse_filter
+from truthdeck.core.board.state import Board
+from truthdeck.core.board.store import Store
+from truthdeck.core.board.timeline import lineage
+from truthdeck.core.errors import TruthdeckError
+from truthdeck.tui.board import settling
+from truthdeck.tui.board.actions import ACTIONS, WRITES
+from truthdeck.tui.board.detail import whole_lineage
+from truthdeck.tui.board.display import Display
+from truthdeck.tui.board.filters import filter_options, toggled
+from truthdeck.tui.board.health import digest_report, guard_report
+from truthdeck.tui.board.signs import legend
+from truthdeck.tui.board.view import View, view_of
+from truthdeck.tui.pane import Pane, Session
+from truthdeck.tui.text import BAD, line, text
+from truthdeck.tui.widgets.detail import Drawn
+from truthdeck.tui.widgets.dialogs import Choose, Option, Reader
+from truthdeck.tui.widgets.field import Field
+from truthdeck.tui.widgets.rows import RowList
+from truthdeck.tui.widgets.scope_line import ScopeLine
+
+if TYPE_CHECKING:
+    from truthdeck.core.workspace.snapshot import Snapshot
+
+
+class BoardPane(Pane):
+    NAME = "board"
+    ACTIONS = ACTIONS
+    DEFAULT_CSS = "BoardPane > Field, BoardPane > #fault { margin: 0 1; }"
+
+    def __init__(self, session: Session, snapshot: Snapshot) -> None:
+        super().__init__(session, snapshot)
+        self._display, self._fault, self._scope = Display(self.key), Drawn(id="fault"), ScopeLine()
+        self._timeline, self._feed = self._display.timeline, self._display.feed
+        self._field = Field(
+            "Filter: words, status:live, topic:…, source:…",
+            rows=self._timeline,
+            leave_to=self._leave_field,
+            history=(session.memory, "board"),
+        )
+        self._field.display = False
+        self._view = view_of(Board(), snapshot.library, Filter())
+        self._at: int | None = None
+        """How many events the board shown takes in. None follows the present."""
+        self._laying_out = self._outdated = False
+
+    def compose(self) -> ComposeResult:
+        yield from (self._field, self._fault, self._display, self._scope)
+
+    def enter(self) -> None:
+        self.screen.set_focus(self._timeline)
+
+    def redraw(self, previous: Snapshot | None) -> None:
+        now = self.snapshot
+        if not previous or previous.board is not now.board or previous.library is not now.library:
+            self._update()
+
+    def reveal(self, target: str) -> None:
+        against = [c.commitment for c in self.snapshot.contradictions if c.commitment.id == target]
+        if found := against or self.snapshot.board.matching(target):
+            self._at, self._field.value = None, ""
+            self._update()
+            self._timeline.select(found[0].key)
+
+    def _update(self) -> None:
+        board, library = self.snapshot.board, self.snapshot.library
+        if self._at and self._at > len(board.events):  # The log was cut short under us.
+            self._at = None
+        self._field.display = bool(self._field.value) or self._field.has_focus
+        try:
+            wanted, at = parse_filter(self._field.value), self._at
+            for name in wanted.store:
+                board.store_named(name)
+            self._fault.show(text())
+        except TruthdeckError as error:
+            wanted, at = Filter(), self._at
+            self._fault.show(line(f"✗ Not filtered: {error}", BAD))
+        if not (wanted or at):
+            self.jobs.cancel("view")
+            self._laying_out = self._outdated = False
+            self._present(view_of(board, library, wanted))
+        elif self._laying_out:
+            # Cancelling for each change would starve the screen under a fast writer.
+            self._outdated = True
+        else:
+            self._laying_out = True
+            self.jobs.start(
+                lambda job: view_of(rebuild(board, at) if at else board, library, wanted),
+                self._present,
+                group="view",
+            )
+
+    def _present(self, view: View) -> None:
+        self._view, self._laying_out = view, False
+        self._display.present(view, self.snapshot.board)
+        # The banner already names the files that switch the guard off.
+        named = [alarm.problem for alarm in view.board.alarms[:2] if not view.board.as_of]
+        self._scope.update(view.scope, [p for p in view.board.problems if p not in named])
+        self.refresh_bindings()
+        if self._outdated:
+            self._outdated = False
+            self._update()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        board, chosen = self._view.board, self._timeline.commitment
+        live = bool(chosen and chosen.live)
+        applies = {
+            "resolve": self._display.conflict,
+            "next_conflict": self._view.selection.conflicts,
+            "switch": self._feed.display,
+            "earlier": self.snapshot.board.events,
+            "later": self._at,
+            "now": self._at or self._field.value,
+            "supersede": live,
+            "retract": live,
+            "challenge": live,
+            "propose": live,
+            "repair": action == "repair" and board.stale,
+            "finish": any(guard.unfinished for guard in board.guards),
+            "truth": chosen and self._view.truths_met(chosen),
+            "copy": chosen,
+        }
+        return bool(applies.get(action, board.stores)) and not (self._at and action in WRITES)
+
+    def on_input_changed(self) -> None:
+        self._update()
+
+    def on_input_submitted(self) -> None:
+        self._leave_field()
+
+    def on_row_list_highlighted(self, event: RowList.Highlighted) -> None:
+        if event.rows is self._timeline:
+            self.refresh_bindings()
+        elif event.item and self._feed.has_focus and self._feed.unseen is not None:
+            self._timeline.select((event.item.store, event.item.commitment_id))
+
+    def on_row_list_chosen(self, event: RowList.Chosen) -> None:
+        view, chosen = self._view, self._timeline.commitment
+        if event.rows is self._feed:
+            self._travel(view.board.events.index(event.item) + 1)
+        elif chosen:
+            family = lineage(view.board.store_of(chosen), chosen)
+            self.app.push_screen(Reader(chosen.id, partial(whole_lineage, view, chosen, family)))
+
+    def action_next_conflict(self) -> None:
+        conflicts, shown = self._view.selection.conflicts, self._display.conflict
+        step = bool(shown and self._timeline.commitment in shown.members)
+        place = next(place for place, conflict in enumerate(conflicts) if conflict is shown)
+        members = conflicts[(place + step) % len(conflicts)].members
+        any(self._timeline.select(member.key) for member in members)
+
+    def action_filter(self) -> None:
+        self._field.display = True
+        self.screen.set_focus(self._field)
+
+    def action_pick_filter(self) -> None:
+        dialog = Choose("Add or remove a filter", filter_options(self._view.board))
+        self.app.push_screen(dialog, self._toggle)
+
+    def action_live_only(self) -> None:
+        self._toggle("status:live")
+
+    def action_unattended(self) -> None:
+        self._toggle(f'mark:"{NO_TERMINAL}"')
+
+    def _toggle(self, term: str | None) -> None:
+        if term:
+            self._field.value = toggled(self._field.value, term)
+
+    def _leave_field(self) -> None:
+        self.enter()
+        self._field.display = bool(self._field.value)
+
+    def action_switch(self) -> None:
+        order = [
+            part for part in (self._timeline, self._feed, self._display.detail) if part.display
+        ]
+        place = next((place for place, part in enumerate(order) if part.has_focus), -1)
+        self.screen.set_focus(order[(place + 1) % len(order)])
+
+    def action_earlier(self) -> None:
+        self._travel(max((self._at or len(self.snapshot.board.events)) - 1, 1))
+
+    def action_later(self) -> None:
+        following = (self._at or 0) + 1
+        self._travel(following if following < len(self.snapshot.board.events) else None)
+
+    def action_now(self) -> None:
+        if self._at:
+            self._travel(None)
+        else:
+            self._field.value = ""
+            self.enter()
+
+    def _travel(self, count: int | None) -> None:
+        self._at = count
+        self._update()
+
+    def action_resolve(self) -> None:
+        if conflict := self._display.conflict:
+            settling.resolve(self, self._view, conflict)
+
+    def action_assert(self) -> None:
+        self._with_store("Assert in which store?", partial(settling.assert_claim, self))
+
+    def action_supersede(self) -> None:
+        settling.supersede(self, *self._chosen())
+
+    def action_retract(self) -> None:
+        settling.retract(self, *self._chosen())
+
+    def action_challenge(self) -> None:
+        settling.challenge(self, *self._chosen())
+
+    def action_repair(self) -> None:
+        settling.repair(self, [store for store in self._view.board.stores if store.stale])
+
+    def action_finish(self) -> None:
+        settling.finish_write(self, next(g.store for g in self._view.board.guards if g.unfinished))
+
+    def action_propose(self) -> None:
+        settling.propose(self, self._chosen()[1])
+
+    def action_truth(self) -> None:
+        self.jump("truths", self._view.truths_met(self._chosen()[1])[0].truth.key)
+
+    def action_guard(self) -> None:
+        board = self.snapshot.board
+        self.jobs.start(
+            lambda job: [
+                p for c in board.commitments if c.live for p in pins_of(c, board.store_of(c))
+            ],
+            lambda pins: self.app.push_screen(Reader("Guard", partial(guard_report, board, pins))),
+            group="report",
+        )
+
+    def action_digest(self) -> None:
+        title = "Digest, rebuilt from the log" if self._at else "Digest"
+
+        def show(store: Store) -> None:
+            self.jobs.start(
+                lambda job: partial(digest_report, store, digest(store)),
+                lambda drawing: self.app.push_screen(Reader(title, drawing)),
+                group="report",
+            )
+
+        self._with_store("The digest of which store?", show)
+
+    def action_legend(self) -> None:
+        self.app.push_screen(Reader("Legend", legend))
+
+    def action_open(self) -> None:
+        board, chosen = self.snapshot.board, self._timeline.commitment
+        if fault := next((alarm.problem for alarm in board.alarms if alarm.problem), None):
+            self.open_in_editor(self.session.root / fault.path, fault.line)
+        elif chosen:
+            self.open_in_editor(self._view.board.store_of(chosen).path_of(chosen))
+        elif only := next((store for store in board.stores if store.scoreboard_only), None):
+            self.open_in_editor(only.folder / "scoreboard.md")
+
+    def action_copy(self) -> None:
+        _, chosen = self._chosen()
+        self.copy(f"{chosen.id} {chosen.claim}", chosen.id)
+
+    def _chosen(self) -> tuple[Store, Commitment]:
+        chosen = self._timeline.commitment
+        assert chosen is not None
+        return self._view.board.store_of(chosen), chosen
+
+    def _with_store(self, question: str, act: Callable[[Store], None]) -> None:
+        stores = self._view.board.stores
+        if len(stores) == 1:
+            act(stores[0])
+            return
+        start = self._chosen()[0] if self._timeline.commitment else None
+        dialog = Choose(question, [Option(store, store.name) for store in stores], start)
+        self.app.push_screen(dialog, lambda store: act(store) if store else None)
