@@ -22,6 +22,7 @@ _KEY = ("context_composition", "domain_knowledge")
 _DOCUMENTS = (".md", ".markdown", ".mdx", ".mdc")
 _YAML = (".yaml", ".yml")
 _OTHER = "neither Markdown nor a registry"
+_UNREADABLE = "unreadable"
 _NAMED_OTHERS = 20
 
 
@@ -51,6 +52,11 @@ class Context:
         return Scope(
             unit="files", searched=count, hits=count, shown=count, skipped=skipped, notes=self.notes
         )
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether anything was included, and no file was lost for being unreadable."""
+        return bool(self.included) and all(part.reason != _UNREADABLE for part in self.left_out)
 
     @property
     def document(self) -> str:
@@ -161,7 +167,7 @@ def _part(file: Path, root: Path, problems: list[Problem], *, is_named: bool) ->
         text = read_text(file, limits.YAML_BYTES).text.replace("\r\n", "\n")
     except FileError as error:
         problems.append(error.problem(root))
-        return Part(name, reason="unreadable")
+        return Part(name, reason=_UNREADABLE)
     if text.startswith(MARK) and not is_named:
         return Part(name, reason="generated from a registry")
     return Part(name, text, "Markdown") if text.strip() else Part(name, reason="empty")

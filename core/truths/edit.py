@@ -10,7 +10,7 @@ from typing import Any
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.files.writing import locked
 from truthdeck.core.settings import Settings
-from truthdeck.core.truths import undo
+from truthdeck.core.truths import journal
 from truthdeck.core.truths.change import (
     Change,
     Revision,
@@ -37,7 +37,7 @@ Fields = Mapping[str, Any]
 
 
 class Refused(TruthdeckError):
-    """A truth does not meet what is asked of a current one."""
+    """The request is sound, but the state of the truths does not allow it."""
 
 
 class Conflict(TruthdeckError):
@@ -194,6 +194,13 @@ def deprecate(
     return _set(library, one_truth(library, truth), "deprecate", "deprecated {}", retired, today)
 
 
+def undo(library: Library, today: date | None = None) -> Edited:
+    label = journal.take_back(library.root, today or date.today())
+    if label is None:
+        raise Refused("there is no edit to undo in this project")
+    return Edited((), f"undid: {label}")
+
+
 @contextmanager
 def taking_ids(library: Library, registry: Registry) -> Iterator[list[Truth]]:
     """The other registries' truths as they are now, while nobody else can take an id."""
@@ -207,7 +214,7 @@ def taking_ids(library: Library, registry: Registry) -> Iterator[list[Truth]]:
 def recorded(library: Library, label: str, changes: Sequence[Change]) -> list[str]:
     """Put changes in the undo journal. They stand even if that fails, with the warning returned."""
     try:
-        undo.record(library.root, label, changes)
+        journal.record(library.root, label, changes)
     except TruthdeckError as error:
         return [f"this edit cannot be undone: {error}"]
     return []

@@ -105,9 +105,13 @@ def in_entry(truth: Truth) -> Iterator[Finding]:
     if truth.superseded_by:
         message = f"is superseded by {truth.superseded_by}, yet not deprecated"
         yield about(truth, "superseded_by", "inconsistent", message)
-    if hedge := _HEDGE.search(_QUOTED.sub("", truth.statement)):
-        message = f'hedges with "{hedge[0]}"; a truth either holds or does not'
+    if message := hedging(truth.statement):
         yield about(truth, "statement", "hedge", message)
+
+
+def hedging(statement: str) -> str | None:
+    hedge = _HEDGE.search(_QUOTED.sub("", statement))
+    return f'hedges with "{hedge[0]}"; a truth either holds or does not' if hedge else None
 
 
 def of_age(truth: Truth, today: date, stale_after_days: int) -> Finding | None:

@@ -1,7 +1,7 @@
 """The health of a library: every finding, from the registries, the files, git and the calendar."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, lru_cache
@@ -62,7 +62,10 @@ class Health:
         return {"findings": findings, "errors": self.errors, "warnings": self.warnings}
 
 
-def check(library: Library, settings: Settings, today: date) -> Health:
+def check(
+    library: Library, settings: Settings, today: date, *, unfound: Iterable[Problem] = ()
+) -> Health:
+    """`unfound` tells of registries that the settings name and that are not there."""
     if not library.registries:
         return Health((Finding("no_registry", NO_REGISTRY, "."),), library.scope_of(1))
     # A deprecated truth claims nothing, so neither its age nor its evidence matters.
@@ -73,6 +76,7 @@ def check(library: Library, settings: Settings, today: date) -> Health:
     evidence = {truth.key: follow(truth, places) for truth in live if truth.evidence}
     proofs = {truth.key: prove(truth, places, settings.search) for truth in live if truth.checks}
     findings = list(_in_registries(library))
+    findings += (Finding("no_registry", each.message, each.path, each.line) for each in unfound)
     tally: Counter[str] = Counter()
     for truth in live:
         findings += filter(None, [of_age(truth, today, settings.truths.stale_after_days)])

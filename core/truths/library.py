@@ -1,5 +1,6 @@
 """What has been read: truths, the registries that hold them, and all of a project's together."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -51,6 +52,19 @@ class Truth(Entry):
     @property
     def unknown(self) -> dict[str, Any]:
         return {key: value for key, value in self.written.items() if key not in FIELDS}
+
+    @property
+    def unknown_texts(self) -> dict[str, str]:
+        return {
+            key: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            for key, value in self.unknown.items()
+        }
+
+    @property
+    def verification(self) -> str:
+        if self.last_verified is None:
+            return "never"
+        return f"{self.last_verified} by {self.verified_by}".removesuffix(" by ")
 
     def line_of(self, field: str) -> int:
         line: int = self.written.lines.get(field, self.line)

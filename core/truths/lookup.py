@@ -4,6 +4,7 @@ from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import fold
 from truthdeck.core.truths.ids import prefix_of
 from truthdeck.core.truths.library import NO_REGISTRY, Library, Registry, Truth
+from truthdeck.core.truths.ranking import index_of
 from truthdeck.core.truths.search import unknown_id
 from truthdeck.core.truths.words import comparable
 
@@ -59,7 +60,7 @@ def near_duplicates(library: Library, statement: str) -> list[Truth]:
     """The truths that say much the same, the closest first."""
     from rapidfuzz import fuzz, process, utils
 
-    statements = [comparable(truth.statement) for truth in library.truths]
+    statements = index_of(library).statements
     likeness: dict[int, float] = {}
     for scorer in (fuzz.ratio, fuzz.token_sort_ratio):
         for _, score, at in process.extract(

@@ -1,6 +1,7 @@
 """From a path, folder or glob in a registry to the files that it stands for."""
 
 import glob
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -8,6 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from truthdeck.core.search.budget import Budget
+from truthdeck.core.search.inventory import Inventory
+from truthdeck.core.search.request import Request
+from truthdeck.core.text import relative
 from truthdeck.core.truths.library import Library
 
 _WILDCARD = re.compile(r"[*?\[{]")
@@ -91,8 +96,10 @@ class Places:
         if not (folder.is_relative_to(self.top) and os.path.isdir(folder)):
             return []
         if folder not in self._listings:
-            files = (Path(top, name) for top, _, names in os.walk(folder) for name in names)
-            self._listings[folder] = sorted(set(files) - self.own_files)
+            inventory = Inventory(self.top, Request("", (relative(folder, self.top),)))
+            groups = (group for group in inventory.groups(Budget(math.inf)) if not group.barriers)
+            files = {self.top / path for group in groups for path in group.paths()}
+            self._listings[folder] = sorted(files - self.own_files)
         return self._listings[folder]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.files.reading import stamp
+from truthdeck.core.search.request import Request
 from truthdeck.core.settings import SearchSettings
 from truthdeck.core.text import counted, relative
 from truthdeck.core.truths.library import Truth
@@ -42,7 +43,6 @@ def _search(
     own_files: frozenset[Path],
     settings: SearchSettings,
 ) -> Proof:
-    from truthdeck.core.search.request import Request
     from truthdeck.core.search.run import search
 
     paths = tuple(relative(path, top) for path in (place.files if place.is_glob else [place.path]))

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from truthdeck.core.text import one_line
 from truthdeck.core.truths.library import Library, Registry, Truth
-from truthdeck.core.truths.words import ID, comparable, is_unspaced, words_of
+from truthdeck.core.truths.words import ID, comparable, is_unspaced, spans, words_of
 
 # A field's name, to its weight and its text.
 _FIELDS: dict[str, tuple[float, Callable[[Truth], Iterable[str]]]] = {
@@ -18,13 +19,15 @@ _FIELDS: dict[str, tuple[float, Callable[[Truth], Iterable[str]]]] = {
     "evidence": (2, lambda truth: truth.evidence),
     "guidance": (1, lambda truth: truth.agent_guidance.do + truth.agent_guidance.avoid),
     "pins": (0.5, lambda truth: map("=".join, truth.pins.items())),
-    "notes": (0.5, lambda truth: [truth.notes, truth.source]),
+    "notes": (0.5, lambda truth: [truth.notes]),
+    "source": (0.5, lambda truth: [truth.source]),
 }
 # Breaks ties for `log` in favour of "log" over "catalogue"; too small to outweigh any field.
 _WORD_START = 0.25
 _OWN_ID = 100
 _LIKENESS = 0.75
 _PREFIX_LETTERS = 3
+_LEAD = 12
 
 Scores = dict[int, float]
 """Positions in the library's truths, to their scores."""
@@ -38,6 +41,18 @@ def index_of(library: Library) -> "Index":
     if library not in _indexes:
         _indexes[library] = Index(library)
     return _indexes[library]
+
+
+def match_elsewhere(truth: Truth, terms: Sequence[str]) -> tuple[str, str] | None:
+    """The field and the text that hold a term which the id and the statement do not show."""
+    unseen = [term for term in terms if not spans(f"{truth.id} {truth.summary}", [term])]
+    for name, (_, texts) in _FIELDS.items() if unseen else ():
+        for text in map(one_line, texts(truth)):
+            if found := spans(text, unseen):
+                start = text.rfind(" ", 0, max(found[0][0] - _LEAD, 0)) + 1
+                start = max(start, found[0][0] - 2 * _LEAD)
+                return name, "…" * bool(start) + text[start:]
+    return None
 
 
 def _columns_of(registry: Registry) -> dict[str, list[str]]:
@@ -61,12 +76,9 @@ class Index:
     def _vocabulary(self) -> list[str]:
         return sorted(set(words_of(" ".join(set(" ".join(self._whole).split())))))
 
-    def fields_holding(self, position: int, terms: Sequence[str]) -> list[str]:
-        return [
-            name
-            for name, column in self._fields.items()
-            if any(term in column[position] for term in terms)
-        ]
+    @property
+    def statements(self) -> list[str]:
+        return self._fields["statement"]
 
     def holding_all(self, terms: Sequence[str], *, typing: bool = False) -> Scores:
         """The truths that hold every term. While typing, the start of an id matches too."""

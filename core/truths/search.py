@@ -48,7 +48,12 @@ class Found:
     hidden: int = 0
     """How many more would have matched without the filters."""
     hint: str = ""
-    """On a zero, why, and what to try."""
+    """On a zero: why, and after a semicolon what to try on the command line."""
+
+    @property
+    def cause(self) -> str:
+        """The hint without its advice, for a view that has keys in place of flags."""
+        return self.hint.rsplit("; ", 1)[0]
 
     def to_json(self) -> dict[str, object]:
         truths = [truth.to_json() | self._match(truth) for truth in self.truths]
@@ -193,7 +198,11 @@ def _hint(library: Library, query: str, mode: Mode, hidden: int) -> str:
     if mode == "any":
         return "no truth holds any of these words"
     if absent := [term for term in terms if not index.holding_all([term])]:
-        advice = " or anything like it" if mode == "similar" else "; --similar allows for typos"
+        advice = (
+            " or anything like it; try another word"
+            if mode == "similar"
+            else "; --similar allows for typos"
+        )
         return f"no truth holds {', '.join(f'`{term}`' for term in absent)}{advice}"
     if mode == "exact":
         return "each word occurs, but not as this phrase; try without --exact"

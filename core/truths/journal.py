@@ -30,10 +30,6 @@ _FORMAT = 1
 _STEPS = 100
 
 
-class NothingToUndo(TruthdeckError):
-    pass
-
-
 class _Overtaken(TruthdeckError):
     """Undoing would take a later change with it."""
 
@@ -71,21 +67,21 @@ def record(root: Path, label: str, changes: Sequence[Change]) -> None:
     update(path, lambda raw: _dumped([*_steps(raw, path), step][-_STEPS:]))
 
 
-def undo(root: Path, today: date | None = None) -> str:
-    """Take back the project's latest edit, and say which that was."""
+def take_back(root: Path, today: date) -> str | None:
+    """Take back the project's latest edit, if there is one, and say which that was."""
     path = _journal_path(root)
     if not path.exists():
-        raise NothingToUndo("there is no edit to undo in this project")
+        return None
     with locked(path):
         steps = _steps(read_bytes(path, limits.YAML_BYTES), path)
         if not steps:
-            raise NothingToUndo("there is no edit to undo in this project")
+            return None
         step = _Step.model_validate(steps.pop())
         try:
             for file in step.files:
                 _foresee(file, root)
             for file in reversed(step.files):
-                _take_back(file, root, today or date.today())
+                _restore(file, root, today)
         except _Overtaken as error:
             write_atomic(path, _dumped(steps))
             raise TruthdeckError(
@@ -130,7 +126,7 @@ def _foresee(file: _FileStep, root: Path) -> None:
         _reversed(file.revisions, registry)
 
 
-def _take_back(file: _FileStep, root: Path, today: date) -> None:
+def _restore(file: _FileStep, root: Path, today: date) -> None:
     path = root / file.registry
     untouched = False
 

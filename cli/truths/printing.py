@@ -1,0 +1,91 @@
+"""Truths and findings as text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from truthdeck.cli.output import say, styled
+from truthdeck.core.text import counted, one_line
+
+if TYPE_CHECKING:
+    from truthdeck.core.truths.health import Health
+    from truthdeck.core.truths.library import Truth
+    from truthdeck.core.truths.search import Found
+
+_COLOURS = {
+    "current": "green",
+    "tentative": "yellow",
+    "deprecated": "bright_black",
+    "error": "red",
+    "warning": "yellow",
+}
+_WIDEST_ID = 24
+
+
+def say_list(found: Found) -> None:
+    from truthdeck.core.truths.ranking import match_elsewhere
+
+    width = min(max((len(truth.name) for truth in found.truths), default=0), _WIDEST_ID)
+    for truth in found.truths:
+        status = truth.status or "no status"
+        say(
+            *_highlighted(one_line(truth.name).ljust(width), found.terms),
+            styled(f"  {status:<10}  ", _COLOURS.get(status)),
+            *[styled("(similar) ", "magenta")] * (truth.key in found.similar),
+            *_highlighted(truth.summary, found.terms),
+        )
+        if elsewhere := match_elsewhere(truth, found.terms):
+            field, text = elsewhere
+            say(
+                " " * (width + 14), styled(f"{field}: ", dim=True), *_highlighted(text, found.terms)
+            )
+
+
+def _highlighted(text: str, terms: Iterable[str]) -> Iterator[str]:
+    from truthdeck.core.truths.words import spans
+
+    at = 0
+    for start, end in spans(text, terms):
+        yield text[at:start]
+        yield styled(text[start:end], "cyan", bold=True)
+        at = end
+    yield text[at:]
+
+
+def say_truth(truth: Truth) -> None:
+    status = truth.status or "no status"
+    say(styled(truth.name, bold=True), styled(f"  {status}", _COLOURS.get(status)))
+    say(*[truth.statement, "\n"] * bool(truth.statement))
+    rows = {
+        "scope": [truth.scope or ""],
+        "rationale": [truth.rationale],
+        "do": truth.agent_guidance.do,
+        "avoid": truth.agent_guidance.avoid,
+        "evidence": truth.evidence,
+        "checks": list(map(str, truth.checks)),
+        "pins": [f"{key} = {value}" for key, value in truth.pins.items()],
+        "tags": [", ".join(truth.tags)],
+        "source": [truth.source],
+        "verified": [truth.verification],
+        "superseded by": [truth.superseded_by or ""],
+        "notes": [truth.notes],
+        "at": [truth.place],
+    }
+    for label, values in (*rows.items(), *((k, [v]) for k, v in truth.unknown_texts.items())):
+        for at, line in enumerate(line for value in values for line in value.splitlines()):
+            say(styled(f"  {'' if at else one_line(label):<13}  ", dim=True), line)
+    say()
+
+
+def say_health(health: Health) -> None:
+    for finding in health.findings:
+        place = finding.path if finding.line is None else f"{finding.path}:{finding.line}"
+        subject = f"{finding.truth.id}: " if finding.truth and finding.truth.id else ""
+        say(
+            f"{place}: " * (place != "."),
+            styled(f"{finding.severity}: ", _COLOURS[finding.severity], bold=True),
+            one_line(subject + finding.message),
+            styled(f" [{finding.kind}]", dim=True),
+        )
+    say(f"{counted(health.errors, 'error')}, {counted(health.warnings, 'warning')}")
