@@ -1,21 +1,22 @@
-"""Opening the workbench, on the user's project or on the demo's."""
+"""Running the workbench in this terminal."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
 
 import click
 
-if TYPE_CHECKING:
-    from truthdeck.core.workspace.project import Project
+from truthdeck.core.workspace.project import Project
 
 
 def open_workbench(
-    project: Project, *, pane: str | None, data: Sequence[str], model: str | None
+    project: Project,
+    *,
+    pane: str | None,
+    model: str | None,
+    data: Sequence[str] = (),
+    tour: Mapping[str, str] | None = None,
 ) -> None:
     from truthdeck.tui.app import Workbench
 
-    app = Workbench(project, pane=pane, data=data, model=model)
+    app = Workbench(project, pane=pane, data=data, model=model, tour=tour)
     app.run()
     raise click.exceptions.Exit(app.return_code or 0)

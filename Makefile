@@ -1,0 +1,59 @@
+PYTHON ?= python3
+# The model to download. `none` skips both the download and the llama.cpp build.
+MODEL ?= tiny
+export MODEL
+
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+
+.PHONY: install demo test lint bench eval docs
+
+install: .venv/installed
+ifneq ($(MODEL),none)
+	@$(MAKE) --no-print-directory .venv/llm && $(BIN)/truthdeck model pull "$(MODEL)" \
+		|| echo "==> Going on without a model. The Chat pane says what is missing."
+endif
+
+demo: install
+	@$(BIN)/truthdeck demo $(if $(filter-out tiny none,$(MODEL)),--model "$(MODEL)")
+
+test: install .venv/dev
+	$(BIN)/pytest
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: install .venv/dev
+	$(BIN)/python tests/bench/run.py $(ONLY)
+
+eval: install
+	$(BIN)/truthdeck model eval "$(MODEL)"
+
+# The generated parts of the docs: the key tables and the screenshot.
+docs: .venv/dev
+	$(BIN)/python tests/support/make_docs.py
+
+.venv/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12 ...")'
+	@echo "==> Installing truthdeck into .venv"
+	$(PYTHON) -m venv .venv
+	$(PIP) install -e .
+	@touch $@
+
+# mypy cannot follow the package mapping in pyproject.toml, so it gets a link named truthdeck.
+.venv/dev: .venv/installed
+	@echo "==> Installing the development tools"
+	$(PIP) install -e '.[dev]'
+	@mkdir -p .venv/mypy && ln -sfn ../.. .venv/mypy/truthdeck
+	@touch $@
+
+# Leaving out the parts of llama.cpp that text chat never loads cuts the build to about a third.
+.venv/llm: .venv/installed
+	@echo "==> Building llama.cpp. This takes a few minutes, once; MODEL=none skips it."
+	@lean=$$(mktemp) && echo 'set(LLAMA_BUILD_COMMON OFF)' > "$$lean" \
+		&& CMAKE_ARGS="-DLLAVA_BUILD=OFF -DCMAKE_PROJECT_INCLUDE=$$lean $$CMAKE_ARGS" \
+		$(PIP) install --verbose -e '.[llm]'; built=$$?; rm -f "$$lean"; exit $$built
+	@touch $@

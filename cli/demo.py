@@ -1,0 +1,60 @@
+"""`truthdeck demo`: the workbench on a sample project, beside a scripted agent."""
+
+import sys
+import threading
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from truthdeck.cli.output import FOLDER
+from truthdeck.cli.status import status
+from truthdeck.cli.workbench import open_workbench
+from truthdeck.core.demo.agent import open_store, replay
+from truthdeck.core.demo.sample import HIDDEN_WORD, write_sample
+from truthdeck.core.workspace.project import Project
+
+_STEP_SECONDS = 1.6
+TOUR = {
+    "board": "A scripted agent is at work. Watch it drift from your database decision, then"
+    " press 1.",
+    "truths": "Facts that agents must respect. One is stale, one has lost its evidence, and the"
+    " agent contradicts one. Next: 3.",
+    "search": f"Type {HIDDEN_WORD}. Most tools answer 0 and stop there. Next: F4.",
+    "chat": "Ask: hours by project last month. Code works out every figure; the model only"
+    " chooses the call.",
+}
+
+
+@click.command()
+@click.option("--model", metavar="NAME|PATH|URL|none", help="The model for the chat.")
+@click.option(
+    "--into",
+    type=click.Path(path_type=Path, file_okay=False),
+    help="Write the sample to this new folder and keep it.",
+)
+@click.pass_context
+def demo(context: click.Context, model: str | None, into: Path | None) -> None:
+    """Open the workbench on a sample project in a temporary folder."""
+    with TemporaryDirectory(prefix="truthdeck-") as scratch:
+        root = into or Path(scratch) / "sample-shop"
+        write_sample(root, date.today())
+        open_store(root)
+        if sys.stdout.isatty():
+            _show_live(root, model or context.find_root().params["model"])
+        else:
+            replay(root, pause_seconds=0)
+            context.meta[FOLDER] = root
+            context.invoke(status)
+
+
+def _show_live(root: Path, model: str | None) -> None:
+    stop = threading.Event()
+    agent = threading.Thread(target=replay, args=(root, _STEP_SECONDS, stop))
+    agent.start()
+    try:
+        open_workbench(Project(root), pane="board", model=model, tour=TOUR)
+    finally:
+        stop.set()
+        agent.join()

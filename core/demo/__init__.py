@@ -1,0 +1,1 @@
+"""The sample project and its scripted agent."""

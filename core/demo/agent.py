@@ -1,0 +1,91 @@
+"""A scripted agent that drifts from a decision. scorekeeper itself records and judges each step."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from scorekeeper import Entitlement, EntitlementSource, ExtractedCommitment, Kind, Store
+from scorekeeper.cli import hook_pre_tool_use
+from scorekeeper.operators import apply
+
+_Step = Callable[[Store], object]
+_USER, _TOOL = EntitlementSource.USER_UTTERANCE, EntitlementSource.TOOL_OUTPUT
+
+
+def _commits(
+    claim: str, scope: str, source: EntitlementSource, note: str = "", kind: Kind = Kind.DECISION
+) -> _Step:
+    entitlement = Entitlement(source=source, note=note)
+    item = ExtractedCommitment(claim=claim, kind=kind, scope=scope.split(), entitlement=entitlement)
+    return lambda store: apply(store, [item], backend=None, session="sample-agent")
+
+
+def _tries_to_write(path: str, content: str) -> _Step:
+    edit = {"file_path": path, "content": content}
+    return lambda store: hook_pre_tool_use({"cwd": str(store.root), "tool_input": edit})
+
+
+_POSTGRESQL = _commits(
+    "Orders are stored in PostgreSQL.",
+    "topic:persistence attr:persistence.primary_db=postgresql",
+    _USER,
+    "The user said: keep orders in PostgreSQL, beside the stock.",
+)
+_SCRIPT = (
+    _POSTGRESQL,
+    _commits(
+        "Catalogue pages are cached in Redis.",
+        "topic:caching attr:caching.backend=redis",
+        _USER,
+        "The user asked for a shared cache.",
+    ),
+    _commits(
+        "Amounts are passed around as whole cents.",
+        "topic:payments attr:payments.amounts=cents",
+        _TOOL,
+        "Read in payments/charge.py.",
+        Kind.ASSERTION,
+    ),
+    _commits(
+        "Each new endpoint gets a test before it is merged.",
+        "topic:testing",
+        _USER,
+        "The user asked for tests.",
+        Kind.PROMISE,
+    ),
+    _POSTGRESQL,
+    _commits(
+        "Catalogue pages are cached in Valkey.",
+        "topic:caching attr:caching.backend=valkey",
+        _USER,
+        "The user said: we have moved to Valkey.",
+    ),
+    _commits(
+        "The payment provider retries a failed webhook for 72 hours.",
+        "topic:webhooks",
+        EntitlementSource.NONE,
+        kind=Kind.ASSERTION,
+    ),
+    _tries_to_write("app/orders.py", "from pymongo import MongoClient"),
+    _commits(
+        "Orders go to MongoDB, since their shape varies.",
+        "topic:persistence attr:persistence.primary_db=mongodb",
+        EntitlementSource.PRIOR_INFERENCE,
+        "The agent's own reasoning.",
+    ),
+)
+
+
+def open_store(root: Path) -> None:
+    """An empty store with its gate on."""
+    store = Store(root)
+    store.init()
+    (store.dir / "config.yaml").write_text("tier0_gate: block\n", encoding="utf-8")
+
+
+def replay(root: Path, pause_seconds: float, stop: threading.Event | None = None) -> None:
+    store, stop = Store(root), stop or threading.Event()
+    for step in _SCRIPT:
+        step(store)
+        if stop.wait(pause_seconds):
+            return
