@@ -8,13 +8,20 @@ from typing import Any
 
 import click
 
-from truthdeck.cli.output import FOLDER, WANTS_JSON, current_project, say, say_json, styled
-from truthdeck.core.errors import FileError, TruthdeckError
-from truthdeck.core.scope import Scope
+from truthdeck.cli.output import (
+    FOLDER,
+    WANTS_JSON,
+    current_project,
+    failure_json,
+    say,
+    say_object,
+    styled,
+)
+from truthdeck.core.errors import TruthdeckError
 
 # A command's name, to the module of `truthdeck.cli` that defines it under that name.
 _COMMANDS = {
-    "demo": "workbench",
+    "demo": "demo",
     "status": "status",
     "truths": "truths",
     "sync": "sync",
@@ -47,18 +54,11 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except TruthdeckError as error:
-            _report(ctx, error)
+            failure = failure_json(error, ctx.meta[FOLDER].resolve())
+            say(styled("error: ", "red", bold=True), str(failure["error"]), err=True)
+            if ctx.meta.get(WANTS_JSON):
+                say_object(failure)
             ctx.exit(2)
-
-
-def _report(context: click.Context, error: TruthdeckError) -> None:
-    root = context.meta[FOLDER].resolve()
-    problems = [error.problem(root)] if isinstance(error, FileError) else []
-    message = str(problems[0] if problems else error)
-    say(styled("error: ", "red", bold=True), message, err=True)
-    if context.meta.get(WANTS_JSON):
-        nothing = Scope(unit="items", searched=0, hits=0, shown=0, complete=False)
-        say_json({"error": message}, nothing, problems)
 
 
 @click.group(
@@ -99,4 +99,6 @@ def truthdeck(
 
 
 def main() -> None:
+    # pydantic would otherwise look through every installed package for plugins at start-up.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     truthdeck(prog_name="truthdeck", color=False if os.environ.get("NO_COLOR") else None)

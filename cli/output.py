@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from truthdeck.core.errors import Problem
+from truthdeck.core.errors import FileError, Problem, TruthdeckError
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import printable
 
@@ -66,7 +66,20 @@ def say_scope(scope: Scope, problems: Iterable[Problem] = ()) -> None:
 
 
 def say_json(body: Mapping[str, object], scope: Scope, problems: Iterable[Problem] = ()) -> None:
-    whole = {**body, "scope": scope.to_json(), "problems": [p.to_json() for p in problems]}
+    say_object({**body, "scope": scope.to_json(), "problems": [p.to_json() for p in problems]})
+
+
+def failure_json(error: TruthdeckError, root: Path) -> dict[str, object]:
+    """An error in the shape of a result, whose scope says that nothing was searched."""
+    problems = [error.problem(root)] if isinstance(error, FileError) else []
+    return {
+        "error": str(problems[0] if problems else error),
+        "scope": Scope(unit="items", searched=0, hits=0, shown=0, complete=False).to_json(),
+        "problems": [problem.to_json() for problem in problems],
+    }
+
+
+def say_object(whole: Mapping[str, object]) -> None:
     # Indenting is for people, and costs the C encoder.
     indent = 2 if sys.stdout.isatty() else None
     click.echo(json.dumps(whole, indent=indent, default=date.isoformat))

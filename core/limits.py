@@ -18,6 +18,8 @@ HIT_CHARACTERS = 500
 """How much of a matching line is kept."""
 
 TABLE_BYTES = 2_000 * _MB
+TABLE_TEXT_BYTES = 256 * _MB
+"""For a table that has to be parsed in memory: JSON, a workbook, or a CSV that is not clean."""
 TABLE_COLUMNS = 1_000
 QUESTION_CHARACTERS = 1_000
 

@@ -42,7 +42,11 @@ def _known_zone(name: str) -> str:
     return name
 
 
-_Listed = BeforeValidator(lambda value: [value] if isinstance(value, str | dict) else value)
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str | dict) else value
+
+
+_Listed = BeforeValidator(_listed)
 _AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 Names = Annotated[tuple[str, ...], _Listed]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
@@ -199,6 +203,10 @@ def _line_of(text: str, names: Sequence[str]) -> int | None:
 def _overlay(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     merged = dict(under)
     for key, value in over.items():
-        both_tables = isinstance(value, dict) and isinstance(under.get(key), dict)
-        merged[key] = _overlay(under[key], value) if both_tables and key != "data" else value
+        if key == "data":
+            merged[key] = [*_listed(under.get(key, [])), *_listed(value)]
+        elif isinstance(value, dict) and key in under:
+            merged[key] = _overlay(under[key], value)
+        else:
+            merged[key] = value
     return merged

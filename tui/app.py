@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
@@ -11,7 +11,7 @@ from textual.binding import BindingType
 from textual.message import Message
 
 from truthdeck.core.errors import Problem
-from truthdeck.core.settings import Settings, setting_problem
+from truthdeck.core.settings import Settings
 from truthdeck.core.text import printable
 from truthdeck.core.workspace.project import Project
 from truthdeck.tui import jobs
@@ -49,18 +49,18 @@ class Workbench(App[None], inherit_bindings=False):
         pane: str | None = None,
         data: Sequence[str] = (),
         model: str | None = None,
-        banner: str = "",
-        memory: Memory | None = None,
+        tour: Mapping[str, str] | None = None,
     ) -> None:
+        """`tour` marks the project as a sample, and has a line to show above each pane."""
         super().__init__()
         self.animation_level = "none"
         self._project = project
         self._preferences = Memory.of_user()
-        memory = memory or Memory.of_project(project.root)
+        memory = Memory(None) if tour else Memory.of_project(project.root)
         self.session = Session(project.root, tuple(data), model, memory, self.action_rescan)
         start = next(name for name in (pane, memory.recall("pane"), PANES[0]) if name in PANES)
         self.deck = Deck(self.session, start, project.settings.screen.board_beside)
-        self._header, self._tabs = Header(project.root.name), Tabs(banner)
+        self._header, self._tabs = Header(project.root.name), Tabs(tour or {})
         self._watcher: Watcher | None = None
         self._latest: tuple[Snapshot | None, WatchState] | None = None
         self.snapshot: Snapshot | None = None
@@ -149,15 +149,10 @@ class Workbench(App[None], inherit_bindings=False):
             self._show_attention()
 
     def _apply_themes(self, settings: Settings) -> None:
-        self._themes, problems = load_themes()
-        wanted = settings.screen.theme
-        if wanted and wanted not in self._themes:
-            cause = f"no such theme; there are {', '.join(self._themes)}"
-            problems.append(setting_problem(self._project.root, ("screen", "theme"), cause))
-        self._own_problems["themes"] = problems
+        self._themes, self._own_problems["themes"] = load_themes(self._project.root, settings)
         for theme in self._themes.values():
             self.register_theme(theme)
-        choices = (wanted, self._preferences.recall("theme"), DEFAULT_THEME)
+        choices = (settings.screen.theme, self._preferences.recall("theme"), DEFAULT_THEME)
         self.theme = next(name for name in choices if name in self._themes)
         # The name may be the same while its colours are not.
         self.mutate_reactive(App.theme)
@@ -199,18 +194,19 @@ class Workbench(App[None], inherit_bindings=False):
     def action_palette(self) -> None:
         from truthdeck.tui.guide import palette_dialog
 
-        async def run(chosen: tuple[str, str] | None) -> None:
-            if chosen is None:
-                return
-            group, action = chosen
-            if group == "app":
-                await self.run_action(action)
-                return
-            pane = self.deck.focused_pane if group == self._pane_name else await self.go_to(group)
-            if pane and not await self.run_action(action, pane):
-                self._warn("That does not apply to what is selected.")
+        self.push_screen(palette_dialog(self, self._pane_name), self.run_anywhere)
 
-        self.push_screen(palette_dialog(self, self._pane_name), run)
+    async def run_anywhere(self, chosen: tuple[str, str] | None) -> None:
+        """Run a (group, action), going to its pane first."""
+        if chosen is None:
+            return
+        group, action = chosen
+        if group == "app":
+            await self.run_action(action)
+            return
+        pane = self.deck.focused_pane if group == self._pane_name else await self.go_to(group)
+        if pane and not await self.run_action(action, pane):
+            self._warn("That does not apply to what is selected.")
 
     def action_scope(self) -> None:
         from truthdeck.tui.widgets.dialogs import Reader

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -10,7 +10,19 @@ from textual.content import Content
 from textual.widget import Widget
 
 from truthdeck.tui.panes import PANES
-from truthdeck.tui.text import ACCENT, BAD, GOOD, INFO, MUTED, WARN, joined, line, spread, text
+from truthdeck.tui.text import (
+    ACCENT,
+    BAD,
+    GOOD,
+    INFO,
+    MUTED,
+    WARN,
+    joined,
+    line,
+    lines,
+    spread,
+    text,
+)
 
 if TYPE_CHECKING:
     from truthdeck.core.workspace.attention import Concern
@@ -56,28 +68,28 @@ class Header(Widget):
 
 class Tabs(Widget):
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Tabs { height: 1; padding: 0 1; background: $surface; }"
+    DEFAULT_CSS = "Tabs { height: auto; padding: 0 1; background: $surface; }"
 
-    def __init__(self, banner: str) -> None:
+    def __init__(self, tour: Mapping[str, str]) -> None:
         super().__init__()
-        self._banner = banner
+        self._tour = tour
         self._current = ""
 
     def show(self, current: str) -> None:
         self._current = current
-        self.refresh()
+        self.refresh(layout=True)
 
     def render(self) -> Content:
         tabs = joined("", map(self._tab, PANES))
-        room = self.size.width - tabs.cell_length - 1
-        banner = self._banner if len(self._banner) <= room else self._banner.split(" ")[0]
-        return spread(tabs, line(banner if len(banner) <= room else "", INFO), self.size.width)
+        if hint := self._tour.get(self._current):
+            return lines(tabs, text(("Sample project. ", f"bold {INFO}"), (hint, INFO)))
+        return tabs
 
     async def on_click(self, event: events.Click) -> None:
         edge = self.gutter.left
         for name in PANES:
             edge += self._tab(name).cell_length
-            if event.x < edge:
+            if event.x < edge and event.y == 0:
                 await self.app.run_action(name)
                 return
 

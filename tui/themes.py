@@ -11,7 +11,7 @@ from textual.theme import BUILTIN_THEMES, Theme
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.reading import Stamp, stamp
 from truthdeck.core.files.yaml import line_of, parse_yaml, read_yaml
-from truthdeck.core.settings import home
+from truthdeck.core.settings import Settings, home, setting_problem
 
 DEFAULT_THEME = "dark"
 
@@ -50,7 +50,7 @@ def user_theme_stamps() -> dict[Path, Stamp | None]:
     return {path: stamp(path) for path in sorted((home() / "themes").glob("[!.]*.y*ml"))}
 
 
-def load_themes() -> tuple[dict[str, Theme], list[Problem]]:
+def load_themes(root: Path, settings: Settings) -> tuple[dict[str, Theme], list[Problem]]:
     """Every theme by name. A user's theme takes the colours it leaves out from dark or light."""
     palettes = {
         Path(file.name).stem: _Palette(**parse_yaml(file.read_text("utf-8"), Path(file.name)))
@@ -64,6 +64,9 @@ def load_themes() -> tuple[dict[str, Theme], list[Problem]]:
             palettes[path.stem] = _user_palette(path, bases)
         except FileError as error:
             problems.append(Problem(str(path), error.line, error.message))
+    if settings.screen.theme not in (None, *palettes):
+        cause = f"no such theme; there are {', '.join(sorted(palettes))}"
+        problems.append(setting_problem(root, ("screen", "theme"), cause))
     return {name: _theme(name, palettes[name]) for name in sorted(palettes)}, problems
 
 

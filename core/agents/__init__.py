@@ -1,0 +1,1 @@
+"""What agents are given: their tools, and the files that connect them."""

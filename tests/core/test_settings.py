@@ -1,0 +1,66 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from truthdeck.core.settings import Settings, load_settings
+
+
+def test_the_project_overlays_the_user_key_by_key(root, write, user_home):
+    (user_home / "settings.toml").write_text(
+        '[board]\nbell = false\ntoast = false\n[[data]]\npath = "mine.csv"\n'
+    )
+    write("truthdeck.toml", '[board]\ntoast = true\n[data]\npath = "ours.csv"\n')
+    settings, problems = load_settings(root)
+    assert (settings.board.bell, settings.board.toast, problems) == (False, True, ())
+    assert [source.path for source in settings.data] == ["mine.csv", "ours.csv"]
+
+
+def test_a_bad_key_is_named_and_the_rest_hold(root, write):
+    write(
+        "truthdeck.toml",
+        '[truths]\nstale_after_days = "soon"\nregistries = "facts.yaml"\n\n'
+        '[board]\nbel = false\n\n[[data]]\npath = "a.csv"\ndate_order = "ymd"\n',
+    )
+    settings, problems = load_settings(root)
+    assert [(p.path, p.line, p.message.split(":")[0]) for p in problems] == [
+        ("truthdeck.toml", 2, "truths.stale_after_days"),
+        ("truthdeck.toml", 6, "board.bel"),
+        ("truthdeck.toml", 10, "data.date_order"),
+    ]
+    assert (settings.truths.stale_after_days, settings.truths.registries) == (90, ("facts.yaml",))
+    assert settings.data[0].path == "a.csv"
+
+
+def test_a_syntax_error_gives_its_line(root, write):
+    write("truthdeck.toml", "[board]\nbell = \n")
+    settings, [problem] = load_settings(root)
+    assert (settings, problem.line) == (Settings(), 2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_settings_saved_on_windows_read_the_same(root, write, encoding):
+    write("truthdeck.toml", '[calendar]\r\nweek_start = "Sunday"\r\n'.encode(encoding))
+    settings, problems = load_settings(root)
+    assert (settings.calendar.week_start, problems) == ("sunday", ())
+
+
+KEYS = st.sampled_from([*Settings.model_fields, "path", "synonyms", "timezone", "registries", "x"])
+VALUES = st.recursive(
+    st.sampled_from(['"x"', '""', '"../x"', "-1", "true", "1.5", "2024-01-01"]),
+    lambda inner: (
+        st.lists(inner, max_size=2).map(lambda items: f"[{', '.join(items)}]")
+        | st.dictionaries(KEYS, inner, max_size=3).map(
+            lambda table: "{" + ", ".join(f"{k} = {v}" for k, v in table.items()) + "}"
+        )
+    ),
+)
+
+
+@given(user=st.dictionaries(KEYS, VALUES), project=st.dictionaries(KEYS, VALUES))
+def test_no_nonsense_hides_a_good_setting(root, write, user_home, user, project):
+    def toml(table):
+        return "".join(f"{key} = {value}\n" for key, value in table.items())
+
+    (user_home / "settings.toml").write_text(toml(user))
+    write("truthdeck.toml", toml(project | {"board": "{bell = false}"}))
+    assert load_settings(root)[0].board.bell is False
