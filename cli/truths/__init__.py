@@ -3,4 +3,4 @@
 from truthdeck.cli.truths import curating, reading
 
 truths = reading.truths
-truths.commands |= curating.edits.commands
+truths.commands.update(curating.edits.commands)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from truthdeck.cli.output import say, styled
@@ -57,7 +57,7 @@ def say_truth(truth: Truth) -> None:
     status = truth.status or "no status"
     say(styled(truth.name, bold=True), styled(f"  {status}", _COLOURS.get(status)))
     say(*[truth.statement, "\n"] * bool(truth.statement))
-    rows = {
+    rows: dict[str, Sequence[str]] = {
         "scope": [truth.scope or ""],
         "rationale": [truth.rationale],
         "do": truth.agent_guidance.do,

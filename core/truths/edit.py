@@ -1,6 +1,5 @@
 """Curating truths. Each operation works on the file as it is at that moment, and can be undone."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -24,7 +23,7 @@ from truthdeck.core.truths.evidence import follow, recorded_hashes
 from truthdeck.core.truths.findings import in_entry, leads_to
 from truthdeck.core.truths.health import unsound
 from truthdeck.core.truths.history import user_name
-from truthdeck.core.truths.ids import next_id, require_free, usual_prefix
+from truthdeck.core.truths.ids import next_id, require_free, usual_prefix, usual_scope
 from truthdeck.core.truths.library import Library, Registry, Truth
 from truthdeck.core.truths.lookup import near_duplicates, one_registry, one_truth
 from truthdeck.core.truths.places import Places
@@ -87,9 +86,7 @@ def add_truth(
         truths = [*now.truths, *elsewhere]
         require_free(given.get("id"), truths)
         start = f"{prefix.rstrip('-')}-" if prefix else usual_prefix(now, given.get("tags", ()))
-        scopes = Counter(truth.scope for truth in now.truths if truth.scope)
-        scope = max(scopes, key=scopes.__getitem__, default="package")
-        usual = {"id": next_id(start, truths), "status": "tentative", "scope": scope}
+        usual = {"id": next_id(start, truths), "status": "tentative", "scope": usual_scope(now)}
         position = len(now.truths) + now.unreadable_entries
         return [Revision(position, None, with_fields({}, usual | given))]
 

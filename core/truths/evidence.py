@@ -11,6 +11,8 @@ from truthdeck.core.truths.contents import cited_line, content_hash, lines_of
 from truthdeck.core.truths.library import Truth
 from truthdeck.core.truths.places import Place, Places
 
+_PREVIEWED = 10
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -24,6 +26,8 @@ class Evidence:
     """The first is the one that is meant; others are of the same name in an enclosing folder."""
     line: int | None = None
     last_line: int | None = None
+    change: str = ""
+    """How it is known to have changed since the truth was verified. The health check sets it."""
 
     @property
     def path(self) -> Path | None:
@@ -83,10 +87,12 @@ def recorded_hashes(evidence: list[Evidence]) -> dict[str, str]:
     return {each.name: each.hashes()[0] for each in found}
 
 
-def excerpt(evidence: Evidence, size: int) -> Excerpt | None:
-    """About `size` lines around the cited place, or the names of a folder's files."""
-    if not evidence.places:
-        return None
+def excerpts(evidence: list[Evidence], size: int) -> dict[str, Excerpt]:
+    """For each item, `size` lines around the cited place, or the names of a folder's files."""
+    return {each.written: _excerpt(each, size) for each in evidence[:_PREVIEWED] if each.places}
+
+
+def _excerpt(evidence: Evidence, size: int) -> Excerpt:
     place = evidence.places[0]
     if not place.path.is_file():
         names = tuple((None, relative(file, place.path)) for file in place.files[:size])

@@ -105,8 +105,8 @@ def in_entry(truth: Truth) -> Iterator[Finding]:
     if truth.superseded_by:
         message = f"is superseded by {truth.superseded_by}, yet not deprecated"
         yield about(truth, "superseded_by", "inconsistent", message)
-    if message := hedging(truth.statement):
-        yield about(truth, "statement", "hedge", message)
+    if hedge := hedging(truth.statement):
+        yield about(truth, "statement", "hedge", hedge)
 
 
 def hedging(statement: str) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, lru_cache
 
@@ -73,15 +73,19 @@ def check(
     places = Places(library)
     earliest = min((truth.last_verified for truth in live if truth.last_verified), default=today)
     history = History(places.top, earliest)
-    evidence = {truth.key: follow(truth, places) for truth in live if truth.evidence}
+    evidence = {
+        truth.key: [_watched(each, truth, history) for each in follow(truth, places)]
+        for truth in live
+    }
     proofs = {truth.key: prove(truth, places, settings.search) for truth in live if truth.checks}
     findings = list(_in_registries(library))
     findings += (Finding("no_registry", each.message, each.path, each.line) for each in unfound)
     tally: Counter[str] = Counter()
     for truth in live:
         findings += filter(None, [of_age(truth, today, settings.truths.stale_after_days)])
-        findings += unsound(truth, evidence.get(truth.key, []), proofs.get(truth.key, []))
-        findings += _changes(truth, evidence.get(truth.key, []), history, tally)
+        findings += unsound(truth, evidence[truth.key], proofs.get(truth.key, []))
+        findings += _changes(truth, evidence[truth.key])
+        tally["unwatched"] += _unwatched(truth, evidence[truth.key], history)
     findings.sort(key=lambda finding: (finding.path, finding.line or 0))
     tally.update(each.state for found in evidence.values() for each in found)
     tally["checks"] = sum(map(len, proofs.values()))
@@ -106,22 +110,29 @@ def _in_registries(library: Library) -> tuple[Finding, ...]:
     return tuple(in_registries(library))
 
 
-def _changes(
-    truth: Truth, evidence: list[Evidence], history: History, tally: Counter[str]
-) -> Iterator[Finding]:
-    since = f"since it was verified on {truth.last_verified}"
-    for name, each in {each.name: each for each in evidence if each.state == "found"}.items():
-        message = None
-        if recorded := truth.verified_hashes.get(name):
-            if not any(hashes_agree(recorded, found) for found in each.hashes()):
-                message = f"evidence {name} has changed {since.removesuffix(' on None')}"
-        elif truth.last_verified and not history.known:
-            tally["unwatched"] += 1
-        elif truth.last_verified:
-            day = history.last_change(each.places[0].files, truth.last_verified)
-            message = f"evidence {name} has changed {since} (by git: on {day})" if day else None
-        if message:
-            yield about(truth, "evidence", "evidence_changed", message)
+def _watched(evidence: Evidence, truth: Truth, history: History) -> Evidence:
+    """Evidence with its change since verification: by its recorded hash, else by git."""
+    if evidence.state != "found":
+        return evidence
+    if recorded := truth.verified_hashes.get(evidence.name):
+        unchanged = any(hashes_agree(recorded, found) for found in evidence.hashes())
+        return evidence if unchanged else replace(evidence, change="its hash differs")
+    if truth.last_verified and history.known:
+        day = history.last_change(evidence.places[0].files, truth.last_verified)
+        return replace(evidence, change=f"git dates that {day}") if day else evidence
+    return evidence
+
+
+def _changes(truth: Truth, evidence: list[Evidence]) -> Iterator[Finding]:
+    for name, change in {each.name: each.change for each in evidence if each.change}.items():
+        message = f"evidence {name} has changed since it was verified: {change}"
+        yield about(truth, "evidence", "evidence_changed", message)
+
+
+def _unwatched(truth: Truth, evidence: list[Evidence], history: History) -> int:
+    if history.known or not truth.last_verified:
+        return 0
+    return sum(e.state == "found" and e.name not in truth.verified_hashes for e in evidence)
 
 
 def _notes(tally: Counter[str]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Choosing the next free id."""
+"""What a new truth gets unless told otherwise: the next free id, and the usual scope."""
 
 import re
 from collections import Counter
@@ -29,6 +29,11 @@ def usual_prefix(registry: Registry, tags: Sequence[str] = ()) -> str:
     name = registry.metadata.title or registry.path.stem
     words = [word for word in re.findall("[a-z]+", fold(name)) if word not in ("ground", "truths")]
     return f"GT-{words[0][:8].upper()}-" if words else "GT-"
+
+
+def usual_scope(registry: Registry) -> str:
+    scopes = Counter(truth.scope for truth in registry.truths if truth.scope)
+    return max(scopes, key=scopes.__getitem__, default="package")
 
 
 def next_id(prefix: str, truths: Iterable[Truth], also_taken: Iterable[str] = ()) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.search.budget import Budget
 from truthdeck.core.search.inventory import Inventory
 from truthdeck.core.search.request import Request
@@ -16,8 +17,6 @@ from truthdeck.core.text import relative
 from truthdeck.core.truths.library import Library
 
 _WILDCARD = re.compile(r"[*?\[{]")
-_ALTERNATIVES = re.compile(r"\{([^{}]*,[^{}]*)\}")
-_MOST_ALTERNATIVES = 64
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Places:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._found: dict[tuple[str, str], list[Place]] = {}
-        self._listings: dict[Path, list[Path]] = {}
+        self._listings: dict[tuple[Path, tuple[str, ...]], list[Path]] = {}
 
     @cached_property
     def top(self) -> Path:
@@ -76,42 +75,31 @@ class Places:
             return None
         cut = path.rfind("/", 0, wildcard.start()) + 1
         folder = Path(os.path.normpath(start / path[:cut]))
-        found = {file for each in _expanded(path[cut:]) for file in self._matching(folder, each)}
-        return Place(folder, tuple(sorted(found - self.own_files)), True) if found else None
+        found = set(self._matching(folder, path[cut:])) - self.own_files
+        return Place(folder, tuple(sorted(found)), is_glob=True) if found else None
 
     def _matching(self, folder: Path, pattern: str) -> Iterator[Path]:
-        if "**" in pattern:
-            from pathspec import GitIgnoreSpec
-
-            matches = GitIgnoreSpec.from_lines([f"/{pattern}"]).match_file
-            files = self._files_under(folder)
-            yield from (file for file in files if matches(file.relative_to(folder)))
+        if "**" in pattern or "{" in pattern:
+            yield from self._files_under(folder, f"/{pattern}")
         elif folder.is_relative_to(self.top) or "/" not in pattern:
             for name in glob.glob(pattern, root_dir=folder):
                 path = folder / name
                 yield from self._files_under(path) if os.path.isdir(path) else [path]
 
-    def _files_under(self, folder: Path) -> list[Path]:
+    def _files_under(self, folder: Path, *globs: str) -> list[Path]:
         """The files that a search would look at. Folders outside the repository are not walked."""
         if not (folder.is_relative_to(self.top) and os.path.isdir(folder)):
             return []
-        if folder not in self._listings:
-            inventory = Inventory(self.top, Request("", (relative(folder, self.top),)))
-            groups = (group for group in inventory.groups(Budget(math.inf)) if not group.barriers)
-            files = {self.top / path for group in groups for path in group.paths()}
-            self._listings[folder] = sorted(files - self.own_files)
-        return self._listings[folder]
-
-
-def _expanded(pattern: str) -> list[str]:
-    """`*.{js,ts}` as two patterns."""
-    patterns = [pattern]
-    while len(patterns) < _MOST_ALTERNATIVES:
-        braces = next(filter(None, map(_ALTERNATIVES.search, patterns)), None)
-        if braces is None:
-            break
-        patterns.remove(whole := braces.string)
-        patterns += [
-            whole[: braces.start()] + x + whole[braces.end() :] for x in braces[1].split(",")
-        ]
-    return patterns
+        if (folder, globs) not in self._listings:
+            shown = relative(folder, self.top)
+            start = "" if folder == self.top else "/" + re.sub(r"[*?\[{]", r"\\\g<0>", shown)
+            request = Request("", (shown,), tuple(start + each for each in globs))
+            try:
+                groups = Inventory(self.top, request).groups(Budget(math.inf))
+                files = {
+                    self.top / p for group in groups if not group.barriers for p in group.paths()
+                }
+            except TruthdeckError:
+                files = set()
+            self._listings[folder, globs] = sorted(files - self.own_files)
+        return self._listings[folder, globs]

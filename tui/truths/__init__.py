@@ -1,0 +1,1 @@
+"""The Truths pane: search, detail, curation and the review queue."""

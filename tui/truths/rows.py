@@ -1,0 +1,104 @@
+"""A truth as two lines of the list, and what the list says when it has none."""
+
+from collections.abc import Callable, Iterable
+
+from textual.content import Content
+
+from truthdeck.core.text import one_line
+from truthdeck.core.truths.findings import Finding
+from truthdeck.core.truths.library import Library, Truth
+from truthdeck.core.truths.ranking import match_elsewhere
+from truthdeck.core.truths.search import Found
+from truthdeck.core.truths.words import spans
+from truthdeck.tui.text import (
+    ACCENT,
+    BAD,
+    GOOD,
+    INFO,
+    KEY,
+    MUTED,
+    WARN,
+    Part,
+    joined,
+    line,
+    lines,
+    marked,
+    text,
+)
+from truthdeck.tui.truths.standing import Standing
+
+_STATUS_STYLES = {"current": GOOD, "tentative": INFO, "deprecated": MUTED, None: WARN}
+_LONGEST_LINE = 400
+_KIND_WORDS = {"schema": "malformed", "hedge": "hedged"}
+
+
+def highlighted(value: str, terms: Iterable[str], style: str = "") -> Content:
+    return marked(text((value, style)), spans(value, terms))
+
+
+def status_of(truth: Truth) -> Content:
+    return text((truth.status or "no status", _STATUS_STYLES[truth.status]))
+
+
+def mark_of(finding: Finding) -> tuple[str, str]:
+    return ("✗", BAD) if finding.severity == "error" else ("!", WARN)
+
+
+def truth_row(truth: Truth, standing: Standing, found: Found) -> Content:
+    findings, contradictions = standing.findings(truth), standing.contradictions(truth)
+    mark = ("≠", BAD) if contradictions else mark_of(findings[0]) if findings else (" ", "")
+    summary = truth.summary[:_LONGEST_LINE] or "(no statement)"
+    first = highlighted(summary, found.terms, MUTED if truth.status == "deprecated" else "")
+    parts: list[Part] = [highlighted(one_line(truth.name), found.terms, ACCENT), status_of(truth)]
+    if truth.key in found.similar:
+        parts.append(("~ similar", WARN))
+    if contradictions:
+        parts.append(("contradicted", BAD))
+    if elsewhere := match_elsewhere(truth, found.terms):
+        field, holder = elsewhere
+        parts.append(
+            text((f"{field}: ", MUTED), highlighted(holder[:_LONGEST_LINE], found.terms, MUTED))
+        )
+    kinds = {_KIND_WORDS.get(each.kind, each.kind): mark_of(each)[1] for each in findings}
+    parts += ((kind.replace("_", " "), style) for kind, style in kinds.items())
+    if truth.superseded_by:
+        parts.append(line(f"→ {truth.superseded_by}", MUTED))
+    elif truth.tags and not (kinds or elsewhere):
+        parts.append(line(", ".join(truth.tags), MUTED))
+    return lines(text(mark, " ", first), text("  ", joined((" · ", MUTED), parts)))
+
+
+def empty_list(library: Library, found: Found, key: Callable[[str], str]) -> Content:
+    """Why there are no rows, and which keys help."""
+
+    def offer(action: str, what: str) -> Content:
+        return text((key(action), KEY), " ", what)
+
+    if not library.registries:
+        return lines(
+            ("No registry in this project yet.", "bold"),
+            "",
+            "A ground truth is a fact that agents must respect, kept in a YAML file with its"
+            " evidence.",
+            "",
+            (
+                f"Looked in {library.root} for ground_truths.yaml, for YAML with `statements`"
+                " under registries/, and at the paths in truthdeck.toml.",
+                MUTED,
+            ),
+            "",
+            offer("init", "starts a registry"),
+        )
+    cause = (f"{found.cause[:1].upper()}{found.cause[1:]}.", "bold")
+    if found.hidden:
+        return lines(
+            cause, "", offer("clear", "clears the filters"), offer("filter", "changes them")
+        )
+    if library.truths:
+        helps = offer("match", "allows for typos, or changes how words match")
+        return lines(cause, "", helps, offer("clear", "clears the search"))
+    if library.problems:
+        problems = (line(f"▲ {problem}", WARN) for problem in library.problems[:3])
+        return lines(cause, "", *problems, "", offer("open", "opens the file at that line"))
+    names = ", ".join(registry.name for registry in library.registries)
+    return lines(cause, (f"Looked in {names}.", MUTED), "", offer("add", "adds the first truth"))
