@@ -1,0 +1,1 @@
+"""Searching files, with an account of every file that was not searched."""

@@ -1,0 +1,173 @@
+"""The second look after zero hits: in the skipped files, and with the query read more loosely.
+
+One pass with every allowance at once sifts the files. Each file that it finds is then tried again
+to learn which allowances it needs, so that every lead names a request that is known to work.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from truthdeck.core.search import reasons
+from truthdeck.core.search.budget import Budget, Stopped
+from truthdeck.core.search.builtin import Matcher, Skip
+from truthdeck.core.search.engine import Engine
+from truthdeck.core.search.inventory import Group, Inventory
+from truthdeck.core.search.leads import ALLOWANCES, Findings, Needs, allowing
+from truthdeck.core.search.pattern import Pattern, PatternError, compile_pattern
+from truthdeck.core.search.request import EVERYTHING, Request
+from truthdeck.core.search.result import Probe
+from truthdeck.core.search.ripgrep import Ripgrep
+from truthdeck.core.text import counted
+
+_PACKED = tuple(
+    f".{suffix}"
+    for suffix in "7z bz2 docx epub gz jar odp ods odt parquet pdf pptx tgz whl xlsx xz zip zst".split()
+)
+_PACKED_FILES = "compressed (archives, PDF, office)"
+
+
+def second_look(
+    inventory: Inventory,
+    listed: list[Group],
+    request: Request,
+    budget: Budget,
+    program: Ripgrep | None,
+) -> Probe:
+    trials = _Trials(inventory.root, request, budget)
+    findings = Findings(inventory.root, request)
+    gaps: Counter[str] = Counter()
+    barriers: dict[str, frozenset[str]] = {}
+    waiting = sum(len(group.names) for group in listed if not group.sealed)
+
+    def readable() -> Iterator[Group]:
+        nonlocal waiting
+        yield from _smallest_first(group for group in listed if not group.sealed)
+        for group in inventory.beyond_links(budget):
+            if group.sealed:
+                gaps.update(_sealed([group]))
+            else:
+                waiting += len(group.names)
+                yield group
+
+    def noted(groups: Iterable[Group]) -> Iterator[Group]:
+        for group in groups:
+            budget.check()
+            if group.barriers:
+                barriers.update(dict.fromkeys(group.paths(), group.barriers))
+            gaps[_PACKED_FILES] += sum(name.endswith(_PACKED) for name in group.names)
+            yield group
+
+    everything = replace(request, **dict.fromkeys(EVERYTHING, True))  # type: ignore[arg-type]
+    engine = Engine(inventory.root, everything, trials.loosest(), budget, program)
+    with closing(engine.tallies(noted(readable()))) as tallies:
+        for tally in tallies:
+            waiting -= tally.searched - len(tally.counts)
+            failed = [s.reason for s in tally.skipped.values() if s.reason != reasons.NOT_REACHED]
+            gaps.update(failed)
+            waiting -= len(failed)
+            for path in tally.counts:
+                with suppress(Stopped):
+                    try:
+                        if found := trials.explain(path):
+                            findings.add(path, barriers.get(path, frozenset()) | found[0], found[1])
+                    except Skip as skip:
+                        gaps[skip.reason] += 1
+                    waiting -= 1
+
+    gaps.update(_sealed(listed))
+    uncovered = [counted(n, f"{why} file") for why, n in gaps.items() if n and why != _PACKED_FILES]
+    if packed := gaps[_PACKED_FILES]:
+        uncovered.append(f"the insides of {counted(packed, 'compressed file')}")
+    if inventory.unreadable_folders:
+        uncovered.append(counted(len(inventory.unreadable_folders), "unreadable folder"))
+    if inventory.links_out:
+        uncovered.append(f"{counted(len(inventory.links_out), 'link')} out of the project")
+    if inventory.git_folders:
+        uncovered.append("git's history")
+    if budget.stopped:
+        left = f"at least {counted(waiting, 'file')}" if waiting else "linked folders"
+        uncovered.insert(0, f"{left}, as the second look {budget.stopped}")
+    return Probe(findings.leads(), trials.tried(), tuple(uncovered))
+
+
+def _smallest_first(groups: Iterable[Group]) -> list[Group]:
+    """So that a vast node_modules cannot use up the time that a small hidden folder needs."""
+    groups = list(groups)
+    sizes: Counter[tuple[frozenset[str], str]] = Counter()
+
+    def kind(group: Group) -> tuple[frozenset[str], str]:
+        return group.barriers, group.folder.partition("/")[0] if group.barriers else ""
+
+    for group in groups:
+        sizes[kind(group)] += len(group.names)
+    return sorted(groups, key=lambda group: sizes[kind(group)])
+
+
+def _sealed(groups: Iterable[Group]) -> Counter[str]:
+    sealed: Counter[str] = Counter()
+    for group in groups:
+        for reason in (reasons.WITHHELD, reasons.SPECIAL, reasons.UNREADABLE):
+            if group.sealed and reason in group.barriers and reasons.LINK not in group.barriers:
+                sealed[reason] += len(group.names)
+                break
+    return sealed
+
+
+class _Trials:
+    """Tries one file under different sets of allowances."""
+
+    def __init__(self, root: Path, request: Request, budget: Budget) -> None:
+        self._root = root
+        self._request = request
+        self._budget = budget
+        self._matchers: dict[Needs, Matcher] = {}
+        self._offered = [name for name in ALLOWANCES if self._changes_something(name)]
+        loose = frozenset(self._offered) - {"literal", "regex"}
+        self._readings = [loose, *(loose | {name} for name in set(self._offered) - loose)]
+
+    def _changes_something(self, name: str) -> bool:
+        allowed = allowing(self._request, {name})
+        if allowed == self._request:
+            return False
+        if name in ("case", "word", "encoding"):
+            return True
+        try:
+            return compile_pattern(allowed).python != compile_pattern(self._request).python
+        except PatternError:
+            return False
+
+    def tried(self) -> tuple[str, ...]:
+        return ("in the skipped files", *(ALLOWANCES[name].wording for name in self._offered))
+
+    def loosest(self) -> Pattern:
+        first, *others = (compile_pattern(allowing(self._request, r)) for r in self._readings)
+        return first.either(others[0]) if others else first
+
+    def explain(self, path: str) -> tuple[Needs, int] | None:
+        """The fewest allowances under which a file has hits, and their number."""
+        if found := self._try(path, frozenset()):
+            return found
+        for allowances in self._readings:
+            if found := self._try(path, allowances):
+                for name in self._offered:
+                    if name in allowances and (fewer := self._try(path, allowances - {name})):
+                        allowances, found = allowances - {name}, fewer
+                return found
+        return None
+
+    def _try(self, path: str, needs: Needs) -> tuple[Needs, int] | None:
+        self._budget.check()
+        if needs not in self._matchers:
+            request = allowing(self._request, needs)
+            matcher = Matcher(self._root, request, compile_pattern(request), self._budget)
+            self._matchers[needs] = matcher
+        try:
+            count = self._matchers[needs].count(path)
+        except Skip as skip:
+            if skip.reason not in (reasons.BINARY, reasons.TOO_LARGE):
+                raise
+            return self._try(path, needs | {skip.reason})
+        return (needs, count) if count else None

@@ -1,0 +1,126 @@
+"""What a search found, what it passed over, and what that means."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from truthdeck.core.errors import Problem
+from truthdeck.core.scope import Scope
+from truthdeck.core.search import reasons
+from truthdeck.core.search.hits import Hit
+from truthdeck.core.search.inventory import Group
+from truthdeck.core.search.request import Request
+from truthdeck.core.search.rules import Rule
+from truthdeck.core.text import counted
+
+SMALL_SHARE = 0.5
+_PATHS_IN_A_SENTENCE = 3
+
+
+@dataclass(frozen=True)
+class Lead:
+    """Hits that the search missed and another request gets. It holds none of their text."""
+
+    reason: str
+    """What stood in the way: `hidden`, `case`, `hidden + case`."""
+    wording: str
+    """The same, to follow a count: `in hidden files, in another case`."""
+    hits: int
+    files: int
+    paths: tuple[str, ...]
+    """The first of the files."""
+    request: Request
+    rerun: str
+
+    def summary(self) -> str:
+        return f"{counted(self.hits, 'hit')} {self.wording}"
+
+    def __str__(self) -> str:
+        named = self.paths[:_PATHS_IN_A_SENTENCE]
+        more = f" and {self.files - len(named):,} more" if self.files > len(named) else ""
+        return f"{self.summary()}: {', '.join(named)}{more}. To get them: {self.rerun}"
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "reason": self.reason,
+            "hits": self.hits,
+            "files": self.files,
+            "paths": list(self.paths),
+            "rerun": self.rerun,
+        }
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The second look that a search with no hits takes."""
+
+    leads: tuple[Lead, ...] = ()
+    tried: tuple[str, ...] = ()
+    uncovered: tuple[str, ...] = ()
+    """What it could not look at."""
+
+    def sentences(self) -> list[str]:
+        """What there is to say besides the leads."""
+        said = [] if self.leads else [f"A second look found nothing: {', '.join(self.tried)}."]
+        return said + [f"Not covered: {'; '.join(self.uncovered)}."] * bool(self.uncovered)
+
+    def to_json(self) -> dict[str, object]:
+        return {"tried": list(self.tried), "uncovered": list(self.uncovered)}
+
+
+@dataclass(frozen=True)
+class Result:
+    request: Request
+    hits: tuple[Hit, ...]
+    scope: Scope
+    problems: tuple[Problem, ...] = ()
+    skipped: tuple[Group, ...] = ()
+    stopped: str = ""
+    """Why the search ended early, if it did."""
+    probe: Probe | None = None
+
+    @property
+    def elsewhere(self) -> tuple[Lead, ...]:
+        return self.probe.leads if self.probe else ()
+
+    def warnings(self) -> list[str]:
+        """What a reader must not miss, with hits or without."""
+        scope, said = self.scope, []
+        if self.stopped:
+            said.append(f"The search did not finish: {self.stopped}. There may be more hits.")
+        elif not scope.present:
+            said.append(f"There are no {scope.unit} to search in {scope.where}.")
+        elif share := small_share(scope):
+            why, count = next(iter(scope.reasons.items()))
+            said.append(
+                f"Only {scope.searched:,} of {scope.present:,} {scope.unit} ({share}) were "
+                f"searched; {count:,} were skipped as {why}."
+            )
+        return said
+
+    def advice(self) -> list[str]:
+        """The warnings and all that the probe has to say, as plain sentences."""
+        probed = self.probe.sentences() if self.probe else []
+        return [*self.warnings(), *map(str, self.elsewhere), *probed]
+
+    def skipped_files(self) -> Iterator[tuple[str, str, Rule | None]]:
+        """Reason, path and ignore rule, in the order of the reasons."""
+        order = sorted(self.skipped, key=lambda g: (reasons.IN_ORDER.index(g.reason), g.folder))
+        for group in order:
+            reason = group.reason
+            yield from ((reason, path, group.rule) for path in group.paths())
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "hits": [hit.to_json() for hit in self.hits],
+            "elsewhere": [lead.to_json() for lead in self.elsewhere],
+            "probe": self.probe.to_json() if self.probe else None,
+            "advice": self.advice(),
+        }
+
+
+def small_share(scope: Scope) -> str:
+    """The share of the files that was searched, if it is small enough to mislead."""
+    if scope.searched >= scope.present * SMALL_SHARE:
+        return ""
+    percent = scope.searched * 100 // scope.present
+    return "under 1%" if scope.searched and not percent else f"{percent}%"

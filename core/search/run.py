@@ -1,0 +1,95 @@
+"""One search of files, from the request to the result and its scope."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from truthdeck.core.scope import Scope
+from truthdeck.core.search.account import Account
+from truthdeck.core.search.budget import Budget, Stopped
+from truthdeck.core.search.engine import Engine, choose_ripgrep
+from truthdeck.core.search.hits import Hit
+from truthdeck.core.search.inventory import Inventory
+from truthdeck.core.search.listing import Listing, list_folder
+from truthdeck.core.search.pattern import compile_pattern
+from truthdeck.core.search.request import Request
+from truthdeck.core.search.result import Result
+
+if TYPE_CHECKING:
+    from truthdeck.core.settings import SearchSettings
+
+_HITS_AT_ONCE = 1_000
+
+
+def search(
+    root: Path,
+    request: Request,
+    settings: SearchSettings,
+    *,
+    cancel: threading.Event | None = None,
+    probe: bool = True,
+    on_progress: Callable[[Sequence[Hit], Scope], None] | None = None,
+    on_answer: Callable[[Result], None] | None = None,
+    lister: Callable[[str], Listing] = list_folder,
+) -> Result:
+    """Search, and on zero hits take a second look. Raises TruthdeckError for a bad request.
+
+    `on_progress` gets the hits as they come, with the counts so far; the result then keeps none.
+    `on_answer` gets a result with no hits before the second look starts.
+    """
+    pattern = compile_pattern(request)
+    inventory = Inventory(root, request, lister)
+    budget = Budget(settings.timeout_seconds, cancel)
+    program = choose_ripgrep(settings.engine)
+    # Over line breaks ripgrep counts differently, so there it only sifts files for the probe.
+    engine = Engine(
+        inventory.root, request, pattern, budget, None if pattern.spans_lines else program
+    )
+    account = Account(inventory, request)
+    kept: list[Hit] = []
+    shown = 0
+
+    def deliver(hits: list[Hit]) -> None:
+        nonlocal shown
+        shown += len(hits)
+        if on_progress is None:
+            kept.extend(hits)
+            return
+        before = time.monotonic()
+        on_progress(hits, account.scope(shown=shown, engine=engine.name, running=True))
+        budget.extend(time.monotonic() - before)  # A reader in a pager is not the search's time.
+
+    with closing(engine.tallies(account.to_search(inventory.groups(budget)))) as tallies:
+        for tally in tallies:
+            account.searched += tally.searched
+            account.hits += sum(tally.counts.values())
+            for path, skip in tally.skipped.items():
+                account.skip(path, skip)
+            room = None if request.limit is None else request.limit - shown
+            with suppress(Stopped), closing(engine.hits(tally, room)) as found:
+                while hits := list(islice(found, _HITS_AT_ONCE)):
+                    deliver(hits)
+            if not (tally.counts and room != 0):
+                deliver([])
+
+    account.hits = max(account.hits, shown)  # A file may have grown since it was counted.
+    scope = account.scope(shown=shown, engine=engine.name, stopped=budget.stopped)
+    result = Result(
+        request, tuple(kept), scope, account.problems(), tuple(account.skipped), budget.stopped
+    )
+    if scope.hits or budget.stopped or not probe:
+        return result
+    if on_answer:
+        on_answer(result)
+
+    from truthdeck.core.search.probe import second_look
+
+    budget = Budget(settings.probe_seconds, cancel)
+    return replace(result, probe=second_look(inventory, account.listed, request, budget, program))
