@@ -21,6 +21,10 @@ TABLE_BYTES = 2_000 * _MB
 TABLE_TEXT_BYTES = 256 * _MB
 """For a table that has to be parsed in memory: JSON, a workbook, or a CSV that is not clean."""
 TABLE_COLUMNS = 1_000
+TABLE_CELLS = 20_000_000
+"""In one sheet of a workbook."""
+TABLE_LABELS = 200_000
+"""With more distinct values than this, a column's values are not linked to questions."""
 QUESTION_CHARACTERS = 1_000
 
 LOCK_SECONDS = 10
