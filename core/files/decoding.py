@@ -80,5 +80,15 @@ def _legacy(raw: bytes) -> Decoded | None:
     return Decoded(raw.decode(encoding), encoding)
 
 
-def read_text(path: Path, limit: int) -> Decoded:
-    return decode(read_bytes(path, limit), path)
+def read_text(path: Path, limit: int, encoding: str | None = None) -> Decoded:
+    """A file's text, in the encoding that is given or else the one that its bytes point to."""
+    raw = read_bytes(path, limit)
+    if encoding is None:
+        return decode(raw, path)
+    try:
+        return Decoded(raw.decode(encoding).removeprefix("\ufeff"), encoding)
+    except LookupError:
+        raise FileError(path, f"`{encoding}` is not an encoding such as cp1250") from None
+    except UnicodeError as error:
+        line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise FileError(path, f"is not valid {encoding}", line) from error

@@ -1,5 +1,6 @@
 """The user's tables, read when first needed and again when their files change."""
 
+import os
 import threading
 from collections import Counter
 from collections.abc import Iterable
@@ -14,7 +15,7 @@ from truthdeck.core.settings import DataSource, Settings, Weekday
 from truthdeck.core.tables.query import Query
 from truthdeck.core.tables.result import Result
 from truthdeck.core.tables.schema import Table
-from truthdeck.core.tables.sources import source_files
+from truthdeck.core.tables.sources import source_files, write_ahead_log
 from truthdeck.core.text import counted, fold
 
 
@@ -42,12 +43,13 @@ class Tables:
     @property
     def scope(self) -> Scope:
         rows = sum(table.rows for table in self.tables)
+        flawed = Counter({"with an unreadable cell": sum(table.flawed for table in self.tables)})
         return Scope(
             unit="rows",
-            searched=rows,
-            hits=rows,
-            shown=rows,
-            skipped=sum((Counter(table.skipped) for table in self.tables), Counter()),
+            searched=rows - flawed.total(),
+            hits=rows - flawed.total(),
+            shown=rows - flawed.total(),
+            skipped=sum((Counter(table.skipped) for table in self.tables), flawed),
             where=counted(len(self.tables), "table"),
         )
 
@@ -59,17 +61,38 @@ class Catalog:
     """The sources in the settings, and any more that were named. Any thread may call it."""
 
     def __init__(
-        self, root: Path, settings: Settings, extra_paths: Iterable[str | Path] = ()
+        self,
+        root: Path,
+        settings: Settings,
+        extra_paths: Iterable[str | Path] = (),
+        *,
+        with_configured: bool = True,
     ) -> None:
         self.root = root
         self.settings = settings
         self.extra_paths = tuple(map(str, extra_paths))
+        self.with_configured = with_configured
         self._lock = threading.Lock()
         self._read: dict[str, Tables] = {}
         self._tables = Tables()
 
     def sources(self) -> list[DataSource]:
-        return [*self.settings.data, *(DataSource(path=path) for path in self.extra_paths)]
+        """Those that were named come first, with any corrections that the settings have for them."""
+        configured = [(source, self._files(source)) for source in self.settings.data]
+        named: dict[frozenset[Path] | str, DataSource] = {}
+        for path in self.extra_paths:
+            source = DataSource(path=path)
+            files = self._files(source)
+            if same := [each for each, own in configured if files and files == own]:
+                source = same[0]
+            elif wider := [each for each, own in configured if files and files < own]:
+                source = wider[0].model_copy(update={"path": path, "name": None})
+            named.setdefault(files or path, source)
+        rest = [source for source in self.settings.data if source not in named.values()]
+        return [*named.values(), *(rest if self.with_configured else ())]
+
+    def _files(self, source: DataSource) -> frozenset[Path]:
+        return frozenset(Path(os.path.realpath(file)) for file in source_files(self.root, source))
 
     def load(self) -> Tables:
         """The same object for as long as no file and no setting changes."""
@@ -78,7 +101,7 @@ class Catalog:
             read = {}
             for source in self.sources():
                 files = source_files(self.root, source)
-                key = repr((source, calendar, [(file, stamp(file)) for file in files]))
+                key = repr((source, calendar, [_state(file) for file in files]))
                 read[key] = self._read.get(key) or self._load(source, files)
             if list(read) != list(self._read):
                 self._read = read
@@ -91,6 +114,12 @@ class Catalog:
         from truthdeck.core.tables.load import load_source
 
         return Tables(*load_source(self.root, source, files, self.settings.calendar))
+
+
+def _state(file: Path) -> object:
+    log = stamp(write_ahead_log(file))
+    # Reading a database can touch its log's ctime, so only the time of writing and the size count.
+    return file, stamp(file), log and (log[0], log[2])
 
 
 def _named_apart(tables: list[Table]) -> tuple[Table, ...]:

@@ -1,10 +1,14 @@
-"""One table's private DuckDB, in memory, which can neither download nor load an extension."""
+"""A private DuckDB, in memory, which can neither download nor load an extension."""
 
+import itertools
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import duckdb
+
+from truthdeck.core.errors import TruthdeckError
 
 _OFFLINE: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -14,29 +18,52 @@ _OFFLINE: dict[str, Any] = {
     # Spilling would leave the user's data in a `.tmp` folder of their project.
     "temp_directory": "",
 }
+_numbers = itertools.count()
+
+
+class DatabaseError(TruthdeckError):
+    """DuckDB could not read a file, or ran out of memory."""
 
 
 class Database:
-    """The finished table is `data`, and its columns are `c0`, `c1`, ... in the schema's order.
+    """The home of one table: `data`, whose columns are `c0`, `c1`, ... and `position`.
 
     Users' names never appear in SQL, and their values only through `literal`.
     """
 
-    def __init__(self) -> None:
-        self._connection = duckdb.connect(config=_OFFLINE)
+    def __init__(self, beside: "Database | None" = None) -> None:
+        """The tables of one source share a connection, since each takes a while to open."""
+        self._connection: duckdb.DuckDBPyConnection = (
+            beside._connection if beside else duckdb.connect(config=_OFFLINE)
+        )
+        self._schema = f"s{next(_numbers)}"
+        self._connection.execute(f"CREATE SCHEMA {self._schema}")
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         """Run one statement. Any thread may call this."""
-        with self._connection.cursor() as cursor:
-            cursor.execute("SET enable_progress_bar = false")
+        with self._cursor() as cursor:
             return cursor.execute(sql).fetchall()
 
     def row(self, sql: str) -> tuple[Any, ...]:
         return self.rows(sql)[0]
 
+    def types(self, sql: str) -> list[tuple[str, Any]]:
+        """The name and type of each column of a query."""
+        with self._cursor() as cursor:
+            relation = cursor.sql(sql)
+            return list(zip(relation.columns, relation.types, strict=True))
+
     def seal(self) -> None:
-        """From here on no statement can touch a file."""
+        """From here on no statement on this connection can touch a file."""
         self.rows("SET enable_external_access = false")
+
+    @contextmanager
+    def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        try:
+            with self._connection.cursor() as cursor:
+                yield cursor.execute(f"SET enable_progress_bar = false; USE {self._schema}")
+        except duckdb.Error as error:
+            raise DatabaseError(str(error).partition("\n")[0]) from error
 
 
 def literal(text: str) -> str:

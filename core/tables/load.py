@@ -1,57 +1,195 @@
 """From a source's files to its tables."""
 
+import glob
+import os
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from truthdeck.core.errors import Problem
-from truthdeck.core.settings import CalendarSettings, DataSource
-from truthdeck.core.tables.database import Database, literal
-from truthdeck.core.tables.run import plain
-from truthdeck.core.tables.schema import Column, Table
-from truthdeck.core.text import relative
+from truthdeck.core.errors import FileError, Problem
+from truthdeck.core.settings import PROJECT_FILE, CalendarSettings, DataSource
+from truthdeck.core.tables.build import build_table
+from truthdeck.core.tables.database import Database, DatabaseError
+from truthdeck.core.tables.formats.detect import read_sheets
+from truthdeck.core.tables.meaning.field import same_name
+from truthdeck.core.tables.schema import Table
+from truthdeck.core.tables.shape.lookups import join_lookups
+from truthdeck.core.tables.sheet import Row, Sheet, distinct_headers, names_a_period
+from truthdeck.core.tables.staging import header_keys
+from truthdeck.core.tables.vocabulary import STATED_BALANCE, TOTAL
+
+_PROBLEMS_SHOWN = 50
+_LABELS_CHECKED = 2_000
 
 
 def load_source(
     root: Path, source: DataSource, files: list[Path], calendar: CalendarSettings
 ) -> tuple[tuple[Table, ...], tuple[Problem, ...]]:
+    """Never raises on bad input: a file that cannot be read is a problem beside the rest."""
     if not files:
-        return (), (Problem(source.path, None, "no such file"),)
-    database = Database()
-    database.rows(
-        f"CREATE TABLE data AS FROM read_csv({literal(str(files[0]))}, auto_type_candidates=['DOUBLE','DATE','VARCHAR'])"
-    )
-    columns = []
-    for n, (name, kind, *_) in enumerate(database.rows("DESCRIBE data")):
-        database.rows(f'ALTER TABLE data RENAME "{name}" TO c{n}')
-        low, high, filled = map(
-            plain, database.row(f"SELECT min(c{n}), max(c{n}), count(c{n}) FROM data")
-        )
-        if kind == "VARCHAR":
-            values = database.rows(
-                f"SELECT c{n} FROM data WHERE c{n} IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC"
+        is_pattern = glob.has_magic(source.path) or (root / source.path).is_dir()
+        why = "matches no table file" if is_pattern else "no such file"
+        return (), (Problem(source.path, None, why),)
+    tables, errors = _Load(root, source, calendar).tables(files)
+    problems = list(dict.fromkeys(error.problem(root) for error in errors))
+    if len(problems) > _PROBLEMS_SHOWN:
+        more = f"and {len(problems) - _PROBLEMS_SHOWN:,} more lines could not be read"
+        problems[_PROBLEMS_SHOWN:] = [Problem(source.path, None, more)]
+    return tuple(tables), (*problems, *_unused_corrections(source, tables))
+
+
+class _Load:
+    def __init__(self, root: Path, source: DataSource, calendar: CalendarSettings) -> None:
+        self.root = root
+        self.source = source
+        self.calendar = calendar
+        self.database = Database()
+        self.errors: list[FileError] = []
+
+    def tables(self, files: list[Path]) -> tuple[list[Table], list[FileError]]:
+        sheets = [sheet for file in files for sheet in self._sheets(file, scan=True)]
+        groups = _groups(sheets)
+        if len(groups) > 1:
+            # Lookups are joined row by row, which DuckDB's own reading leaves no chance for.
+            sheets = [each for sheet in sheets for each in self._in_full(sheet)]
+            by_file = [[sheet for sheet in sheets if sheet.path == file] for file in files]
+            apart = all(len(own) > 1 for own in by_file)
+            groups = _groups(
+                [s for own in (by_file if apart else [sheets]) for s in join_lookups(own)]
             )
-            columns.append(
-                Column(
-                    name=name,
-                    type="text",
-                    role="label",
-                    filled=filled,
-                    values=tuple(v for (v,) in values),
-                )
+        unread = [f"{error.path.name} could not be read" for error in self.errors]
+        groups = self._chosen(groups, files)
+        tables = [table for group in groups if (table := self._table(group, len(groups) == 1))]
+        self.database.seal()
+        tables = [replace(table, warnings=(*unread, *table.warnings)) for table in tables]
+        tables.sort(key=lambda table: (table.lookup, not (table.date and table.measures)))
+        if self.source.name and tables:
+            tables[0] = replace(tables[0], name=self.source.name)
+        return tables, self.errors
+
+    def _sheets(self, file: Path, scan: bool) -> list[Sheet]:
+        try:
+            return read_sheets(file, self.source, self.database, scan)
+        except FileError as error:
+            self.errors.append(error)
+        except DatabaseError as error:
+            self.errors.append(FileError(file, f"cannot be read: {error}"))
+        return []
+
+    def _in_full(self, sheet: Sheet) -> list[Sheet]:
+        return self._sheets(sheet.path, scan=False) if _is_scanned_text(sheet) else [sheet]
+
+    def _chosen(self, groups: list[list[Sheet]], files: list[Path]) -> list[list[Sheet]]:
+        wanted = self.source.table
+        if wanted is None or not groups:
+            return groups
+        chosen = [[s for s in group if same_name(s.name, wanted)] for group in groups]
+        if not any(chosen):
+            known = ", ".join(s.name for group in groups for s in group if s.name) or "only one"
+            self.errors.append(FileError(files[0], f"has no table `{wanted}`; it has {known}"))
+        return [group for group in chosen if group]
+
+    def _table(self, group: list[Sheet], alone: bool) -> Table | None:
+        scanned = any(map(_is_scanned_text, group))
+        try:
+            table, errors = build_table(
+                self.root,
+                _name(group, alone),
+                _labelled(group),
+                self.source,
+                self.calendar,
+                Database(beside=self.database),
             )
-        elif kind == "DATE":
-            columns.append(
-                Column(name=name, type="date", role="date", filled=filled, min=low, max=high)
-            )
+            if not (scanned and _may_hold_totals(table)):
+                self.errors += errors
+                return table
+        except DatabaseError as error:
+            if not scanned:
+                self.errors.append(FileError(group[0].path, f"cannot be read: {error}"))
+                return None
+        # The file is not as clean as its ends are, so it is read again, line by line.
+        group = [each for sheet in group for each in self._in_full(sheet)]
+        return self._table(group, alone) if group else None
+
+
+def _is_scanned_text(sheet: Sheet) -> bool:
+    return bool(sheet.scan and sheet.separator)
+
+
+def _may_hold_totals(table: Table) -> bool:
+    if table.date and table.date.filled < table.rows:
+        return True
+    rare = (value for column in table.columns for value in column.values[-_LABELS_CHECKED:])
+    return any(TOTAL.whole(value) or STATED_BALANCE.whole(value) for value in rare)
+
+
+def _groups(sheets: list[Sheet]) -> list[list[Sheet]]:
+    """Sheets that are parts of one table: monthly exports, or a sheet for each month."""
+    groups: list[list[Sheet]] = []
+    for sheet in sheets:
+        group = next((group for group in groups if _belongs(sheet, group)), None)
+        if group is None:
+            groups.append([sheet])
         else:
-            columns.append(
-                Column(name=name, type="number", role="measure", filled=filled, min=low, max=high)
-            )
-    rows = database.row("SELECT count(*) FROM data")[0]
-    table = Table(
-        name=source.name or files[0].stem,
-        paths=(relative(files[0], root),),
-        columns=tuple(columns),
-        rows=rows,
-        database=database,
+            group.append(sheet)
+    return groups
+
+
+def _belongs(sheet: Sheet, group: list[Sheet]) -> bool:
+    first = group[0]
+    own, theirs = set(header_keys(sheet)), set(header_keys(first))
+    if len(own & theirs) <= 0.6 * max(len(own), len(theirs)):
+        return False
+    if names_a_period(sheet.name) and names_a_period(first.name):
+        return True
+    return all(sheet.path != other.path for other in group) and (
+        own == theirs or same_name(sheet.name, first.name)
     )
-    return (table,), ()
+
+
+def _labelled(group: list[Sheet]) -> list[Sheet]:
+    """Sheets of one workbook, each row with its sheet's name: it may be the only date there is."""
+    if len(group) < 2 or len({sheet.path for sheet in group}) == len(group):
+        return group
+    return [
+        replace(
+            sheet,
+            headers=distinct_headers([*sheet.headers, "sheet"]),
+            rows=[Row(row.line, [*row.cells, sheet.name]) for row in sheet.rows],
+        )
+        for sheet in group
+    ]
+
+
+def _name(group: list[Sheet], alone: bool) -> str:
+    first = group[0]
+    if first.name and not alone and all(sheet.name == first.name for sheet in group):
+        return first.name
+    stems = [sheet.path.stem for sheet in group]
+    if len(set(stems)) == 1:
+        return first.path.stem
+    return os.path.commonprefix(stems).rstrip("0123456789-_. ") or first.path.parent.name or "data"
+
+
+def _unused_corrections(source: DataSource, tables: list[Table]) -> Iterator[Problem]:
+    """A setting that names no column, or one that cannot be what it says, must not pass unseen."""
+    columns = [column for table in tables for column in table.columns]
+    for key, names in (
+        ("date", [source.date] if source.date else []),
+        ("measures", source.measures),
+        ("labels", source.labels),
+        ("units", source.units),
+        ("synonyms", source.synonyms),
+    ):
+        for name in names if tables else ():
+            found = [column for column in columns if same_name(column.name, name)]
+            valued = any(same_name(name, v) for c in columns for v in c.value_synonyms)
+            if not found and not (key == "synonyms" and valued):
+                why = f"{source.path} has no column{' or value' * (key == 'synonyms')} `{name}`"
+            elif key == "date" and not any(column.dated for column in found):
+                why = f"{name} holds no dates"
+            elif key == "measures" and not any(column.numeric for column in found):
+                why = f"{name} holds no numbers"
+            else:
+                continue
+            yield Problem(PROJECT_FILE, None, f"data.{key}: {why}")

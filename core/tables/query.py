@@ -107,7 +107,8 @@ class Query(_Part):
     every: Grain | None = None
     """Group by time as well."""
     per: str | None = None
-    """A grain or a label to total by first: `average` per `day` is the mean of daily totals."""
+    """A grain or a label to total by first: `average` per `day` is the mean of daily totals.
+    With no `column`, the totals are counts of rows."""
     having: tuple[Threshold, ...] = ()
     order: Literal["highest", "lowest"] | None = None
     """By default labels come highest first, and periods and listed rows oldest first."""
@@ -128,7 +129,7 @@ class Query(_Part):
         grouped = self.group_by or self.every
         for wrong, why in (
             (
-                self.column is None and self.operation not in ("count", "list"),
+                not (self.column or self.per) and self.operation not in ("count", "list"),
                 f"`{self.operation}` needs a column",
             ),
             (layouts > 1, "ask for one of a share, `against` and `versus` at a time"),

@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from datetime import date, time
+from typing import Any, Literal
 
 from truthdeck.core.scope import Scope
 from truthdeck.core.tables.schema import Value
@@ -56,6 +57,15 @@ def exact(number: float, magnitude: float = 0) -> int | float:
     if size and not float(number).is_integer():
         number = round(number, _DIGITS - 1 - math.floor(math.log10(size)))
     return int(number) if float(number).is_integer() and size < 2**63 else number
+
+
+def plain(value: Any) -> Value:
+    """A value from DuckDB as JSON holds it."""
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, list):
+        return ", ".join(value)
+    return exact(value) if isinstance(value, float) else value
 
 
 def figure(number: float) -> str:

@@ -3,14 +3,14 @@
 import calendar
 import operator
 from dataclasses import replace
-from datetime import date, time
+from datetime import date
 from typing import Any, get_args
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.settings import Weekday
 from truthdeck.core.tables.conditions import cell
 from truthdeck.core.tables.query import Query
-from truthdeck.core.tables.result import Heading, Result, exact
+from truthdeck.core.tables.result import Heading, Result, exact, plain
 from truthdeck.core.tables.schema import Column, Table, Value
 from truthdeck.core.tables.selection import GRAINS, Selection, select
 from truthdeck.core.text import counted
@@ -214,7 +214,7 @@ def _figure_headings(
     query: Query, selection: Selection, measured: Column | None, unit: str
 ) -> list[Heading]:
     name = measured.name if measured else "rows"
-    if query.operation != "sum" and measured:
+    if query.operation != "sum" and (measured or query.per):
         name = f"{query.operation} {name}" + (f" per {query.per}" if query.per else "")
     headings = [Heading(side.name or name, "value", unit) for side in selection.sides]
     if query.share or query.part:
@@ -227,11 +227,13 @@ def _figure_headings(
 def _listing(table: Table, query: Query, selection: Selection) -> Result:
     columns = [c for c in table.columns if c.role not in ("empty", "duplicate") and not c.doubt]
     by = table.column(query.column) if query.column else table.date
-    order = "rowid"
+    order = "position"
     if by and (query.column or query.order or not by.doubt):
         descending = query.order == "highest" or (by.numeric and query.order is None)
         direction = "DESC" if descending else "ASC"
-        order = f"{cell(table, by)} {direction} NULLS LAST, rowid {'' if by.numeric else direction}"
+        order = (
+            f"{cell(table, by)} {direction} NULLS LAST, position {'' if by.numeric else direction}"
+        )
     rows = table.database.rows(
         f"SELECT {', '.join(cell(table, column) for column in columns) or 'NULL'} FROM data "
         f"WHERE {selection.where} ORDER BY {order} LIMIT {min(query.limit or LISTED_ROWS, 2**31)}"
@@ -245,12 +247,3 @@ def _listing(table: Table, query: Query, selection: Selection) -> Result:
         scope=replace(selection.scope, shown=len(rows)),
         warnings=(*selection.warnings, *(c.doubt for c in table.columns if c.doubt)),
     )
-
-
-def plain(value: Any) -> Value:
-    """A value from DuckDB as JSON holds it."""
-    if isinstance(value, date | time):
-        return value.isoformat()
-    if isinstance(value, list):
-        return ", ".join(value)
-    return exact(value) if isinstance(value, float) else value

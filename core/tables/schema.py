@@ -19,6 +19,8 @@ Value = str | int | float | None
 """A cell as it leaves a table: dates are ISO text and durations are hours."""
 
 HOURS = "h"
+UNREADABLE = "unreadable"
+"""Why a row is skipped when it should have been data."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +49,8 @@ class Column:
     """How many rows hold something that is not of this type."""
     doubt: str = ""
     """Why the values cannot be trusted, and the setting that settles it. Queries refuse it."""
+    caveat: str = ""
+    """An assumption that its figures rest on. Every answer that uses it repeats this."""
     note: str = ""
     """How it was read or derived, where that is not plain."""
 
@@ -70,7 +74,7 @@ class Column:
             "filled": self.filled,
             "unreadable": self.unreadable,
             "examples": list(self.values[:5]),
-            "note": self.doubt or self.note or None,
+            "note": "; ".join(filter(None, (self.doubt, self.caveat, self.note))) or None,
         }
 
 
@@ -81,12 +85,16 @@ class Table:
     """The files that it was read from, relative to the project."""
     columns: tuple[Column, ...]
     rows: int
+    flawed: int = 0
+    """How many of the rows have a cell that could not be read."""
     skipped: Mapping[str, int] = field(default_factory=dict)
     """Rows of the files that are not rows of the table: reason to count."""
     notes: tuple[str, ...] = ()
     """How it was read."""
     warnings: tuple[str, ...] = ()
     """What every answer from it must mention."""
+    lookup: bool = False
+    """Whether its columns are also joined into another table, which most questions are about."""
     shared: bool = False
     """Whether the user lets agents query it."""
     database: Database = field(repr=False)

@@ -7,7 +7,7 @@ from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.scope import Scope
 from truthdeck.core.tables.conditions import all_of, cell, condition, spelled, within
 from truthdeck.core.tables.query import Filter, Period, Query
-from truthdeck.core.tables.schema import Column, Table, date_range
+from truthdeck.core.tables.schema import UNREADABLE, Column, Table, date_range
 from truthdeck.core.text import counted
 
 GRAINS = ("day", "week", "month", "quarter", "year", "weekday")
@@ -43,22 +43,23 @@ def select(table: Table, query: Query, today: date | None) -> Selection:
     wanted.append(f"({' OR '.join(side.where for side in sides)})")
 
     # A row is left out for the first of these reasons that holds.
-    faults = {f"with no readable {dates.name}": f"{day} IS NULL"} if dates else {}
+    faults = {_lacking(dates): f"{day} IS NULL"} if dates else {}
     measured = table.column(query.column) if query.column and query.operation != "list" else None
     if measured:
-        faults[f"with no readable {measured.name}"] = (
-            f"{all_of(wanted)} AND {cell(table, measured)} IS NULL"
-        )
+        faults[_lacking(measured)] = f"{all_of(wanted)} AND {cell(table, measured)} IS NULL"
     for column in (table.column(each.column) for each in query.filters if each.values):
         if column.unreadable:
-            faults.setdefault(f"with no readable {column.name}", f"{cell(table, column)} IS NULL")
+            faults.setdefault(_lacking(column), f"{cell(table, column)} IS NULL")
     cases = "".join(f"WHEN {test} THEN {n} " for n, test in enumerate(faults.values()))
     verdict = f"CASE {cases}WHEN {all_of(wanted)} THEN -1 END"
     counts = dict(table.database.rows(f"SELECT {verdict}, count(*) FROM data GROUP BY 1"))
     left_out = {why: counts[n] for n, why in enumerate(faults) if n in counts}
 
+    unread = table.skipped.get(UNREADABLE)
     warnings = [
         *table.warnings,
+        *([f"{counted(unread, 'row')} of the file could not be read"] if unread else ()),
+        *(column.caveat for column in (measured, dates) if column and column.caveat),
         *(f"left out {counted(count, 'row')} {why}" for why, count in left_out.items()),
         *_unknown_values(table, query),
         *(_coverage(dates, query, today, bool(counts.get(-1))) if dates else ()),
@@ -73,6 +74,10 @@ def select(table: Table, query: Query, today: date | None) -> Selection:
     )
     where = f"{verdict} = -1" if left_out else all_of(wanted)
     return Selection(where=where, sides=sides, day=day, scope=scope, warnings=tuple(warnings))
+
+
+def _lacking(column: Column) -> str:
+    return f"with no {'readable ' * bool(column.unreadable)}{column.name}"
 
 
 def _date_column(table: Table, query: Query) -> Column | None:

@@ -15,6 +15,11 @@ SUFFIXES = {
 }
 
 
+def write_ahead_log(path: Path) -> Path:
+    """Where SQLite keeps the changes that have not reached the file itself yet."""
+    return path.with_name(f"{path.name}-wal")
+
+
 def source_files(root: Path, source: DataSource) -> list[Path]:
     """The files that exist now for a path, a glob or a folder, in order of name."""
     pattern = os.path.expanduser(source.path)

@@ -1,0 +1,178 @@
+"""From sheets with the same columns to one finished table."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from truthdeck.core.errors import FileError, TruthdeckError
+from truthdeck.core.settings import PROJECT_FILE, CalendarSettings, DataSource
+from truthdeck.core.tables.database import Database
+from truthdeck.core.tables.meaning.computed import computed_field
+from truthdeck.core.tables.meaning.field import Field, same_name, told_role, told_unit
+from truthdeck.core.tables.meaning.lengths import Span, find_span, with_lengths
+from truthdeck.core.tables.meaning.reading import read_columns
+from truthdeck.core.tables.meaning.roles import with_date, with_rates, with_units
+from truthdeck.core.tables.result import exact, plain
+from truthdeck.core.tables.schema import Column, Table
+from truthdeck.core.tables.sheet import Sheet
+from truthdeck.core.tables.staging import Staged, header_keys, stage
+from truthdeck.core.text import counted, fold, relative
+
+_DEBIT_OR_CREDIT = [{"s", "h"}, {"soll", "haben"}, {"debit", "credit"}, {"dr", "cr"}, {"af", "bij"}]
+
+
+def build_table(
+    root: Path,
+    name: str,
+    sheets: list[Sheet],
+    source: DataSource,
+    calendar: CalendarSettings,
+    database: Database,
+) -> tuple[Table, list[FileError]]:
+    staged = stage(database, sheets)
+    typed = read_columns(staged, source, calendar)
+    errors = [error for sheet in sheets for error in sheet.errors] + typed.errors
+    span = find_span(staged, typed.fields)
+    fields = with_lengths(staged, typed.fields, span, source)
+    fields = with_date(staged, fields, span, source)
+    fields = with_units(staged, with_rates(staged, fields, source), source)
+    fields = [_with_synonyms(field, source, _stand_in(staged, field, span)) for field in fields]
+    for measure, formula in source.computed.items():
+        try:
+            field = computed_field(measure, formula, fields, told_unit(source, measure))
+            fields.append(_with_synonyms(field, source, ()))
+        except TruthdeckError as error:
+            errors.append(FileError(root / PROJECT_FILE, f"data.computed.{measure}: {error}"))
+    if not any(field.column.role == "label" for field in fields):
+        fields = [f.but(role="label") if f.column.role == "text" else f for f in fields]
+
+    cells = "".join(f", {field.sql} AS c{n}" for n, field in enumerate(fields))
+    database.rows(f"CREATE VIEW data AS SELECT position, sheet{cells} FROM typed")
+    columns = _profiled(database, [field.column for field in fields])
+    errors += (FileError(sheets[0].path, column.doubt) for column in columns if column.doubt)
+    overlaps = list(_overlaps(staged, columns))
+    errors += (FileError(sheet.path, message) for sheet, message in overlaps)
+    table = Table(
+        name=name,
+        paths=tuple(dict.fromkeys(relative(sheet.path, root) for sheet in sheets)),
+        columns=columns,
+        rows=staged.rows,
+        flawed=typed.flawed,
+        skipped=dict(sum((Counter(sheet.skipped) for sheet in sheets), Counter())),
+        notes=tuple(dict.fromkeys(_notes(sheets))),
+        warnings=(*(message for _, message in overlaps), *_cautions(staged, columns)),
+        lookup=sheets[0].lookup and not any(column.role == "date" for column in columns),
+        shared=source.share_with_agents,
+        database=database,
+    )
+    return table, errors
+
+
+def _stand_in(staged: Staged, field: Field, span: Span | None) -> tuple[str, ...]:
+    """A word for a column that has only a number for a name."""
+    column = field.column
+    if not staged.headless or field.name not in staged.headers:
+        return ()
+    if span and field.name in (span.start.name, span.end.name):
+        return ("start",) if field.name == span.start.name else ("end",)
+    if column.role == "measure" and column.type == "number":
+        return ("amount",)
+    return ("date",) if column.role == "date" else ("tags",) if column.type == "list" else ()
+
+
+def _with_synonyms(field: Field, source: DataSource, implied: tuple[str, ...]) -> Field:
+    own = [
+        word
+        for key, words in source.synonyms.items()
+        if same_name(key, field.name)
+        for word in words
+    ]
+    of_values = {}
+    if source.synonyms:
+        by_key = {fold(key): words for key, words in source.synonyms.items()}
+        of_values = {v: by_key[fold(v)] for v in field.column.values if fold(v) in by_key}
+    if told_role(source, field.name) == "measure" and field.column.numeric:
+        field = field.but(role="measure")
+    return field.but(synonyms=(*own, *implied), value_synonyms=of_values)
+
+
+def _profiled(database: Database, columns: list[Column]) -> tuple[Column, ...]:
+    """The columns with their counts, ranges and sums, from one pass over the table."""
+    figures = []
+    for n, column in enumerate(columns):
+        ranged = column.type not in ("text", "list") and not column.doubt
+        summed = ranged and column.role == "measure" and not column.unit_column
+        low, high = (f"min(c{n})", f"max(c{n})") if ranged else ("NULL", "NULL")
+        total, size = (f"fsum(c{n})", f"sum(abs(c{n}))") if summed else ("NULL", "NULL")
+        figures += f"count(c{n})", low, high, total, size
+    found = database.row(f"SELECT {', '.join(figures) or 0} FROM data")
+    profiled = []
+    for n, column in enumerate(columns):
+        filled, low, high, total, size = found[5 * n : 5 * n + 5]
+        total = None if total is None else exact(total, size)
+        profiled.append(replace(column, filled=filled, min=plain(low), max=plain(high), sum=total))
+    return tuple(profiled)
+
+
+def _title(sheet: Sheet, sheets: tuple[Sheet, ...] | list[Sheet]) -> str:
+    one_file = all(other.path == sheet.path for other in sheets)
+    return sheet.name if one_file else sheet.path.name
+
+
+def _notes(sheets: list[Sheet]) -> Iterator[str]:
+    if len(sheets) > 1:
+        yield f"joined from {', '.join(_title(sheet, sheets) for sheet in sheets)}"
+    for sheet in sheets:
+        for note in sheet.notes:
+            everywhere = all(note in other.notes for other in sheets)
+            yield note if everywhere else f"{_title(sheet, sheets)}: {note}"
+
+
+def _cautions(staged: Staged, columns: tuple[Column, ...]) -> Iterator[str]:
+    every_key = {key for sheet in staged.sheets for key in header_keys(sheet)}
+    for sheet in staged.sheets:
+        if missing := sorted(every_key - set(header_keys(sheet))):
+            yield f"{_title(sheet, staged.sheets)} has no column {', '.join(missing)}"
+    unsigned = all(isinstance(c.min, int | float) and c.min >= 0 for c in columns if c.sum)
+    for column in columns:
+        if (
+            unsigned
+            and len(column.values) == 2
+            and set(map(fold, column.values)) in _DEBIT_OR_CREDIT
+        ):
+            yield f"amounts carry no sign: {column.name} tells debits from credits"
+
+
+def _overlaps(staged: Staged, columns: tuple[Column, ...]) -> Iterator[tuple[Sheet, str]]:
+    """Exports that cover the same days, or hold the same rows, count them twice."""
+    sheets, database = staged.sheets, staged.database
+    if len(sheets) < 2 or not columns:
+        return
+    cells = ", ".join(f"c{n}" for n in range(len(columns)))
+    holders = f"SELECT min(sheet) AS one, max(sheet) AS other FROM data GROUP BY {cells}"
+    same = {
+        (one, other): count
+        for one, other, count in database.rows(
+            f"SELECT one, other, count(*) FROM ({holders}) WHERE one < other GROUP BY ALL"
+        )
+    }
+    days = {}
+    for n in (n for n, column in enumerate(columns) if column.role == "date" and not column.doubt):
+        ranges = database.rows(
+            f"SELECT sheet, min(c{n})::DATE, max(c{n})::DATE FROM data "
+            f"WHERE c{n} IS NOT NULL GROUP BY 1 ORDER BY 2, 1"
+        )
+        latest = ranges[0] if ranges else ()
+        for sheet, first, last in ranges[1:]:
+            if first <= latest[2]:
+                days[min(sheet, latest[0]), max(sheet, latest[0])] = first, min(last, latest[2])
+            latest = (sheet, first, last) if last > latest[2] else latest
+    for pair in sorted({*same, *days}):
+        one, other = (sheets[n] for n in pair)
+        message = f"{_title(one, sheets)} and {_title(other, sheets)} overlap"
+        if pair in days:
+            message += " from {} to {}".format(*days[pair])
+        if pair in same:
+            message += f": {counted(same[pair], 'row')} in both, counted twice"
+        yield other, message

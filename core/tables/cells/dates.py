@@ -1,0 +1,150 @@
+"""Dates and moments in their many spellings, with both readings of `03/04/2025` kept."""
+
+import re
+from datetime import UTC, datetime, timedelta, timezone
+from functools import cache
+from typing import NamedTuple
+
+from truthdeck.core.tables.cells.durations import parse_time
+from truthdeck.core.tables.cells.numbers import tidy
+from truthdeck.core.text import fold
+
+_LANGUAGES = ("de", "cs", "sk", "fr", "es", "it", "pt", "nl", "pl", "sv", "ru")
+_ENGLISH = "january february march april may june july august september october november december"
+_WEEKDAYS = "mon|tue|wed|thu|fri|sat|sun"
+
+_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?|[12]\d{7}T\d{4}.*")
+_TIME = re.compile(
+    r"(?:,? (?:at |- )?|t)(\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?)"
+    r" ?(z|utc|gmt)?(?:([-+]\d\d?):?(\d\d)?)?(?: [a-z]{3,4})?$"
+)
+_WEEKDAY = re.compile(rf"^(?:(?:{_WEEKDAYS})[a-z]*\.?,?|[a-z]{{2}}\.?,?|[^\W\d]+,) | ?\(\w+\)$")
+_YEAR_FIRST = re.compile(r"([12]\d{3}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?) ?[.日일]?")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
+_YEAR_MONTH = re.compile(r"((?:19|20)\d\d)(?:[-/](\d\d)|年(\d\d?)月)")
+_MONTH_YEAR = re.compile(r"(\d\d?)/((?:19|20)\d\d)")
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
+_NAME = r"(?P<month>[^\W\d]{3,})\.?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_NAMED = (
+    re.compile(rf"{_DAY}[-/ ]?(?:de |of )?{_NAME},?[-/ ]?(?:de )?{_YEAR}"),
+    re.compile(rf"{_NAME}[-/ ]{_DAY},?[-/ ]{_YEAR}"),
+    re.compile(rf"(?P<year>\d{{4}})[-/ ]{_NAME}[-/ ]{_DAY}"),
+    re.compile(rf"{_NAME}[-/ ](?P<year>\d{{4}})(?P<day>)"),
+)
+_SERIAL_ZERO = datetime(1899, 12, 30)
+
+
+class Moment(NamedTuple):
+    """A date's value if its day comes first, and if its month does."""
+
+    dmy: datetime | None
+    mdy: datetime | None
+    dotted: bool = False
+    """Where dates have dots, the day comes first."""
+    whole_month: bool = False
+
+    @property
+    def ambiguous(self) -> bool:
+        return None not in (self.dmy, self.mdy) and self.dmy != self.mdy
+
+    @property
+    def order(self) -> str:
+        """The order that it proves, if any."""
+        return "dmy" if self.mdy is None else "mdy" if self.dmy is None else ""
+
+
+def parse_moment(text: str) -> Moment | None:
+    text = tidy(text)
+    if _ISO.fullmatch(text):
+        try:
+            moment = datetime.fromisoformat(text)
+            return Moment(moment, moment)
+        except ValueError:
+            pass  # Its time may be in a spelling that is handled below.
+    if not 6 <= len(text) <= 60:
+        return None
+    text = fold(" ".join(text.split()))
+    clock = _TIME.search(text)
+    day = _parse_day(text[: clock.start()] if clock else text)
+    if day is None or clock is None:
+        return day
+    hours = parse_time(clock[1])
+    if hours is None or abs(int(clock[3] or 0)) > 14:
+        return None
+    zone = UTC if clock[2] else None
+    if clock[3]:
+        minutes = int(clock[3][0] + (clock[4] or "0"))
+        zone = timezone(timedelta(hours=int(clock[3]), minutes=minutes))
+    since = timedelta(milliseconds=round(hours * 3_600_000))
+    dmy, mdy = (each and (each + since).replace(tzinfo=zone) for each in (day.dmy, day.mdy))
+    return day._replace(dmy=dmy, mdy=mdy)
+
+
+def from_number(number: float) -> datetime | None:
+    """A spreadsheet serial, 20250304, or an epoch time in seconds or a finer unit."""
+    if 20_000 <= number <= 80_000:
+        return _SERIAL_ZERO + timedelta(seconds=round(number * 86_400))
+    if 19_000_101 <= number <= 21_001_231:
+        digits = int(number)
+        return _day(digits // 10_000, digits // 100 % 100, digits % 100)
+    for per_second in (1, 1e3, 1e6, 1e9):
+        if 6e8 <= number / per_second <= 4.2e9:
+            return datetime.fromtimestamp(number / per_second, UTC)
+    return None
+
+
+def month_number(name: str) -> int | None:
+    name = fold(name).rstrip(".")
+    for number, english in enumerate(_ENGLISH.split(), 1):
+        if name in (english, english[:3], english[:4]):
+            return number
+    return _foreign_months().get(name)
+
+
+def _parse_day(text: str) -> Moment | None:
+    text = _WEEKDAY.sub("", text)
+    if found := _YEAR_LAST.fullmatch(text):
+        first, second, year = int(found[1]), int(found[3]), _year(found[4])
+        dmy, mdy = _day(year, second, first), _day(year, first, second)
+        return Moment(dmy, mdy, dotted=found[2] == ".") if dmy or mdy else None
+    if found := _YEAR_FIRST.fullmatch(text):
+        return _certain(int(found[1]), int(found[2]), found[3])
+    if found := _YEAR_MONTH.fullmatch(text):
+        return _certain(int(found[1]), int(found[2] or found[3]), "")
+    if found := _MONTH_YEAR.fullmatch(text):
+        return _certain(int(found[2]), int(found[1]), "")
+    for pattern in _NAMED:
+        if (found := pattern.fullmatch(text)) and (month := month_number(found["month"])):
+            return _certain(_year(found["year"]), month, found["day"])
+    return None
+
+
+def _certain(year: int, month: int, day: str) -> Moment | None:
+    moment = _day(year, month, int(day or 1))
+    return Moment(moment, moment, whole_month=not day) if moment else None
+
+
+def _day(year: int, month: int, day: int) -> datetime | None:
+    try:
+        return datetime(year, month, day) if 1000 <= year < 3000 else None
+    except ValueError:
+        return None
+
+
+def _year(digits: str) -> int:
+    year = int(digits)
+    return year if len(digits) == 4 else year + (2000 if year < 69 else 1900)
+
+
+@cache
+def _foreign_months() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    return {
+        fold(name).rstrip("."): number
+        for language in reversed(_LANGUAGES)
+        for width in ("abbreviated", "wide")
+        for context in ("format", "stand-alone")
+        for number, name in get_month_names(width, context, language).items()
+    }

@@ -1,0 +1,38 @@
+"""Results as CSV, with no cell that a spreadsheet would run."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from truthdeck.core.errors import FileError
+from truthdeck.core.text import printable
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], separator: str = ",") -> str:
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=separator, lineterminator="\n")
+    writer.writerows([_inert(value) for value in row] for row in (columns, *rows))
+    return out.getvalue()
+
+
+def save_csv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write a new file. It never replaces one, since that could be the user's data."""
+    try:
+        # Without the byte order mark, Excel takes UTF-8 for the local code page.
+        with path.open("x", encoding="utf-8-sig", newline="") as file:
+            file.write(as_csv(columns, rows))
+    except FileExistsError:
+        raise FileError(path, "already exists; choose another name") from None
+    except OSError as error:
+        raise FileError(path, f"was not written: {error.strerror}") from error
+
+
+def _inert(value: object) -> object:
+    """Numbers stay numbers. Text that starts like a formula gets the quote that marks text."""
+    if not isinstance(value, str):
+        return value
+    runs = value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r"))
+    return "'" * runs + printable(value)

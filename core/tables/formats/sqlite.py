@@ -1,0 +1,59 @@
+"""SQLite, through Python's own module: DuckDB's extension would download itself."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from truthdeck.core.errors import FileError
+from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers
+from truthdeck.core.tables.sources import write_ahead_log
+from truthdeck.core.text import fold
+
+
+def read_sqlite(path: Path, only: str | None) -> list[Sheet]:
+    """Every ordinary table, and a view if it is the one asked for."""
+    # Without a log there is no writer to wait for, and `immutable` leaves no files behind.
+    journal = path.with_name(f"{path.name}-journal")
+    mode = "mode=ro" if write_ahead_log(path).exists() or journal.exists() else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as database:
+            database.text_factory = lambda raw: raw.decode("utf-8", "replace")
+            database.execute("BEGIN")
+            sheets = [_sheet(path, database, name) for name in _names(database, only)]
+    except sqlite3.Error as error:
+        raise FileError(path, f"cannot be read as SQLite: {error}") from error
+    if not sheets:
+        raise FileError(path, "holds no tables")
+    # A single cell, such as a schema's version, is the program's own bookkeeping.
+    wanted = [s for s in sheets if only or (s.rows and len(s.rows) * len(s.headers) > 1)]
+    return wanted or sheets
+
+
+def _names(database: sqlite3.Connection, only: str | None) -> list[str]:
+    listed = database.execute("SELECT name, type, rootpage FROM sqlite_master").fetchall()
+    virtual = [name for name, kind, page in listed if kind == "table" and not page]
+    shadows = ("content", "segments", "segdir", "docsize", "stat", "data", "idx", "config")
+    hidden = {*virtual, *(f"{name}_{shadow}" for name in virtual for shadow in shadows)}
+    return [
+        name
+        for name, kind, _ in listed
+        if (kind == "table" and name not in hidden and not name.startswith("sqlite_"))
+        or (kind == "view" and only and fold(name) == fold(only))
+    ]
+
+
+def _sheet(path: Path, database: sqlite3.Connection, name: str) -> Sheet:
+    keys = database.execute(
+        'SELECT "from", "table", "to" FROM pragma_foreign_key_list(?) GROUP BY id HAVING count() = 1',
+        (name,),
+    )
+    references = {header: (table, key or "") for header, table, key in keys}
+    quoted = name.replace('"', '""')
+    cursor = database.execute(f'SELECT * FROM "{quoted}"')
+    return Sheet(
+        path=path,
+        name=name,
+        headers=distinct_headers([column[0] for column in cursor.description]),
+        rows=[Row(None, tuple(map(cell_text, values))) for values in cursor],
+        references=references,
+    )

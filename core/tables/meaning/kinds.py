@@ -1,0 +1,131 @@
+"""What kind of value a column holds, judged from a sample of it and from its header."""
+
+import re
+import statistics
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from truthdeck.core.tables import vocabulary as words
+from truthdeck.core.tables.cells.dates import from_number, parse_moment
+from truthdeck.core.tables.cells.durations import parse_duration, parse_time
+from truthdeck.core.tables.cells.numbers import is_placeholder, parse_number
+from truthdeck.core.tables.sheet import ITEM
+
+Kind = Literal["empty", "list", "moment", "time", "duration", "number", "id", "label", "text"]
+"""`id` and `label` are digits that are not quantities."""
+
+_WHOLE = re.compile(r"\d[\d ]*(?:[.,]0+)?")
+_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?")
+_LONGEST_EXACT = 15
+_EARLIEST_USUAL_HOUR = 5
+
+
+def names_a_length(name: str) -> bool:
+    lengths = (words.DURATION, words.HOURS, words.MINUTES, words.SECONDS, words.BREAK)
+    return any(each.within(name) for each in lengths)
+
+
+def names_an_amount(name: str) -> bool:
+    amounts = (words.MONEY, words.QUANTITY, words.PRICE, words.RATE)
+    return names_a_length(name) or any(each.within(name) for each in amounts)
+
+
+def names_an_id(name: str) -> bool:
+    if words.ID.ends(name) or name.endswith(("ID", "Id")):
+        return True
+    return (words.ID.within(name) or words.NUMBERED.ends(name)) and not names_an_amount(name)
+
+
+def names_an_end(name: str) -> bool:
+    return words.START.within(name) or words.END.within(name)
+
+
+def kind_of(name: str, sample: Sequence[str], told: str) -> Kind:
+    """`name` is empty where the file has no header, and `told` is the role in the settings."""
+    if any(text.startswith(ITEM) for text in sample) or (sample and words.TAGS.whole(name)):
+        return "list"
+    values = [text for text in sample if not is_placeholder(text)]
+    if not values:
+        return "text" if sample and not names_an_amount(name) else "empty"
+    if told == "label":
+        return "text"
+    # A header that promises figures or dates makes more of the cells faults and fewer text.
+    enough = 0.4 if told or names_an_amount(name) or words.DATE.within(name) else 0.75
+
+    def share(parse: Callable[[str], object]) -> float:
+        known = {text for text in set(values) if parse(text) is not None}
+        return sum(text in known for text in values) / len(values)
+
+    numbers, lengths = share(parse_number), share(parse_duration)
+    if numbers < 1 and share(parse_moment) >= enough and not words.NUMBERED.whole(name):
+        return "moment"
+    if not told and names_an_end(name) and not names_a_length(name) and share(parse_time) >= enough:
+        return (
+            "time" if numbers < 1 or words.START.whole(name) or words.END.whole(name) else "number"
+        )
+    if lengths and (lengths > numbers or names_a_length(name)) and lengths + numbers >= enough:
+        return _length_or_time(name, values, told)
+    if numbers >= enough:
+        return _kind_of_numbers(name, values, told)
+    return "time" if share(parse_time) >= enough else "text"
+
+
+def _length_or_time(name: str, values: list[str], told: str) -> Kind:
+    if told == "measure" or names_a_length(name):
+        return "duration"
+    hours = [parse_time(text) for text in values if _CLOCK.fullmatch(text)]
+    if not hours:
+        # `5m` is also five metres, or five million.
+        worded = any(not text.lower().endswith("m") or "h" in text for text in values)
+        return "duration" if worded or words.TIME.within(name) else "text"
+    times = [each for each in hours if each is not None]
+    if len(times) < len(hours) or words.TOTAL.within(name):
+        return "duration"
+    return "duration" if statistics.median(times) < _EARLIEST_USUAL_HOUR else "time"
+
+
+def _kind_of_numbers(name: str, values: list[str], told: str) -> Kind:
+    if told == "measure":
+        return "number"
+    numbers = [number for text in values if (number := parse_number(text))]
+    figures = [number.value(".") or 0 for number in numbers]
+    if _are_moments(name, figures, told):
+        return "moment"
+    if any(number.unit for number in numbers):
+        return "number"
+    digits = [text for text in values if _WHOLE.fullmatch(text)]
+    if len(digits) < len(numbers):
+        return "id" if words.ID.ends(name) else "number"
+    if names_an_id(name):
+        return "id"
+    return "number" if names_an_amount(name) else _kind_of_digits(name, digits, figures)
+
+
+def _are_moments(name: str, figures: list[float], told: str) -> bool:
+    dated = [figure for figure in figures if from_number(figure)]
+    if len(dated) < 0.8 * len(figures):
+        return False
+    if told == "date" or (words.DATE.within(name) and not names_an_amount(name)):
+        return True
+    if names_an_id(name) or names_an_amount(name):
+        return False
+    if names_an_end(name) or words.TIME.within(name):
+        return (
+            min(dated) > 1e6 or words.TIME.within(name) or 36_526 < min(dated) < max(dated) < 55_000
+        )
+    # With no help from a header, only epoch times of recent years and 20250304 are telling.
+    recent = (1.2e9 < figure < 2.1e9 or 1.2e12 < figure < 2.1e12 for figure in figures)
+    return all(recent) or all(19_900_101 < figure < 21_000_000 for figure in figures)
+
+
+def _kind_of_digits(name: str, digits: list[str], figures: list[float]) -> Kind:
+    """Whole numbers under a header that promises no amount."""
+    if words.LABEL.ends(name) or name.endswith("?") or set(figures) == {0, 1}:
+        return "label"
+    lengths = {len(text) for text in digits}
+    padded = any(text[0] == "0" and text[1:2].isdigit() for text in digits)
+    counting = len(figures) >= 5 and figures == [figures[0] + n for n in range(len(figures))]
+    one_long_length = len(lengths) == 1 and min(lengths) >= 8
+    if padded or counting or one_long_length or max(lengths) > _LONGEST_EXACT:
+        return "id"
+    return "number"

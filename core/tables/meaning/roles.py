@@ -1,0 +1,182 @@
+"""Which column is the date, which numbers add up, and in what currency."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise, permutations
+
+from truthdeck.core.settings import DataSource
+from truthdeck.core.tables import vocabulary as words
+from truthdeck.core.tables.cells.dates import month_number
+from truthdeck.core.tables.cells.numbers import UNITS, currency_in
+from truthdeck.core.tables.database import literal
+from truthdeck.core.tables.meaning.field import Field, told_role, told_unit, unused_name
+from truthdeck.core.tables.meaning.kinds import names_an_amount
+from truthdeck.core.tables.meaning.lengths import Span
+from truthdeck.core.tables.schema import Column
+from truthdeck.core.tables.staging import Staged
+
+_Figures = Sequence[float | None]
+_SAMPLE_ROWS = 200
+_COLUMNS_COMPARED = 16
+
+
+def with_date(
+    staged: Staged, fields: list[Field], span: Span | None, source: DataSource
+) -> list[Field]:
+    """The fields with one of them as the date that periods apply to."""
+    dated = [field for field in fields if field.column.dated]
+    if not dated:
+        return [*fields, *_from_parts(fields)]
+
+    def rank(field: Field) -> tuple[bool, ...]:
+        name = field.name
+        sample = staged.samples[staged.headers.index(name)]
+        return (
+            told_role(source, name) == "date",
+            name not in staged.sheets[0].borrowed,
+            len(sample) * 2 >= max(map(len, staged.samples)),
+            not words.SIDE_DATE.within(name) and not words.END.within(name),
+            words.DATE.whole(name) and not name.lower().startswith("created"),
+            words.START.within(name) or (span is not None and name == span.start.name),
+            not name.lower().startswith("created"),
+        )
+
+    chosen = max(dated, key=rank)
+    return [field.but(role="date") if field is chosen else field for field in fields]
+
+
+def _from_parts(fields: list[Field]) -> list[Field]:
+    """A date from columns for the year, the month and perhaps the day."""
+    year, month, day = (
+        next((field for field in fields if part.whole(field.name) and field.column.values), None)
+        for part in (words.YEAR, words.MONTH, words.DAY)
+    )
+    if not (year and month):
+        return []
+    numbers = {text: text if text.isdigit() else month_number(text) for text in month.column.values}
+    if not all(numbers.values()) or not all(len(text) == 4 for text in year.column.values):
+        return []
+    day = day if day and all(map(str.isdigit, day.column.values)) else None
+    cases = " ".join(f"WHEN {literal(text)} THEN {literal(str(n))}" for text, n in numbers.items())
+    text = f"{year.sql} || '-' || CASE {month.sql} {cases} END || '-' || {day.sql if day else 1}"
+    note = "from " + ", ".join(part.name for part in (year, month, day) if part)
+    column = Column(name=unused_name("date", fields), type="date", role="date", note=note)
+    return [Field(column, f"try_cast({text} AS DATE)")]
+
+
+def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[Field]:
+    """The fields with those numbers that must not be summed marked as rates."""
+    numbers = [field for field in fields if field.column.role == "measure"]
+    compared = numbers[:_COLUMNS_COMPARED]
+    if not compared:
+        return fields
+    picked = ", ".join(field.sql for field in compared)
+    rows = staged.database.rows(
+        f"SELECT {picked} FROM typed WHERE position < {_SAMPLE_ROWS} ORDER BY position"
+    )
+    figures = {field.name: [row[n] for row in rows] for n, field in enumerate(compared)}
+    counts = [f.name for f in compared if f.column.type == "duration" or _is_quantity(f.name)]
+    reasons = {f.name: _by_name(f, figures.get(f.name, ()), bool(counts)) for f in numbers}
+
+    plain = [name for name in figures if name not in counts]
+    for one, other in permutations(plain, 2):
+        for count in counts:
+            if _is_product(figures[one], figures[other], figures[count]):
+                reasons[one] = ""
+                reasons[other] = f"{one} is {count} times this"
+        if not names_an_amount(one) and _is_running_sum(figures[one], figures[other]):
+            reasons[one] = f"a running sum of {other}"
+    for name in staged.sheets[0].borrowed & reasons.keys():
+        reasons[name] = "it repeats for each row that refers to it"
+    return [
+        field.but(role="rate", note=f"not summed: {reasons[field.name]}")
+        if reasons.get(field.name) and told_role(source, field.name) != "measure"
+        else field
+        for field in fields
+    ]
+
+
+def _is_quantity(name: str) -> bool:
+    return words.QUANTITY.within(name) and not (words.RATE.within(name) or words.PRICE.within(name))
+
+
+def _by_name(field: Field, figures: _Figures, has_count: bool) -> str:
+    name = field.name
+    fraction = words.FRACTION.within(name) and all(abs(each or 0) <= 1 for each in figures)
+    if field.column.unit == "%" or fraction:
+        return "a percentage"
+    if words.RATE.within(name.replace(" / ", " ")) or field.column.unit.startswith("°"):
+        return "a rate or a level, by its name"
+    # With nothing to multiply it by, a price is what was paid.
+    if words.PRICE.within(name) and has_count and not words.TOTAL_PRICE.within(name):
+        return "a price for one unit"
+    return ""
+
+
+def _is_product(product: _Figures, rate: _Figures, count: _Figures) -> bool:
+    rows = [(p, r, c) for p, r, c in zip(product, rate, count, strict=True) if p and r and c]
+    telling = [(p, r, c) for p, r, c in rows if abs(c - 1) > 0.05]
+    agreeing = sum(math.isclose(p, r * c, rel_tol=0.005, abs_tol=0.011) for p, r, c in telling)
+    return agreeing > 0 and agreeing >= 0.8 * len(telling)
+
+
+def _is_running_sum(level: _Figures, step: _Figures) -> bool:
+    rows = [(a, b) for a, b in zip(level, step, strict=True) if a is not None and b]
+    for ordered in (rows, rows[::-1]):
+        agreeing = sum(
+            abs(now - before - by) < 0.006 for (before, _), (now, by) in pairwise(ordered)
+        )
+        if agreeing >= max(2, 0.8 * (len(rows) - 1)):
+            return True
+    return False
+
+
+def with_units(staged: Staged, fields: list[Field], source: DataSource) -> list[Field]:
+    """The fields with the unit that a setting, a header or a column of currencies gives them."""
+    currencies = [field for field in fields if _holds_currencies(field)]
+    result = []
+    for at, field in enumerate(fields):
+        column = field.column
+        if column.type == "number" and not column.unit_column:
+            stated = staged.sheets[0].units.get(field.name, "")
+            unit = told_unit(source, field.name) or column.unit or UNITS.get(stated, stated)
+            field = field.but(unit=unit or _unit_in(field.name))
+            if currencies and not field.column.unit and _could_be_money(field):
+                field = _in_currency(field, _own_currency(at, fields, currencies))
+        result.append(field)
+    return result
+
+
+def _unit_in(name: str) -> str:
+    bracketed = name.rstrip(")]").replace("[", "(").rpartition("(")[2].strip()
+    return currency_in(name) or (UNITS.get(bracketed, "") if bracketed != name else "")
+
+
+def _holds_currencies(field: Field) -> bool:
+    values = field.column.values
+    if field.column.type != "text" or not values:
+        return False
+    coded = all(len(value) <= 4 and currency_in(value.upper()) for value in values)
+    return coded or words.CURRENCY.within(field.name)
+
+
+def _could_be_money(field: Field) -> bool:
+    return not _is_quantity(field.name) and "percentage" not in field.column.note
+
+
+def _own_currency(at: int, fields: list[Field], currencies: list[Field]) -> Field:
+    """`Original amount` goes with `Original currency`; otherwise the nearest, best to its right."""
+    own = set(words.plain_words(fields[at].name).split())
+
+    def rank(currency: Field) -> tuple[bool, float]:
+        shares_a_word = bool(own & set(words.plain_words(currency.name).split()))
+        return not shares_a_word, abs(fields.index(currency) - at - 0.25)
+
+    return min(currencies, key=rank)
+
+
+def _in_currency(field: Field, currency: Field) -> Field:
+    values = currency.column.values
+    if len(values) > 1:
+        return field.but(unit_column=currency.name)
+    return field.but(unit=currency_in(values[0]) or values[0])

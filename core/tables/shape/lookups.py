@@ -1,0 +1,140 @@
+"""Joining lookups into the sheets that refer to them. A join never loses or repeats a row."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from truthdeck.core.tables.sheet import ITEM, Row, Sheet, distinct_headers
+from truthdeck.core.tables.vocabulary import NAME, plain_words
+from truthdeck.core.text import counted, fold
+
+_KEY_SUFFIX = re.compile(r" ?(?:id|key|code|no)$")
+_DEPTH = 3
+
+
+@dataclass(frozen=True)
+class _Link:
+    header: str
+    target: int
+    key: str
+
+
+def join_lookups(sheets: list[Sheet]) -> list[Sheet]:
+    """The sheets with their lookups' columns. A many-to-many sheet becomes a column of lists."""
+    links = [list(_links(sheet, sheets)) for sheet in sheets]
+    junctions = [n for n, sheet in enumerate(sheets) if _is_junction(sheet, links[n])]
+    joined = [_joined(n, sheets, links, ()) for n in range(len(sheets))]
+    absorbed = set()
+    for n in junctions:
+        for own, other in (links[n], links[n][::-1]):
+            if _name_header(sheets[other.target]):
+                joined[own.target] = _with_list(joined[own.target], sheets, n, own, other)
+                absorbed.add(n)
+    targets = {link.target for n, own in enumerate(links) for link in own}
+    return [
+        replace(sheet, lookup=n in targets) for n, sheet in enumerate(joined) if n not in absorbed
+    ]
+
+
+def _title(sheet: Sheet) -> str:
+    return sheet.name or sheet.path.stem
+
+
+def _stem(header: str) -> str:
+    return _KEY_SUFFIX.sub("", plain_words(header))
+
+
+def _links(sheet: Sheet, sheets: list[Sheet]) -> Iterator[_Link]:
+    """Declared keys, and those that names imply: `category_id` to `categories`."""
+    for header in sheet.headers if sheet.rows else ():
+        stem = _stem(header)
+        declared, declared_key = sheet.references.get(header, ("", ""))
+        titles = {stem, f"{stem}s", f"{stem}es", f"{stem[:-1]}ies"}
+        for n, other in enumerate(sheets):
+            title = plain_words(_title(other))
+            if other is sheet or title not in ({plain_words(declared)} if declared else titles):
+                continue
+            keys = [declared_key] if declared_key else [header, "id", f"{stem} id", "code", "name"]
+            if key := _matching_key(set(sheet.values(header)), other, keys):
+                yield _Link(header, n, key)
+                break
+
+
+def _matching_key(used: set[str], lookup: Sheet, names: list[str]) -> str | None:
+    headers = {plain_words(header): header for header in lookup.headers}
+    for name in names:
+        if key := headers.get(plain_words(name)):
+            values = [value for value in lookup.values(key) if value]
+            if len(set(values)) == len(values) and used.intersection(values):
+                return key
+    return None
+
+
+def _is_junction(sheet: Sheet, links: list[_Link]) -> bool:
+    own = {header for header in sheet.headers if fold(header) != "id"}
+    return len(links) == 2 and own == {link.header for link in links}
+
+
+def _name_header(sheet: Sheet) -> str | None:
+    named = [header for header in sheet.headers if NAME.whole(header)]
+    return named[0] if named else None
+
+
+def _joined(n: int, sheets: list[Sheet], links: list[list[_Link]], path: tuple[int, ...]) -> Sheet:
+    sheet = sheets[n]
+    for link in links[n]:
+        if link.target not in path and len(path) < _DEPTH:
+            sheet = _with_lookup(sheet, link, _joined(link.target, sheets, links, (*path, n)))
+    return sheet
+
+
+def _with_lookup(sheet: Sheet, link: _Link, lookup: Sheet) -> Sheet:
+    stem, name = _stem(link.header), _name_header(lookup)
+    names = [fold(value) for value in lookup.values(name)] if name else None
+    taken = {fold(header) for header in sheet.headers}
+    added: dict[str, int] = {}
+    for at, header in enumerate(lookup.headers):
+        values = lookup.values(header)
+        copies_name = header != name and [fold(value) for value in values] == names
+        is_key = header == link.key or plain_words(header).endswith(" id")
+        if is_key or copies_name or not any(values):
+            continue
+        own_name = header in lookup.borrowed or plain_words(header).startswith(stem)
+        wanted = stem if header == name else header
+        clear = header == name or own_name or not any(map(str.isdigit, "".join(values)))
+        added[wanted if clear and fold(wanted) not in taken else f"{stem} {header}"] = at
+
+    key = lookup.headers.index(link.key)
+    found = {row.cells[key]: [row.cells[at] for at in added.values()] for row in lookup.rows}
+    found[""] = nothing = [""] * len(added)
+    keys = sheet.values(link.header)
+    note = f"{link.header} looked up in {_title(lookup)}"
+    if missing := sum(value not in found for value in keys):
+        note += f" ({counted(missing, 'row')} with no match kept)"
+    extra = [found.get(value, nothing) for value in keys]
+    return _extended(sheet, list(added), extra, note)
+
+
+def _with_list(sheet: Sheet, sheets: list[Sheet], junction: int, own: _Link, other: _Link) -> Sheet:
+    pairs, lookup = sheets[junction], sheets[other.target]
+    named = lookup.values(_name_header(lookup) or other.key)
+    names = dict(zip(lookup.values(other.key), named, strict=True))
+    lists: dict[str, str] = {}
+    for key, item in zip(pairs.values(own.header), pairs.values(other.header), strict=True):
+        lists[key] = lists.get(key, "") + ITEM + names.get(item, item)
+    extra = [[lists.get(key, "")] for key in sheet.values(own.key)]
+    return _extended(
+        sheet, [_title(lookup)], extra, f"{_title(lookup)} listed from {_title(pairs)}"
+    )
+
+
+def _extended(sheet: Sheet, names: list[str], extra: list[list[str]], note: str) -> Sheet:
+    headers = distinct_headers([*sheet.headers, *names])
+    rows = zip(sheet.rows, extra, strict=True)
+    return replace(
+        sheet,
+        headers=headers,
+        rows=[Row(row.line, [*row.cells, *cells]) for row, cells in rows],
+        borrowed=sheet.borrowed | set(headers[len(sheet.headers) :]),
+        notes=(*sheet.notes, note),
+    )

@@ -1,0 +1,185 @@
+"""Telling a table's rows from the totals, notes and broken lines among them."""
+
+import math
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from truthdeck.core.errors import FileError
+from truthdeck.core.tables.cells.durations import parse_duration
+from truthdeck.core.tables.cells.numbers import parse_number
+from truthdeck.core.tables.schema import UNREADABLE
+from truthdeck.core.tables.shape.body import Body, cell_at, filled, shape
+from truthdeck.core.tables.sheet import Row
+from truthdeck.core.tables.vocabulary import BALANCE, STATED_BALANCE, TOTAL
+
+_TOTALS = "totals"
+_NOTES = "notes"
+_HEADERS = "repeated headers"
+
+_LINES_NAMED = 5
+_BEYOND_CHANCE = 4
+"""From this many rows on, a last row that equals their sum is no coincidence."""
+
+
+@dataclass(frozen=True)
+class Sifted:
+    rows: list[Row]
+    """Each has exactly one cell for each name."""
+    skipped: dict[str, int]
+    notes: tuple[str, ...]
+    errors: tuple[FileError, ...]
+
+
+def follows_gap(rows: Sequence[Row], at: int) -> bool:
+    """Whether a blank line comes just before this row."""
+    if not 0 < at < len(rows):
+        return False
+    before, line = rows[at - 1], rows[at].line
+    if before.line is None or line is None:
+        return False
+    return line - before.line > 1 + sum(text.count("\n") for text in before.cells)
+
+
+@lru_cache(maxsize=8192)
+def names_a_total(text: str) -> bool:
+    return len(text) < 60 and (TOTAL.within(text) or BALANCE.within(text))
+
+
+def sift(path: Path, rows: Sequence[Row], names: Sequence[str], body: Body) -> Sifted:
+    sieve = _Sieve(rows, names, body)
+    lines: dict[str, list[int | None]] = {}
+    errors = []
+    for at, row in enumerate(rows):
+        reason, fault = sieve.take(at)
+        if reason:
+            lines.setdefault(reason, []).append(row.line)
+        if fault:
+            errors.append(FileError(path, fault, row.line))
+    notes = tuple(
+        f"left out as {reason}: line {', '.join(map(str, found[:_LINES_NAMED]))}"
+        + ", …" * (len(found) > _LINES_NAMED)
+        for reason, found in lines.items()
+        if reason != UNREADABLE and found[0]
+    )
+    skipped = {reason: len(found) for reason, found in lines.items()}
+    return Sifted(sieve.kept, skipped, notes, tuple(errors))
+
+
+class _Sieve:
+    """Judges rows in order, since a total is known by the rows above it."""
+
+    def __init__(self, rows: Sequence[Row], names: Sequence[str], body: Body) -> None:
+        self.rows = rows
+        self.names = list(names)
+        self.body = body
+        self.date = body.date if body.date in body.usual else None
+        self.kept: list[Row] = []
+        self._figures = [at for at, kind in body.typed.items() if kind == "figure"]
+        self._texts = [at for at in range(len(names)) if at not in body.typed]
+        self._running = {(at, mark): array("d", [0]) for at in self._figures for mark in ".,"}
+        self._last_total = 0
+        self._in_footer = False
+        self._last_ordinary = next(
+            (at for at in reversed(range(len(rows))) if self._is_ordinary(rows[at].cells)), -1
+        )
+
+    def take(self, at: int) -> tuple[str, str]:
+        """Keep a row, or give the reason not to, and the fault to report if there is one."""
+        line, cells = self.rows[at]
+        trailing = at > self._last_ordinary >= 0
+        self._in_footer |= trailing and follows_gap(self.rows, at)
+        width = len(self.names)
+        if list(cells) == self.names:
+            return _HEADERS, ""
+        if self._is_total(at):
+            self._last_total = len(self.kept)
+            self._in_footer |= trailing
+            return _TOTALS, ""
+        if self._is_note(cells, trailing):
+            return (_NOTES, "") if trailing else (UNREADABLE, "is not a row of the table")
+        if any(cells[width:]):
+            return UNREADABLE, f"has {len(cells)} fields, not {width}; quote any separator in text"
+        if len(cells) < width and not self._is_whole(cells):
+            return UNREADABLE, f"has only {len(cells)} of {width} fields"
+        if len(cells) != width:
+            cells = [cell_at(cells, n) for n in range(width)]
+        self.kept.append(Row(line, cells))
+        return "", ""
+
+    def _is_dated(self, cells: Sequence[str]) -> bool:
+        return self.date is not None and shape(cell_at(cells, self.date)) == "date"
+
+    def _is_ordinary(self, cells: Sequence[str]) -> bool:
+        if self.date is not None:
+            return self._is_dated(cells)
+        return self._is_whole(cells) and not any(map(names_a_total, cells))
+
+    def _is_whole(self, cells: Sequence[str]) -> bool:
+        """Whether a row has every date and figure that rows usually have."""
+        wanted = ((at, kind) for at, kind in self.body.typed.items() if at in self.body.usual)
+        return all(shape(cell_at(cells, at)) == kind for at, kind in wanted)
+
+    def _is_note(self, cells: Sequence[str], trailing: bool) -> bool:
+        if self._is_dated(cells):
+            return False
+        if self._in_footer and (self.date is not None or filled(cells) < self.body.cells):
+            return True
+        if cells[0].startswith(("```", "# ")) and filled(cells) == 1 < len(self.names):
+            return True
+        if self.date is None or filled(cells) >= self.body.cells:
+            return False
+        in_words = not any(map(str.isdigit, cell_at(cells, self.date)))
+        captioned = trailing and in_words and bool(cell_at(cells, self.date))
+        return captioned or not self.body.fits(cells)
+
+    def _is_total(self, at: int) -> bool:
+        cells = self.rows[at].cells
+        if self._is_dated(cells):
+            # `Total` is also a petrol station, so a dated row needs more than the word.
+            words = [text for n in self._texts if names_a_total(text := cell_at(cells, n))]
+            return bool(words) and (
+                any(map(STATED_BALANCE.whole, words)) or self._adds_up(cells, 1)
+            )
+        words = [text for text in cells if names_a_total(text)]
+        last = at == len(self.rows) - 1
+        if not words:
+            unlabelled = not any(cell_at(cells, n) for n in self._texts)
+            if self.date is not None or (unlabelled and self._texts):
+                return (last or unlabelled) and self._adds_up(cells, 2)
+            return last and self._adds_up(cells, _BEYOND_CHANCE)
+        alone = any(TOTAL.whole(text) or STATED_BALANCE.whole(text) for text in words)
+        sparse = any(not cell_at(cells, n) for n in self.body.usual - {self.date})
+        if self.date is not None:
+            return alone or sparse or cell_at(cells, self.date) in words or self._adds_up(cells, 1)
+        at_an_end = at == 0 or at > self._last_ordinary
+        return bool(self._figures) and (
+            (alone and (sparse or at_an_end)) or self._adds_up(cells, 1)
+        )
+
+    def _adds_up(self, cells: Sequence[str], at_least: int) -> bool:
+        """Whether a row's figures are sums of all rows above, or of those since the last total."""
+        own = [at for at in self._figures if _amount(cell_at(cells, at), ".")]
+        return bool(own) and any(
+            2 * sum(self._is_sum(cells[at], at, start) for at in own) >= len(own)
+            for start in (self._last_total, 0)
+            if len(self.kept) - start >= at_least
+        )
+
+    def _is_sum(self, text: str, at: int, start: int) -> bool:
+        # The file's decimal mark is not known yet, so both are tried.
+        for mark in ".,":
+            running = self._running[at, mark]
+            for row in self.kept[len(running) - 1 :]:
+                running.append(running[-1] + _amount(row.cells[at], mark))
+            if math.isclose(_amount(text, mark), running[-1] - running[start], abs_tol=0.0051):
+                return True
+        return False
+
+
+@lru_cache(maxsize=8192)
+def _amount(text: str, mark: str) -> float:
+    number = parse_number(text)
+    return (number.value(mark) if number else parse_duration(text)) or 0

@@ -1,0 +1,96 @@
+"""A table as a file holds it: names and rows of text, before anything has a meaning."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, time, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from truthdeck.core.errors import FileError
+from truthdeck.core.tables.cells.dates import month_number
+from truthdeck.core.text import fold, one_line
+
+ITEM = "\x1f"
+"""What each item of a list starts with, in the text of a cell."""
+
+_PERIOD_MARKS = re.compile(r"\b(?:q|w|kw|fy|week)(?=[ \d])|[\d\W_年月]+", re.IGNORECASE)
+_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+
+
+class Row(NamedTuple):
+    line: int | None
+    cells: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheet:
+    path: Path
+    name: str = ""
+    """Its name inside a file that can hold several."""
+    headers: tuple[str, ...]
+    rows: Sequence[Row] = ()
+    scan: str = ""
+    """In place of `rows`: an SQL query by which DuckDB reads the same cells itself."""
+    headless: bool = False
+    separator: str = ""
+    units: Mapping[str, str] = field(default_factory=dict)
+    references: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """Declared foreign keys: a header, to a sheet's name and one of its headers."""
+    borrowed: frozenset[str] = frozenset()
+    """Headers that come from a lookup or a parent record, so that their numbers repeat."""
+    lookup: bool = False
+    """Whether it has been joined into another sheet."""
+    skipped: Mapping[str, int] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    errors: tuple[FileError, ...] = ()
+
+    def values(self, header: str) -> list[str]:
+        at = self.headers.index(header)
+        return [row.cells[at] for row in self.rows]
+
+
+def distinct_headers(names: Sequence[str]) -> tuple[str, ...]:
+    """Names without stray spaces or empty brackets, none of them blank or repeated."""
+    headers: dict[str, str] = {}
+    for number, name in enumerate(names, 1):
+        base = one_line(name.replace("\ufeff", "")).removesuffix("()").strip() or f"column {number}"
+        header, count = base, 1
+        while fold(header) in headers:
+            count += 1
+            header = f"{base} {count}"
+        headers[fold(header)] = header
+    return tuple(headers.values())
+
+
+def names_a_period(name: str) -> bool:
+    """Whether a sheet is called `March`, `2025-03`, `Q1` or the like."""
+    word = _PERIOD_MARKS.sub("", name)
+    return bool(name) and (not word or month_number(word) is not None)
+
+
+def cell_text(value: object) -> str:
+    """A typed value from JSON, SQLite or a workbook, in a spelling that reads back exactly."""
+    match value:
+        case str():
+            return value.strip()
+        case None | bytes():
+            return ""
+        case bool():
+            return str(value).lower()
+        case float() if value.is_integer() and abs(value) < 1e18:
+            return str(int(value))
+        case float():
+            # The extra zero keeps 1.234 from being taken for a thousand and more.
+            return repr(value) + "0" * bool(_LIKE_THOUSANDS.fullmatch(repr(value)))
+        case timedelta():
+            minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        case date() | time():
+            return value.isoformat()
+        case list():
+            return "".join(ITEM + text for item in value if (text := cell_text(item)))
+        case dict():
+            return json.dumps(value, ensure_ascii=False)
+    return str(value)

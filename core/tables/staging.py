@@ -1,0 +1,74 @@
+"""Sheets with the same columns, as one DuckDB table of text."""
+
+from dataclasses import dataclass
+
+from truthdeck.core.tables.database import Database, unnested
+from truthdeck.core.tables.sheet import Sheet
+from truthdeck.core.tables.vocabulary import plain_words
+
+_BATCH_ROWS = 50_000
+_SAMPLE_ROWS = 1_000
+
+
+@dataclass(frozen=True)
+class Staged:
+    """The table `raw`: `sheet`, `line`, and `r0`, `r1`, ... with NULL for an empty cell."""
+
+    database: Database
+    sheets: tuple[Sheet, ...]
+    headers: tuple[str, ...]
+    rows: int
+    samples: tuple[tuple[str, ...], ...]
+    """For each column, values from all along it."""
+
+    @property
+    def headless(self) -> bool:
+        return self.sheets[0].headless
+
+    def name(self, at: int) -> str:
+        """A header as a hint of meaning, which a mere number is not."""
+        return "" if self.headless else self.headers[at]
+
+
+def header_keys(sheet: Sheet) -> list[str]:
+    """Headers in a form in which `Start Date` and `start_date` are the same."""
+    keys = [plain_words(header) for header in sheet.headers]
+    return keys if len(set(keys)) == len(keys) else list(sheet.headers)
+
+
+def stage(database: Database, sheets: list[Sheet]) -> Staged:
+    headers: dict[str, str] = {}
+    for sheet in sheets:
+        for key, header in zip(header_keys(sheet), sheet.headers, strict=True):
+            headers.setdefault(key, header)
+    places = {key: f"r{n}" for n, key in enumerate(headers)}
+    columns = "".join(f", {place} VARCHAR" for place in places.values())
+    database.rows(f"CREATE TABLE raw (sheet INTEGER, line INTEGER{columns})")
+    for number, sheet in enumerate(sheets):
+        into = ", ".join(["sheet", "line", *(places[key] for key in header_keys(sheet))])
+        if sheet.scan:
+            database.rows(f"INSERT INTO raw ({into}) SELECT {number}, NULL, * FROM ({sheet.scan})")
+        for start in range(0, len(sheet.rows), _BATCH_ROWS):
+            lines, cells = zip(*sheet.rows[start : start + _BATCH_ROWS], strict=True)
+            texts = (f"nullif({unnested(column)}, '')" for column in zip(*cells, strict=True))
+            values = ", ".join([str(number), unnested(lines, "INTEGER"), *texts])
+            database.rows(f"INSERT INTO raw ({into}) SELECT {values}")
+    (rows,) = database.row("SELECT count(*) FROM raw")
+    samples = _samples(database, list(places.values()), rows)
+    return Staged(database, tuple(sheets), tuple(headers.values()), rows, samples)
+
+
+def _samples(database: Database, places: list[str], rows: int) -> tuple[tuple[str, ...], ...]:
+    step = rows // _SAMPLE_ROWS + 1
+    # A hash, since an even step would keep hitting the same weekday or project.
+    picked = database.rows(
+        f"SELECT * EXCLUDE (sheet, line) FROM raw WHERE hash(rowid) % {step} = 0"
+    )
+    samples = []
+    for at, place in enumerate(places):
+        values = [row[at] for row in picked if row[at] is not None]
+        if step > 1 and len(values) < _SAMPLE_ROWS // 20:
+            sparse = f"SELECT {place} FROM raw WHERE {place} IS NOT NULL LIMIT {_SAMPLE_ROWS}"
+            values = [value for (value,) in database.rows(sparse)]
+        samples.append(tuple(values))
+    return tuple(samples)

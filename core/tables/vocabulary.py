@@ -1,0 +1,134 @@
+"""The words that headers and totals use, in the languages that exports most often come in.
+
+Words are only hints: the values and the arithmetic between columns are checked as well.
+"""
+
+import re
+from functools import cached_property, lru_cache
+
+from truthdeck.core.text import fold
+
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W_]+|[%#/]")
+
+
+@lru_cache(maxsize=4096)
+def plain_words(name: str) -> str:
+    """`unitPrice_(EUR)` as `unit price eur`."""
+    return " ".join(_WORD.findall(fold(_HUMP.sub(" ", name))))
+
+
+class Words:
+    """Folded words. `*` stands for the rest of a compound or an inflection, `_` for a space."""
+
+    def __init__(self, words: str) -> None:
+        self._words = words.split()
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        # Chinese and Japanese put no spaces between words.
+        words = (f"*{word}*" if word[0] >= "\u3000" else word for word in self._words)
+        choices = "|".join(word.replace("*", r"\S*").replace("_", " ") for word in words)
+        return re.compile(rf"(?<!\S)(?:{choices})(?!\S)")
+
+    def within(self, name: str) -> bool:
+        return bool(self._pattern.search(plain_words(name[:200])))
+
+    def whole(self, name: str) -> bool:
+        return bool(self._pattern.fullmatch(plain_words(name[:200])))
+
+    def ends(self, name: str) -> bool:
+        return self.whole(plain_words(name[:200]).rpartition(" ")[2])
+
+
+DATE = Words(
+    "date dates day dt when timestamp ts datetime epoch created* updated* modified posted booked "
+    "*datum buchungstag valuta wertstellung fecha data den jour dia дата 日付 日時 年月日 日期 取引日"
+)
+SIDE_DATE = Words(
+    "updated* modified due birth* born expir* value valuta* wert* exported ship* deliver* paid "
+    "splatnost* fallig* 更新"
+)
+START = Words(
+    "start* begin* from in since von anfang* *beginn kommen od zaciat* zacat* prichod debut "
+    "inicio inizio desde начал* 開始 开始 出勤"
+)
+END = Words(
+    "end ended ends endtime enddate ende endzeit enddatum *ende stop* finish* to out until bis "
+    "gehen do koniec konec konca konce odchod ukonc* fin fine fim termino hasta eind* оконч* "
+    "конец 終了 结束 退勤"
+)
+TIME = Words("time zeit uhrzeit cas heure hora ora время 時刻 at")
+DURATION = Words(
+    "duration* elapsed spent worked effort overtime *dauer arbeitszeit trvani* doba duree "
+    "duracion duracao durata duur trwania odpracovan* длительность продолжительность 時間 工数 时长"
+)
+BREAK = Words("break breaks lunch pause* prestavk* pauza pausa перерыв 休憩")
+HOURS = Words("hours hrs h *stunden std hodin* hod heures horas ore uren godzin* часы часов 小时")
+MINUTES = Words("minutes mins minuten minut minuty minutos minuti минуты минут 分钟")
+SECONDS = Words("seconds secs sec sekund* secondes segundos секунды секунд 秒")
+MILLISECONDS = Words("ms millis*")
+
+MONEY = Words(
+    "amount* total* subtotal sum cost* revenue sales income expense* fee* tax vat profit net gross "
+    "value debit credit paid pay salary spend budget *betrag umsatz summe *kosten soll haben "
+    "gebuhr* brutto netto suma ciastka castka celkem spolu trzb* montant importe importo valor "
+    "bedrag kwota сумма 金額 売上 金额 合計"
+)
+QUANTITY = Words(
+    "quantity qty units count pieces pcs items sold number_of no_of num_of km miles distance "
+    "weight kg kwh views visits clicks steps menge anzahl stuck pocet mnozstv* ks quantite "
+    "cantidad quantita aantal ilosc количество 数量 個数 件数"
+)
+RATE = Words(
+    "rate rates per / % percent* pct ratio unit_price unit_cost unitprice hourly average avg mean "
+    "median balance temp temperature humidity pressure speed age score rating rank lat latitude "
+    "lon lng longitude *satz *kurs einzelpreis stuckpreis prozent *saldo kontostand sadzba sazba "
+    "kurz zostatok zustatek jednotkov* taux tarif* solde tasa stawka ставка остаток 単価 時給 残高 率"
+)
+PRICE = Words("price* *preis cena prix precio prezzo preco prijs цена 価格 单价")
+TOTAL_PRICE = Words("total extended line gesamt* celk* spolu")
+FRACTION = Words("discount margin share probability rabatt zlava sleva")
+ID = Words(
+    "id uuid guid key no nr num number # code zip zipcode postcode postal phone tel mobile fax "
+    "iban bic ref reference sku ean isbn index idx row *nummer *referenz blz plz cislo kod psc ico "
+    "symbol vs numero codigo номер код 番号 コード 编号"
+)
+NUMBERED = Words(
+    "invoice order ticket issue account card receipt transaction version port konto rechnung "
+    "beleg faktura ucet objednavka"
+)
+LABEL = Words(
+    "project client customer category name type status group team user employee product store "
+    "region department task activity priority level class grade room year month week quarter "
+    "weekday day hour projekt kunde kategori* klient zakaznik jahr monat woche kw rok mesiac mesic "
+    "tyzden tyden annee mois ano mes год месяц"
+)
+YEAR = Words("year jahr rok annee ano anno jaar год 年")
+MONTH = Words("month monat mesiac mesic mois mes mese maand месяц 月")
+DAY = Words("day tag den jour dia giorno dag день 日")
+PROSE = Words(
+    "note notes description desc comment* memo details remarks message annotation text "
+    "beschreibung bemerkung* notiz* kommentar verwendungszweck popis poznamk* sprava zprava "
+    "descripcion descricao libelle opis описание комментарий 備考 メモ 説明 摘要 内容"
+)
+TAGS = Words("tags labels keywords schlagworte schlagworter stitky znacky etiquet* теги タグ")
+CURRENCY = Words("currency ccy *wahrung waehrung mena devise moneda moeda waluta валюта 通貨")
+NAME = Words("name title label nazov nazev meno jmeno nom nombre nome naam bezeichnung 名前 名称")
+
+TOTAL = Words(
+    "total totals subtotal* sub_total sum grand_total overall average *summe gesamt* insgesamt "
+    "spolu celkem celkom sucet soucet medzisucet mezisoucet totale totaal totalt totaux razem suma "
+    "summa итого всего 合計 小計 総計 合计 总计 小计 합계"
+)
+BALANCE = Words(
+    "closing_balance ending_balance final_balance new_balance opening_balance beginning_balance "
+    "starting_balance balance *saldo *kontostand zostatok zustatek solde остаток 残高"
+)
+STATED_BALANCE = Words(
+    "closing_balance ending_balance final_balance opening_balance beginning_balance "
+    "starting_balance *saldo *kontostand alter_kontostand neuer_kontostand "
+    "*_zostatok *_zustatek"
+)
+
+HEADER_WORDS = (DATE, START, END, DURATION, HOURS, MONEY, QUANTITY, RATE, PRICE, ID, LABEL, PROSE)
