@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
@@ -71,6 +72,9 @@ def _filter(store: str | None, mark: tuple[str, ...] = (), **fields: Any) -> Fil
 @click.pass_context
 def board(context: click.Context, /, **options: Any) -> None:
     """What the agent has committed to, what backs it, and what contradicts it."""
+    # A large board is half a million objects that all live until the command ends.
+    gc.disable()
+    context.call_on_close(gc.freeze)
     if context.invoked_subcommand:
         _hand_down(context, context.invoked_subcommand)
     else:

@@ -50,7 +50,7 @@ def _explained_marks(commitment: Commitment, store: Store) -> Iterator[Fact]:
         "no live rival": "its rivals have ended, yet the agent is still told of a conflict",
         "overrode the user": f"it replaced {', '.join(map(store.short, users))} with no conflict",
         "challenged": challenges[-1] if challenges else "",
-        "denied": counted(sum(event.op in DENIALS for event in events), "time"),
+        "denied": counted(sum(event.op in DENIALS for event in events), "write"),
         NO_TERMINAL: "a command with no terminal spoke as the user, as an agent's shell could",
     }
     for mark in store.marks(commitment):

@@ -8,10 +8,10 @@ import scorekeeper
 import yaml
 from pydantic import ValidationError
 
+from truthdeck.core import limits
 from truthdeck.core.board.commitment import Commitment, moment
 from truthdeck.core.errors import FileError
 
-_ALIASES = 30
 _MERGE_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
 
 
@@ -22,8 +22,8 @@ class _Loader(yaml.SafeLoader):
 
     def fetch_alias(self) -> None:
         self.aliases += 1
-        if self.aliases > _ALIASES:
-            problem = f"more aliases than the limit of {_ALIASES}"
+        if self.aliases > limits.RECORD_ALIASES:
+            problem = f"more aliases than the limit of {limits.RECORD_ALIASES}"
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=self.get_mark())
         super().fetch_alias()
 

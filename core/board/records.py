@@ -15,6 +15,7 @@ from truthdeck.core.files.reading import Stamp, read_bytes, stamp
 
 # Releases before 0.2 rewrite a record in place, so an empty file this young is still being written.
 _WRITING_NANOSECONDS = 2 * 10**9
+_SMALL_BYTES = 1 << 14
 _IDLE_SAMPLE = 200
 _NO_STAMP = (0, 0, 0, 0)
 
@@ -84,17 +85,19 @@ class RecordReader:
             young = not size and abs(time.time_ns() - modified) < _WRITING_NANOSECONDS
             if young and self._stamps:  # A first read may be the only one, so it hides nothing.
                 stamps[name], self._folder_stamp = _NO_STAMP, None
-            elif (record := self._record(name)) != self._read.get(name):
+            elif (record := self._record(name, size)) != self._read.get(name):
                 self._read[name] = record
                 changed = True
         self._stamps = stamps
         return changed
 
-    def _record(self, name: str) -> Commitment | Problem:
+    def _record(self, name: str, size: int) -> Commitment | Problem:
+        if commitment := read_canonical(_glance(f"{self._folder}/{name}", size), self._store):
+            return commitment
         path = self._folder / name
         try:
             text = utf8_text(path)
-            if commitment := read_canonical(text, self._store):
+            if commitment := read_canonical(text, self._store):  # As it is with CRLF line ends.
                 return commitment
             from truthdeck.core.board.loading import load_record
 
@@ -112,6 +115,21 @@ def utf8_text(path: Path) -> str:
         message = "is not UTF-8, which is all that scorekeeper reads; save it as UTF-8"
         raise FileError(path, message, raw.count(b"\n", 0, error.start) + 1) from error
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _glance(path: str, size: int) -> str:
+    """A small file of a known size, in half the time of a careful read. Empty on any surprise."""
+    if not 0 < size < _SMALL_BYTES:
+        return ""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            raw = os.read(descriptor, size + 1)
+        finally:
+            os.close(descriptor)
+        return raw.decode() if len(raw) == size else ""
+    except (OSError, UnicodeDecodeError):
+        return ""
 
 
 def _scan(folder: Path) -> tuple[dict[str, Stamp], int]:

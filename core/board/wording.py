@@ -37,7 +37,7 @@ MARKS = {
     "overrode the user": Sign("!", "overrode the user", "warn"),
     "unbacked": Sign("?", "unbacked", "warn"),
     "challenged": Sign("¿", "challenged", "warn"),
-    "denied": Sign("⊘", "denied a write", "info"),
+    "denied": Sign("⊘", "gate denials", "info"),
     NO_TERMINAL: Sign("⚑", "no terminal", "warn"),
 }
 EFFECTS = {
@@ -104,7 +104,11 @@ def conflict_title(conflict: Conflict) -> str:
 
 def conflict_reason(conflict: Conflict) -> str:
     if conflict.reasons:
-        return "Logged: " + "; ".join(conflict.reasons)
+        logged = "; ".join(conflict.reasons)
+        # The title has named the key.
+        return "Logged: " + (
+            logged.replace(f" {conflict.keys[0]} —", "") if len(conflict.keys) == 1 else logged
+        )
     if conflict.recorded:
         return "The records name each other; the log gives no reason."
     return "No status records this: it comes from a hand edit or a merge."

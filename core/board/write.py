@@ -31,12 +31,16 @@ _FINDINGS = "pending-findings.md"
 _FINISH = "`truthdeck board finish`"
 
 
-def previewed(store: Store, plan: Plan) -> Preview:
-    """What a plan would write, or the reason that it cannot."""
+def require_writable(store: Store) -> None:
     _refuse_unsound(store)
     if isinstance(store.journal, Journal):
         title = store.journal.change.title
         raise TruthdeckError(f"an earlier write ({title}) is unfinished; run {_FINISH} first")
+
+
+def previewed(store: Store, plan: Plan) -> Preview:
+    """What a plan would write, or the reason that it cannot."""
+    require_writable(store)
     change = plan(store)
     _refuse_strays(store, change)
     return preview(store, change)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from datetime import UTC, datetime, timedelta
 
 import scorekeeper
@@ -95,7 +96,11 @@ class Judge:
         return json.dumps({"verdicts": self.verdicts})
 
 
-_WORDS = ["the", "orders", "service", "keeps", "its", "sessions", "in", "a", "queue", "so", "that", "retries", "never", "charge", "twice", "and", "each", "export", "writes", "one", "file", "per", "day", "with", "totals", "checked", "against", "the", "ledger"]
+_WORDS = re.findall(
+    r"\w+",
+    "the orders service keeps its sessions in a queue so that retries never charge twice and"
+    " each export writes one file per day with totals checked against the ledger",
+)
 
 
 def large_store(root, records, lines):

@@ -1,6 +1,7 @@
 """A conflict with its sides next to each other."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import zip_longest
 
 from textual.content import Content
@@ -31,11 +32,12 @@ def card(
     """`depth` is the most lines that a claim may take. From 3, notes are shown too."""
     sides = _sides(conflict, chosen, max(width // _SIDE_WIDTH, 2))
     inner = max(width - 4, 8)
-    each = (inner - 3 * (len(sides) - 1)) // len(sides)
-    sections = zip(*(_sections(view, conflict, side, each, depth) for side in sides), strict=True)
+    each, spare = divmod(inner - 3 * (len(sides) - 1), len(sides))
+    widths = [each + spare, *[each] * (len(sides) - 1)]
+    columns = map(partial(_sections, view, conflict, depth), sides, widths)
     rows = [
-        joined((" ║ ", BAD), (fitted(cell, each) for cell in cells))
-        for section in sections
+        joined((" ║ ", BAD), map(fitted, cells, widths))
+        for section in zip(*columns, strict=True)
         for cells in zip_longest(*section, fillvalue=text())
     ]
     store = view.board.store_of(conflict)
@@ -44,7 +46,8 @@ def card(
     title = wording.conflict_title(conflict) + (f" in {store.label}" if store.label != "." else "")
     hidden = len(conflict.members) - len(sides)
     corner = " · ".join(filter(None, (f"+{hidden:,} more" if hidden else "", corner)))
-    denial = "the gate denies both" if denies_every_side(conflict, store) else ""
+    every = "both" if len(conflict.members) == 2 else "them all"
+    denial = f"the gate denies {every}" if denies_every_side(conflict, store) else ""
     return lines(
         _edge("╭╮", line(f"✗ {title}", f"bold {BAD}"), text((corner, MUTED)), inner),
         *(text(("│ ", BAD), fitted(row, inner), (" │", BAD)) for row in rows),
@@ -63,7 +66,7 @@ def _sides(conflict: Conflict, chosen: Commitment | None, most: int) -> list[Com
 
 
 def _sections(
-    view: View, conflict: Conflict, side: Commitment, width: int, depth: int
+    view: View, conflict: Conflict, depth: int, side: Commitment, width: int
 ) -> list[Sequence[Content]]:
     """One side, in parts that line up with the other sides' parts."""
     store = view.board.store_of(conflict)

@@ -21,6 +21,7 @@ def about(view: View, commitment: Commitment, width: int) -> Content:
     store = view.board.store_of(commitment)
     return lines(
         text((commitment.id, HEADING)),
+        text((commitment.claim, "bold")),
         _facts(view, commitment, width),
         _events(Family(store, [commitment], []), width, _EVENTS_BESIDE),
     )
@@ -28,8 +29,9 @@ def about(view: View, commitment: Commitment, width: int) -> Content:
 
 def whole_lineage(view: View, commitment: Commitment, family: Family, width: int) -> Content:
     return lines(
+        text((commitment.claim, "bold")),
+        _drawn(view, commitment, family, width),
         _facts(view, commitment, width),
-        _drawn(view, commitment, family, width) if len(family.members) > 1 else None,
         _events(family, width, _MOST_LISTED),
     )
 
@@ -45,7 +47,7 @@ def _facts(view: View, commitment: Commitment, width: int) -> Content:
         )
         for fact in facts(commitment, view.board.store_of(commitment), truths)
     ]
-    return lines(text((commitment.claim, "bold")), text(), *rows)
+    return lines(text(), *rows)
 
 
 def _drawn(view: View, commitment: Commitment, family: Family, width: int) -> Content:

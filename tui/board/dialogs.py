@@ -53,13 +53,14 @@ class WriteDialog(Dialog[Preview | Way]):
         & Scroller { height: auto; }
         & #preview, & #status { padding: 0 1; }
         & RowList { margin-bottom: 1; }
+        &.-choice #preview { min-height: 6; }
     }
     """
 
     def __init__(
         self, title: str, store: Store, ways: Sequence[Way], above: Drawing | None = None
     ) -> None:
-        super().__init__(title)
+        super().__init__(title, classes="-choice" if len(ways) > 1 else None)
         self._store = store
         self._ways = ways
         self._above = Drawn(above)

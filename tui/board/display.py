@@ -54,10 +54,11 @@ class Display(Widget):
     @property
     def conflict(self) -> Conflict | None:
         """That of the selected commitment, else the one last shown, else the first."""
-        conflicts = self._view.selection.conflicts if self._view else ()
-        if self._view and (chosen := self.timeline.commitment):
-            if own := self._view.board.store_of(chosen).conflict_of.get(chosen.id):
-                return own
+        if self._view is None:
+            return None
+        conflicts, chosen = self._view.selection.conflicts, self.timeline.commitment
+        if chosen and (own := self._view.board.store_of(chosen).conflict_of.get(chosen.id)):
+            return own
         return next(
             (c for c in conflicts if c.key == self._conflict_key), next(iter(conflicts), None)
         )

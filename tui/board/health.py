@@ -85,7 +85,7 @@ def guard_report(board: Board, pins: list[Pin], width: int) -> Content:
         enforced = sum(pin.enforced for pin in own)
         rows += [
             text(),
-            text((f"Pins: {enforced:,} enforced, {len(own) - enforced:,} only recorded", HEADING)),
+            text((f"Pins: {enforced:,} of {len(own):,} enforced", HEADING)),
         ]
         for pin in sorted(own, key=lambda pin: not pin.enforced)[:_LISTED]:
             mark = text(("● ", GOOD) if pin.enforced else ("○ ", MUTED))
@@ -103,17 +103,13 @@ def guard_report(board: Board, pins: list[Pin], width: int) -> Content:
 
 
 def digest_report(store: Store, digest: Digest, width: int) -> Content:
-    rows = [
-        text(
-            ("The agent gets this at its start and after compaction, and at no other time.", MUTED)
-        )
-    ]
+    rows = [text(("The agent gets this only at its start and after compaction.", MUTED))]
     rows += [_alarm(alarm, width) for alarm in Guard(store).alarms if alarm.grave]
     if digest.dropped:
         rows.append(
             text(
                 (
-                    f"! It leaves out {counted(len(digest.dropped), 'live commitment')}, listed below.",
+                    f"! It leaves out {counted(len(digest.dropped), 'live commitment')}.",
                     WARN,
                 )
             )

@@ -65,8 +65,8 @@ class BoardPane(Pane):
         self.screen.set_focus(self._timeline)
 
     def redraw(self, previous: Snapshot | None) -> None:
-        now = self.snapshot
-        if not previous or previous.board is not now.board or previous.library is not now.library:
+        drawn = previous and (previous.board, previous.library, previous.problems)
+        if drawn != (self.snapshot.board, self.snapshot.library, self.snapshot.problems):
             self._update()
 
     def reveal(self, target: str) -> None:
@@ -109,7 +109,8 @@ class BoardPane(Pane):
         self._display.present(view, self.snapshot.board)
         # The banner already names the files that switch the guard off.
         named = [alarm.problem for alarm in view.board.alarms[:2] if not view.board.as_of]
-        self._scope.update(view.scope, [p for p in view.board.problems if p not in named])
+        others = (problem for problem in view.board.problems if problem not in named)
+        self._scope.update(view.scope, (*self.snapshot.problems, *others))
         self.refresh_bindings()
         if self._outdated:
             self._outdated = False

@@ -10,7 +10,7 @@ from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.draft import Draft, draft
 from truthdeck.core.board.preview import Preview
 from truthdeck.core.board.store import Store
-from truthdeck.core.board.write import finish, previewed, unfinished, write
+from truthdeck.core.board.write import finish, previewed, require_writable, unfinished, write
 from truthdeck.core.crosscheck import propose_truth, truth_fields
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import counted, one_line
@@ -24,7 +24,7 @@ from truthdeck.tui.widgets.form import Entry, Form, Values
 
 _REASON = Entry("reason", "Reason", placeholder="optional")
 _SIDES_OFFERED = 20
-_ROOM_FOR_DEPTH = 36
+_ROWS_A_DEPTH = 14
 
 
 def resolve(pane: Pane, view: View, conflict: Conflict) -> None:
@@ -56,7 +56,7 @@ def resolve(pane: Pane, view: View, conflict: Conflict) -> None:
             lambda: _ask(pane, "Narrow each claim", store, [*claims, _REASON], narrowing),
         ),
     ]
-    depth = 3 if pane.app.size.height >= _ROOM_FOR_DEPTH else 1
+    depth = max(pane.app.size.height // _ROWS_A_DEPTH, 1)
     _offer(
         pane, WriteDialog("Resolve", store, ways, lambda w: card(view, conflict, w, depth=depth))
     )
@@ -142,7 +142,7 @@ def propose(pane: Pane, commitment: Commitment) -> None:
         return
     options = [Option(each.name, each.title, each.name) for each in library.registries]
     pane.app.push_screen(
-        Choose("Add to which registry?", options), lambda name: name and into(name)
+        Choose("Add to which registry?", options), lambda name: into(name) if name else None
     )
 
 
@@ -167,7 +167,12 @@ def _ask(
             dialog = WriteDialog(title, latest, [Way(title, planner(values))])
             _offer(pane, dialog, lambda: _ask(pane, title, store, typed, planner))
 
-    pane.app.push_screen(Form(title, entries, submit), submitted)
+    try:
+        require_writable(store)
+    except TruthdeckError as error:
+        pane.tell(str(error), "error")
+    else:
+        pane.app.push_screen(Form(title, entries, submit), submitted)
 
 
 def _offer(pane: Pane, dialog: WriteDialog, cancelled: Callable[[], None] | None = None) -> None:

@@ -17,7 +17,8 @@ from truthdeck.tui.widgets.rows import RowList
 # Narrower than this, a lane's name gets a row of its own instead of a column.
 _LANE_COLUMN_WIDTH = 66
 _ROOM_FOR_WORDS = 64
-_ROOM_FOR_ID = 36
+_ROOM_FOR_ID = 52
+_ROOM_FOR_LONG_TRACKS = 100
 _LONG_LANE = 8
 # The track, or the sign of its backing, already shows these.
 _DRAWN_MARKS = {"conflict", "unbacked", "denied"}
@@ -53,19 +54,21 @@ class Timeline(RowList[Row]):
         longest = max((line(lane.name).cell_length for lane in view.lanes), default=0)
         self._lane_width = min(longest, width // 7) + 1 if width >= _LANE_COLUMN_WIDTH else 0
         tight = len(view.selection.commitments) + len(view.lanes) * (not self._lane_width)
-        rows = list(self._rows(view, airy=tight + len(view.lanes) - 1 <= height))
+        rows = list(self._rows(view, airy=tight + len(view.lanes) + 1 <= height))
         self.styles.max_height = max(len(rows), 3) if rows else None
         self.show(rows, empty)
 
     def _rows(self, view: View, airy: bool) -> Iterator[Row]:
         for lane in view.lanes:
-            if airy and lane is not view.lanes[0]:
+            if airy:
                 yield Row(lane)
             if not self._lane_width:
                 yield Row(lane, None, 1)
             for family in lane.families:
                 for place in range(len(family.members)):
                     yield Row(lane, family, place)
+        if airy and view.lanes:
+            yield Row(Lane("", []))
 
     def _draw_row(self, row: Row, width: int) -> Content:
         assert self._view is not None
@@ -88,7 +91,7 @@ class Timeline(RowList[Row]):
 
 
 def track_width(width: int) -> int:
-    return max(width * 36 // 100, 8)
+    return max(width * (30 if width < _ROOM_FOR_LONG_TRACKS else 36) // 100, 8)
 
 
 def life(

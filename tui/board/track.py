@@ -17,10 +17,10 @@ Cell = tuple[str, str]
 
 # Room on the left for a link to arrive, and on the right for a live line to run on.
 _LEFT, _RIGHT = 1, 3
-_TICK_GAP = 5
+_TICK_GAP = 3
 _LINK_STYLES = {"past conflict": MUTED, "revision": GOOD, "conflict": BAD}
 # Where a link leaves a line, passes a row and arrives; then leaving and arriving on a passing one.
-_SINGLE, _DOUBLE = "╮│╰┤├", "✗║╚✗╠"
+_SINGLE, _DOUBLE = tuple("╮│╰┤├"), tuple("✗║╚✗╠")
 
 
 def column(axis: Axis, ts: datetime, width: int) -> int:
@@ -63,7 +63,7 @@ def ruler(axis: Axis, width: int, edge: str) -> Content:
             break
         earliest = at + 1
         if label != previous:
-            parts += [("─" * (at - drawn) + "┴", RULE), (label, MUTED)]
+            parts += [("─" * (at - drawn), RULE), (f"╵{label}", MUTED)]
             drawn, day, previous = at + 1 + len(label), local.date(), label
             earliest = drawn + _TICK_GAP
     return text(*parts, ("─" * (room - drawn), RULE), (f" {edge}", MUTED))
