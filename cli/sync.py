@@ -47,7 +47,7 @@ def sync(check: bool, force: bool, as_json: bool) -> None:
         hits=behind,
         shown=behind,
         skipped={"failed": states["failed"]},
-        notes=library.notes,
+        notes=("a hit is a rendering that was not up to date", *library.notes),
     )
     failures = (each.problem for each in renderings if each.problem)
     problems = list(dict.fromkeys([*project.problems, *library.problems, *failures]))

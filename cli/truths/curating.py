@@ -116,11 +116,7 @@ def edit(truth: str, as_json: bool, **given: Any) -> None:
     if all(value in (None, ()) for value in given.values()):
         _open_in_editor(truth)
         return
-    settings = current_project().settings
-    _apply(
-        lambda library: edit_truth(library, truth, lambda now: _changes(given, now), settings),
-        as_json,
-    )
+    _apply(lambda library: edit_truth(library, truth, lambda now: _changes(given, now)), as_json)
 
 
 def _changes(given: Mapping[str, Any], now: Truth | None) -> dict[str, Any]:
@@ -202,8 +198,7 @@ def promote(truth: str, as_json: bool) -> None:
     """Make a tentative truth current. Exits 1 if its evidence is missing or broken."""
     from truthdeck.core.truths.edit import promote
 
-    settings = current_project().settings
-    _apply(lambda library: promote(library, truth, settings), as_json)
+    _apply(lambda library: promote(library, truth), as_json)
 
 
 @edits.command()

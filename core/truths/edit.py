@@ -8,7 +8,7 @@ from typing import Any
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.files.writing import locked
-from truthdeck.core.settings import Settings
+from truthdeck.core.settings import load_settings
 from truthdeck.core.truths import journal
 from truthdeck.core.truths.change import (
     Change,
@@ -20,7 +20,7 @@ from truthdeck.core.truths.change import (
     with_fields,
 )
 from truthdeck.core.truths.evidence import follow, recorded_hashes
-from truthdeck.core.truths.findings import in_entry, leads_to
+from truthdeck.core.truths.findings import Finding, in_entry, leads_to
 from truthdeck.core.truths.health import unsound
 from truthdeck.core.truths.history import user_name
 from truthdeck.core.truths.ids import next_id, require_free, usual_prefix, usual_scope
@@ -107,7 +107,6 @@ def edit_truth(
     library: Library,
     truth: Truth | str,
     fields: Fields | Callable[[Truth], Fields],
-    settings: Settings | None = None,
     today: date | None = None,
 ) -> Edited:
     """Set fields of a truth.
@@ -127,7 +126,7 @@ def edit_truth(
         if after.superseded_by != now.superseded_by:
             _require_successors(library, after)
         if after.status == "current" != now.status:
-            _require_proof(library, after, settings or Settings())
+            _require_proof(library, after)
         return wanted
 
     return _set(library, seen, "edit", "edited {}", checked, today)
@@ -159,14 +158,12 @@ def verify(
     return _set(library, one_truth(library, truth), "verify", "verified {}", stamped, today)
 
 
-def promote(
-    library: Library, truth: Truth | str, settings: Settings, today: date | None = None
-) -> Edited:
+def promote(library: Library, truth: Truth | str, today: date | None = None) -> Edited:
     def current(now: Truth) -> Fields:
         if now.status == "deprecated":
             raise Refused(f"{now.name} is deprecated; make it tentative first, or add a new truth")
         if now.status != "current":
-            _require_proof(library, now, settings)
+            _require_proof(library, now)
         return {"status": "current"}
 
     return _set(library, one_truth(library, truth), "promote", "{} is current", current, today)
@@ -258,8 +255,7 @@ def _typed(fields: Fields) -> dict[str, Any]:
 
 
 def _warnings(library: Library, truth: Truth) -> list[str]:
-    evidence = [] if truth.status == "deprecated" else follow(truth, Places(library))
-    findings = [*in_entry(truth), *unsound(truth, evidence, [])]
+    findings = [*in_entry(truth), *_unsound(library, truth)]
     return [f"{truth.name}: {finding.message}" for finding in findings]
 
 
@@ -273,10 +269,15 @@ def _require_successors(library: Library, truth: Truth) -> None:
         )
 
 
-def _require_proof(library: Library, truth: Truth, settings: Settings) -> None:
+def _require_proof(library: Library, truth: Truth) -> None:
     if not truth.evidence:
         raise Refused(f"{truth.name} cannot be current: it has no evidence; add some first")
-    places = Places(library)
-    proofs = prove(truth, places, settings.search)
-    if faults := [each.message for each in unsound(truth, follow(truth, places), proofs)]:
+    if faults := [finding.message for finding in _unsound(library, truth)]:
         raise Refused(f"{truth.name} cannot be current: {'; '.join(faults)}")
+
+
+def _unsound(library: Library, truth: Truth) -> list[Finding]:
+    if truth.status == "deprecated":
+        return []
+    places, (settings, _) = Places(library), load_settings(library.root)
+    return list(unsound(truth, follow(truth, places), prove(truth, places, settings.search)))

@@ -10,6 +10,7 @@ from truthdeck.core.truths.outline import Member, Node, Outline
 
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 _COMMENT_LINE = re.compile(r"\r?\n([ \t]*)#[^\r\n]*")
+_NEXT_COMMENT = re.compile(r"\s*\n([ \t]*)#")
 _COMMENT_FOLLOWS = re.compile(r"\s*#")
 
 
@@ -55,6 +56,7 @@ class Layout:
             yield Splice(first.start, outline.line_end(first.value.end), gap.join(lines))
         for member in _left_out(node, kept or [first]):
             yield self._without_lines(member, spaced=node.kind == "sequence")
+            yield from self._shield_comment(member, kept, column)
         previous = None
         for each in plan if kept else ():
             if isinstance(each, Member):
@@ -66,6 +68,15 @@ class Layout:
                 # A member that goes may uncover a comment, so then no text goes below a `|`.
                 blocks = self.takes_block_text(at) and len(kept) == len(node.members)
                 yield Splice(at, at, gap + self._lines(node, key, each, blocks))
+
+    def _shield_comment(self, gone: Member, kept: list[Member], column: int) -> Iterator[Splice]:
+        """Outdent a comment that would otherwise become part of the text below a `|` above it."""
+        above = next((each.value for each in reversed(kept) if each.start < gone.start), None)
+        while above and above.is_block_collection:
+            above = above.members[-1].value
+        comment = _NEXT_COMMENT.match(self._outline.text, self._outline.line_end(gone.value.end))
+        if above and above.style in ("|", ">") and comment and len(comment[1]) > column:
+            yield Splice(*comment.span(1), " " * column)
 
     def _lines(self, node: Node, key: str | None, new: New, blocks: bool) -> str:
         last = node.members[-1]

@@ -45,6 +45,7 @@ class Outline:
         self.text = text
         self.examples: dict[str, Member] = {}
         """Each key's last use with a value, which shows how this file writes it."""
+        self.has_aliases = False
         self._next = events(text)
         while type(event := self._next()) is not yaml.MappingStartEvent:
             pass
@@ -88,6 +89,7 @@ class Outline:
         start, end = event.start_mark.index, event.end_mark.index
         kind = type(event)
         if kind is yaml.AliasEvent:
+            self.has_aliases = True
             return Node("alias", start, end)
         if event.anchor or event.tag:
             start = self.past_gap(self._past(_PROPERTIES, start))

@@ -17,6 +17,8 @@ from truthdeck.core.text import relative
 from truthdeck.core.truths.library import Library
 
 _WILDCARD = re.compile(r"[*?\[{]")
+# Folders that hold a registry without being its package.
+_SHELVES = frozenset({"registries", "ai_assets", "reference", "docs"})
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Places:
         return frozenset(path for each in registries for path in (each.path, each.rendering))
 
     def named(self, path: str, registry: str) -> list[Place]:
-        """What a path names from the project folder, and from each folder above the registry."""
+        """What a path names from the registry's package, then from each folder up to the top."""
         if (path, registry) not in self._found:
             places = (self._place(start, rest) for start, rest in self._starts(path, registry))
             self._found[path, registry] = list(dict.fromkeys(filter(None, places)))
@@ -58,12 +60,14 @@ class Places:
         if not path or "\0" in path:
             return
         root = self._library.root
-        above = Path(os.path.normpath(root / registry)).parents
-        inside = [folder for folder in above if folder.is_relative_to(self.top)]
-        for folder in dict.fromkeys([root, *(inside or above[:3]), self.top]):
-            yield folder, path.lstrip("/")
         if path.startswith(("/", "~")):
+            yield from ((folder, path.lstrip("/")) for folder in (root, self.top))
             yield root, os.path.expanduser(path)
+            return
+        above = Path(os.path.normpath(root / registry)).parents
+        inside = [folder for folder in above if folder.is_relative_to(self.top)] or above[:3]
+        packages = [folder for folder in inside if folder.name not in _SHELVES]
+        yield from ((folder, path) for folder in dict.fromkeys([*packages, root, *inside]))
 
     def _place(self, start: Path, path: str) -> Place | None:
         named = Path(os.path.normpath(start / path))

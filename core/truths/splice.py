@@ -29,10 +29,13 @@ def rewrite(text: str, document: Any, wanted: Any, path: Path) -> tuple[str, Any
     Returns the new text, what it parses as, and the splices that lead back when applied in order.
     """
     way_back: list[Splice] = []
-    for _ in range(_PASSES):
+    for attempt in range(_PASSES):
         if same(document, wanted):
             return text, document, way_back[::-1]
-        splices = sorted(_Difference(text).of_document(document, wanted), key=lambda s: s[:2])
+        outline = Outline(text)
+        if attempt and not outline.has_aliases:
+            break
+        splices = sorted(_Difference(outline).of_document(document, wanted), key=lambda s: s[:2])
         for start, end, new in reversed(splices):
             if start == end and not new:
                 continue
@@ -75,8 +78,8 @@ def _line_break_near(text: str, at: int) -> str:
 class _Difference:
     """The splices between what a text says and what it should."""
 
-    def __init__(self, text: str) -> None:
-        self._outline = Outline(text)
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
         self._emitter = Emitter(self._outline)
         self._layout = Layout(self._outline, self._emitter)
         self._splices: list[Splice] = []

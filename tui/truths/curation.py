@@ -51,15 +51,13 @@ class Curation:
         self._pane.app.push_screen(Choose("Add to which registry?", options, start), open_form)
 
     def edit(self, truth: Truth) -> None:
-        form = edit_form(self._library, truth, self._pane.snapshot.settings)
-        self._pane.app.push_screen(form, self._report)
+        self._pane.app.push_screen(edit_form(self._library, truth), self._report)
 
     def verify(self, truth: Truth) -> None:
         self._write(lambda library: edit.verify(library, truth), settles=True)
 
     def promote(self, truth: Truth) -> None:
-        settings = self._pane.snapshot.settings
-        self._write(lambda library: edit.promote(library, truth, settings))
+        self._write(lambda library: edit.promote(library, truth))
 
     def deprecate(self, truth: Truth) -> None:
         def chosen(successor: str | None) -> None:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.settings import Settings
 from truthdeck.core.truths.edit import Conflict, Edited, add_truth, edit_truth
 from truthdeck.core.truths.findings import hedging
 from truthdeck.core.truths.ids import usual_scope
@@ -49,7 +48,7 @@ def add_form(library: Library, registry: Registry) -> Form[Edited]:
     return Form(f"New truth in {registry.name}", _entries(start), submit, _adviser(library, None))
 
 
-def edit_form(library: Library, truth: Truth, settings: Settings) -> Form[Edited]:
+def edit_form(library: Library, truth: Truth) -> Form[Edited]:
     start = _typed(truth)
     if not (truth.superseded_by or truth.status == "deprecated"):
         del start["superseded_by"]
@@ -61,7 +60,7 @@ def edit_form(library: Library, truth: Truth, settings: Settings) -> Form[Edited
         if "agent_guidance" in fields:
             fields["agent_guidance"] = seen.agent_guidance.model_dump() | fields["agent_guidance"]
         try:
-            return edit_truth(library, seen, fields, settings)
+            return edit_truth(library, seen, fields)
         except Conflict as conflict:
             seen = conflict.now
             theirs = (

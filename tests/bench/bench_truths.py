@@ -1,0 +1,132 @@
+"""Truths: loading, keystrokes, the command's start-up, edits, and refusals of hostile YAML."""
+
+import asyncio
+import sys
+import time
+
+from measuring import TRUTHDECK, Figure, command_seconds, seconds
+from ruamel.yaml import YAML
+from screen import workbench
+from truths_samples import ALIAS_BOMB, TODAY, large_registry, library_of
+
+from truthdeck.core import limits
+from truthdeck.core.settings import Settings
+from truthdeck.core.truths.edit import verify
+from truthdeck.core.truths.health import check
+from truthdeck.core.truths.ranking import index_of
+from truthdeck.core.truths.read import read_registry
+from truthdeck.core.truths.search import search
+
+REGISTRIES = 10
+QUERIES = ("every refund ledger", "GT-R3-00042")
+KEYSTROKE_SECONDS = 0.05
+
+
+def figures(folder, scale):
+    count = round(10_000 * scale)
+    root = project(folder / "large", count, REGISTRIES)
+    yield from loading(root, count)
+    yield from typing(root, count)
+    yield from upkeep(root, count)
+    yield command(folder / "small", round(200 * scale))
+    if scale == 1:
+        yield from refusals(folder)
+
+
+def project(root, count, registries):
+    (root / "registries").mkdir(parents=True)
+    for number in range(registries):
+        text = large_registry(count // registries, f"GT-R{number}", seed=number)
+        (root / "registries" / f"r{number}.yaml").write_text(text)
+    return root
+
+
+def loading(root, count):
+    texts = [path.read_text() for path in root.glob("registries/*.yaml")]
+    yield Figure(
+        f"Load {count:,} truths",
+        seconds(lambda: library_of(root), runs=3),
+        peer=seconds(lambda: [YAML().load(text) for text in texts], runs=1),
+        peer_name="ruamel's round-trip load",
+        ratio_at_most=1 / 5,
+    )
+
+
+def typing(root, count):
+    library = library_of(root)
+    yield Figure(f"Index {count:,} truths, once", seconds(lambda: index_of(library), runs=1))
+    typed = [query[:end] for query in QUERIES for end in range(1, len(query) + 1)]
+    yield Figure(
+        f"Slowest keystroke's search in {count:,} truths",
+        max(seconds(lambda query=query: search(library, query, typing=True)) for query in typed),
+        at_most=KEYSTROKE_SECONDS,
+    )
+    yield Figure(
+        f"Slowest keystroke in the pane, searched and drawn, {count:,} truths",
+        asyncio.run(slowest_in_the_pane(root, typed)),
+        at_most=KEYSTROKE_SECONDS,
+    )
+
+
+async def slowest_in_the_pane(root, typed):
+    """Times the pane's handler and a drawing of the list. The pilot's own waits are left out."""
+    async with workbench(root, pane="truths", size=(200, 50)) as user:
+        pane = user.app.query_one("TruthsPane")
+        await user.until(lambda: pane.snapshot.health, "the health check")
+        await user.idle()
+        field, rows = pane.query_one("Field"), pane.query_one("RowList")
+
+        def keystroke():
+            pane.on_input_changed()
+            rows.render_lines(rows.size.region)
+
+        slowest = 0
+        for query in typed:
+            field.value = query
+            await user.idle()
+            slowest = max(slowest, seconds(keystroke))
+        return slowest
+
+
+def upkeep(root, count):
+    library = library_of(root)
+    yield Figure(
+        f"Check the health of {count:,} truths",
+        seconds(lambda: check(library, Settings(), TODAY), runs=1),
+    )
+    registry, truths = library.registries[0], iter(library.registries[0].truths)
+
+    def round_trip():
+        YAML().dump(YAML().load(registry.path), root / "dumped.yaml")
+
+    yield Figure(
+        f"Verify one truth in a registry of {len(registry.truths):,}",
+        seconds(lambda: verify(library, next(truths), "bench"), runs=3),
+        peer=seconds(round_trip, runs=1),
+        peer_name="ruamel's load and dump",
+    )
+
+
+def command(root, count):
+    project(root, count, 2)
+    return Figure(
+        f"`truths search` on {count} truths",
+        command_seconds([*TRUTHDECK, "truths", "search", "refund"], root, runs=9),
+        peer=command_seconds([sys.executable, "-c", "import click, yaml, pydantic.main"], root, 9),
+        peer_name="importing click, PyYAML and pydantic",
+        at_most=0.3,
+    )
+
+
+def refusals(folder):
+    hostile = {
+        "over the size limit": "#" * (limits.YAML_BYTES + 1),
+        "nested a million deep": "statements: " + "[" * 1_000_000,
+        "whose aliases stand for a billion values": ALIAS_BOMB,
+    }
+    for name, text in hostile.items():
+        path = folder / "hostile.yaml"
+        path.write_text(text)
+        start = time.perf_counter()
+        assert "limit" in read_registry(path, folder).problems[0].message
+        yield Figure(f"Refuse YAML {name}", time.perf_counter() - start, at_most=0.1)
