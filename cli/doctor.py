@@ -35,7 +35,13 @@ def doctor(as_json: bool) -> None:
     checks += [Check("settings", "fault", str(problem), "mend that line") for problem in amiss]
     faults = sum(check.state == "fault" for check in checks)
     scope = Scope(
-        unit="checks", searched=len(checks), hits=faults, shown=faults, notes=project.layout.notes
+        unit="checks",
+        searched=len(checks),
+        hits=faults,
+        shown=faults,
+        notes=project.layout.notes,
+        verb="run",
+        hit="fault",
     )
     if as_json:
         problems = (*amiss, *library.problems, *board.problems)

@@ -26,6 +26,9 @@ class Scope:
     """Anything else that bounds the result: filters, the mode, folders passed by."""
     details: Mapping[str, object] = field(default_factory=dict)
     """Further JSON keys of one kind of result."""
+    verb: str = "searched"
+    hit: str = "hit"
+    """What the wording calls the looking and one thing found. The JSON keys never change."""
 
     @property
     def present(self) -> int:
@@ -41,8 +44,8 @@ class Scope:
         """The wording in pieces, the most important first, for views that are short of room."""
         bound = "" if self.complete else "at least "
         parts = [
-            f"{self.searched:,} of {bound}{self.present:,} {self.unit} searched",
-            bound * bool(self.hits) + counted(self.hits, "hit"),
+            f"{self.searched:,} of {bound}{self.present:,} {self.unit} {self.verb}",
+            bound * bool(self.hits) + counted(self.hits, self.hit),
         ]
         if self.shown != self.hits:
             parts.append(f"{self.shown:,} shown")

@@ -71,4 +71,6 @@ def attention_scope(snapshot: Snapshot, found: Sequence[Concern]) -> Scope:
         where=f"{registries} and {counted(len(board.stores), 'store')}",
         notes=library.notes,
         details={"truths": len(library.truths), "commitments": len(board.commitments)},
+        verb="checked",
+        hit="concern",
     )

@@ -16,7 +16,7 @@ _LINES = 2
 class ScopeLine(Drawn):
     """Cut to a few lines; a click or the app's `scope` action shows it whole."""
 
-    DEFAULT_CSS = "ScopeLine { padding: 0 1; }"
+    DEFAULT_CSS = "ScopeLine { padding: 0 1; background: $surface; }"
 
     scope: Scope | None = None
     problems: Sequence[Problem] = ()
