@@ -1,15 +1,62 @@
 """`truthdeck model`: download models, measure them, and choose the active one."""
 
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
-from truthdeck.cli.output import say, styled
+from truthdeck.cli.output import (
+    current_project,
+    finish,
+    json_option,
+    say,
+    say_json,
+    say_scope,
+    styled,
+)
 from truthdeck.cli.progress import progress_shown
 from truthdeck.core.errors import TruthdeckError
+
+if TYPE_CHECKING:
+    from truthdeck.core.evaluation.suite import Suite
+    from truthdeck.core.workspace.project import Project
+
+golden_option = click.option(
+    "--golden",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Your own golden set, or a folder of them. Repeatable.",
+)
 
 
 @click.group()
 def model() -> None:
     """Download models, measure them, and choose the active one."""
+
+
+@model.command("list")
+@json_option
+def list_models(as_json: bool) -> None:
+    """Show each model's size, whether it fits in memory, and whether it is gated."""
+    from truthdeck.core.evaluation.overview import overview
+
+    found = overview()
+    if as_json:
+        say_json(found.to_json(), found.scope, found.problems)
+        return
+    width = min(24, max(len(listing.choice.name) for listing in found.models))
+    for listing in found.models:
+        choice = listing.choice
+        facts = ["active"] * choice.active + [listing.state, listing.room]
+        name = styled(f"{'●' if choice.active else ' '} {choice.name:{width}}", bold=True)
+        say(name, f" {listing.size:>7}  ", " · ".join(filter(None, facts)))
+        for line in filter(None, (listing.about, listing.last_run)):
+            say(" " * (width + 12), styled(line, dim=True))
+    say_scope(found.scope, found.problems)
 
 
 @model.command()
@@ -33,3 +80,128 @@ def pull(name: str, force: bool) -> None:
     with progress_shown() as report:
         file = carry_out(planned, report)
     say(styled("✓ ", "green"), f"{planned.name} is ready: {file}")
+
+
+@model.command("eval")
+@click.argument("spec", metavar="[MODEL]", required=False)
+@golden_option
+@click.option(
+    "--split",
+    type=click.Choice(["dev", "test", "all"]),
+    help="Which part of the shipped set.  [default: dev]",
+)
+@click.option(
+    "--only", multiple=True, metavar="GLOB", help="An id, a category or a tier. Repeatable."
+)
+@click.option("--limit", type=click.IntRange(1), help="So many questions, across the categories.")
+@click.option("--no-narrowing", is_flag=True, help="Give the model the whole schema every time.")
+@click.option(
+    "--planning-only", is_flag=True, help="Let the tool do the wording, which is quicker."
+)
+@click.option(
+    "--save-gate",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="Write the gate's result here, to ship it with the package.",
+)
+@json_option
+def evaluate_model(
+    spec: str | None,
+    golden: tuple[Path, ...],
+    split: str | None,
+    only: tuple[str, ...],
+    limit: int | None,
+    no_narrowing: bool,
+    planning_only: bool,
+    save_gate: Path | None,
+    as_json: bool,
+) -> None:
+    """Run a golden set through the real pipeline. One fabricated answer fails the run.
+
+    MODEL is a name, a GGUF file, a local server's address or `none`. The default is the active one.
+    """
+    from truthdeck.cli.model_report import say_report
+    from truthdeck.core.evaluation import results
+    from truthdeck.core.evaluation.active import choose
+    from truthdeck.core.evaluation.gate import save_gate_result
+    from truthdeck.core.evaluation.run import Trial, evaluate
+    from truthdeck.core.evaluation.suite import sliced
+    from truthdeck.core.models.load import pinned
+
+    if golden and split:
+        raise TruthdeckError("--split picks a part of the shipped set; leave it out with --golden")
+    if save_gate and (only or limit or no_narrowing):
+        raise TruthdeckError("--save-gate needs a whole run, with narrowing")
+    project = current_project()
+    suite = sliced(_suite(project, golden, split or "dev"), only, limit)
+    trial = Trial(pinned(choose(spec).spec), not no_narrowing, not planning_only)
+    with progress_shown() as on_progress:
+        report = evaluate(trial, suite, on_progress)
+    min_accuracy = project.settings.model.min_accuracy
+    if as_json:
+        say_json(report.to_json(), report.scope, project.settings_problems)
+    else:
+        say_report(report, min_accuracy)
+        say_scope(report.scope, project.settings_problems)
+    say(styled(f"stored in {results.store(report)}", dim=True), err=True)
+    if save_gate:
+        save_gate_result(report, min_accuracy, save_gate)
+    finish(report.passed)
+
+
+@model.command()
+@click.argument("spec", metavar="MODEL")
+@golden_option
+@click.option(
+    "--min-accuracy",
+    type=click.FloatRange(0, 1),
+    help="The share that must be right outside the hard tier.  [default: the setting, or 0.9]",
+)
+@click.option("--planning-only", is_flag=True, help="Measure and use it with the tool's wording.")
+@json_option
+def promote(
+    spec: str,
+    golden: tuple[Path, ...],
+    min_accuracy: float | None,
+    planning_only: bool,
+    as_json: bool,
+) -> None:
+    """Make a model the active one, if it passes the gate on the test split or your own set.
+
+    It must reach the minimum accuracy, fabricate nothing, and score higher than the active model.
+    """
+    from truthdeck.cli.model_report import say_decision
+    from truthdeck.core.evaluation import gate
+
+    project = current_project()
+    suite = _suite(project, golden, "test")
+    least = project.settings.model.min_accuracy if min_accuracy is None else min_accuracy
+    with progress_shown() as report:
+        decision = gate.promote(spec, suite, least, planning_only=planning_only, on_progress=report)
+    if as_json:
+        say_json(decision.to_json(), decision.report.scope, project.settings_problems)
+    else:
+        say_decision(decision)
+        say_scope(decision.report.scope, project.settings_problems)
+    finish(decision.promoted)
+
+
+@model.command()
+def rollback() -> None:
+    """Undo the last promotion."""
+    from truthdeck.core.evaluation import gate
+
+    say(gate.rollback())
+
+
+def _suite(project: Project, golden: tuple[Path, ...], split: str) -> Suite:
+    from truthdeck.core.evaluation.suite import Inputs, own_suite, shipped_suite
+
+    if not golden:
+        return shipped_suite(split)
+    paths = [project.root / path.expanduser() for path in golden]
+    # A path that a shell completed starts at the current folder, even with -C.
+    paths = [p if os.path.lexists(p) else g.absolute() for p, g in zip(paths, golden, strict=True)]
+    layout = project.layout
+    return own_suite(
+        paths, Inputs(project.root, project.settings, layout.registries, layout.stores)
+    )

@@ -1,8 +1,38 @@
 """Which model the chat uses, and whether it has passed the gate."""
 
+import os
 from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
 
+from truthdeck.core.errors import FileError, Problem
+from truthdeck.core.evaluation import records, shipped
+from truthdeck.core.evaluation.records import Record
+from truthdeck.core.files.reading import read_bytes
 from truthdeck.core.models import catalogue
+from truthdeck.core.models.digest import file_digest
+from truthdeck.core.settings import home
+
+
+class GateResult(Record):
+    """How a model did at the gate. It holds only while the hashes do."""
+
+    model: str
+    model_sha256: str | None
+    golden: str
+    golden_sha256: str
+    prompts_sha256: str
+    measured: date
+    accuracy: float
+    """Outside the hard tier."""
+    min_accuracy: float
+    planning: bool
+    wording: bool
+
+
+class Promotions(Record):
+    promotions: tuple[GateResult, ...] = ()
+    """The last is the active model, and `rollback` returns to the one before."""
 
 
 @dataclass(frozen=True)
@@ -16,7 +46,8 @@ class Choice:
     wording_gated: bool = False
     model_words: bool = True
     """False when it was measured and failed for wording, so that the tool words its answers."""
-    standing: str = "ungated: not measured"
+    standing: str = "ungated"
+    problems: tuple[Problem, ...] = ()
 
     @property
     def name(self) -> str:
@@ -27,7 +58,76 @@ class Choice:
         return self.spec != catalogue.NO_MODEL
 
 
+def promotions_file() -> Path:
+    return home() / "promotions.json"
+
+
+def read_promotions() -> tuple[GateResult, ...]:
+    file = promotions_file()
+    if not os.path.lexists(file):
+        return ()
+    return records.decode(Promotions, read_bytes(file, records.BYTES), file).promotions
+
+
+def weights_digest(spec: str) -> str | None:
+    """None for a server, for no model, and for a file that is missing."""
+    if spec == catalogue.NO_MODEL or catalogue.is_server(spec):
+        return None
+    file = catalogue.file_of(spec)
+    return file_digest(file) if os.path.isfile(file) and os.access(file, os.R_OK) else None
+
+
 def choose(spec: str | None = None) -> Choice:
-    """The model that `spec` names, or the active one."""
-    chosen = catalogue.canonical(spec or catalogue.DEFAULT)
-    return Choice(chosen, active=chosen == catalogue.DEFAULT)
+    """The model that `spec` names, or the active one. Nothing is loaded and nothing is raised."""
+    problems: tuple[Problem, ...] = ()
+    try:
+        promotions = read_promotions()
+    except FileError as error:
+        promotions, problems = (), (Problem(str(error.path), error.line, error.message),)
+    active = promotions[-1].model if promotions else catalogue.DEFAULT
+    chosen = catalogue.canonical(spec) if spec else active
+    own = [result for result in promotions if result.model == chosen]
+    result = own[-1] if own else _shipped_result(chosen)
+    if chosen == catalogue.NO_MODEL:
+        return Choice(chosen, chosen == active, standing="no model", problems=problems)
+    if result is None:
+        return Choice(chosen, chosen == active, problems=problems)
+    lapse = _lapse(result, is_shipped=not own)
+    gated = result.planning and not lapse
+    return Choice(
+        chosen,
+        chosen == active,
+        gated=gated,
+        wording_gated=gated and result.wording,
+        model_words=result.wording,
+        standing=f"ungated: {lapse}" if lapse else _standing(result),
+        problems=problems,
+    )
+
+
+def _shipped_result(spec: str) -> GateResult | None:
+    try:
+        content = read_bytes(shipped.DEFAULT_GATE, records.BYTES)
+        result = records.decode(GateResult, content, shipped.DEFAULT_GATE)
+    except FileError:
+        return None
+    return result if result.model == spec else None
+
+
+def _lapse(result: GateResult, is_shipped: bool) -> str:
+    """Why a result no longer holds. The user's own set may grow without undoing a promotion."""
+    from truthdeck.core.chat import prompts
+
+    if result.prompts_sha256 != prompts.fingerprint():
+        return "the prompts have changed since it was measured"
+    if is_shipped and result.golden_sha256 != shipped.split_digest("test"):
+        return "the test split has changed since it was measured"
+    if (digest := weights_digest(result.model)) != result.model_sha256:
+        return "its file is not the one that was measured" if digest else "its file is missing"
+    return ""
+
+
+def _standing(result: GateResult) -> str:
+    if not result.planning:
+        return f"ungated: it missed the gate on {result.golden}"
+    return "gated for planning and wording" if result.wording else "gated for planning only"

@@ -221,7 +221,8 @@ class Engine:
     def _spelling(self, token: int) -> str:
         if token < 0:
             return ""
-        return llama_cpp.llama_vocab_get_text(self._vocabulary, token).decode(errors="replace")
+        spelling: bytes = llama_cpp.llama_vocab_get_text(self._vocabulary, token)
+        return spelling.decode(errors="replace")
 
 
 def _allowed(tokens: NDArray[np.intp], logits: Logits, rules: Any) -> NDArray[np.intp]:
@@ -232,4 +233,4 @@ def _allowed(tokens: NDArray[np.intp], logits: Logits, rules: Any) -> NDArray[np
     pointer = candidates.ctypes.data_as(llama_cpp.llama_token_data_p)
     array: Any = llama_cpp.llama_token_data_array(pointer, len(tokens), -1, False)
     llama_cpp.llama_sampler_apply(rules, array)
-    return tokens[np.isfinite(candidates["logit"])]
+    return np.extract(np.isfinite(candidates["logit"]), tokens)

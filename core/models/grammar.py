@@ -15,9 +15,10 @@ def of_choices(choices: Sequence[str]) -> str:
 
 
 def of_schema(schema: Mapping[str, Any]) -> str:
-    from llama_cpp.llama_grammar import SchemaConverter
+    from llama_cpp import llama_grammar
 
-    converter: Any = SchemaConverter(
+    untyped: Any = llama_grammar
+    converter = untyped.SchemaConverter(
         prop_order={}, allow_fetch=False, dotall=False, raw_pattern=False
     )
     # The library leaves backslashes unescaped, so a label with a quote would break the grammar.

@@ -24,6 +24,15 @@ def open_model(spec: str, on_progress: OnProgress | None = None) -> Model:
     return ChildModel(name, catalogue.file_of(spec), on_progress or unreported)
 
 
+def pinned(spec: str) -> str:
+    """The spelling under which results are kept. A server is asked which model it serves."""
+    if catalogue.is_server(spec):
+        from truthdeck.core.models.server import ServerModel
+
+        return ServerModel(spec).pinned
+    return catalogue.canonical(spec)
+
+
 def has_runtime() -> bool:
     return find_spec("llama_cpp") is not None
 
@@ -35,8 +44,8 @@ def missing(spec: str) -> str | None:
     causes = [_file_missing(spec)]
     if not has_runtime():
         causes.append(
-            "llama-cpp-python is not installed; run `make install`, or install the extra "
-            "with `pip install 'truthdeck[llm]'`"
+            "llama-cpp-python is not installed; in a clone of truthdeck, run `make install` "
+            "or `pip install '.[llm]'`"
         )
     return ". Also, ".join(filter(None, causes)) or None
 

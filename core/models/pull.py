@@ -86,6 +86,10 @@ def plan(spec: str, *, again: bool = False) -> Pull:
     return Pull(entry.name, entry.file_bytes, remotes, converts=True)
 
 
+def is_on_the_hub(address: str) -> bool:
+    return bool(_HUB_ADDRESS.match(address))
+
+
 def _plan_link(source: Path, again: bool) -> Pull:
     if cause := not_gguf(source):
         raise ModelError(cause)

@@ -1,0 +1,176 @@
+"""Asking a suite's questions through the same pipeline that answers the user."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from truthdeck.core.board.read import BoardReader
+from truthdeck.core.chat import prompts
+from truthdeck.core.chat.answer import Answer
+from truthdeck.core.chat.conversation import Conversation
+from truthdeck.core.chat.sources import Sources
+from truthdeck.core.errors import FileError
+from truthdeck.core.evaluation.active import weights_digest
+from truthdeck.core.evaluation.fabrication import fabrications
+from truthdeck.core.evaluation.report import Conditions, Outcome, Report
+from truthdeck.core.evaluation.scoring import judge
+from truthdeck.core.evaluation.sets import Case
+from truthdeck.core.evaluation.suite import Inputs, Suite
+from truthdeck.core.models import catalogue
+from truthdeck.core.models.load import open_model
+from truthdeck.core.models.model import (
+    Cancelled,
+    Model,
+    ModelError,
+    OnProgress,
+    Progress,
+    UnusableReply,
+    unreported,
+)
+from truthdeck.core.tables.catalog import Catalog
+from truthdeck.core.truths.read import RegistryReader
+
+_STORED_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A model, and how much of the pipeline it is tried with."""
+
+    spec: str
+    narrowing: bool = True
+    model_words: bool = True
+
+    def conditions(self, suite: Suite) -> Conditions:
+        return Conditions(
+            model_sha256=weights_digest(self.spec),
+            golden_sha256=suite.sha256,
+            prompts_sha256=prompts.fingerprint(),
+            version=version("truthdeck"),
+            narrowing=self.narrowing,
+            model_words=self.model_words,
+        )
+
+
+def evaluate(trial: Trial, suite: Suite, on_progress: OnProgress = unreported) -> Report:
+    with _opened(trial.spec) as model:
+        return evaluate_with(model, trial, suite, on_progress)
+
+
+@contextmanager
+def _opened(spec: str) -> Iterator[Model | None]:
+    model = None if spec == catalogue.NO_MODEL else open_model(spec)
+    try:
+        yield model
+    finally:
+        if model:
+            model.close()
+
+
+def evaluate_with(
+    model: Model | None, trial: Trial, suite: Suite, on_progress: OnProgress = unreported
+) -> Report:
+    name = catalogue.short_name(trial.spec)
+    on_progress(Progress(f"Loading {name}"))
+    conditions = trial.conditions(suite)
+    sources: dict[str, Sources] = {}
+    for case, inputs in suite.cases:
+        if repr(inputs) not in sources:
+            sources[repr(inputs)] = _loaded(inputs, case)
+    if model:
+        _ = model.traits  # Starts it, so that loading counts against no question.
+    outcomes: list[Outcome] = []
+    for case, inputs in suite.cases:
+        on_progress(Progress(f"Evaluating {name}", len(outcomes), len(suite.cases)))
+        conversation = Conversation(
+            sources[repr(inputs)],
+            model,
+            case.today,
+            model_words=trial.model_words,
+            narrow=trial.narrowing,
+        )
+        outcomes.append(_outcome(case, conversation))
+    return Report(
+        model=trial.spec,
+        golden=suite.name,
+        conditions=conditions,
+        measured=datetime.now(UTC).replace(microsecond=0),
+        left_out=suite.left_out,
+        outcomes=tuple(outcomes),
+    )
+
+
+def _loaded(inputs: Inputs, case: Case) -> Sources:
+    """Read once, so that every question sees the same files."""
+    tables = Catalog(inputs.root, inputs.settings).load()
+    if tables.problems and not tables.tables:
+        raise FileError(case.path, f"its data cannot be read: {tables.problems[0]}")
+    return Sources(
+        root=inputs.root,
+        settings=inputs.settings,
+        library=cache(lambda: RegistryReader(inputs.root).read(inputs.registries)),
+        board=cache(lambda: BoardReader(inputs.root).read(inputs.stores)),
+        tables=lambda: tables,
+    )
+
+
+def _outcome(case: Case, conversation: Conversation) -> Outcome:
+    asked = case.question
+    about: dict[str, Any] = {
+        "id": case.id,
+        "category": asked.category,
+        "hard": asked.tier == "hard",
+        "split": case.golden.split,
+        "question": " → ".join([*asked.after, asked.question]),
+    }
+    try:
+        answer, to_result, seconds = _timed(conversation, asked.after, asked.question)
+    except Exception as error:  # One broken question must not cost a long run its results.
+        if isinstance(error, Cancelled | ModelError) and not isinstance(error, UnusableReply):
+            raise
+        return Outcome(**about, verdict="error", fault=f"{type(error).__name__}: {error}")
+    verdict, fault = judge(asked.expect, answer)
+    invented = _fabrication_check(answer, conversation.sources)
+    return Outcome(
+        **about,
+        verdict=verdict,
+        fault=fault,
+        status=answer.status,
+        answer=answer.answer,
+        worded_by=answer.worded_by,
+        calls=tuple(
+            {**result.call.to_json(), "columns": result.columns, "rows": result.rows[:_STORED_ROWS]}
+            for result in answer.calls
+        ),
+        draft=answer.draft,
+        fabricated=invented(answer.answer) if answer.status == "answered" else (),
+        fabricated_in_draft=invented(answer.draft) if answer.draft else (),
+        seconds_to_result=round(to_result, 3),
+        seconds=round(seconds, 3),
+    )
+
+
+def _timed(
+    conversation: Conversation, earlier: tuple[str, ...], question: str
+) -> tuple[Answer, float, float]:
+    """The answer, the seconds to its last result, and the seconds to its sentence."""
+    model_words, conversation.model_words = conversation.model_words, False
+    for each in earlier:  # These are not scored, so they need no sentence.
+        conversation.ask(each)
+    conversation.model_words = model_words
+    start = time.perf_counter()
+    moments: list[float] = []
+    answer = conversation.ask(question, lambda _: moments.append(time.perf_counter()))
+    end = time.perf_counter()
+    return answer, (moments[-1] if moments else end) - start, end - start
+
+
+def _fabrication_check(answer: Answer, sources: Sources) -> Callable[[str], tuple[str, ...]]:
+    tables = sources.tables().tables
+    known = [value for table in tables for column in table.labels for value in column.values]
+    return lambda text: tuple(fabrications(text, answer.calls, answer.question, known))

@@ -1,0 +1,168 @@
+"""Whether an answer is the expected one. A true figure for another question is wrong."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from truthdeck.core.chat.answer import Answer, Cell, Result
+from truthdeck.core.evaluation.sets import Expectation
+from truthdeck.core.tables.result import NO_LABEL, figure
+from truthdeck.core.text import counted, fold, one_line
+
+Verdict = Literal["right", "declined", "wrong", "error"]
+"""`declined` is a question asked back or refused where that was not the thing to do."""
+
+_TOLERANCE = 0.005 + 1e-9
+_DERIVED = ("difference", "change", "share")
+_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Line:
+    """One row of a result, as what it is about and the figures that it gives."""
+
+    labels: tuple[str, ...]
+    figures: tuple[float, ...]
+
+    @property
+    def name(self) -> str:
+        return " / ".join(self.labels)
+
+    def is_about(self, label: str) -> bool:
+        return _plain(label) in map(_plain, (self.name, *self.labels))
+
+    def __str__(self) -> str:
+        return " ".join([self.name, ", ".join(map(figure, self.figures))]).strip()
+
+
+def judge(expected: Expectation, answer: Answer) -> tuple[Verdict, str]:
+    """The verdict, and what is amiss."""
+    if answer.status not in expected.status:
+        verdict: Verdict = "wrong" if answer.status == "answered" else "declined"
+        return verdict, f"expected {' or '.join(expected.status)}, got {answer.status}"
+    if answer.status != "answered":
+        return "right", ""
+    if not answer.calls:
+        return "wrong", "answered with no call"
+    last = answer.calls[-1]
+    if expected.empty:
+        return (
+            ("wrong", f"expected no rows, got {_listed(lines(last))}")
+            if last.rows
+            else ("right", "")
+        )
+    if expected.ids and (fault := _ids_fault(expected.ids, answer)):
+        return "wrong", fault
+    faults = [_fault(expected, reading) for reading in _readings(expected, answer.calls)]
+    return ("wrong", faults[0]) if all(faults) else ("right", "")
+
+
+def lines(result: Result) -> list[Line]:
+    found = []
+    for row in result.rows:
+        cells = list(zip(row, _figure_columns(result), strict=False))
+        labels = [_label(cell) for cell, numeric in cells if not numeric or isinstance(cell, str)]
+        figures = [cell for cell, numeric in cells if numeric and isinstance(cell, int | float)]
+        found.append(Line(tuple(labels), tuple(figures)))
+    return found
+
+
+def _figure_columns(result: Result) -> list[bool]:
+    return [unit is not None for unit in result.units] or [False] * len(result.columns)
+
+
+def _label(cell: Cell) -> str:
+    return NO_LABEL if cell is None else str(cell)
+
+
+def _readings(expected: Expectation, results: Sequence[Result]) -> Iterable[list[Line]]:
+    """The ways in which results can lay out one answer, the plainest first."""
+    last = results[-1]
+    yield lines(last)
+    if last.call.tool != "query":
+        if len(expected.values) == 1:  # "How many" is answered by the length of a list.
+            yield [Line((), (last.scope.hits,))]
+    elif len(last.rows) == 1 and "difference" in last.columns and expected.rows:
+        sides = zip(last.columns, last.rows[0], _figure_columns(last), strict=False)
+        yield [
+            Line((column,), (cell,))
+            for column, cell, numeric in sides
+            if numeric and isinstance(cell, int | float) and column not in _DERIVED
+        ]
+    for count in range(2, len(results) + 1):  # A question in several parts takes a call for each.
+        yield [line for result in results[-count:] for line in lines(result)]
+
+
+def _fault(expected: Expectation, found: list[Line]) -> str:
+    if expected.rows and not _same_rows(expected.rows, found):
+        wanted = [Line((label,), figures) for label, figures in expected.rows.items()]
+        return f"expected {_listed(wanted)}, got {_listed(found)}"
+    if expected.labels:
+        leading = found[: len(expected.labels)]
+        if len(leading) < len(expected.labels) or not all(
+            map(Line.is_about, leading, expected.labels)
+        ):
+            return f"expected {', '.join(expected.labels)} first, got {_listed(found)}"
+        found = leading
+    if expected.values and not _gives(expected, found):
+        return f"expected {Line((), expected.values)}, got {_listed(found)}"
+    return ""
+
+
+def _same_rows(wanted: dict[str, tuple[float, ...]], found: list[Line]) -> bool:
+    return len(found) == len(wanted) and all(
+        any(line.is_about(label) and _in_order(figures, line.figures) for line in found)
+        for label, figures in wanted.items()
+    )
+
+
+def _in_order(wanted: Sequence[float], found: Sequence[float]) -> bool:
+    """In any other order, figures would stand under the wrong period or side."""
+    rest = iter(found)
+    return all(any(_close(value, other) for other in rest) for value in wanted)
+
+
+def _gives(expected: Expectation, found: list[Line]) -> bool:
+    unused = [value for line in found for value in line.figures]
+    for value in expected.values:
+        match = next((other for other in unused if _close(value, other)), None)
+        if match is None:
+            return False
+        unused.remove(match)
+    # A breakdown that holds the figure somewhere among others answers another question.
+    return bool(expected.rows or expected.labels) or all(
+        any(_close(value, other) for value in expected.values for other in line.figures)
+        for line in found
+    )
+
+
+def _ids_fault(ids: Sequence[str], answer: Answer) -> str:
+    """The ids must lead the result, or be what the sentence singles out. A dump cites anything."""
+    rows = [" ".join(map(str, row)) for row in answer.calls[-1].rows]
+    leading = " ".join(rows[: len(ids)])
+    if all(_cites(leading, one) for one in ids):
+        return ""
+    listed = [str(row[0]) for row in answer.calls[-1].rows]
+    others = {one for one in listed if _cites(answer.answer, one)} - set(ids)
+    if all(_cites(answer.answer, one) for one in ids) and len(others) <= 1:
+        return ""
+    got = ", ".join(listed[:_SHOWN]) or "nothing"
+    return f"expected {', '.join(ids)} to be cited first, got {got}"
+
+
+def _cites(text: str, one: str) -> bool:
+    return bool(re.search(rf"(?<![\w-]){re.escape(one)}(?![\w-])", text, re.IGNORECASE))
+
+
+def _close(wanted: float, found: float) -> bool:
+    return abs(wanted - found) <= _TOLERANCE
+
+
+def _plain(label: str) -> str:
+    return fold(one_line(label))
+
+
+def _listed(found: Sequence[Line]) -> str:
+    more = [f"and {counted(len(found) - _SHOWN, 'more row')}"] if len(found) > _SHOWN else []
+    return "; ".join([*map(str, found[:_SHOWN]), *more]) or "no rows"

@@ -1,0 +1,155 @@
+"""Golden sets: questions about fixed data on a fixed day, with what each must come to."""
+
+import difflib
+import os
+import re
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from truthdeck.core.chat.answer import Status
+from truthdeck.core.errors import FileError
+from truthdeck.core.files.yaml import line_of, read_yaml
+from truthdeck.core.settings import Settings
+
+FORMAT = 1
+
+_Listed = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+_AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+
+def _without_unit(value: Any) -> Any:
+    return re.sub(r"\s*[%h]$", "", value) if isinstance(value, str) else value
+
+
+def _iso_day(value: Any) -> Any:
+    if isinstance(value, str) and not re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+        raise ValueError(f"write {value} as YYYY-MM-DD")
+    return value
+
+
+_Texts = Annotated[tuple[str, ...], _Listed]
+_Figures = Annotated[tuple[Annotated[float, BeforeValidator(_without_unit)], ...], _Listed]
+_Day = Annotated[date, BeforeValidator(_iso_day)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_absent(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if value is not None}
+
+
+class Expectation(_Part):
+    status: Annotated[tuple[Annotated[Status, _AnyCase], ...], _Listed] = Field(
+        ("answered",), min_length=1
+    )
+    """Those that are acceptable."""
+    values: _Figures = ()
+    rows: dict[str, _Figures] = {}
+    labels: _Texts = ()
+    ids: _Texts = ()
+    empty: bool = False
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Self:
+        content = self.values or self.rows or self.labels or self.ids
+        if "answered" in self.status and not (content or self.empty):
+            raise ValueError("say what the answer must hold: values, rows, labels, ids or empty")
+        if content and self.empty:
+            raise ValueError("an empty result holds no values, rows, labels or ids")
+        return self
+
+
+class Question(_Part):
+    id: str = ""
+    category: str = "general"
+    tier: Annotated[Literal["ordinary", "hard"], _AnyCase] = "ordinary"
+    after: _Texts = ()
+    question: str = Field(min_length=1)
+    expect: Expectation
+    today: _Day | None = None
+    data: _Texts | None = None
+    note: str = ""
+
+
+class GoldenSet(_Part):
+    format: int = FORMAT
+    title: str = ""
+    split: Literal["dev", "test", "own"] = "own"
+    today: _Day | None = None
+    data: _Texts | None = None
+    """Like the next two: paths from the set's folder, or None for the project's own."""
+    registries: _Texts | None = None
+    stores: _Texts | None = None
+    questions: tuple[Question, ...] = ()
+
+
+@dataclass(frozen=True)
+class Case:
+    """A question with all that it inherits from its set."""
+
+    id: str
+    question: Question
+    today: date
+    data: tuple[str, ...] | None
+    golden: GoldenSet
+    path: Path
+    line: int | None
+
+
+def own_file(root: Path, settings: Settings) -> Path:
+    """The project's own golden set, whether or not it exists yet."""
+    return root / os.path.expanduser(settings.model.golden)
+
+
+def read_cases(path: Path) -> list[Case]:
+    """Raises FileError at the first fault, since a score over part of a set would mislead."""
+    document = read_yaml(path)
+    golden = parse_set(document, path)
+    if not golden.questions:
+        raise FileError(path, "holds no questions")
+    cases: dict[str, Case] = {}
+    for index, question in enumerate(golden.questions):
+        line = line_of(document, ("questions", index))
+        name = question.id or f"{path.stem}-{index + 1:03}"
+        if name in cases:
+            raise FileError(
+                path, f"the id {name} was already used on line {cases[name].line}", line
+            )
+        if (today := question.today or golden.today) is None:
+            raise FileError(path, "needs `today: YYYY-MM-DD`, which fixes `last month`", line)
+        data = golden.data if question.data is None else question.data
+        cases[name] = Case(name, question, today, data, golden, path, line)
+    return list(cases.values())
+
+
+def parse_set(document: Any, path: Path) -> GoldenSet:
+    if not isinstance(document, dict):
+        raise FileError(path, "is not a golden set, which has `today`, `data` and `questions`")
+    if (version := str(document.get("format"))).isdecimal() and int(version) > FORMAT:
+        message = f"has format {version}, which is newer than this truthdeck; upgrade it"
+        raise FileError(path, message, line_of(document, ("format",)))
+    try:
+        return GoldenSet.model_validate(document)
+    except ValidationError as errors:
+        # A misspelt key also shows as a missing one, and is the better lead.
+        error = min(errors.errors(), key=lambda error: error["type"] != "extra_forbidden")
+    key = ".".join(step for step in error["loc"][-3:] if isinstance(step, str))
+    cause = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "extra_forbidden":
+        known = [*GoldenSet.model_fields, *Question.model_fields, *Expectation.model_fields]
+        near = difflib.get_close_matches(str(error["loc"][-1]).lower(), known, n=1)
+        cause = "no such key here" + "".join(f"; is `{name}` meant?" for name in near)
+    elif error["type"] == "float_parsing":
+        cause = f"write {error['input']} as a plain number, such as 1234.5"
+    elif error["type"] == "model_type":
+        cause = "must be a mapping of keys to values"
+    raise FileError(path, f"{key}: {cause}", line_of(document, error["loc"]))

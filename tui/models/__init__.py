@@ -1,0 +1,1 @@
+"""The dialog that downloads, measures and switches models."""
