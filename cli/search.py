@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -41,7 +41,7 @@ class _Search(click.Command):
                 if word.startswith("-") and self._has_no_operand(ctx, others):
                     return super().parse_args(ctx, [*others, "--", word])
             word = next((w for w in args if w.startswith(error.option_name)), "-TEXT")
-            hint = f"To search for text that starts with a dash: truthdeck search -- {shlex.quote(word)}"
+            hint = f"To search for that text: truthdeck search -- {shlex.quote(word)}"
             raise click.UsageError(f"{error.format_message()}\n{hint}", ctx) from error
         return super().parse_args(ctx, args)
 
@@ -53,7 +53,7 @@ class _Search(click.Command):
         return not isinstance(values.get("pattern"), str)
 
 
-def _switch(*names: str, help: str) -> Any:
+def _switch(*names: str, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return click.option(*names, is_flag=True, help=help)
 
 

@@ -7,10 +7,11 @@ from dataclasses import replace
 from truthdeck.core.errors import Problem
 from truthdeck.core.scope import Scope
 from truthdeck.core.search import reasons
+from truthdeck.core.search.budget import Stopped
 from truthdeck.core.search.builtin import Skip
 from truthdeck.core.search.inventory import Group, Inventory
 from truthdeck.core.search.request import Request
-from truthdeck.core.search.result import small_share
+from truthdeck.core.search.result import Result, small_share
 from truthdeck.core.text import counted
 
 _MOST_PROBLEMS = 100
@@ -47,6 +48,17 @@ class Account:
         if skip.detail and len(self._problems) < _MOST_PROBLEMS:
             self._problems.append(Problem(path, None, skip.detail))
 
+    def survey(self, groups: Iterable[Group]) -> Result:
+        """The account of files that are listed and not read, as before a query is typed."""
+        stopped = ""
+        try:
+            for group in self.to_search(groups):
+                self._reasons[reasons.AWAITING] += len(group.names)
+        except Stopped:
+            stopped = "the count was cut short"
+        scope = self.scope(shown=0, engine="none", stopped=stopped)
+        return Result(self._request, (), scope, self.problems(), tuple(self.skipped))
+
     def problems(self) -> tuple[Problem, ...]:
         return (*self._inventory.unreadable_folders[:_MOST_PROBLEMS], *self._problems)
 
@@ -79,7 +91,7 @@ class Account:
                 "stopped": stopped or None,
             },
         )
-        share = "" if running or stopped else small_share(scope)
+        share = "" if running or stopped or self._reasons[reasons.AWAITING] else small_share(scope)
         notes = [
             *[f"only {share} of the files"] * bool(share),
             *bounds,

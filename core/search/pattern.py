@@ -192,7 +192,8 @@ def _check(pattern: Pattern, parts: list[Piece]) -> None:
         _compiled(pattern.python, pattern.ignore_case)
         _ = pattern.once_a_line
     except regex.error as error:
-        raise PatternError(f"the pattern is not a valid regex: {error.msg}") from error
+        cause = str(error).partition(" at position")[0]
+        raise PatternError(f"the pattern is not a valid regex: {cause}") from error
     except (RecursionError, OverflowError, ValueError, KeyError) as error:
         raise PatternError("the pattern is too intricate for a regex") from error
 

@@ -24,7 +24,26 @@ from truthdeck.core.text import counted
 
 _PACKED = tuple(
     f".{suffix}"
-    for suffix in "7z bz2 docx epub gz jar odp ods odt parquet pdf pptx tgz whl xlsx xz zip zst".split()
+    for suffix in [
+        "7z",
+        "bz2",
+        "docx",
+        "epub",
+        "gz",
+        "jar",
+        "odp",
+        "ods",
+        "odt",
+        "parquet",
+        "pdf",
+        "pptx",
+        "tgz",
+        "whl",
+        "xlsx",
+        "xz",
+        "zip",
+        "zst",
+    ]
 )
 _PACKED_FILES = "compressed (archives, PDF, office)"
 

@@ -23,18 +23,18 @@ _TERM = re.compile(r'"([^"]+)"|([^\s"]+)')
 _WORD = re.compile(r"[^\W_]")
 _MARKED = re.compile("\x02([^\x03]*)\x03")
 _MARKERS = str.maketrans("\x00\x02\x03", "   ")
-_FILLERS = frozenset(
-    "a an and are as at be by did do does for from how i in is it of on or our that the this to "
-    "was we were what when where which who why with".split()
+_FILLER = re.compile(
+    "(?:an?|and|are|as|at|be|by|did|do|does|for|from|how|i|in|is|it|of|on|or|our|that|the|this|to"
+    "|was|we|were|what|when|where|which|who|why|with)[?,.]*",
+    re.IGNORECASE,
 )
-_SCHEMA = """create virtual table sections using fts5(
-    heading, context, body, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
-)"""
+_SCHEMA = """create virtual table sections using fts5(heading, context, body,
+    tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'")"""
 # A word counts most in a section's own heading, then in those above it and in the file's name.
-_RANKED = (
-    "select rowid from sections where sections match ? order by bm25(sections, 6, 2, 1), rowid"
-)
-_HIGHLIGHTED = """select highlight(sections, 0, char(2), char(3)), highlight(sections, 2, char(2), char(3))
+_RANKED = """select rowid from sections where sections match ?
+    order by bm25(sections, 6, 2, 1), rowid"""
+_HIGHLIGHTED = """select
+    highlight(sections, 0, char(2), char(3)), highlight(sections, 2, char(2), char(3))
     from sections where sections match ? and rowid = ?"""
 
 
@@ -49,7 +49,7 @@ class Ranked(NamedTuple):
 
 
 def terms(query: str) -> list[Term]:
-    """Words, "phrases" and prefixes*, without the fillers of a question. No other syntax applies."""
+    """Words, "phrases" and prefixes*, without a question's fillers. There is no other syntax."""
     found = []
     for phrase, word in _TERM.findall(query):
         text = phrase or word
@@ -57,7 +57,7 @@ def terms(query: str) -> list[Term]:
             found.append(Term(text, f'"{_indexed(text)}"' + "*" * word.endswith("*")))
     if not found:
         raise TruthdeckError("a search of sections needs a word; for punctuation, search lines")
-    return [term for term in found if term.text.lower().strip("?,.") not in _FILLERS] or found
+    return [term for term in found if not _FILLER.fullmatch(term.text)] or found
 
 
 def _indexed(text: str) -> str:
@@ -91,7 +91,7 @@ class SectionIndex:
             return
         self._forget(path)
         rows = []
-        for section in split_sections(_lines(root / path, now[2] if now else 0)):
+        for section in split_sections(markdown_lines(root / path)):
             context = " ".join([*section.above, Path(path).stem])
             texts = [_indexed(text) for text in (section.heading, context, section.body)]
             row = self._database.execute("insert into sections values (?, ?, ?)", texts).lastrowid
@@ -137,8 +137,19 @@ def _unspaced(mark: str) -> str:
     return re.sub(rf" ?({_UNSPACED.pattern}) ?", r"\1", mark)
 
 
-def _lines(path: Path, size: int) -> list[str]:
-    if size > limits.YAML_BYTES:
+def marked_spans(text: str, marks: Sequence[str]) -> list[tuple[int, int]]:
+    """Where a section's marks stand in a line of it."""
+    if not marks:
+        return []
+    # A letter for a letter, so that the offsets hold.
+    folded = "".join(fold(character)[:1] or character for character in text)
+    words = "|".join(map(re.escape, sorted(marks, key=len, reverse=True)))
+    return [found.span() for found in re.finditer(f"(?<![a-z0-9])(?:{words})(?![a-z0-9])", folded)]
+
+
+def markdown_lines(path: Path) -> list[str]:
+    """Raises Skip."""
+    if (now := stamp(path)) and now[2] > limits.YAML_BYTES:
         raise Skip(reasons.TOO_LARGE)
     try:
         raw = read_bytes(path, limits.YAML_BYTES)

@@ -10,23 +10,23 @@ TOO_LARGE = "too large"
 BINARY = "binary"
 UNREADABLE = "unreadable"
 TOO_SLOW = "too slow"
-"""The built-in matcher gave up on the pattern in this file."""
 NOT_REACHED = "not reached"
-"""The search stopped first."""
+AWAITING = "awaiting a query"
 
-IN_ORDER = (
-    WITHHELD,
-    HIDDEN,
-    IGNORED,
-    GLOB,
-    LINK,
-    SPECIAL,
-    TOO_LARGE,
-    BINARY,
-    UNREADABLE,
-    TOO_SLOW,
-    NOT_REACHED,
-)
+MEANINGS = {
+    WITHHELD: "Kept back from this search, under any of its names.",
+    HIDDEN: "Its name, or that of a folder above it, starts with a dot.",
+    IGNORED: "One of git's ignore rules matches it, or a folder above it.",
+    GLOB: "The globs of this search leave it out.",
+    LINK: "A symbolic link that was not followed.",
+    SPECIAL: "A pipe, socket or device, which is never read.",
+    TOO_LARGE: "It is over the size limit.",
+    BINARY: "It holds a NUL byte.",
+    UNREADABLE: "The system refused to read it.",
+    TOO_SLOW: "The built-in matcher gave up on the pattern here.",
+    NOT_REACHED: "The search stopped first.",
+}
+IN_ORDER = tuple(MEANINGS)
 """A file is counted under the first that applies."""
 
 LIFTED_BY = {
@@ -37,3 +37,4 @@ LIFTED_BY = {
     BINARY: "binary",
 }
 """A reason, to the field of a request that lets such files in."""
+LIFTABLE = (*LIFTED_BY, GLOB)

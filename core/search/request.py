@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,8 +64,12 @@ class Request:
         words = ["sections" if self.sections else "literal" if self.literal else "regex"]
         if not (self.ignore_case or self.sections):
             words.append("case-sensitive")
-        words += [word for name, (_, word) in _SWITCHES.items() if word and getattr(self, name)]
+        words += self.wording(self.switches())
         return ", ".join([*words, *(f"glob {glob}" for glob in self.globs)])
+
+    @staticmethod
+    def wording(switches: Iterable[str]) -> list[str]:
+        return [_SWITCHES[name][1] for name in switches if _SWITCHES[name][1]]
 
     def switches(self) -> list[str]:
         """The names of the switches that are on."""

@@ -120,7 +120,11 @@ class Result:
 
 def small_share(scope: Scope) -> str:
     """The share of the files that was searched, if it is small enough to mislead."""
-    if scope.searched >= scope.present * SMALL_SHARE:
-        return ""
-    percent = scope.searched * 100 // scope.present
-    return "under 1%" if scope.searched and not percent else f"{percent}%"
+    is_small = scope.searched < scope.present * SMALL_SHARE
+    return percent(scope.searched, scope.present) if is_small else ""
+
+
+def percent(part: int, whole: int) -> str:
+    """Rounded down, so that only all of it is 100%."""
+    share = part * 100 // (whole or 1)
+    return "under 1%" if part and not share else f"{share}%"

@@ -28,6 +28,8 @@ from truthdeck.core.text import counted
 if TYPE_CHECKING:
     from truthdeck.core.settings import SearchSettings
 
+UNIT = "Markdown files"
+
 
 def search_sections(
     root: Path,
@@ -47,7 +49,7 @@ def search_sections(
         raise TruthdeckError(f"the query is over the limit of {most:,} characters; shorten it")
     wanted = terms(request.pattern)
     inventory = Inventory(root, request, lister)
-    account = Account(inventory, request, unit="Markdown files")
+    account = Account(inventory, request, UNIT)
     budget = Budget(settings.timeout_seconds, cancel)
     with ExitStack() as stack:
         index = stack.enter_context(closing(SectionIndex())) if index is None else index
@@ -77,7 +79,7 @@ def search_sections(
     return replace(result, probe=looked) if looked.leads or not scope.hits else result
 
 
-def _markdown(groups: Iterable[Group], inventory: Inventory) -> Iterator[Group]:
+def only_markdown(groups: Iterable[Group], inventory: Inventory) -> Iterator[Group]:
     """A file that is asked for by name is taken as Markdown, whatever it is called."""
     named = {start.shown for start in inventory.starts}
     for group in groups:
@@ -91,7 +93,7 @@ def _markdown(groups: Iterable[Group], inventory: Inventory) -> Iterator[Group]:
 def _fill(index: SectionIndex, inventory: Inventory, account: Account, budget: Budget) -> None:
     indexed = []
     with suppress(Stopped):
-        for group in account.to_search(_markdown(inventory.groups(budget), inventory)):
+        for group in account.to_search(only_markdown(inventory.groups(budget), inventory)):
             for path in group.paths():
                 try:
                     budget.check()
@@ -125,7 +127,7 @@ def _in_skipped_files(
     unread = 0
     with closing(SectionIndex()) as index:
         with suppress(Stopped):
-            for groups in (listed, _markdown(inventory.beyond_links(budget), inventory)):
+            for groups in (listed, only_markdown(inventory.beyond_links(budget), inventory)):
                 for group in (group for group in groups if group.barriers):
                     unread += _add(index, inventory.root, group, budget)
                     barriers.update(dict.fromkeys(group.paths(), group.barriers))

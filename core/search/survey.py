@@ -1,0 +1,29 @@
+"""Which files a search would read, before there is anything to search for."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from truthdeck.core.search.account import Account
+from truthdeck.core.search.budget import Budget
+from truthdeck.core.search.inventory import Inventory
+from truthdeck.core.search.listing import Listing
+from truthdeck.core.search.request import Request
+from truthdeck.core.search.result import Result
+from truthdeck.core.search.sections import UNIT, only_markdown
+from truthdeck.core.settings import SearchSettings
+
+
+def survey(
+    root: Path,
+    request: Request,
+    settings: SearchSettings,
+    *,
+    cancel: threading.Event,
+    lister: Callable[[str], Listing],
+) -> Result:
+    inventory = Inventory(root, request, lister)
+    groups = inventory.groups(Budget(settings.timeout_seconds, cancel))
+    if request.sections:
+        return Account(inventory, request, UNIT).survey(only_markdown(groups, inventory))
+    return Account(inventory, request).survey(groups)

@@ -1,0 +1,40 @@
+"""What the list says while it has no rows."""
+
+from collections.abc import Callable
+
+from textual.content import Content
+
+from truthdeck.core.search import reasons
+from truthdeck.tui.search.searching import State
+from truthdeck.tui.text import BAD, KEY, MUTED, lines, text
+
+
+def empty_list(state: State, key: Callable[[str], str]) -> Content:
+    """`key` gives the key of an action that works while typing."""
+    request, scope = state.result.request, state.result.scope
+
+    def offer(action: str, effect: str) -> Content:
+        return text((key(action), KEY), (f" {effect}", MUTED))
+
+    if state.error:
+        cause = text((f"✗ {state.error[:1].upper()}{state.error[1:]}", BAD))
+        return lines(
+            cause, offer("regex", "searches for it as text") if state.fine_as_text else None
+        )
+    if request.pattern:
+        return text((f"No hits so far for “{request.pattern}”.", MUTED))
+    waiting = scope.skipped.get(reasons.AWAITING, 0)
+    files = "the files" if state.running else f"{waiting:,} of the {scope.present:,} {scope.unit}"
+    if not (state.running or scope.present):
+        opening = f"There are no {scope.unit} in {scope.where}."
+    else:
+        opening = f"Type to {'rank the sections of' if request.sections else 'search'} {files}."
+    return lines(
+        text((opening, "bold")),
+        text(("With no hits, a second look tries the skipped files and other spellings.", MUTED)),
+        text(),
+        offer("skipped", "lists what is skipped, and why") if state.result.skipped else None,
+        offer("everything", "searches everything"),
+        offer("sections", "matches lines" if request.sections else "ranks Markdown sections"),
+        offer("path", "names another folder"),
+    )
