@@ -47,7 +47,9 @@ def sync(check: bool, force: bool, as_json: bool) -> None:
         hits=behind,
         shown=behind,
         skipped={"failed": states["failed"]},
-        notes=("a hit is a rendering that was not up to date", *library.notes),
+        notes=library.notes,
+        verb="compared",
+        hit="outdated rendering",
     )
     failures = (each.problem for each in renderings if each.problem)
     problems = list(dict.fromkeys([*project.problems, *library.problems, *failures]))

@@ -180,6 +180,8 @@ def verify(truths: tuple[str, ...], by: str | None, as_json: bool) -> None:
 
     def verify_all(library: Library) -> Edited:
         named = [one_truth(library, name) for name in truths]
+        # A deprecated one goes first, so that its refusal comes before any write.
+        named.sort(key=lambda truth: truth.status != "deprecated")
         done = [verify(library, truth, by) for truth in named]
         return Edited(
             tuple(each.truth for each in done),

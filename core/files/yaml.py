@@ -17,6 +17,15 @@ from truthdeck.core.files.decoding import read_text
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_CHARACTERS_A_VALUE = 32
+"""Towards the limit on aliases, a long text counts as many values."""
+# The parser's words for the commonest slips, to what mends them.
+_REMEDIES = {
+    "mapping values are not allowed": "quote text that holds `: `, or mend the indentation",
+    "cannot start any token": "indent with spaces, not tabs; quote text that starts with a sign",
+    "unknown escape character": "put text with backslashes in single quotes",
+}
+_TOO_DEEP = f"is nested deeper than the limit of {limits.YAML_DEPTH}"
 _MERGE_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
 
 
@@ -53,8 +62,12 @@ def parse_yaml(text: str, path: Path) -> Any:
             line = text.count("\n", 0, marker.start()) + 1
             raise FileError(path, "holds an unresolved merge conflict", line) from error
         message = f"invalid YAML: {error.problem}"
-        if error.context and error.context_mark:
+        # Newer versions of libyaml, which reads ahead of us, have a limit of their own.
+        if "nesting depth" in message:
+            message = _TOO_DEEP
+        elif error.context and error.context_mark:
             message += f" ({error.context} from line {error.context_mark.line + 1})"
+        message += "".join(f"; {mend}" for slip, mend in _REMEDIES.items() if slip in message)
         mark = error.problem_mark
         raise FileError(path, message, mark.line + 1 if mark else None) from error
     except yaml.YAMLError as error:
@@ -86,8 +99,9 @@ class _Builder:
     def __init__(self, text: str, path: Path) -> None:
         self._path = path
         self._next = events(text)
-        self._anchors: dict[str, tuple[Any, int]] = {}
-        self._values = 0
+        self._anchors: dict[str, Any] = {}
+        # By identity. Each value is held, so that no later one can take its id.
+        self._measured: dict[int, tuple[Any, tuple[int, int]]] = {}
         self._aliased = 0
 
     def document(self) -> Any:
@@ -102,33 +116,43 @@ class _Builder:
 
     def _value(self, event: Any, depth: int) -> Any:
         kind = type(event)
-        if kind is yaml.AliasEvent:
-            return self._alias(event)
-        before = self._values
-        self._values += 1
         value: Any
         if kind is yaml.ScalarEvent:
             value = None if event.value in _NULLS and not event.style else event.value
+        elif kind is yaml.AliasEvent:
+            return self._alias(event, depth)
         elif depth >= limits.YAML_DEPTH:
-            raise self._refusal(event, f"is nested deeper than the limit of {limits.YAML_DEPTH}")
+            raise self._refusal(event, _TOO_DEEP)
         elif kind is yaml.MappingStartEvent:
             value = self._mapping(event, depth + 1)
         else:
             value = self._sequence(event, depth + 1)
         if event.anchor:
-            self._anchors[event.anchor] = value, self._values - before
+            self._anchors[event.anchor] = value
         return value
 
-    def _alias(self, event: Any) -> Any:
+    def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:
             raise self._refusal(event, f"*{event.anchor} names no earlier anchor; quote it if text")
-        value, size = self._anchors[event.anchor]
-        self._values += size
+        value = self._anchors[event.anchor]
+        size, height = self._extent(value)
         self._aliased += size
         if self._aliased > limits.YAML_ALIAS_VALUES:
             most = limits.YAML_ALIAS_VALUES
             raise self._refusal(event, f"its aliases expand past the limit of {most:,} values")
+        if depth + height > limits.YAML_DEPTH:
+            raise self._refusal(event, _TOO_DEEP)
         return value
+
+    def _extent(self, value: Any) -> tuple[int, int]:
+        """How many values this one stands for, and how deep they go."""
+        if not isinstance(value, Map | Seq):
+            return 1 + len(value or "") // _CHARACTERS_A_VALUE, 0
+        if id(value) not in self._measured:
+            members = [*value, *value.values()] if isinstance(value, Map) else value
+            sizes, heights = zip((1, 0), *map(self._extent, members), strict=True)
+            self._measured[id(value)] = value, (sum(sizes), max(heights) + 1)
+        return self._measured[id(value)][1]
 
     def _sequence(self, start: Any, depth: int) -> Seq:
         items = Seq(start.start_mark.line + 1)

@@ -1,6 +1,7 @@
 """The one way in which a registry is written: lock, read again, splice, confirm, replace."""
 
 import hashlib
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -17,7 +18,7 @@ from truthdeck.core.truths import spellings
 from truthdeck.core.truths.layout import Splice
 from truthdeck.core.truths.library import Registry, Truth
 from truthdeck.core.truths.read import explain, registry_from
-from truthdeck.core.truths.schema import FIELDS, Entry
+from truthdeck.core.truths.schema import FIELDS, Entry, Metadata
 from truthdeck.core.truths.splice import rewrite, same
 
 Written = dict[str, Any]
@@ -97,11 +98,8 @@ def _revised(document: Written, revisions: Sequence[Revision], today: date) -> W
     wanted = {**document, "statements": entries}
     if isinstance(document.get("metadata"), dict):
         stamped = {"last_updated": today.isoformat()}
-        wanted["metadata"] = _in_order(document["metadata"], stamped, _METADATA)
+        wanted["metadata"] = _in_order(document["metadata"], stamped, list(Metadata.model_fields))
     return wanted
-
-
-_METADATA = ("title", "summary", "last_updated")
 
 
 def validated(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -110,7 +108,7 @@ def validated(fields: Mapping[str, Any]) -> dict[str, Any]:
         raise TruthdeckError(f"a truth has no field `{unknown[0]}`; there are: {', '.join(FIELDS)}")
     try:
         entry = Entry.model_validate({k: v for k, v in fields.items() if v is not None})
-        clean = entry.model_dump(mode="json", include=set(fields))
+        clean: dict[str, Any] = json.loads(entry.model_dump_json(include=set(fields)))
     except ValidationError as error:
         raise TruthdeckError("; ".join(map(explain, error.errors()))) from error
     except ValueError as error:
@@ -129,6 +127,12 @@ def revision_of(truth: Truth, fields: Mapping[str, Any]) -> Revision:
         for field, value in clean.items()
         if value != now[field]
     }
+    # The edit was made without sight of such a value, and would drop its items.
+    if lost := [f for f in truth.refused if f in changed and not isinstance(truth.written[f], str)]:
+        place = f"{truth.registry}:{truth.line_of(lost[0])}"
+        raise TruthdeckError(
+            f"`{lost[0]}` of {truth.name} cannot be read; mend it first, at {place}"
+        )
     return Revision(truth.position, truth.written, with_fields(truth.written, changed))
 
 

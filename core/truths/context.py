@@ -50,7 +50,14 @@ class Context:
         count = len(self.included)
         skipped = Counter(part.reason for part in self.left_out)
         return Scope(
-            unit="files", searched=count, hits=count, shown=count, skipped=skipped, notes=self.notes
+            unit="files",
+            searched=count,
+            hits=count,
+            shown=count,
+            skipped=skipped,
+            notes=self.notes,
+            verb="included",
+            hit="section",
         )
 
     @property

@@ -1,7 +1,7 @@
 """Curating truths. Each operation works on the file as it is at that moment, and can be undone."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -83,14 +83,14 @@ def add_truth(
     target = one_registry(library, registry, given.get("id") or prefix)
 
     def append(now: Registry) -> list[Revision]:
-        truths = [*now.truths, *elsewhere]
+        truths = every_truth(library, now)
         require_free(given.get("id"), truths)
         start = f"{prefix.rstrip('-')}-" if prefix else usual_prefix(now, given.get("tags", ()))
         usual = {"id": next_id(start, truths), "status": "tentative", "scope": usual_scope(now)}
         position = len(now.truths) + now.unreadable_entries
         return [Revision(position, None, with_fields({}, usual | given))]
 
-    with taking_ids(library, target) as elsewhere:
+    with taking_ids(library, target):
         change = change_registry(target.path, library.root, today or date.today(), append)
     added = change.truth_at(change.revisions[0].position)
     warnings = [
@@ -195,14 +195,17 @@ def undo(library: Library, today: date | None = None) -> Edited:
     return Edited((), f"undid: {label}")
 
 
-@contextmanager
-def taking_ids(library: Library, registry: Registry) -> Iterator[list[Truth]]:
-    """The other registries' truths as they are now, while nobody else can take an id."""
+def taking_ids(library: Library, registry: Registry) -> AbstractContextManager[None]:
+    """Ids are unique across registries, so whoever takes one holds the project folder's lock."""
     # A lock covers a folder, and writing a registry takes that of its own.
     in_root = registry.path.resolve().parent == library.root.resolve()
-    with nullcontext() if in_root else locked(library.root / "ids"):
-        others = (each for each in library.registries if each.name != registry.name)
-        yield [truth for each in others for truth in read_registry(each.path, library.root).truths]
+    return nullcontext() if in_root else locked(library.root / "ids")
+
+
+def every_truth(library: Library, now: Registry) -> list[Truth]:
+    """The truths of a registry that is being written, and the others' as they are this moment."""
+    others = (read_registry(r.path, library.root) for r in library.registries if r.name != now.name)
+    return [truth for registry in (now, *others) for truth in registry.truths]
 
 
 def recorded(library: Library, label: str, changes: Sequence[Change]) -> list[str]:
@@ -239,14 +242,15 @@ def _set(
 
 def _over(fields: Fields, seen: Truth, now: Truth) -> Fields:
     """The fields that differ from `seen`, provided that `now` has not changed them otherwise."""
-    wanted = _typed(validated(fields))
+    clean = validated(fields)
+    wanted = _typed(clean)
     mine = {field: value for field, value in wanted.items() if value != getattr(seen, field)}
     for field, value in mine.items():
         if getattr(now, field) not in (getattr(seen, field), value):
             raise Conflict(
                 f"`{field}` of {now.name} was changed meanwhile; nothing was written", now
             )
-    return mine
+    return {field: clean[field] for field in mine}
 
 
 def _typed(fields: Fields) -> dict[str, Any]:
@@ -270,6 +274,8 @@ def _require_successors(library: Library, truth: Truth) -> None:
 
 
 def _require_proof(library: Library, truth: Truth) -> None:
+    if unread := [field for field in truth.refused if field in ("evidence", "checks")]:
+        raise Refused(f"{truth.name} cannot be current: its `{unread[0]}` cannot be read")
     if not truth.evidence:
         raise Refused(f"{truth.name} cannot be current: it has no evidence; add some first")
     if faults := [finding.message for finding in _unsound(library, truth)]:

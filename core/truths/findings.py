@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import Literal
 
 from truthdeck.core.text import counted, fold
+from truthdeck.core.truths import spellings
 from truthdeck.core.truths.library import Fault, Library, Truth
-from truthdeck.core.truths.schema import FIELDS, SCOPES, STATUSES
+from truthdeck.core.truths.schema import FIELDS, SCOPES, STATUSES, Check, Guidance
 
 Severity = Literal["error", "warning"]
 
@@ -41,6 +42,8 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r'`[^`]*`|"[^"]*"|“[^”]*”')
+_FORBIDDING = re.compile(r"do[_ -]?n[o']?ts?|never", re.IGNORECASE)
+_GUIDANCE, _CHECK = tuple(Guidance.model_fields), tuple(Check.model_fields)
 _NAMED = 3
 
 
@@ -88,13 +91,11 @@ def in_registries(library: Library) -> Iterator[Finding]:
 def in_entry(truth: Truth) -> Iterator[Finding]:
     def lacks(field: str) -> bool:
         # A value that was refused has a finding already.
-        return not getattr(truth, field) and not str(truth.written.get(field) or "").strip()
+        return not getattr(truth, field) and field not in truth.refused
 
     if lacks("id"):
         yield about(truth, "id", "schema", "has no `id`; `truthdeck truths renumber` gives it one")
-    for key in truth.written.keys() - FIELDS:
-        if (meant := _field_like(key)) and meant not in truth.written:
-            yield about(truth, key, "misspelt_key", f"`{key}` is not read; is `{meant}` meant?")
+    yield from _misspelt_keys(truth)
     if truth.status == "deprecated":
         return
     if lacks("statement"):
@@ -107,6 +108,18 @@ def in_entry(truth: Truth) -> Iterator[Finding]:
         yield about(truth, "superseded_by", "inconsistent", message)
     if hedge := hedging(truth.statement):
         yield about(truth, "statement", "hedge", hedge)
+
+
+def _misspelt_keys(truth: Truth) -> Iterator[Finding]:
+    """Unknown keys are welcome, unless one looks like a key of the format that is not there."""
+    written = truth.written
+    parts = [("", written, FIELDS), ("agent_guidance", written.get("agent_guidance"), _GUIDANCE)]
+    parts += (("checks", check, _CHECK) for check in spellings.listed(written.get("checks")))
+    for field, part, known in parts:
+        for key in part if isinstance(part, dict) else ():
+            if key not in known and (meant := _key_like(key, known)) and meant not in part:
+                message = f"`{key}` is not read; is `{meant}` meant?"
+                yield about(truth, field or key, "misspelt_key", message)
 
 
 def hedging(statement: str) -> str | None:
@@ -130,8 +143,10 @@ def of_age(truth: Truth, today: date, stale_after_days: int) -> Finding | None:
 
 
 @lru_cache(1_000)
-def _field_like(key: str) -> str | None:
-    return next(iter(get_close_matches(key.lower(), FIELDS, 1, 0.85)), None)
+def _key_like(key: str, known: tuple[str, ...]) -> str | None:
+    if known is _GUIDANCE and _FORBIDDING.fullmatch(key):
+        return "avoid"
+    return next(iter(get_close_matches(key.lower(), known, 1, 0.85)), None)
 
 
 def _duplicates(library: Library) -> Iterator[Finding]:

@@ -67,7 +67,7 @@ def check(
 ) -> Health:
     """`unfound` tells of registries that the settings name and that are not there."""
     if not library.registries:
-        return Health((Finding("no_registry", NO_REGISTRY, "."),), library.scope_of(1))
+        return Health((Finding("no_registry", NO_REGISTRY, "."),), _scope(library, 1, Counter()))
     # A deprecated truth claims nothing, so neither its age nor its evidence matters.
     live = [truth for truth in library.truths if truth.status != "deprecated"]
     places = Places(library)
@@ -89,7 +89,7 @@ def check(
     findings.sort(key=lambda finding: (finding.path, finding.line or 0))
     tally.update(each.state for found in evidence.values() for each in found)
     tally["checks"] = sum(map(len, proofs.values()))
-    scope = library.scope_of(len(findings), notes=_notes(tally))
+    scope = _scope(library, len(findings), tally)
     return Health(tuple(findings), scope, library.problems, evidence, proofs)
 
 
@@ -135,12 +135,13 @@ def _unwatched(truth: Truth, evidence: list[Evidence], history: History) -> int:
     return sum(e.state == "found" and e.name not in truth.verified_hashes for e in evidence)
 
 
-def _notes(tally: Counter[str]) -> tuple[str, ...]:
-    notes = [
+def _scope(library: Library, findings: int, tally: Counter[str]) -> Scope:
+    counts = [
         (tally["found"] + tally["broken"], "evidence path", "checked"),
         (tally["checks"], "check", "run"),
         (tally["url"], "URL", "not checked"),
         (tally["reference"], "reference", "not checked"),
         (tally["unwatched"], "path", "not checked for changes (no hash, no git)"),
     ]
-    return tuple(f"{counted(count, noun)} {what}" for count, noun, what in notes if count)
+    notes = tuple(f"{counted(count, noun)} {what}" for count, noun, what in counts if count)
+    return replace(library.scope_of(findings, notes=notes), verb="checked", hit="finding")

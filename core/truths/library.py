@@ -61,6 +61,12 @@ class Truth(Entry):
         }
 
     @property
+    def refused(self) -> list[str]:
+        """The fields whose written values the schema does not take."""
+        written = (field for field in FIELDS if self.written.get(field) is not None)
+        return [field for field in written if field not in self.model_fields_set]
+
+    @property
     def verification(self) -> str:
         if self.last_verified is None:
             return "never"

@@ -35,6 +35,7 @@ class Places:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._found: dict[tuple[str, str], list[Place]] = {}
+        self._homes: dict[str, list[Path]] = {}
         self._listings: dict[tuple[Path, tuple[str, ...]], list[Path]] = {}
 
     @cached_property
@@ -57,17 +58,19 @@ class Places:
         return self._found[path, registry]
 
     def _starts(self, path: str, registry: str) -> Iterator[tuple[Path, str]]:
-        if not path or "\0" in path:
+        if not path or "\0" in path or "://" in path:
             return
         root = self._library.root
         if path.startswith(("/", "~")):
             yield from ((folder, path.lstrip("/")) for folder in (root, self.top))
             yield root, os.path.expanduser(path)
             return
-        above = Path(os.path.normpath(root / registry)).parents
-        inside = [folder for folder in above if folder.is_relative_to(self.top)] or above[:3]
-        packages = [folder for folder in inside if folder.name not in _SHELVES]
-        yield from ((folder, path) for folder in dict.fromkeys([*packages, root, *inside]))
+        if registry not in self._homes:
+            above = Path(os.path.normpath(root / registry)).parents
+            inside = [folder for folder in above if folder.is_relative_to(self.top)] or above[:3]
+            packages = [folder for folder in inside if folder.name not in _SHELVES]
+            self._homes[registry] = list(dict.fromkeys([*packages, root, *inside]))
+        yield from ((folder, path) for folder in self._homes[registry])
 
     def _place(self, start: Path, path: str) -> Place | None:
         named = Path(os.path.normpath(start / path))

@@ -2,8 +2,10 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import compress
+from operator import contains
 from weakref import WeakKeyDictionary
 
 from truthdeck.core.text import one_line
@@ -24,7 +26,11 @@ _FIELDS: dict[str, tuple[float, Callable[[Truth], Iterable[str]]]] = {
 }
 # Breaks ties for `log` in favour of "log" over "catalogue"; too small to outweigh any field.
 _WORD_START = 0.25
+_WEIGHTS = (*(weight for weight, _ in _FIELDS.values()), _WORD_START)
+_ID, _STATEMENT = 0, 1
 _OWN_ID = 100
+_KEPT_TERMS = 32
+_STANDINGS = ("current", "tentative", None, "deprecated")
 _LIKENESS = 0.75
 _PREFIX_LETTERS = 3
 _LEAD = 12
@@ -32,7 +38,10 @@ _LEAD = 12
 Scores = dict[int, float]
 """Positions in the library's truths, to their scores."""
 
-_columns: WeakKeyDictionary[Registry, dict[str, list[str]]] = WeakKeyDictionary()
+_Row = tuple[str, ...]
+"""A truth's fields in comparable form, each after a space; then its statement again."""
+
+_rows: WeakKeyDictionary[Registry, list[_Row]] = WeakKeyDictionary()
 _indexes: WeakKeyDictionary[Library, "Index"] = WeakKeyDictionary()
 
 
@@ -55,22 +64,27 @@ def match_elsewhere(truth: Truth, terms: Sequence[str]) -> tuple[str, str] | Non
     return None
 
 
-def _columns_of(registry: Registry) -> dict[str, list[str]]:
-    if registry not in _columns:
-        _columns[registry] = {
-            name: [" " + "\n ".join(map(comparable, texts(truth))) for truth in registry.truths]
-            for name, (_, texts) in _FIELDS.items()
-        }
-    return _columns[registry]
+def _rows_of(registry: Registry) -> list[_Row]:
+    if registry not in _rows:
+        rows = (
+            [" " + "\n ".join(map(comparable, texts(truth))) for _, texts in _FIELDS.values()]
+            for truth in registry.truths
+        )
+        _rows[registry] = [(*row, row[_STATEMENT]) for row in rows]
+    return _rows[registry]
 
 
 class Index:
-    """Every truth's text in comparable form, a column for each field."""
+    """Every truth's text in comparable form."""
 
     def __init__(self, library: Library) -> None:
-        parts = [_columns_of(registry) for registry in library.registries]
-        self._fields = {name: [text for part in parts for text in part[name]] for name in _FIELDS}
-        self._whole = ["\n".join(texts) for texts in zip(*self._fields.values(), strict=True)]
+        self._rows = [row for registry in library.registries for row in _rows_of(registry)]
+        self._whole = ["\n".join(row[:-1]) for row in self._rows]
+        standings = [_STANDINGS.index(truth.status) for truth in library.truths]
+        self.by_standing = sorted(range(len(standings)), key=standings.__getitem__)
+        """Every position, with what holds now first."""
+        # A keystroke changes one term of a query, so the others' scores are kept.
+        self._scores = lru_cache(_KEPT_TERMS)(self._score)
 
     @cached_property
     def _vocabulary(self) -> list[str]:
@@ -78,32 +92,25 @@ class Index:
 
     @property
     def statements(self) -> list[str]:
-        return self._fields["statement"]
+        return [row[_STATEMENT] for row in self._rows]
 
     def holding_all(self, terms: Sequence[str], *, typing: bool = False) -> Scores:
         """The truths that hold every term. While typing, the start of an id matches too."""
-        found: Sequence[int] = range(len(self._whole))
-        for term in terms:
-            found = self._holding(term, found, whole_id=not typing)
-        scores: Scores = dict.fromkeys(found, 0)
-        for term in terms:
-            self._add_weights(scores, term, found)
-        return scores
+        return _in_all(self._scores(term, not typing) for term in terms)
 
     def like_all(self, terms: Sequence[str]) -> tuple[Scores, list[str]]:
         """The truths that hold every term or a word like it, and the words that were taken."""
-        scores: Scores = dict.fromkeys(range(len(self._whole)), 0)
         taken = []
-        for term in terms:
-            best: Scores = {}
+
+        def best(term: str) -> Scores:
+            scores: Scores = {}
             for word, likeness in [(term, 1.0), *self._words_like(term)]:
-                found = self._holding(word, scores)
-                weights: Scores = dict.fromkeys(found, 0)
-                self._add_weights(weights, word, found)
-                best |= {at: max(best.get(at, 0), weights[at] * likeness) for at in found}
-                taken += [word] if found else []
-            scores = {at: scores[at] + score for at, score in best.items()}
-        return scores, taken
+                found = self._scores(word, True)
+                scores |= {at: max(scores.get(at, 0), found[at] * likeness) for at in found}
+                taken.extend([word] if found else [])
+            return scores
+
+        return _in_all(map(best, terms)), taken
 
     def holding_any(self, stems: Sequence[str]) -> tuple[Scores, list[str]]:
         """The truths that hold any stem, rare stems counting most, and the stems found."""
@@ -111,37 +118,31 @@ class Index:
         taken = []
         for stem in stems:
             starts_word = _word_start(stem).search
-            holders = self._holding(stem, range(len(self._whole)))
-            found = [at for at in holders if starts_word(self._whole[at])]
+            found = [at for at in self._holding(stem, True) if starts_word(self._whole[at])]
             taken += [stem] if found else []
             for at in found:
-                weights = [
-                    weight
-                    for name, (weight, _) in _FIELDS.items()
-                    if starts_word(self._fields[name][at])
-                ]
+                row = self._rows[at]
+                weights = list(compress(_WEIGHTS, map(starts_word, row[:-1])))
                 # Meeting another of the question's words says more than repeating one.
-                weight = max(weights) + sum(weights) / 10
-                weight += _OWN_ID * (self._fields["id"][at] == f" {stem}")
+                weight = max(weights) + sum(weights) / 10 + _OWN_ID * (row[_ID] == f" {stem}")
                 scores[at] = scores.get(at, 0) + weight * math.log1p(len(self._whole) / len(found))
         return scores, taken
 
-    def _holding(self, term: str, among: Iterable[int], *, whole_id: bool = True) -> list[int]:
-        whole = self._whole
-        found = [at for at in among if term in whole[at]]
+    def _holding(self, term: str, whole_id: bool) -> list[int]:
+        found = [at for at, text in enumerate(self._whole) if term in text]
         if whole_id and ID.fullmatch(term):
             ends_there = re.compile(re.escape(term) + r"(?!\d)").search
-            return [at for at in found if ends_there(whole[at])]
+            return [at for at in found if ends_there(self._whole[at])]
         return found
 
-    def _add_weights(self, scores: Scores, term: str, found: Sequence[int]) -> None:
-        spaced, ids = f" {term}", self._fields["id"]
-        weighted = [(weight, term, self._fields[name]) for name, (weight, _) in _FIELDS.items()]
-        for weight, sought, column in [*weighted, (_WORD_START, spaced, self._fields["statement"])]:
-            for at in [at for at in found if sought in column[at]]:
-                scores[at] += weight
-        for at in [at for at in found if ids[at] == spaced]:
-            scores[at] += _OWN_ID
+    def _score(self, term: str, whole_id: bool) -> Scores:
+        rows, spaced = self._rows, f" {term}"
+        sought = [term] * len(_FIELDS) + [spaced]
+        return {
+            at: sum(compress(_WEIGHTS, map(contains, rows[at], sought)))
+            + (_OWN_ID if rows[at][_ID] == spaced else 0)
+            for at in self._holding(term, whole_id)
+        }
 
     def _words_like(self, term: str) -> list[tuple[str, float]]:
         from rapidfuzz import fuzz, process
@@ -156,7 +157,7 @@ class Index:
             )
             like = {text[at.dest_start : at.dest_end]: at.score / 100 for text, at in places if at}
             return sorted(like.items(), key=lambda item: -item[1])[:10]
-        ids = [text.strip() for text in self._fields["id"]]
+        ids = [row[_ID].strip() for row in self._rows]
         words = ids if ID.fullmatch(term) else self._vocabulary
         scorer = OSA.normalized_similarity
         # A mistyped start of a longer word counts too: `postgers` for "postgresql".
@@ -169,6 +170,14 @@ class Index:
             )
         }
         return list(like.items())
+
+
+def _in_all(parts: Iterator[Scores]) -> Scores:
+    """The truths that every part has, with their sums. Parts after a zero are not worked out."""
+    total = next(parts)
+    while total and (part := next(parts, None)) is not None:
+        total = {at: score + part[at] for at, score in total.items() if at in part}
+    return total
 
 
 def _word_start(stem: str) -> re.Pattern[str]:

@@ -6,7 +6,7 @@ from datetime import date
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import fold
 from truthdeck.core.truths.change import Change, Revision, change_registry, find_again, revision_of
-from truthdeck.core.truths.edit import Edited, recorded, taking_ids
+from truthdeck.core.truths.edit import Edited, every_truth, recorded, taking_ids
 from truthdeck.core.truths.ids import next_id, prefix_of, require_free, usual_prefix
 from truthdeck.core.truths.library import NO_REGISTRY, Library, Registry, Truth
 from truthdeck.core.truths.lookup import one_truth
@@ -56,7 +56,7 @@ def _give_ids(
     library: Library, registry: Registry, truths: list[Truth], to: str | None, today: date
 ) -> Change:
     def revise(now: Registry) -> list[Revision]:
-        everywhere = [*now.truths, *elsewhere]
+        everywhere = every_truth(library, now)
         require_free(to, everywhere)
         given: list[str] = []
         revisions = []
@@ -66,7 +66,7 @@ def _give_ids(
             revisions.append(revision_of(truth, {"id": given[-1]}))
         return revisions
 
-    with taking_ids(library, registry) as elsewhere:
+    with taking_ids(library, registry):
         return change_registry(registry.path, library.root, today, revise)
 
 

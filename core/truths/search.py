@@ -1,8 +1,8 @@
 """Looking truths up: by words, with filters, and never a zero without its reason."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from truthdeck.core import limits
@@ -17,7 +17,6 @@ Mode = Literal["words", "exact", "similar", "any"]
 """Every word; the query as one phrase; every word or one like it; any word of a question."""
 
 _MODE_NOTES = {"exact": "exact phrase", "similar": "similar words too", "any": "any of the words"}
-_STATUS_ORDER = {"current": 0, "tentative": 1, None: 2, "deprecated": 3}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +41,8 @@ class Found:
     """What matched, for `words.spans`."""
     unmatched: tuple[str, ...] = ()
     """In the mode `any`, the words that no truth holds."""
-    scores: Mapping[str, float] = field(default_factory=dict)
+    scores: Sequence[float] = ()
+    """One for each truth, where there was a query."""
     similar: Collection[str] = ()
     """The keys of the truths that hold only something like the query."""
     hidden: int = 0
@@ -56,14 +56,11 @@ class Found:
         return self.hint.rsplit("; ", 1)[0]
 
     def to_json(self) -> dict[str, object]:
-        truths = [truth.to_json() | self._match(truth) for truth in self.truths]
+        truths = [truth.to_json() for truth in self.truths]
+        for printed, truth, score in zip(truths, self.truths, self.scores, strict=False):
+            match = "similar" if truth.key in self.similar else "exact"
+            printed |= {"score": round(score, 2), "match": match}
         return {"truths": truths, "hidden_by_filters": self.hidden, "hint": self.hint or None}
-
-    def _match(self, truth: Truth) -> dict[str, object]:
-        if truth.key not in self.scores:
-            return {}
-        match = "similar" if truth.key in self.similar else "exact"
-        return {"score": round(self.scores[truth.key], 2), "match": match}
 
 
 def search(
@@ -84,7 +81,7 @@ def search(
     truths = library.truths
     excluded = _excluded(library, filters or Filters())
     matches = _matches(library, query, mode, typing) if terms_of(query) else None
-    order = range(len(truths)) if matches is None else _ranked(truths, matches)
+    order = range(len(truths)) if matches is None else _ranked(library, matches)
     kept = [at for at in order if at not in excluded]
     shown = kept[:limit]
     hidden = len(order) - len(kept)
@@ -105,7 +102,7 @@ def search(
         found,
         terms=matches.terms,
         unmatched=matches.unmatched,
-        scores={truths[at].key: matches.scores[at] for at in shown},
+        scores=[matches.scores[at] for at in shown],
         similar={truths[at].key for at in matches.similar},
     )
 
@@ -151,10 +148,9 @@ def _matches(library: Library, query: str, mode: Mode, typing: bool) -> _Matches
     return _Matches(alike | scores, (*terms, *taken), alike.keys() - scores.keys())
 
 
-def _ranked(truths: tuple[Truth, ...], matches: _Matches) -> list[int]:
+def _ranked(library: Library, matches: _Matches) -> list[int]:
     """By score, with similar results last; ties go to what holds now, then to the file's order."""
-    order = sorted(matches.scores)
-    order.sort(key=lambda at: _STATUS_ORDER[truths[at].status])
+    order = list(filter(matches.scores.__contains__, index_of(library).by_standing))
     order.sort(key=matches.scores.__getitem__, reverse=True)
     if matches.similar:
         order.sort(key=matches.similar.__contains__)

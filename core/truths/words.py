@@ -3,31 +3,19 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from truthdeck.core.text import fold, one_line
 
 _UNSPACED = "\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff"
-_WRAPPED = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
+# These three take milliseconds to compile, so that is left to their first use.
+_WRAPPED = f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])"
+_WORD = f"[{_UNSPACED}]+|[^\\W_{_UNSPACED}]+"
+_UNSPACED_LETTER = f"[{_UNSPACED}]"
 _QUERY_PART = re.compile(r'"([^"]+)"?|(\S+)')
-_WORD = re.compile(f"[{_UNSPACED}]+|[^\\W_{_UNSPACED}]+")
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _PARTICLES = re.compile("[\u3001-\u303f\u3041-\u309f]+")
 _HALFWIDTH_VOICING = "\uff9e\uff9f"
-_ENDINGS = (
-    "ations",
-    "ation",
-    "ments",
-    "ment",
-    "ings",
-    "ing",
-    "ies",
-    "ied",
-    "ed",
-    "es",
-    "s",
-    "e",
-    "y",
-)
+_ENDINGS = re.compile(r"(?:ations?|ments?|ings?|ie[sd]|e[ds]|(?<!s)s|[ey])$")
 _STEM_LETTERS = 3
 
 ID = re.compile(r"(?<![\w-])[a-z][a-z0-9]*(?:-[a-z0-9]+)*-\d+(?![a-z0-9-])")
@@ -46,7 +34,7 @@ _FILLER_WORDS = frozenset(_FILLER.split())
 def comparable(text: str) -> str:
     """Text without case, accents or line wrapping, which puts spaces into Japanese."""
     folded = one_line(fold(text))
-    return folded if folded.isascii() else _WRAPPED.sub("", folded)
+    return folded if folded.isascii() else re.sub(_WRAPPED, "", folded)
 
 
 def terms_of(query: str) -> tuple[str, ...]:
@@ -57,11 +45,11 @@ def terms_of(query: str) -> tuple[str, ...]:
 
 def words_of(text: str) -> list[str]:
     """The words of comparable text. A run without spaces is one word."""
-    return _WORD.findall(text)
+    return re.findall(_WORD, text)
 
 
 def is_unspaced(word: str) -> bool:
-    return bool(_UNSPACED_RUN.match(word))
+    return not word.isascii() and bool(re.match(_UNSPACED_LETTER, word))
 
 
 def subjects_of(question: str) -> tuple[str, ...]:
@@ -79,20 +67,18 @@ def subjects_of(question: str) -> tuple[str, ...]:
 
 
 def _stem(word: str) -> str:
-    for ending in _ENDINGS:
-        stem = word.removesuffix(ending)
-        if stem != word and len(stem) >= _STEM_LETTERS and not word.endswith("ss"):
-            doubled = ending in ("ing", "ed") and stem[-1] == stem[-2]
-            return stem[:-1] if doubled and len(stem) > _STEM_LETTERS else stem
-    return word
+    if not (ending := _ENDINGS.search(word, _STEM_LETTERS)):
+        return word
+    stem = word[: ending.start()]
+    doubled = ending[0] in ("ing", "ed") and stem[-1] == stem[-2]
+    return stem[:-1] if doubled and len(stem) > _STEM_LETTERS else stem
 
 
 def spans(text: str, terms: Iterable[str]) -> list[tuple[int, int]]:
     """Where terms stand in the text as it is written, in order and without overlaps."""
-    patterns = [_spaced(term) for term in sorted(terms, key=len, reverse=True)]
-    if not patterns:
+    if not (terms := tuple(terms)):
         return []
-    pattern = re.compile("|".join(patterns))
+    pattern = _any_of(terms)
     if text.isascii():
         return [match.span() for match in pattern.finditer(text.lower())]
     folded, origins = _folded_with_origins(text)
@@ -101,6 +87,11 @@ def spans(text: str, terms: Iterable[str]) -> list[tuple[int, int]]:
         start, end = origins[match.start()][0], origins[match.end() - 1][1]
         found.append((max(start, found[-1][1]) if found else start, end))
     return found
+
+
+@lru_cache(64)
+def _any_of(terms: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(_spaced, sorted(terms, key=len, reverse=True))))
 
 
 def _spaced(term: str) -> str:

@@ -1,8 +1,10 @@
 """Truths: loading, keystrokes, the command's start-up, edits, and refusals of hostile YAML."""
 
 import asyncio
+import statistics
 import sys
 import time
+from functools import partial
 
 from measuring import TRUTHDECK, Figure, command_seconds, seconds
 from ruamel.yaml import YAML
@@ -18,7 +20,7 @@ from truthdeck.core.truths.read import read_registry
 from truthdeck.core.truths.search import search
 
 REGISTRIES = 10
-QUERIES = ("every refund ledger", "GT-R3-00042")
+QUERIES = ("every refund ledger", "GT-R3-00042", "session token cache", "because invoice")
 KEYSTROKE_SECONDS = 0.05
 
 
@@ -55,20 +57,26 @@ def loading(root, count):
 def typing(root, count):
     library = library_of(root)
     yield Figure(f"Index {count:,} truths, once", seconds(lambda: index_of(library), runs=1))
-    typed = [query[:end] for query in QUERIES for end in range(1, len(query) + 1)]
     yield Figure(
         f"Slowest keystroke's search in {count:,} truths",
-        max(seconds(lambda query=query: search(library, query, typing=True)) for query in typed),
+        slowest_keystroke(lambda query: search(library, query, typing=True)),
         at_most=KEYSTROKE_SECONDS,
     )
     yield Figure(
         f"Slowest keystroke in the pane, searched and drawn, {count:,} truths",
-        asyncio.run(slowest_in_the_pane(root, typed)),
+        asyncio.run(slowest_in_the_pane(root)),
         at_most=KEYSTROKE_SECONDS,
     )
 
 
-async def slowest_in_the_pane(root, typed):
+def slowest_keystroke(answer):
+    """The queries typed a letter at a time, in rounds so that no round meets kept scores."""
+    typed = [query[:end] for query in QUERIES for end in range(1, len(query) + 1)]
+    rounds = [[seconds(partial(answer, query), runs=1) for query in typed] for _ in range(5)]
+    return max(map(statistics.median, zip(*rounds, strict=True)))
+
+
+async def slowest_in_the_pane(root):
     """Times the pane's handler and a drawing of the list. The pilot's own waits are left out."""
     async with workbench(root, pane="truths", size=(200, 50)) as user:
         pane = user.app.query_one("TruthsPane")
@@ -76,16 +84,13 @@ async def slowest_in_the_pane(root, typed):
         await user.idle()
         field, rows = pane.query_one("Field"), pane.query_one("RowList")
 
-        def keystroke():
+        def keystroke(query):
+            with field.prevent(field.Changed):
+                field.value = query
             pane.on_input_changed()
             rows.render_lines(rows.size.region)
 
-        slowest = 0
-        for query in typed:
-            field.value = query
-            await user.idle()
-            slowest = max(slowest, seconds(keystroke))
-        return slowest
+        return slowest_keystroke(keystroke)
 
 
 def upkeep(root, count):

@@ -55,6 +55,8 @@ class TruthsPane(Pane):
         self._awaited: str | None = None
         """The key of a truth to select once a snapshot holds it."""
         self._curation = Curation(self, self._edited)
+        self._drawn_rows: dict[str, Content] = {}
+        """By key, until the search or the snapshot changes. The list asks once for each line."""
         self._rows: RowList[Truth] = RowList(self._row, lambda truth: truth.key, row_height=2)
         history = session.memory, "truths"
         self._field = Field(
@@ -75,6 +77,7 @@ class TruthsPane(Pane):
     def redraw(self, previous: Snapshot | None) -> None:
         library = self.snapshot.library
         self._standing = Standing(self.snapshot)
+        self._drawn_rows.clear()
         is_new = previous is None or previous.library is not library
         if is_new:
             self._narrowing = self._narrowing.within(library)
@@ -108,6 +111,7 @@ class TruthsPane(Pane):
         library, narrowing = self._standing.library, self._narrowing
         filters = narrowing.filters(self._standing.needing_look)
         self._found = search(library, self._field.value, filters, mode=narrowing.mode, typing=True)
+        self._drawn_rows.clear()
         empty = None if self._found.truths else empty_list(library, self._found, self.key)
         self._rows.show(self._found.truths, empty, from_top=from_top)
         self._chips.show(narrowing.chips())
@@ -131,7 +135,9 @@ class TruthsPane(Pane):
             self._rows.select(key)
 
     def _row(self, truth: Truth, width: int) -> Content:
-        return truth_row(truth, self._standing, self._found)
+        if truth.key not in self._drawn_rows:
+            self._drawn_rows[truth.key] = truth_row(truth, self._standing, self._found)
+        return self._drawn_rows[truth.key]
 
     def _show(self) -> None:
         """Draw the selected truth now, and again once its evidence has been read."""

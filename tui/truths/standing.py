@@ -50,7 +50,8 @@ class Standing:
     def scope(self) -> Scope:
         """What the health check looked at, with the truths that need a look as its hits."""
         scope = self._health.scope if self._health else self.library.scope
-        return replace(scope, hits=len(self.needing_look), shown=len(self.needing_look))
+        count = len(self.needing_look)
+        return replace(scope, hits=count, shown=count, hit="flagged truth")
 
     @cached_property
     def _meetings(self) -> dict[str, list[Meeting]]:

@@ -1,0 +1,139 @@
+"""Each kind of write: killed or out of room at each of its steps, and on read-only files."""
+
+import errno
+import os
+import resource
+import shutil
+import signal
+import traceback
+import warnings
+from itertools import count
+
+import pytest
+from truths_samples import TODAY, library_of, registry_of, write_shop
+
+from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.truths import edit
+from truthdeck.core.truths.render import sync
+from truthdeck.core.truths.renumber import renumber
+from truthdeck.core.truths.starter import start_registry
+
+
+def sync_or_raise(library):
+    for rendering in sync(library):
+        if rendering.problem:
+            raise TruthdeckError(str(rendering.problem))
+
+
+WRITES = {
+    "add": lambda library: edit.add_truth(library, {"statement": "New."}, prefix="GT-SHOP"),
+    "edit": lambda library: edit.edit_truth(library, "GT-SHOP-001", {"notes": "New."}),
+    "verify": lambda library: edit.verify(library, "GT-SHOP-001", "someone"),
+    "promote": lambda library: edit.promote(library, "GT-SHOP-002"),
+    "deprecate": lambda library: edit.deprecate(library, "GT-SHOP-002", "GT-SHOP-001"),
+    "renumber": lambda library: renumber(library, "GT-SHOP-002"),
+    "undo": edit.undo,
+    "sync": sync_or_raise,
+    "init": lambda library: start_registry(library.root, "new"),
+}
+each_write = pytest.mark.parametrize("operation", WRITES.values(), ids=WRITES)
+REFUSED = 2
+
+
+@pytest.fixture
+def afresh(root, write, user_home):
+    """Makes the project anew, with an edit to undo, outdated renderings and a far reference."""
+
+    def afresh():
+        shutil.rmtree(root)
+        shutil.rmtree(user_home)
+        write_shop(write)
+        write("far/ground_truths.yaml", registry_of("superseded_by: GT-SHOP-002"))
+        sync(library_of(root))
+        edit.edit_truth(library_of(root), "GT-SHOP-001", {"statement": "Changed."}, TODAY)
+        return contents(root)
+
+    return afresh
+
+
+def contents(root):
+    return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+def in_a_child(root, operation, sabotage):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # Other tests leave idle threads.
+        child = os.fork()
+    if child == 0:
+        try:
+            sabotage()
+            operation(library_of(root))
+            os._exit(0)
+        except TruthdeckError:
+            os._exit(REFUSED)
+        finally:
+            traceback.print_exc()
+            os._exit(1)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def before_step(step, disaster):
+    """Has disaster strike just before the nth flush to disk or rename."""
+    steps = count()
+
+    def guarded(function):
+        return lambda *given: disaster() if next(steps) == step else function(*given)
+
+    return lambda: vars(os).update(fsync=guarded(os.fsync), replace=guarded(os.replace))
+
+
+def kill():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def fill_the_disk():
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+@each_write
+def test_a_write_cut_off_at_any_step_leaves_each_file_old_or_new(root, afresh, operation):
+    before = afresh()
+    operation(library_of(root))
+    after = contents(root)
+    assert after != before
+    for step in count():
+        for disaster in (fill_the_disk, kill):
+            afresh()
+            code = in_a_child(root, operation, before_step(step, disaster))
+            assert code in (0, REFUSED, -signal.SIGKILL)
+            now = contents(root)
+            assert all(now.get(path) in (before.get(path), after[path]) for path in after)
+            assert code != 0 or now == after
+            assert disaster is kill or now.keys() <= after.keys()
+            # No lock or half-written journal stands in the way of the next edit.
+            edit.edit_truth(library_of(root), "GT-SHOP-003", {"notes": "Later."})
+            assert edit.undo(library_of(root)).message == "undid: edit GT-SHOP-003"
+        if code == 0:
+            break
+    assert step >= 2
+
+
+@each_write
+def test_a_disk_that_fills_in_mid_file_changes_nothing(root, afresh, operation):
+    before = afresh()
+    code = in_a_child(root, operation, lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
+    assert (code, contents(root)) == (REFUSED, before)
+
+
+@pytest.mark.parametrize("name", [name for name in WRITES if name != "init"])
+def test_a_read_only_file_is_refused_and_the_write_works_once_it_is_not(root, afresh, name):
+    before = afresh()
+    for path in before:
+        path.chmod(0o444)
+    with pytest.raises(TruthdeckError, match="is read-only"):
+        WRITES[name](library_of(root))
+    assert contents(root) == before
+    for path in before:
+        path.chmod(0o644)
+    WRITES[name](library_of(root))
+    assert contents(root) != before
