@@ -157,7 +157,7 @@ def _say_standing(board: Board) -> None:
 
 def _say_health(guard: Guard) -> None:
     name = styled(guard.store.name, bold=True)
-    say(name, "  ", _signed(wording.gate_sign(guard)), " · ", wording.last_heard(guard))
+    say(name, "  ", _signed(wording.gate_sign(guard)), " ", _signed(wording.last_heard(guard)))
     for alarm in guard.alarms:
         glyph, tone = ("✗", "red") if alarm.grave else ("!", "yellow")
         say(styled(f"{glyph} {one_line(str(alarm))}", tone))

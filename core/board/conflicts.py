@@ -1,7 +1,7 @@
 """Which live commitments contradict each other."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -131,15 +131,20 @@ def _recorded_pairs(
                     yield record.id, id_
 
 
-def _pinned_pairs(live: Iterable[Commitment], waivers: Waivers) -> Iterator[tuple[str, str]]:
+def _pinned_pairs(live: Sequence[Commitment], waivers: Waivers) -> Iterator[tuple[str, str]]:
     """Enough pairs to join each key's rivals into one group. All pairs could be millions."""
-    holders: dict[str, dict[str, list[str]]] = {}
-    for record in live:
+    first: dict[str, str] = {}
+    holders: dict[str, dict[str, list[str]]] = {
+        key: {}
+        for record in live
+        for key, value in record.pins.items()
+        if first.setdefault(key, value) != value
+    }
+    for record in live if holders else ():
         for key, value in record.pins.items():
-            holders.setdefault(key, {}).setdefault(value, []).append(record.id)
+            if key in holders:
+                holders[key].setdefault(value, []).append(record.id)
     for by_value in holders.values():
-        if len(by_value) == 1:
-            continue
         opposed = [
             id_
             for value, ids in by_value.items()

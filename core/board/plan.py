@@ -145,19 +145,17 @@ def _adding(
     superseded: dict[str, str] = {}
     for id_, (new, olds) in zip(fresh_ids(store, len(drafts), now), drafts, strict=True):
         kind = new.kind or (olds[-1].kind if olds else "decision")
-        pins = pins_in(new.scope)
         record = Commitment(
-            store.name,
-            id_,
-            now,
-            "",
-            new.claim,
-            kind,
-            new.scope,
-            pins,
-            "user_utterance",
-            (),
-            new.note,
+            store=store.name,
+            id=id_,
+            ts=now,
+            session="",
+            claim=new.claim,
+            kind=kind,
+            scope=new.scope,
+            pins=pins_in(new.scope),
+            source="user_utterance",
+            note=new.note,
         )
         rivals = []
         for other in others:

@@ -1,7 +1,7 @@
 """Reading stores. It changes nothing, takes no lock, and re-reads only what has changed."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -26,17 +26,26 @@ class BoardReader:
         self._readers: dict[Path, StoreReader] = {}
         self._board = Board()
 
-    def read(self, folders: Iterable[Path], notes: Iterable[str] = (), idle: bool = False) -> Board:
+    def read(
+        self,
+        folders: Iterable[Path],
+        notes: Iterable[str] = (),
+        idle: bool = False,
+        touched: Set[Path] = frozenset(),
+    ) -> Board:
         """The same object for as long as nothing changes.
 
         `idle` is for a poll that no event prompted. It costs the same at any size and sees all
         that scorekeeper writes, but may take several calls to see a record edited in place.
+        `touched` is every path that events have named since the last call, if that is known.
         """
         self._readers = {
             folder: self._readers.get(folder) or StoreReader(folder, relative(folder, self._root))
             for folder in folders
         }
-        stores = tuple(r.read(idle) for folder, r in self._readers.items() if stamp(folder))
+        stores = tuple(
+            r.read(idle, touched) for folder, r in self._readers.items() if stamp(folder)
+        )
         board = Board(stores, tuple(notes))
         if (board.stores, board.notes) != (self._board.stores, self._board.notes):
             self._board = board
@@ -52,10 +61,20 @@ class StoreReader:
         self._store = Store(folder=folder, name=name)
         self._stamps: tuple[object, ...] = ()
 
-    def read(self, idle: bool = False) -> Store:
-        # The log goes first: a record's status is saved before the line that explains it.
+    def read(self, idle: bool = False, touched: Set[Path] = frozenset()) -> Store:
         with _collector_paused():
-            log, records = self._log.read(), self._records.read(idle)
+            store = self._read(idle, touched)
+            # If a write of ours ended meanwhile, half of it would look like a new conflict.
+            return store if len(self._log.read().ours) == len(store.log.ours) else self._read()
+
+    def _read(self, idle: bool = False, touched: Set[Path] = frozenset()) -> Store:
+        # The log goes first: a record's status is saved before the line that explains it.
+        log = self._log.read()
+        if touched and len(log.ours) == len(self._store.log.ours):
+            names = (path.name for path in touched if path.parent == self._folder / "commitments")
+            records = self._records.read_named([name for name in names if name[0] != "."])
+        else:
+            records = self._records.read(idle)
         empty = not (records.by_id or records.malformed)
         config = stamp(self._folder / "config.yaml")
         journal = stamp(self._folder / JOURNAL)

@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -63,6 +63,25 @@ class RecordReader:
         unlisted = self._records.malformed and not self._read
         if self._refresh(stamps) or ignored != self._records.ignored or unlisted:
             self._records = _gather(self._read, ignored)
+        return self._records
+
+    def read_named(self, names: Collection[str]) -> Records:
+        """Look at these files alone. The next idle read sees any other that came or went."""
+        if not (self._folder_stamp and self._stamps and all(map(_is_record, names))):
+            return self.read()
+        stamps = {name: stamp(f"{self._folder}/{name}") for name in names}
+        present = {name: seen for name, seen in stamps.items() if seen and seen[2]}
+        if len(present) < len(stamps):
+            return self.read()
+        fresh = {}
+        for name, seen in sorted(present.items()):
+            if self._stamps.get(name) != seen:
+                self._stamps[name] = seen
+                fresh[name] = self._record(name, seen[2])
+        if fresh := {name: new for name, new in fresh.items() if new != self._read.get(name)}:
+            self._read |= fresh
+            before = self._records
+            self._records = _patched(before, fresh) or _gather(self._read, before.ignored)
         return self._records
 
     def _sample_is_unchanged(self) -> bool:
@@ -132,6 +151,10 @@ def _glance(path: str, size: int) -> str:
         return ""
 
 
+def _is_record(name: str) -> bool:
+    return name.startswith("c-") and name.endswith(".yaml")
+
+
 def _scan(folder: Path) -> tuple[dict[str, Stamp], int]:
     """The stamp of each file that scorekeeper would load, and a count of the others."""
     try:
@@ -141,7 +164,7 @@ def _scan(folder: Path) -> tuple[dict[str, Stamp], int]:
     stamps, ignored = {}, 0
     try:
         for name in os.listdir(descriptor):
-            if name.startswith("c-") and name.endswith(".yaml"):
+            if _is_record(name):
                 try:
                     status = os.stat(name, dir_fd=descriptor)
                 except OSError:
@@ -154,6 +177,24 @@ def _scan(folder: Path) -> tuple[dict[str, Stamp], int]:
     finally:
         os.close(descriptor)
     return stamps, ignored
+
+
+def _patched(before: Records, fresh: Mapping[str, Commitment | Problem]) -> Records | None:
+    """The usual change without sorting again: records that keep their place, or come last."""
+    if before.strays or before.malformed or not before.by_id:
+        return None
+    by_id = dict(before.by_id)
+    for name, record in fresh.items():
+        if isinstance(record, Problem) or name[:-5] != record.id:
+            return None
+        if old := by_id.get(record.id):
+            in_order = old.ts == record.ts
+        else:
+            in_order = oldest_first(record) > oldest_first(next(reversed(by_id.values())))
+        if not in_order:
+            return None
+        by_id[record.id] = record
+    return replace(before, by_id=by_id)
 
 
 def _gather(files: Mapping[str, Commitment | Problem], ignored: int) -> Records:

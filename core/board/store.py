@@ -29,7 +29,7 @@ class Store:
     scoreboard_only: bool = False
     """Whether all it holds is a `scoreboard.md`, kept by hand or checked in without its records."""
 
-    @property
+    @cached_property
     def label(self) -> str:
         """The folder that the store guards, for telling several apart."""
         return str(PurePosixPath(self.name).parent)

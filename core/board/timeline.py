@@ -25,22 +25,23 @@ class Link(NamedTuple):
     later: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Family:
     """Commitments that have replaced or opposed one another, oldest first."""
 
     store: Store
     members: list[Commitment]
     links: list[Link]
+    contested: bool = False
+    """Whether any two of them are in an open conflict."""
 
     @property
     def lane(self) -> str:
         first = self.members[0]
-        return next(iter(first.topics or first.pins), "").strip() or NO_TOPIC
-
-    @property
-    def contested(self) -> bool:
-        return any(link.kind == "conflict" for link in self.links)
+        for entry in first.scope:
+            if entry.startswith("topic:"):
+                return entry[6:].strip() or NO_TOPIC
+        return next(iter(first.pins), "") or NO_TOPIC
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -85,10 +86,12 @@ def lanes(board: Board, shown: Iterable[Commitment]) -> list[Lane]:
         for family in families(store, by_store[store.name]):
             named.setdefault((store.label, family.lane), []).append(family)
     found = [
-        Lane(name if label == "." else f"{label}: {name}", sorted(within, key=_urgency))
+        Lane(
+            name if label == "." else f"{label}: {name}", sorted(within, key=_urgency, reverse=True)
+        )
         for (label, name), within in named.items()
     ]
-    return sorted(found, key=lambda lane: _urgency(lane.families[0]))
+    return sorted(found, key=lambda lane: _urgency(lane.families[0]), reverse=True)
 
 
 def axis(board: Board, shown: Sequence[Commitment]) -> Axis:
@@ -115,28 +118,26 @@ def lineage(store: Store, commitment: Commitment) -> Family:
 
 
 def families(store: Store, shown: Sequence[Commitment]) -> list[Family]:
-    family_of = {commitment.id: commitment.id for commitment in shown}
-
-    def founder(id_: str) -> str:
-        while family_of[id_] != id_:
-            family_of[id_] = family_of[family_of[id_]]
-            id_ = family_of[id_]
-        return id_
-
-    links = [
-        link for link in _links(store) if link.earlier in family_of and link.later in family_of
-    ]
-    for link in links:
-        family_of[founder(link.later)] = founder(link.earlier)
-    found: dict[str, Family] = {}
-    for commitment in shown:
-        name = founder(commitment.id)
-        if name not in found:
-            found[name] = Family(store, [], [])
-        found[name].members.append(commitment)
-    for link in links:
-        found[founder(link.earlier)].links.append(link)
-    return list(found.values())
+    family_of = {commitment.id: Family(store, [commitment], []) for commitment in shown}
+    for link in _links(store):
+        family, other = family_of.get(link.earlier), family_of.get(link.later)
+        if family is None or other is None:
+            continue
+        if family is not other:
+            if len(family.members) < len(other.members):
+                family, other = other, family
+            family.members += other.members
+            family.links += other.links
+            family.contested |= other.contested
+            for member in other.members:
+                family_of[member.id] = family
+        family.links.append(link)
+        family.contested |= link.kind == "conflict"
+    found = list(dict.fromkeys(family_of.values()))
+    for family in found:
+        if family.links:
+            family.members.sort(key=oldest_first)
+    return found
 
 
 def ending(store: Store, commitment: Commitment) -> datetime | None:
@@ -168,5 +169,5 @@ def _links(store: Store) -> Iterator[Link]:
                 yield Link("conflict", earlier.id, later.id)
 
 
-def _urgency(family: Family) -> tuple[bool, float]:
-    return not family.contested, -family.members[-1].ts.timestamp()
+def _urgency(family: Family) -> tuple[bool, datetime]:
+    return family.contested, family.members[-1].ts

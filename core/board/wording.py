@@ -129,14 +129,16 @@ def gate_sign(guard: Guard) -> Sign:
     return Sign("●", f"gate on ({guard.gate})", "good")
 
 
-def last_heard(guard: Guard) -> str:
+def last_heard(guard: Guard) -> Sign:
+    """A long silence is set off, since a recorder that never runs logs no error either."""
     if guard.last_event is None:
-        return "nothing logged yet"
+        return Sign("!", "nothing logged yet", "warn")
     seconds = (datetime.now(UTC) - guard.last_event).total_seconds()
-    for unit, size, least in (("day", 86400, 2), ("hour", 3600, 2), ("minute", 60, 1)):
-        if seconds >= size * least:
-            return f"last event {counted(int(seconds // size), unit)} ago"
-    return "last event just now"
+    for unit, size in (("day", 86400), ("hour", 3600)):
+        if seconds >= 2 * size:
+            return Sign("!", f"last event {counted(int(seconds // size), unit)} ago", "warn")
+    ago = f"{counted(int(seconds // 60), 'minute')} ago" if seconds >= 60 else "just now"
+    return Sign("·", f"last event {ago}", "muted")
 
 
 def clock(ts: datetime, in_full: bool = False) -> str:

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import time
 from datetime import UTC, datetime, timedelta
 
 import scorekeeper
@@ -94,6 +95,57 @@ class Judge:
 
     def complete(self, system, user):
         return json.dumps({"verdicts": self.verdicts})
+
+
+class Recorder:
+    """scorekeeper's writes in its own order, faster than its operators can make them."""
+
+    def __init__(self, agent):
+        self.root, self._store = agent.root, agent.store
+        self._count = len(agent.store.ids())
+        self.asserts("The first of many claims")
+
+    def asserts(self, claim):
+        self._last = self._new(claim)
+        self._store.save(self._last)
+        self._store.log("ASSERT", self._last.id, claim)
+
+    def floods(self, rate, seconds):
+        """Mostly supports, with new claims, revisions and now and then a conflict."""
+        start = time.monotonic()
+        for number in range(int(rate * seconds)):
+            time.sleep(max(start + number / rate - time.monotonic(), 0))
+            if number % 20 == 0:
+                self.asserts(f"Claim {self._count + 1} holds")
+            elif number % 20 == 10:
+                self._rivals(backed=number % 200 != 10)
+            else:
+                self._store.log("SUPPORT", self._last.id, "duplicate claim re-asserted")
+
+    def _rivals(self, backed):
+        old, new = self._last, self._new(f"Claim {self._count + 1} holds instead")
+        if backed:
+            old.status = scorekeeper.Status.SUPERSEDED
+            old.superseded_by, new.supersedes = new.id, old.id
+        else:
+            old.status = new.status = scorekeeper.Status.CONFLICTED
+            old.incompatible_with, new.incompatible_with = [new.id], [old.id]
+        self._store.save(old)
+        self._store.log("SUPERSEDE" if backed else "BRANCH-CONFLICT", new.id, against=old.id)
+        self._store.save(new)
+        self._last = new
+
+    def _new(self, claim):
+        self._count += 1
+        now = datetime.now(UTC)
+        return scorekeeper.Commitment(
+            id=f"c-{now:%Y-%m-%d}-{self._count:04d}",
+            ts=now,
+            claim=claim,
+            kind="decision",
+            scope=[f"topic:area-{self._count % 7}"],
+            entitlement={"source": "user_utterance"},
+        )
 
 
 _WORDS = re.findall(

@@ -73,11 +73,7 @@ def _sections(
     values = ", ".join(side.pins[key] for key in conflict.keys if key in side.pins)
     when = f" · {wording.clock(side.ts)}" if width >= 32 else ""
     name = line(store.short(side.id) + when, MUTED)
-    backing = BACKING[side.source]
-    if not side.backed and side.id != conflict.members[0].id:
-        drift = backing._replace(word=f"{backing.word}: drift")
-        backing = drift if len(str(drift)) <= width else backing
-    standing = [signed(backing)]
+    standing = [_backing(side, drifted=side.id != conflict.members[0].id, width=width)]
     if met := next(iter(view.truths_met(side)), None):
         brief = signed(met.sign._replace(word=met.truth.name))
         if depth < 3 and standing[0].cell_length + brief.cell_length + 2 <= width:
@@ -91,6 +87,15 @@ def _sections(
         [standing[0], *note],
         standing[1:],
     ]
+
+
+def _backing(side: Commitment, drifted: bool, width: int) -> Content:
+    """The fullest wording that fits."""
+    sign = BACKING[side.source]
+    words = [sign.word, sign.word.removeprefix("the agent's ")]
+    if drifted and not side.backed:
+        words = [*(f"{word}: drift" for word in words), "drift"]
+    return signed(sign._replace(word=next((w for w in words if len(w) + 2 <= width), words[-1])))
 
 
 def _clipped(content: Content, width: int, most: int) -> list[Content]:

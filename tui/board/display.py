@@ -56,7 +56,7 @@ class Display(Widget):
         """That of the selected commitment, else the one last shown, else the first."""
         if self._view is None:
             return None
-        conflicts, chosen = self._view.selection.conflicts, self.timeline.commitment
+        conflicts, chosen = self._view.conflicts, self.timeline.commitment
         if chosen and (own := self._view.board.store_of(chosen).conflict_of.get(chosen.id)):
             return own
         return next(
@@ -89,7 +89,7 @@ class Display(Widget):
             width -= width * 34 // 100
         past = partial(past_banner, view.board, now, self._key_of)
         self._health.show(past if view.board.as_of else partial(banner, view.board, self._key_of))
-        spare = (height - 9 * bool(view.selection.conflicts) - 2) * 7 // 10
+        spare = (height - 9 * bool(view.conflicts) - 2) * 7 // 10
         self.timeline.present(view, emptiness(view, self._key_of), width, spare)
         self.feed.display = self._scale.display = bool(view.board.events or view.board.commitments)
         self.feed.present(view)
@@ -109,7 +109,7 @@ class Display(Widget):
             )
 
     def _draw_card(self, view: View, conflict: Conflict, width: int) -> Content:
-        keys = [each.key for each in view.selection.conflicts]
+        keys = [each.key for each in view.conflicts]
         hints = [] if view.board.as_of else [hint(self._key_of, "resolve", "resolve")]
         corner = ""
         if len(keys) > 1:

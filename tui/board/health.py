@@ -30,7 +30,7 @@ from truthdeck.tui.text import (
 
 KeyOf = Callable[[str], str]
 
-_ALARMS_SHOWN = 2
+ALARMS_SHOWN = 2
 _ALARM_LINES = 3
 _LISTED = 200
 _DOT = (" · ", MUTED)
@@ -44,7 +44,7 @@ def banner(board: Board, key_of: KeyOf, width: int) -> Content:
     """Alarms, chores, and the gate's mode with the time since the last event."""
     if not board.stores:
         return text()
-    rows = [_alarm(alarm, width, _ALARM_LINES) for alarm in board.alarms[:_ALARMS_SHOWN]]
+    rows = [_alarm(alarm, width, _ALARM_LINES) for alarm in board.alarms[:ALARMS_SHOWN]]
     chores = []
     if more := len(board.alarms) - len(rows):
         chores.append((f"! {counted(more, 'more alarm')}", hint(key_of, "guard", "shows all")))
@@ -83,10 +83,7 @@ def guard_report(board: Board, pins: list[Pin], width: int) -> Content:
         rows += [_alarm(alarm, width) for alarm in guard.alarms]
         own = [pin for pin in pins if pin.commitment.store == guard.store.name]
         enforced = sum(pin.enforced for pin in own)
-        rows += [
-            text(),
-            text((f"Pins: {enforced:,} of {len(own):,} enforced", HEADING)),
-        ]
+        rows += [text(), text((f"Pins: {enforced:,} of {len(own):,} enforced", HEADING))]
         for pin in sorted(own, key=lambda pin: not pin.enforced)[:_LISTED]:
             mark = text(("● ", GOOD) if pin.enforced else ("○ ", MUTED))
             name = line(guard.store.short(pin.commitment.id), MUTED)
@@ -106,14 +103,8 @@ def digest_report(store: Store, digest: Digest, width: int) -> Content:
     rows = [text(("The agent gets this only at its start and after compaction.", MUTED))]
     rows += [_alarm(alarm, width) for alarm in Guard(store).alarms if alarm.grave]
     if digest.dropped:
-        rows.append(
-            text(
-                (
-                    f"! It leaves out {counted(len(digest.dropped), 'live commitment')}.",
-                    WARN,
-                )
-            )
-        )
+        left_out = counted(len(digest.dropped), "live commitment")
+        rows.append(text((f"! It leaves out {left_out}, listed at the end.", WARN)))
     rows.append(text())
     for entry in digest.text.split("\n") if digest.text else ["(The digest is empty.)"]:
         style = {"! ": BAD, "? ": WARN, "- ": ""}.get(entry[:2])
@@ -138,14 +129,14 @@ def _gates(board: Board, key_of: KeyOf, width: int) -> Content:
         heard = [guard for guard in guards if guard.last_event] or guards
         latest = max(heard, key=lambda guard: guard.last_event or 0)
         gates = (f"● gate on in {on} of {len(guards)} stores", GOOD if on == len(guards) else WARN)
-        status = text(gates, _DOT, (wording.last_heard(latest), MUTED))
+        status = text(gates, " ", signed(wording.last_heard(latest)))
     keys = joined("  ", (hint(key_of, "guard", "guard"), hint(key_of, "digest", "digest")))
     fits = status.cell_length + keys.cell_length + 2 <= width
     return spread(status, keys, width) if fits else fitted(status, width)
 
 
 def _status(guard: Guard) -> Content:
-    return text(signed(wording.gate_sign(guard)), _DOT, (wording.last_heard(guard), MUTED))
+    return text(signed(wording.gate_sign(guard)), " ", signed(wording.last_heard(guard)))
 
 
 def _alarm(alarm: Alarm, width: int, most: int | None = None) -> Content:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -22,7 +23,7 @@ from truthdeck.tui.board.actions import ACTIONS, WRITES
 from truthdeck.tui.board.detail import whole_lineage
 from truthdeck.tui.board.display import Display
 from truthdeck.tui.board.filters import filter_options, toggled
-from truthdeck.tui.board.health import digest_report, guard_report
+from truthdeck.tui.board.health import ALARMS_SHOWN, digest_report, guard_report
 from truthdeck.tui.board.signs import legend
 from truthdeck.tui.board.view import View, view_of
 from truthdeck.tui.pane import Pane, Session
@@ -35,6 +36,8 @@ from truthdeck.tui.widgets.scope_line import ScopeLine
 
 if TYPE_CHECKING:
     from truthdeck.core.workspace.snapshot import Snapshot
+
+_MANY_EVENTS = 20_000
 
 
 class BoardPane(Pane):
@@ -65,6 +68,10 @@ class BoardPane(Pane):
         self.screen.set_focus(self._timeline)
 
     def redraw(self, previous: Snapshot | None) -> None:
+        known = len(previous.board.events) if previous else 0
+        if len(self.snapshot.board.events) > known + _MANY_EVENTS:
+            # A long history has no cycles, and each scan of it for some would delay a frame.
+            gc.freeze()
         drawn = previous and (previous.board, previous.library, previous.problems)
         if drawn != (self.snapshot.board, self.snapshot.library, self.snapshot.problems):
             self._update()
@@ -108,7 +115,9 @@ class BoardPane(Pane):
         self._view, self._laying_out = view, False
         self._display.present(view, self.snapshot.board)
         # The banner already names the files that switch the guard off.
-        named = [alarm.problem for alarm in view.board.alarms[:2] if not view.board.as_of]
+        named = [
+            alarm.problem for alarm in view.board.alarms[:ALARMS_SHOWN] if not view.board.as_of
+        ]
         others = (problem for problem in view.board.problems if problem not in named)
         self._scope.update(view.scope, (*self.snapshot.problems, *others))
         self.refresh_bindings()
@@ -121,7 +130,7 @@ class BoardPane(Pane):
         live = bool(chosen and chosen.live)
         applies = {
             "resolve": self._display.conflict,
-            "next_conflict": self._view.selection.conflicts,
+            "next_conflict": self._view.conflicts,
             "switch": self._feed.display,
             "earlier": self.snapshot.board.events,
             "later": self._at,
@@ -158,7 +167,7 @@ class BoardPane(Pane):
             self.app.push_screen(Reader(chosen.id, partial(whole_lineage, view, chosen, family)))
 
     def action_next_conflict(self) -> None:
-        conflicts, shown = self._view.selection.conflicts, self._display.conflict
+        conflicts, shown = self._view.conflicts, self._display.conflict
         step = bool(shown and self._timeline.commitment in shown.members)
         place = next(place for place, conflict in enumerate(conflicts) if conflict is shown)
         members = conflicts[(place + step) % len(conflicts)].members

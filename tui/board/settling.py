@@ -77,25 +77,17 @@ def supersede(pane: Pane, store: Store, old: Commitment) -> None:
 
 
 def retract(pane: Pane, store: Store, old: Commitment) -> None:
-    title = f"Retract {store.short(old.id)}"
-    _ask(
-        pane,
-        title,
-        store,
-        [_REASON],
-        lambda v: partial(plan.retract, id_=old.id, reason=v["reason"]),
-    )
+    def retracting(values: Values) -> plan.Plan:
+        return partial(plan.retract, id_=old.id, reason=values["reason"])
+
+    _ask(pane, f"Retract {store.short(old.id)}", store, [_REASON], retracting)
 
 
 def challenge(pane: Pane, store: Store, old: Commitment) -> None:
-    title = f"Challenge {store.short(old.id)}"
-    _ask(
-        pane,
-        title,
-        store,
-        [_REASON],
-        lambda v: partial(plan.challenge, id_=old.id, reason=v["reason"]),
-    )
+    def challenging(values: Values) -> plan.Plan:
+        return partial(plan.challenge, id_=old.id, reason=values["reason"])
+
+    _ask(pane, f"Challenge {store.short(old.id)}", store, [_REASON], challenging)
 
 
 def repair(pane: Pane, stores: Sequence[Store]) -> None:

@@ -28,7 +28,7 @@ _ROOM_FOR_WORDS = 60
 _LEGEND = {
     "Lines": (
         (("●━━━▶", ACCENT), "binds the agent, and is backed"),
-        (("○╍╍╍▶", WARN), "binds the agent, with nothing outside it behind it"),
+        (("○╍╍╍▶", WARN), "binds the agent, on its own word alone"),
         (("●───╮", MUTED), "replaced by the line below"),
         (("╰●━━▶", GOOD), "a backed revision; ◆ if it only refines"),
         (("━━✗═▶", BAD), "in conflict from here on"),

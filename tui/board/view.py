@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.query import Feed, Filter, Selection, select, select_events
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.timeline import Axis, Lane, axis, lanes
@@ -31,6 +32,19 @@ class View:
         if events.hits != events.present:
             note = f"{events.hits:,} of {note}"
         return replace(self.selection.scope, notes=(note, *self.selection.scope.notes))
+
+    @cached_property
+    def conflicts(self) -> Sequence[Conflict]:
+        """In the order of the timeline. A filter may leave one side of a conflict on its own."""
+        if len(self.selection.conflicts) < 2:
+            return self.selection.conflicts
+        found = (
+            family.store.conflict_of.get(member.id)
+            for lane in self.lanes
+            for family in lane.families
+            for member in family.members
+        )
+        return list({conflict.key: conflict for conflict in found if conflict}.values())
 
     def truths_met(self, commitment: Commitment) -> Sequence[Meeting]:
         """The current truths that pin what it pins, any that it contradicts first."""

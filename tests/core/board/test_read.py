@@ -1,12 +1,18 @@
 import os
 import shutil
+from datetime import UTC, datetime
+from functools import partial
 
 import pytest
 from board_stores import DB, Agent, Judge, large_store
+from hypothesis import given
+from hypothesis import strategies as st
 
-from truthdeck.core.board import log, records
+from truthdeck.core.board import log, plan, records
+from truthdeck.core.board.draft import draft
 from truthdeck.core.board.read import BoardReader
 from truthdeck.core.board.state import new_conflicts
+from truthdeck.core.board.write import write
 from truthdeck.core.errors import TruthdeckError
 
 
@@ -35,6 +41,61 @@ def test_a_change_re_reads_only_what_changed(root, monkeypatch):
     after = reader.read([agent.folder], idle=True)
     assert (len(parsed), len(after.commitments), len(after.events)) == (2, 61, 601)
     assert (len(before.commitments), len(before.events)) == (60, 600)
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(range(8)), st.sampled_from(range(7)), st.booleans())),
+)
+def test_following_the_paths_that_events_name_equals_a_fresh_read(tmp_path_factory, steps):
+    agent = Agent(tmp_path_factory.mktemp("followed"))
+    agent.merges("c-2026-07-21-0003", "There from the start")
+    reader, touched = BoardReader(agent.root), set()
+    reader.read([agent.folder])
+    for place, (number, change, looks) in enumerate([*steps, (0, 0, True)]):
+        id_, at = f"c-2026-07-21-000{number}", datetime(2026, 7, 21, number + change, tzinfo=UTC)
+        path = agent.path(id_)
+        if change < 3:
+            agent.merges(id_, f"The claim of step {place}", ts=at)
+        elif change == 3:
+            path.unlink(missing_ok=True)
+        elif change == 4:
+            path.write_text("id: [")
+        else:
+            source, path = path, path.with_name(f"{id_} copy.{'yaml' if change == 5 else 'txt'}")
+            path.write_bytes(source.read_bytes() if source.exists() else b"id: [")
+        touched.add(path)
+        if looks:
+            [followed] = reader.read([agent.folder], touched=touched).stores
+            [fresh] = agent.board().stores
+            assert followed.records == fresh.records
+            assert list(followed.records.by_id) == list(fresh.records.by_id)
+            touched = set()
+
+
+def test_only_the_named_files_are_looked_at_until_the_next_idle_poll(agent):
+    agent.drifts()
+    reader = BoardReader(agent.root)
+    reader.read([agent.folder])
+    named = agent.says("An event names this one")
+    agent.says("The event for this one is lost")
+    assert len(reader.read([agent.folder], touched={agent.path(named)}).commitments) == 3
+    assert len(reader.read([agent.folder], idle=True).commitments) == 4
+
+
+def test_half_of_a_resolution_that_ends_during_a_read_is_never_shown(agent, monkeypatch):
+    kept, _ = agent.drifts()
+    reader = BoardReader(agent.root)
+    before, scan = reader.read([agent.folder]), records._scan
+
+    def overtaken(folder):
+        monkeypatch.undo()
+        early = scan(folder)[0]
+        new = draft("SQLite is enough", pins=["persistence.primary_db=sqlite"])
+        write(before.stores[0], partial(plan.replace_all, id_=kept, new=new), via="pane")
+        return scan(folder)[0] | early, 0
+
+    monkeypatch.setattr(records, "_scan", overtaken)
+    assert reader.read([agent.folder]).conflicts == ()
 
 
 def test_idle_polls_come_round_to_an_edit_in_place(root, monkeypatch):

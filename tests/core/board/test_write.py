@@ -189,7 +189,7 @@ def test_a_write_with_no_terminal_is_flagged_even_once_the_log_is_gone(agent):
     assert agent.board().stores[0].unattended_writes == 1
     agent.store.log_path.unlink()
     board = agent.board()
-    assert [(c.id, *board.stores[0].marks(c)) for c in board.commitments][0] == (
+    assert next((c.id, *board.stores[0].marks(c)) for c in board.commitments) == (
         new.id,
         "no terminal",
     )
