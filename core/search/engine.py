@@ -19,6 +19,7 @@ from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.search import reasons, ripgrep
 from truthdeck.core.search.budget import CANCELLED, Budget, Stopped
 from truthdeck.core.search.builtin import Matcher, Skip
+from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.hits import Hit, clipped_hit
 from truthdeck.core.search.inventory import Group
 from truthdeck.core.search.pattern import Pattern
@@ -26,7 +27,7 @@ from truthdeck.core.search.request import Request
 
 BUILTIN = "built-in matcher"
 _WORKERS = min(os.cpu_count() or 1, 8)
-_FIRST_BATCH, _LARGEST_BATCH = 128, 4_096
+_FIRST_BATCH, _LARGEST_BATCH = 128, 8_192
 """Small at first for early hits, then large enough that starting a process costs little."""
 _ARGUMENT_CHARACTERS = 100_000
 _MOST_SUFFIXES = 50
@@ -63,7 +64,9 @@ class Engine:
         pattern: Pattern,
         budget: Budget,
         program: ripgrep.Ripgrep | None,
+        cache: Cache | None = None,
     ) -> None:
+        self._cache = None if request.large else cache
         self._request = request
         self._pattern = pattern
         self._budget = budget
@@ -81,7 +84,7 @@ class Engine:
     def tallies(self, groups: Iterable[Group]) -> Generator[Tally, None, None]:
         """In order. Every file that `groups` gave is accounted for, even after a stop."""
         if self._runner is None:
-            for batch in _batches(groups, _FIRST_BATCH):
+            for batch in _batches(_in_slices(groups), _FIRST_BATCH):
                 yield self._tally(batch)
             return
         pending: deque[Future[Tally]] = deque()
@@ -131,9 +134,13 @@ class Engine:
         counts: ripgrep.Counts = {}
         with suppress(Stopped):
             self._budget.check()
+            small = bool(self._cache and self._cache.are_small(paths))
             if self._runner:
-                counts = self._count_folders(self._runner, batch)
+                counts = self._count_folders(self._runner, batch, small)
             self._count_rest([path for path in paths if path not in counts], counts, tally)
+            none_large = all(skip.reason != reasons.TOO_LARGE for skip in tally.skipped.values())
+            if self._cache and none_large and not small:
+                self._cache.note_small(paths)
         for path in [path for path in paths if counts.get(path) != "0"]:
             if path in counts:
                 tally.counts[path] = int(counts[path])
@@ -142,7 +149,9 @@ class Engine:
         tally.searched = len(paths) - len(tally.skipped)
         return tally
 
-    def _count_folders(self, runner: ripgrep.Runner, batch: list[Group]) -> ripgrep.Counts:
+    def _count_folders(
+        self, runner: ripgrep.Runner, batch: list[Group], small: bool
+    ) -> ripgrep.Counts:
         """A folder is far cheaper to give than its files, where ripgrep would take just those."""
         hidden = self._request.hidden
         surplus = [(group, _surplus(group, hidden)) for group in batch if group.siblings]
@@ -156,7 +165,7 @@ class Engine:
         counts: ripgrep.Counts = {}
         for some in _argument_lists(dict.fromkeys(whole)):
             counts |= runner.count_folders(
-                some, hidden=hidden, suffixes_out=suffixes, threads=threads
+                some, hidden=hidden, suffixes_out=suffixes, threads=threads, small=small
             )
         return counts
 
@@ -207,6 +216,13 @@ def _hit(row: ripgrep.Row, long_lines: Iterator[tuple[int, str]]) -> Hit:
         before = text.encode("utf-8", "surrogateescape")[: row.offset]
         start = len(before.decode("utf-8", "surrogateescape"))
     return clipped_hit(row.path, row.line, text, start if start < len(text) else 0)
+
+
+def _in_slices(groups: Iterable[Group]) -> Iterator[Group]:
+    """So that the first hits in a vast folder need not wait for the last."""
+    for group in groups:
+        for start in range(0, len(group.names), _FIRST_BATCH):
+            yield group._replace(names=group.names[start : start + _FIRST_BATCH])
 
 
 def _batches(groups: Iterable[Group], largest: int) -> Iterator[list[Group]]:

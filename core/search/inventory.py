@@ -6,7 +6,7 @@ Both engines search what this lists, so they cannot disagree about which files t
 import os
 import stat
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from truthdeck.core.errors import Problem
 from truthdeck.core.search import ignoring, reasons
 from truthdeck.core.search.bounds import Bounds, Start
 from truthdeck.core.search.budget import Budget
+from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.globs import GlobFilter, glob_filter
 from truthdeck.core.search.listing import Listing, list_folder
 from truthdeck.core.search.request import Request
@@ -60,12 +61,10 @@ class _Place(NamedTuple):
 class Inventory:
     """Iterating gives the files to search before most others, so that searching starts early."""
 
-    def __init__(
-        self, root: Path, request: Request, lister: Callable[[str], Listing] = list_folder
-    ) -> None:
+    def __init__(self, root: Path, request: Request, cache: Cache | None = None) -> None:
         self._bounds = Bounds(root, request)
         self._request = request
-        self._list = lister
+        self._list = cache.listing if cache else list_folder
         self._globs = glob_filter(request.globs)
         self._open: list[_Place] = []
         self._barred: list[_Place] = []

@@ -1,13 +1,7 @@
-"""What one folder holds, by kind, remembered for as long as the folder does not change."""
+"""What one folder holds, by kind."""
 
 import os
-import time
 from typing import NamedTuple
-
-from truthdeck.core.files.reading import Stamp, stamp
-
-# A folder that changed this recently may change again within one tick of its file system's clock.
-_SETTLED_NANOSECONDS = 2_000_000_000
 
 
 class Listing(NamedTuple):
@@ -32,21 +26,3 @@ def list_folder(path: str) -> Listing:
     for names in listing:
         names.sort()
     return listing
-
-
-class Listings:
-    """A `list_folder` for a caller that searches again and again."""
-
-    def __init__(self) -> None:
-        self._known: dict[str, tuple[Stamp, Listing]] = {}
-
-    def __call__(self, path: str) -> Listing:
-        now = stamp(path)
-        known = self._known.get(path)
-        if known and known[0] == now:
-            return known[1]
-        settled = now and time.time_ns() - max(now[:2]) > _SETTLED_NANOSECONDS
-        listing = list_folder(path)
-        if now and settled:
-            self._known[path] = now, listing
-        return listing

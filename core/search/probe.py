@@ -6,9 +6,11 @@ to learn which allowances it needs, so that every lead names a request that is k
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from truthdeck.core.search import reasons
 from truthdeck.core.search.budget import Budget, Stopped
@@ -22,30 +24,10 @@ from truthdeck.core.search.result import Probe
 from truthdeck.core.search.ripgrep import Ripgrep
 from truthdeck.core.text import counted
 
-_PACKED = tuple(
-    f".{suffix}"
-    for suffix in [
-        "7z",
-        "bz2",
-        "docx",
-        "epub",
-        "gz",
-        "jar",
-        "odp",
-        "ods",
-        "odt",
-        "parquet",
-        "pdf",
-        "pptx",
-        "tgz",
-        "whl",
-        "xlsx",
-        "xz",
-        "zip",
-        "zst",
-    ]
+_PACKED = (
+    *(".7z", ".bz2", ".gz", ".jar", ".tgz", ".whl", ".xz", ".zip", ".zst"),
+    *(".docx", ".epub", ".odp", ".ods", ".odt", ".parquet", ".pdf", ".pptx", ".xlsx"),
 )
-_PACKED_FILES = "compressed (archives, PDF, office)"
 
 
 def second_look(
@@ -57,59 +39,75 @@ def second_look(
 ) -> Probe:
     trials = _Trials(inventory.root, request, budget)
     findings = Findings(inventory.root, request)
-    gaps: Counter[str] = Counter()
-    barriers: dict[str, frozenset[str]] = {}
-    waiting = sum(len(group.names) for group in listed if not group.sealed)
+    reach = _Reach(inventory, listed, budget)
+    lifted: dict[str, Any] = dict.fromkeys(EVERYTHING, True)
+    engine = Engine(inventory.root, replace(request, **lifted), trials.loosest(), budget, program)
+    with closing(engine.tallies(reach.groups())) as tallies:
+        for tally in tallies:
+            reach.waiting -= tally.searched - len(tally.counts)
+            for skip in tally.skipped.values():
+                reach.failed(skip)
+            for path in tally.counts:
+                try:
+                    if found := trials.explain(path):
+                        findings.add(path, reach.barriers_of(path) | found[0], found[1])
+                    reach.waiting -= 1
+                except Skip as skip:
+                    reach.failed(skip)
+                except Stopped:
+                    break
+    return Probe(findings.leads(), trials.tried(), reach.uncovered())
 
-    def readable() -> Iterator[Group]:
-        nonlocal waiting
-        yield from _smallest_first(group for group in listed if not group.sealed)
-        for group in inventory.beyond_links(budget):
-            if group.sealed:
-                gaps.update(_sealed([group]))
-            else:
-                waiting += len(group.names)
-                yield group
 
-    def noted(groups: Iterable[Group]) -> Iterator[Group]:
-        for group in groups:
-            budget.check()
+class _Reach:
+    """The files for the second look, and the account of those that it does not get to."""
+
+    def __init__(self, inventory: Inventory, listed: list[Group], budget: Budget) -> None:
+        self._inventory = inventory
+        self._budget = budget
+        self._readable = [group for group in listed if not group.sealed]
+        self._gaps = _sealed(listed)
+        self._packed = 0
+        self._barriers: dict[str, Needs] = {}
+        self.waiting = sum(len(group.names) for group in self._readable)
+
+    def groups(self) -> Iterator[Group]:
+        for group in chain(_smallest_first(self._readable), self._beyond_links()):
+            self._budget.check()
             if group.barriers:
-                barriers.update(dict.fromkeys(group.paths(), group.barriers))
-            gaps[_PACKED_FILES] += sum(name.endswith(_PACKED) for name in group.names)
+                self._barriers.update(dict.fromkeys(group.paths(), group.barriers))
+            self._packed += sum(name.endswith(_PACKED) for name in group.names)
             yield group
 
-    everything = replace(request, **dict.fromkeys(EVERYTHING, True))  # type: ignore[arg-type]
-    engine = Engine(inventory.root, everything, trials.loosest(), budget, program)
-    with closing(engine.tallies(noted(readable()))) as tallies:
-        for tally in tallies:
-            waiting -= tally.searched - len(tally.counts)
-            failed = [s.reason for s in tally.skipped.values() if s.reason != reasons.NOT_REACHED]
-            gaps.update(failed)
-            waiting -= len(failed)
-            for path in tally.counts:
-                with suppress(Stopped):
-                    try:
-                        if found := trials.explain(path):
-                            findings.add(path, barriers.get(path, frozenset()) | found[0], found[1])
-                    except Skip as skip:
-                        gaps[skip.reason] += 1
-                    waiting -= 1
+    def _beyond_links(self) -> Iterator[Group]:
+        for group in self._inventory.beyond_links(self._budget):
+            if group.sealed:
+                self._gaps += _sealed([group])
+            else:
+                self.waiting += len(group.names)
+                yield group
 
-    gaps.update(_sealed(listed))
-    uncovered = [counted(n, f"{why} file") for why, n in gaps.items() if n and why != _PACKED_FILES]
-    if packed := gaps[_PACKED_FILES]:
-        uncovered.append(f"the insides of {counted(packed, 'compressed file')}")
-    if inventory.unreadable_folders:
-        uncovered.append(counted(len(inventory.unreadable_folders), "unreadable folder"))
-    if inventory.links_out:
-        uncovered.append(f"{counted(len(inventory.links_out), 'link')} out of the project")
-    if inventory.git_folders:
-        uncovered.append("git's history")
-    if budget.stopped:
-        left = f"at least {counted(waiting, 'file')}" if waiting else "linked folders"
-        uncovered.insert(0, f"{left}, as the second look {budget.stopped}")
-    return Probe(findings.leads(), trials.tried(), tuple(uncovered))
+    def barriers_of(self, path: str) -> Needs:
+        return self._barriers.get(path, frozenset())
+
+    def failed(self, skip: Skip) -> None:
+        if skip.reason != reasons.NOT_REACHED:
+            self._gaps[skip.reason] += 1
+            self.waiting -= 1
+
+    def uncovered(self) -> tuple[str, ...]:
+        inventory, said = self._inventory, []
+        if stopped := self._budget.stopped:
+            left = f"at least {counted(self.waiting, 'file')}" if self.waiting else "linked folders"
+            said.append(f"{left}, as the second look {stopped}")
+        said += [counted(count, f"{why} file") for why, count in self._gaps.items()]
+        if self._packed:
+            said.append(f"the insides of {counted(self._packed, 'compressed file')}")
+        if inventory.unreadable_folders:
+            said.append(counted(len(inventory.unreadable_folders), "unreadable folder"))
+        if inventory.links_out:
+            said.append(f"{counted(len(inventory.links_out), 'link')} out of the project")
+        return (*said, *["git's history"] * bool(inventory.git_folders))
 
 
 def _smallest_first(groups: Iterable[Group]) -> list[Group]:

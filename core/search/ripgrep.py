@@ -86,15 +86,18 @@ class Runner:
         return done is not None and done.returncode in (0, 1)
 
     def count_folders(
-        self, folders: Sequence[str], *, hidden: bool, suffixes_out: Iterable[str], threads: int
+        self,
+        folders: Sequence[str],
+        *,
+        hidden: bool,
+        suffixes_out: Iterable[str],
+        threads: int,
+        small: bool,
     ) -> Counts:
-        """Of the files directly in the folders, those that are text and not too large."""
+        """Of the text files directly in the folders. `small` vouches for their sizes."""
         options = [
-            *(
-                "--max-depth=1",
-                f"--max-filesize={limits.SEARCH_FILE_BYTES}",
-                f"--threads={threads}",
-            ),
+            *("--max-depth=1", f"--threads={threads}"),
+            *[f"--max-filesize={limits.SEARCH_FILE_BYTES}"] * (not small),
             *["--hidden"] * hidden,
             *(f"--glob=!*.{suffix}" for suffix in suffixes_out),
         ]

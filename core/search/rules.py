@@ -57,20 +57,24 @@ class _Wildcard:
 
     @cached_property
     def _regex(self) -> re.Pattern[bytes]:
-        runs = [""]
+        """Finds a match in `/one/name/or/many/`."""
+        runs = ["/"]
         for piece in _PIECE.findall(os.fsencode(self._segment).decode("latin-1")):
             if piece[0] == "*":
                 runs.append("")
             else:
                 runs[-1] += _translated(piece)
-        first, *rest = runs
-        # The earliest place for a middle run is as good as any, so `*a*a*a*b` need not backtrack.
-        middle = "".join(f"(?>.*?{run})" for run in rest[:-1])
-        last = f".*{rest[-1]}" if rest else ""
-        return re.compile((first + middle + last).encode("latin-1"), re.DOTALL)
+        runs[-1] += "/"
+        # A regex that starts with the text after a leading star is found far sooner.
+        first, *rest = runs[1:] if runs[0] == "/" and runs[1] != "/" else runs
+        # The earliest place for a run is as good as any, so `*a*a*a*b` need not backtrack.
+        return re.compile((first + "".join(f"(?>[^/]*?{run})" for run in rest)).encode("latin-1"))
 
-    def matches(self, name: str) -> bool:
-        return self.clue in f"/{name}/" and bool(self._regex.fullmatch(os.fsencode(name)))
+    def matching(self, names: Sequence[str], joined: str) -> list[str]:
+        search, clue = self._regex.search, self.clue
+        if not search(os.fsencode(joined)):
+            return []
+        return [name for name in names if clue in (one := f"/{name}/") and search(os.fsencode(one))]
 
 
 def _is_plain(piece: str) -> bool:
@@ -81,14 +85,14 @@ def _translated(piece: str) -> str:
     if _is_plain(piece):
         return re.escape(piece[-1])
     if len(piece) == 1:
-        return "." if piece == "?" else _NOTHING
+        return "[^/]" if piece == "?" else _NOTHING
     negated = piece[1] in "!^"
     members = ""
     for name, low, high in _MEMBER.findall(piece[1 + negated : -1]):
         if not low and name not in _NAMED_CLASSES:
             return _NOTHING
         members += f"{re.escape(low)}-{re.escape(max(low, high))}" if low else _NAMED_CLASSES[name]
-    return f"[{'^' * negated}{members}]"
+    return f"(?!/)[{'^' * negated}{members}]"
 
 
 @dataclass(eq=False)
@@ -115,7 +119,7 @@ class _Node:
             yield name, self.named[name]
         for wildcard, node in self.wild.values():
             if wildcard.clue in joined:
-                yield from ((name, node) for name in names if wildcard.matches(name))
+                yield from ((name, node) for name in wildcard.matching(names, joined))
 
 
 @dataclass(frozen=True)

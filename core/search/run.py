@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING
 from truthdeck.core.scope import Scope
 from truthdeck.core.search.account import Account
 from truthdeck.core.search.budget import Budget, Stopped
+from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.engine import Engine, choose_ripgrep
 from truthdeck.core.search.hits import Hit
 from truthdeck.core.search.inventory import Inventory
-from truthdeck.core.search.listing import Listing, list_folder
 from truthdeck.core.search.pattern import compile_pattern
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Result
@@ -37,7 +37,7 @@ def search(
     probe: bool = True,
     on_progress: Callable[[Sequence[Hit], Scope], None] | None = None,
     on_answer: Callable[[Result], None] | None = None,
-    lister: Callable[[str], Listing] = list_folder,
+    cache: Cache | None = None,
 ) -> Result:
     """Search, and on zero hits take a second look. Raises TruthdeckError for a bad request.
 
@@ -45,13 +45,12 @@ def search(
     `on_answer` gets a result with no hits before the second look starts.
     """
     pattern = compile_pattern(request)
-    inventory = Inventory(root, request, lister)
+    inventory = Inventory(root, request, cache)
     budget = Budget(settings.timeout_seconds, cancel)
     program = choose_ripgrep(settings.engine)
     # Over line breaks ripgrep counts differently, so there it only sifts files for the probe.
-    engine = Engine(
-        inventory.root, request, pattern, budget, None if pattern.spans_lines else program
-    )
+    counter = None if pattern.spans_lines else program
+    engine = Engine(inventory.root, request, pattern, budget, counter, cache)
     account = Account(inventory, request)
     kept: list[Hit] = []
     shown = 0

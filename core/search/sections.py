@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
@@ -13,11 +14,11 @@ from truthdeck.core import limits
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.search import reasons
 from truthdeck.core.search.account import Account
-from truthdeck.core.search.budget import Budget, Stopped
+from truthdeck.core.search.budget import CANCELLED, Budget, Stopped
 from truthdeck.core.search.builtin import Skip
+from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.inventory import Group, Inventory
 from truthdeck.core.search.leads import Findings
-from truthdeck.core.search.listing import Listing, list_folder
 from truthdeck.core.search.markdown import SUFFIXES
 from truthdeck.core.search.ranking import Ranked, SectionIndex, Term, terms
 from truthdeck.core.search.request import Request
@@ -39,7 +40,7 @@ def search_sections(
     cancel: threading.Event | None = None,
     probe: bool = True,
     on_answer: Callable[[Result], None] | None = None,
-    lister: Callable[[str], Listing] = list_folder,
+    cache: Cache | None = None,
     index: SectionIndex | None = None,
 ) -> Result:
     """The best sections first. The arguments are those of `search`, and an index to keep."""
@@ -48,14 +49,22 @@ def search_sections(
         most = limits.PATTERN_CHARACTERS
         raise TruthdeckError(f"the query is over the limit of {most:,} characters; shorten it")
     wanted = terms(request.pattern)
-    inventory = Inventory(root, request, lister)
+    inventory = Inventory(root, request, cache)
     account = Account(inventory, request, UNIT)
     budget = Budget(settings.timeout_seconds, cancel)
     with ExitStack() as stack:
         index = stack.enter_context(closing(SectionIndex())) if index is None else index
         stack.enter_context(index.lock)
-        _fill(index, inventory, account, budget)
-        ranked, caveats = _best(index, wanted)
+        indexed = _fill(index, inventory, account, budget)
+        # Typing cancels search after search, and the index must outlast them.
+        if budget.stopped == CANCELLED:
+            ranked, caveats = Ranked([], ""), list[str]()
+            for path in indexed:
+                account.skip(path, Skip(reasons.NOT_REACHED))
+        else:
+            index.keep_only(indexed)
+            account.searched = len(indexed)
+            ranked, caveats = _best(index, wanted)
         hits = tuple(index.hit(row, ranked.expression) for row in ranked.rows[: request.limit])
         sections = len(index)
     account.hits = len(ranked.rows)
@@ -90,7 +99,7 @@ def only_markdown(groups: Iterable[Group], inventory: Inventory) -> Iterator[Gro
             yield group._replace(names=names)
 
 
-def _fill(index: SectionIndex, inventory: Inventory, account: Account, budget: Budget) -> None:
+def _fill(index: SectionIndex, inventory: Inventory, account: Account, budget: Budget) -> list[str]:
     indexed = []
     with suppress(Stopped):
         for group in account.to_search(only_markdown(inventory.groups(budget), inventory)):
@@ -103,8 +112,7 @@ def _fill(index: SectionIndex, inventory: Inventory, account: Account, budget: B
                     account.skip(path, skip)
                 except Stopped:
                     account.skip(path, Skip(reasons.NOT_REACHED))
-    account.searched = len(indexed)
-    index.keep_only(indexed)
+    return indexed
 
 
 def _best(index: SectionIndex, wanted: list[Term]) -> tuple[Ranked, list[str]]:
@@ -129,12 +137,12 @@ def _in_skipped_files(
         with suppress(Stopped):
             for groups in (listed, only_markdown(inventory.beyond_links(budget), inventory)):
                 for group in (group for group in groups if group.barriers):
-                    unread += _add(index, inventory.root, group, budget)
                     barriers.update(dict.fromkeys(group.paths(), group.barriers))
+                    unread += _add(index, inventory.root, group, budget)
         paths = [index.path(row) for row in index.ranked(wanted, every=True).rows]
     findings = Findings(inventory.root, request)
-    for path in barriers.keys() & paths:
-        findings.add(path, barriers[path], paths.count(path))
+    for path, count in Counter(paths).items():
+        findings.add(path, barriers[path], count)
     uncovered = [
         *[f"some skipped files, as the second look {budget.stopped}"] * bool(budget.stopped),
         *[f"{counted(unread, 'Markdown file')} that cannot be read"] * bool(unread),

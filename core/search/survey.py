@@ -1,13 +1,12 @@
 """Which files a search would read, before there is anything to search for."""
 
 import threading
-from collections.abc import Callable
 from pathlib import Path
 
 from truthdeck.core.search.account import Account
 from truthdeck.core.search.budget import Budget
+from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.inventory import Inventory
-from truthdeck.core.search.listing import Listing
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Result
 from truthdeck.core.search.sections import UNIT, only_markdown
@@ -20,9 +19,9 @@ def survey(
     settings: SearchSettings,
     *,
     cancel: threading.Event,
-    lister: Callable[[str], Listing],
+    cache: Cache,
 ) -> Result:
-    inventory = Inventory(root, request, lister)
+    inventory = Inventory(root, request, cache)
     groups = inventory.groups(Budget(settings.timeout_seconds, cancel))
     if request.sections:
         return Account(inventory, request, UNIT).survey(only_markdown(groups, inventory))

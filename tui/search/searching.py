@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from truthdeck.core.scope import Scope
+from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.hits import Hit
-from truthdeck.core.search.listing import Listings
 from truthdeck.core.search.pattern import Pattern, PatternError, compile_pattern
 from truthdeck.core.search.ranking import SectionIndex
 from truthdeck.core.search.request import Request
@@ -45,7 +45,7 @@ class Searcher:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._listings = Listings()
+        self._cache = Cache()
         self._index: SectionIndex | None = None
 
     def run(
@@ -53,9 +53,7 @@ class Searcher:
     ) -> State:
         """Returns the last state. Raises TruthdeckError."""
         if not request.pattern:
-            listed = survey(
-                self._root, request, settings, cancel=job.cancelled, lister=self._listings
-            )
+            listed = survey(self._root, request, settings, cancel=job.cancelled, cache=self._cache)
             return State(listed)
         if request.sections:
             return self._sections(job, request, settings, tell)
@@ -83,7 +81,7 @@ class Searcher:
             cancel=job.cancelled,
             on_progress=progress,
             on_answer=lambda first: job.report(tell, State(first, pattern, probing=True)),
-            lister=self._listings,
+            cache=self._cache,
         )
         return State(replace(result, hits=tuple(hits)), pattern)
 
@@ -98,7 +96,7 @@ class Searcher:
             settings,
             cancel=job.cancelled,
             on_answer=lambda first: job.report(tell, State(first, probing=True)),
-            lister=self._listings,
+            cache=self._cache,
             index=self._index,
         )
         return State(result)
