@@ -98,11 +98,6 @@ def pull(name: str, force: bool) -> None:
 @click.option(
     "--planning-only", is_flag=True, help="Let the tool do the wording, which is quicker."
 )
-@click.option(
-    "--save-gate",
-    type=click.Path(path_type=Path, dir_okay=False),
-    help="Write the gate's result here, to ship it with the package.",
-)
 @json_option
 def evaluate_model(
     spec: str | None,
@@ -112,7 +107,6 @@ def evaluate_model(
     limit: int | None,
     no_narrowing: bool,
     planning_only: bool,
-    save_gate: Path | None,
     as_json: bool,
 ) -> None:
     """Run a golden set through the real pipeline. One fabricated answer fails the run.
@@ -122,29 +116,25 @@ def evaluate_model(
     from truthdeck.cli.model_report import say_report
     from truthdeck.core.evaluation import results
     from truthdeck.core.evaluation.active import choose
-    from truthdeck.core.evaluation.gate import save_gate_result
     from truthdeck.core.evaluation.run import Trial, evaluate
     from truthdeck.core.evaluation.suite import sliced
     from truthdeck.core.models.load import pinned
 
     if golden and split:
         raise TruthdeckError("--split picks a part of the shipped set; leave it out with --golden")
-    if save_gate and (only or limit or no_narrowing):
-        raise TruthdeckError("--save-gate needs a whole run, with narrowing")
     project = current_project()
     suite = sliced(_suite(project, golden, split or "dev"), only, limit)
     trial = Trial(pinned(choose(spec).spec), not no_narrowing, not planning_only)
     with progress_shown() as on_progress:
         report = evaluate(trial, suite, on_progress)
     min_accuracy = project.settings.model.min_accuracy
+    problems = (*project.settings_problems, *report.problems)
     if as_json:
-        say_json(report.to_json(), report.scope, project.settings_problems)
+        say_json(report.to_json(), report.scope, problems)
     else:
         say_report(report, min_accuracy)
-        say_scope(report.scope, project.settings_problems)
+        say_scope(report.scope, problems)
     say(styled(f"stored in {results.store(report)}", dim=True), err=True)
-    if save_gate:
-        save_gate_result(report, min_accuracy, save_gate)
     finish(report.passed)
 
 
@@ -177,11 +167,12 @@ def promote(
     least = project.settings.model.min_accuracy if min_accuracy is None else min_accuracy
     with progress_shown() as report:
         decision = gate.promote(spec, suite, least, planning_only=planning_only, on_progress=report)
+    problems = (*project.settings_problems, *decision.report.problems)
     if as_json:
-        say_json(decision.to_json(), decision.report.scope, project.settings_problems)
+        say_json(decision.to_json(), decision.report.scope, problems)
     else:
         say_decision(decision)
-        say_scope(decision.report.scope, project.settings_problems)
+        say_scope(decision.report.scope, problems)
     finish(decision.promoted)
 
 
@@ -191,6 +182,22 @@ def rollback() -> None:
     from truthdeck.core.evaluation import gate
 
     say(gate.rollback())
+
+
+@model.command("gate-default", hidden=True)
+def gate_default() -> None:
+    """For maintainers: gate the default model on the test split, and ship the result."""
+    from truthdeck.cli.model_report import say_report
+    from truthdeck.core.evaluation import gate, shipped
+    from truthdeck.core.settings import ModelSettings
+
+    least = ModelSettings().min_accuracy
+    with progress_shown() as on_progress:
+        report = gate.gate_default(least, on_progress)
+    say_report(report, least)
+    say_scope(report.scope, report.problems)
+    say(f"wrote {shipped.DEFAULT_GATE}")
+    finish(report.passed)
 
 
 def _suite(project: Project, golden: tuple[Path, ...], split: str) -> Suite:

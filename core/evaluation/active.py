@@ -8,7 +8,6 @@ from pathlib import Path
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.evaluation import records, shipped
 from truthdeck.core.evaluation.records import Record
-from truthdeck.core.files.reading import read_bytes
 from truthdeck.core.models import catalogue
 from truthdeck.core.models.digest import file_digest
 from truthdeck.core.settings import home
@@ -66,7 +65,7 @@ def read_promotions() -> tuple[GateResult, ...]:
     file = promotions_file()
     if not os.path.lexists(file):
         return ()
-    return records.decode(Promotions, read_bytes(file, records.BYTES), file).promotions
+    return records.read(Promotions, file).promotions
 
 
 def weights_digest(spec: str) -> str | None:
@@ -107,8 +106,7 @@ def choose(spec: str | None = None) -> Choice:
 
 def _shipped_result(spec: str) -> GateResult | None:
     try:
-        content = read_bytes(shipped.DEFAULT_GATE, records.BYTES)
-        result = records.decode(GateResult, content, shipped.DEFAULT_GATE)
+        result = records.read(GateResult, shipped.DEFAULT_GATE)
     except FileError:
         return None
     return result if result.model == spec else None

@@ -1,9 +1,7 @@
 """The gate: no model becomes the active one until it has been measured."""
 
-from pathlib import Path
-
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.evaluation import records, results
+from truthdeck.core.evaluation import records, results, shipped
 from truthdeck.core.evaluation.active import (
     Choice,
     GateResult,
@@ -15,16 +13,14 @@ from truthdeck.core.evaluation.active import (
 from truthdeck.core.evaluation.checks import Check, Decision, planning_checks, wording_check
 from truthdeck.core.evaluation.report import Report
 from truthdeck.core.evaluation.run import Trial, evaluate
-from truthdeck.core.evaluation.suite import Suite
+from truthdeck.core.evaluation.suite import Suite, shipped_suite
 from truthdeck.core.files.writing import update, write_atomic
 from truthdeck.core.models import catalogue
 from truthdeck.core.models.load import missing, pinned
 from truthdeck.core.models.model import ModelError, OnProgress, unreported
 
 
-def gate_result(report: Report, min_accuracy: float) -> GateResult:
-    if report.left_out or not report.conditions.narrowing:
-        raise TruthdeckError("the gate needs a whole run, with narrowing")
+def _gate_result(report: Report, min_accuracy: float) -> GateResult:
     return GateResult(
         model=report.model,
         model_sha256=report.conditions.model_sha256,
@@ -39,23 +35,30 @@ def gate_result(report: Report, min_accuracy: float) -> GateResult:
     )
 
 
-def save_gate_result(report: Report, min_accuracy: float, file: Path) -> None:
-    write_atomic(file, records.encode(gate_result(report, min_accuracy)))
+def gate_default(min_accuracy: float, on_progress: OnProgress = unreported) -> Report:
+    """Measure the default model afresh, and write how it did into the package, pass or miss."""
+    report = evaluate(Trial(catalogue.DEFAULT), shipped_suite("test"), on_progress)
+    results.store(report)
+    write_atomic(shipped.DEFAULT_GATE, records.encode(_gate_result(report, min_accuracy)))
+    return report
 
 
-def measured(trial: Trial, suite: Suite, on_progress: OnProgress = unreported) -> Report:
-    """The stored run if nothing that it depends on has changed, or else a new one."""
+def _measured(trial: Trial, suite: Suite, on_progress: OnProgress) -> Report:
     if cause := missing(trial.spec):
         raise ModelError(cause)
-    # A server may have other weights under the same name.
-    known = not catalogue.is_server(trial.spec) and results.stored(
-        trial.spec, trial.conditions(suite)
-    )
-    if known:
+    if known := _still_valid(trial, suite):
         return known
     report = evaluate(trial, suite, on_progress)
     results.store(report)
     return report
+
+
+def _still_valid(trial: Trial, suite: Suite) -> Report | None:
+    """The stored run, if it was whole and nothing that it depends on has changed."""
+    if catalogue.is_server(trial.spec):  # It may have other weights under the same name.
+        return None
+    report = results.stored(trial.spec, trial.conditions(suite))
+    return report if report and not report.overall.errors else None
 
 
 def promote(
@@ -70,13 +73,13 @@ def promote(
     before = read_promotions()
     active = choose()
     trial = Trial(pinned(spec), model_words=not planning_only)
-    report = measured(trial, suite, on_progress)
+    report = _measured(trial, suite, on_progress)
     checks = planning_checks(report, min_accuracy)
     if all(check.passed for check in checks):
         checks += (_against(active, report, suite, on_progress),)
     decision = Decision(report, checks, wording_check(report), active.name)
     if decision.promoted:
-        _change_promotions(before, (*before, gate_result(report, min_accuracy)))
+        _change_promotions(before, (*before, _gate_result(report, min_accuracy)))
     return decision
 
 
@@ -88,17 +91,16 @@ def _against(active: Choice, report: Report, suite: Suite, on_progress: OnProgre
         return Check("score", True, f"{score}; it is the active model, measured afresh")
     # An active model that cannot run gives the user what no model gives.
     rival = catalogue.NO_MODEL if missing(active.spec) else active.spec
-    trial = Trial(rival, model_words=False)
-    worded = not catalogue.is_server(rival) and results.stored(
-        rival, Trial(rival).conditions(suite)
-    )
     try:
-        theirs = (worded or measured(trial, suite, on_progress)).overall.right
+        # Wording has no part in the score, so it is not run for the comparison's sake.
+        stored = _still_valid(Trial(rival), suite)
+        run = stored or _measured(Trial(rival, model_words=False), suite, on_progress)
     except ModelError as error:
         raise ModelError(
             f"the active model must be measured too, but {error}. "
             "`truthdeck model rollback` returns to the one before it"
         ) from error
+    theirs = run.overall.right
     name = active.name if rival == active.spec else f"no model, as {active.name} cannot run"
     tie = "; a tie keeps the active model" * (theirs == report.overall.right)
     return Check(

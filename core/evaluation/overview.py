@@ -92,7 +92,13 @@ class Overview:
         notes = (f"{here} downloaded", f"{byte_size(memory.total_bytes())} of memory")
         where = f"the catalogue and {catalogue.folder()}"
         return Scope(
-            unit="models", searched=count, hits=count, shown=count, where=where, notes=notes
+            unit="models",
+            verb="listed",
+            searched=count,
+            hits=count,
+            shown=count,
+            where=where,
+            notes=notes,
         )
 
     def to_json(self) -> dict[str, object]:

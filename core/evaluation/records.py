@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
+from truthdeck.core.files.reading import read_bytes
 
 FORMAT = 1
-BYTES = limits.YAML_BYTES
 
 
 class Record(BaseModel):
@@ -26,6 +26,10 @@ def encode(record: Record) -> bytes:
     return (
         json.dumps({"format": FORMAT, **record.model_dump(mode="json")}, indent=1).encode() + b"\n"
     )
+
+
+def read(kind: type[_Kind], path: Path) -> _Kind:
+    return decode(kind, read_bytes(path, limits.YAML_BYTES), path)
 
 
 def decode(kind: type[_Kind], content: bytes, path: Path) -> _Kind:

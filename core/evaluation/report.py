@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from truthdeck.core.errors import Problem
 from truthdeck.core.evaluation.records import Record
 from truthdeck.core.evaluation.scoring import Verdict
 from truthdeck.core.models.catalogue import short_name
@@ -126,6 +127,8 @@ class Report(Record):
     measured: datetime
     left_out: int = 0
     outcomes: tuple[Outcome, ...]
+    problems: tuple[Problem, ...] = ()
+    """What could not be read of the files that the questions are about."""
 
     @property
     def name(self) -> str:
@@ -164,11 +167,12 @@ class Report(Record):
     @property
     def scope(self) -> Scope:
         right = self.overall.right
-        notes = ["a hit is a right answer"]
-        notes += ["no narrowing"] * (not self.conditions.narrowing)
+        notes = ["no narrowing"] * (not self.conditions.narrowing)
         notes += ["the tool did the wording"] * (not self.conditions.model_words)
         return Scope(
             unit="questions",
+            verb="asked",
+            hit="right answer",
             searched=len(self.outcomes),
             hits=right,
             shown=right,
@@ -179,7 +183,7 @@ class Report(Record):
 
     def to_json(self) -> dict[str, object]:
         return {
-            **self.model_dump(mode="json"),
+            **self.model_dump(mode="json", exclude={"problems"}),
             "passed": self.passed,
             "overall": _counts(self.overall),
             "tiers": {name: _counts(counts) for name, counts in self.tiers.items()},

@@ -7,7 +7,7 @@ from pathlib import Path
 from truthdeck.core.errors import FileError
 from truthdeck.core.evaluation import records
 from truthdeck.core.evaluation.report import Conditions, Report
-from truthdeck.core.files.reading import read_bytes, stamp
+from truthdeck.core.files.reading import stamp
 from truthdeck.core.files.writing import write_atomic
 from truthdeck.core.settings import home
 
@@ -45,5 +45,5 @@ def latest(model: str) -> Report | None:
 
 def _read(file: Path) -> Report | None:
     with suppress(FileError):  # What cannot be read is measured again.
-        return records.decode(Report, read_bytes(file, records.BYTES), file)
+        return records.read(Report, file)
     return None

@@ -14,7 +14,7 @@ from truthdeck.core.chat import prompts
 from truthdeck.core.chat.answer import Answer
 from truthdeck.core.chat.conversation import Conversation
 from truthdeck.core.chat.sources import Sources
-from truthdeck.core.errors import FileError
+from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.evaluation.active import weights_digest
 from truthdeck.core.evaluation.fabrication import fabrications
 from truthdeck.core.evaluation.report import Conditions, Outcome, Report
@@ -102,6 +102,7 @@ def evaluate_with(
         measured=datetime.now(UTC).replace(microsecond=0),
         left_out=suite.left_out,
         outcomes=tuple(outcomes),
+        problems=tuple(dict.fromkeys(p for each in sources.values() for p in _problems(each))),
     )
 
 
@@ -117,6 +118,10 @@ def _loaded(inputs: Inputs, case: Case) -> Sources:
         board=cache(lambda: BoardReader(inputs.root).read(inputs.stores)),
         tables=lambda: tables,
     )
+
+
+def _problems(sources: Sources) -> tuple[Problem, ...]:
+    return (*sources.tables().problems, *sources.library().problems, *sources.board().problems)
 
 
 def _outcome(case: Case, conversation: Conversation) -> Outcome:

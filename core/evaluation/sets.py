@@ -5,18 +5,22 @@ import os
 import re
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from truthdeck.core import limits
 from truthdeck.core.chat.answer import Status
 from truthdeck.core.errors import FileError
-from truthdeck.core.files.yaml import line_of, read_yaml
+from truthdeck.core.files.decoding import read_text
+from truthdeck.core.files.yaml import events, line_of, parse_yaml
 from truthdeck.core.settings import Settings
 
 FORMAT = 1
 
+_SPLIT_NUMBER = re.compile(r"-?\d+(?:\.\d{3})*,\d[\d.]*")
 _Listed = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 _AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
@@ -112,7 +116,9 @@ def own_file(root: Path, settings: Settings) -> Path:
 
 def read_cases(path: Path) -> list[Case]:
     """Raises FileError at the first fault, since a score over part of a set would mislead."""
-    document = read_yaml(path)
+    text = read_text(path, limits.YAML_BYTES).text
+    document = parse_yaml(text, path)
+    _refuse_split_numbers(text, path)
     golden = parse_set(document, path)
     if not golden.questions:
         raise FileError(path, "holds no questions")
@@ -129,6 +135,19 @@ def read_cases(path: Path) -> list[Case]:
         data = golden.data if question.data is None else question.data
         cases[name] = Case(name, question, today, data, golden, path, line)
     return list(cases.values())
+
+
+def _refuse_split_numbers(text: str, path: Path) -> None:
+    """In brackets YAML reads 1,250 as two numbers, which only in JSON is surely what was meant."""
+    if text.lstrip().startswith("{"):
+        return
+    for first, second in pairwise(iter(events(text), None)):
+        both = ",".join(getattr(event, "value", "") for event in (first, second))
+        end, start = first.end_mark, second.start_mark
+        touching = (end.line, end.column + 1) == (start.line, start.column)
+        if touching and not getattr(first, "style", "") and _SPLIT_NUMBER.fullmatch(both):
+            cause = f"{both} may be one number or two; write it like 1234.5, or add a space"
+            raise FileError(path, cause, start.line + 1)
 
 
 def parse_set(document: Any, path: Path) -> GoldenSet:

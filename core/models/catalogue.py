@@ -60,6 +60,14 @@ CATALOGUE = {
             145 * _MB,
             "SmolLM2 135M: a baseline for comparisons",
         ),
+        Entry(
+            "smollm2-1.7b",
+            "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+            None,
+            3425 * _MB,
+            1820 * _MB,
+            "SmolLM2 1.7B: the default's larger sibling",
+        ),
     )
 }
 

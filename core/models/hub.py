@@ -41,7 +41,7 @@ class Remote:
 
 def gguf_files(repository: str) -> list[str]:
     with _asking(repository):
-        files = huggingface_hub.list_repo_files(repository)
+        files = huggingface_hub.HfApi().list_repo_files(repository)
     return [file for file in files if file.lower().endswith(".gguf")]
 
 

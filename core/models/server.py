@@ -98,7 +98,7 @@ class ServerModel:
             return self._choose(request, choices)
         if schema is None:
             return self._complete(request)
-        reply = self._complete({**request, "response_format": _response_format(schema)})
+        reply = self._fill(request, schema)
         try:
             json.loads(reply, strict=False)
         except ValueError:
@@ -126,12 +126,23 @@ class ServerModel:
             "required": ["reply"],
             "additionalProperties": False,
         }
-        reply = self._complete({**request, "response_format": _response_format(schema)})
+        reply = self._fill(request, schema)
         with suppress(ValueError, KeyError, TypeError, AttributeError):
             choice = by_reply[json.loads(reply)["reply"].strip()]
             self._takes_grammar = False
             return choice
         raise UnusableReply(f"{self.name} keeps to neither a grammar nor a JSON schema")
+
+    def _fill(self, request: dict[str, Any], schema: Mapping[str, Any]) -> str:
+        standard = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
+        try:
+            return self._complete({**request, "response_format": standard})
+        except UnusableReply as error:
+            # llama-cpp-python's server knows only an older form, which its complaint names.
+            if "json_object" not in str(error):
+                raise
+        older = {"type": "json_object", "schema": schema}
+        return self._complete({**request, "response_format": older})
 
     def _complete(self, request: dict[str, Any]) -> str:
         status, reply = self._send("/chat/completions", request)
@@ -167,10 +178,6 @@ class ServerModel:
 
     def close(self) -> None:
         self.cancel()
-
-
-def _response_format(schema: Mapping[str, Any]) -> dict[str, object]:
-    return {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
 
 
 def _complaint(reply: Any) -> str:

@@ -80,6 +80,7 @@ def decision_text(decision: Decision, width: int) -> Content:
 
 def _with_details(report: Report, head: Content, width: int) -> Content:
     rows = [head, text(), _table(report, width), line(str(report.scope), MUTED)]
+    rows += [line(f"▲ {problem}", WARN) for problem in report.problems]
     for outcome in report.outcomes:
         if outcome.failed:
             rows += [text(), _failure(outcome, width)]
