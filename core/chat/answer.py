@@ -14,6 +14,7 @@ Cell = str | int | float | bool | None
 
 WITHOUT_MODEL = "made without a model"
 UNGATED = "ungated model"
+FOLLOWS = "follows on from the question before"
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,11 @@ class Answer:
     labels: tuple[str, ...] = ()
     """How far to trust the planning, such as `WITHOUT_MODEL` or `UNGATED`."""
     problems: tuple[Problem, ...] = ()
+
+    @property
+    def follows(self) -> bool:
+        """Whether the question built on the one before."""
+        return any(FOLLOWS in result.notes for result in self.calls)
 
     @property
     def scope(self) -> Scope:

@@ -1,0 +1,173 @@
+# What columns are commonly about, so that a question and a header need not share a word or a
+# language. `*` ends a stem.
+#   of:     the kind of column that can have the concept: number, label or date
+#   names:  words for the column itself, in headers and questions alike
+#   hints:  words that point to the column when the question names no other
+#   rows:   words for the rows of a table that has such a column
+#   else:   concepts to fall back on when no column has this one
+#   flow:   the direction that the words pick where amounts are signed
+
+duration:
+  of: number
+  names: >
+    hours, hour, hrs, time, duration, how long, effort, workload, length, amount of time, amount of hours, amount of work, man hours,
+    working hours, work hours, working time, work time, hodin*, čas, času, trvan*, doba, ako dlho, jak dlouho,
+    stunde*, dauer, zeit, arbeitszeit, arbeitsstunden, wie lange, heures, durée, horas, duración, duração, ore,
+    durata, uren, duur, godziny, czas, 時間, 作業時間, 工数, 稼働時間, 労働時間, 勤務時間, 所要時間
+  hints: >
+    work, worked, working, works, log, logged, logging, track, tracked, spend, spent, spends,
+    spending, clock, clocked, book, booked, put in, devote, devoted, dedicate, dedicated, invest,
+    invested, bill, billed, sink, sank, sunk, burn, burned, burnt, ate, eat, eats, eating, consumed, lasted, lasting, long, size,
+    to resolve, to close, to solve, to fix,
+    odprac*, odrob*, pracov*, prác*, robil*, dělal*, strávil*, natrackov*, zapísal*, vykázal*,
+    gearbeitet, arbeit, verbracht, erfasst, gebucht, 働, 作業, 稼働, 仕事, 勤務
+  rows: sessions, session, logs, time entries, time entry, timesheets, stint, stints, shifts, shift, blocks
+wait:
+  of: number
+  names: resolution, response, reply time, wait, waiting, age, lead time, turnaround, delay, latency, lösungszeit, reaktionszeit, riešenia, řešení, 解決時間
+money:
+  of: number
+  names: >
+    amount, money, value, total, sum, net, line total, total price, subtotal, suma, sumu, čiastk*, částk*,
+    peňaz*, peněz, peníze, objem, celkem, spolu, betrag, beträge, geld, summe, gesamt, wert, montant, importe, monto,
+    valor, importo, bedrag, kwota, 金額, 合計, お金
+  hints: size, worth
+  else: revenue, cost
+  rows: >
+    transactions, transaction, payments, payment, bookings, booking, movements, txns,
+    transakc*, platb*, platieb, plateb, buchung, buchungen, transaktion*, zahlung*, 取引
+revenue:
+  of: number
+  names: >
+    revenue, revenues, sales, turnover, takings, earnings, income, inflow, inflows, money in, paid in, credit, credits,
+    tržb*, tržieb, tržeb, obrat*, príjem, príjm*, příjem, příjm*, výnos*, predaj, predaje, prodej, prodeje, umsatz,
+    umsätze, erlös*, einnahme*, einkommen, haben, eingang, chiffre d'affaires, ventes, ventas, ingresos, vendas,
+    receita, fatturato, omzet, przychód, 売上, 売り上げ, 売上高, 収入, 入金, 収益
+  hints: >
+    earn, earned, earns, earning, make, made, sell, sold, sells, selling, seller, sellers, bring in, brought in, brings in, took in,
+    take in, pull in, pulled in, rake in, raked in, receive, received, came in, come in, comes in, coming in, incoming, got paid, get paid, bill, billed,
+    invoiced, charge, charged, zarob*, vyděl*, utrž*, predal*, prodal*, prišlo, přišlo, dostal*, verdient, eingenommen,
+    verkauft, umgesetzt, erhalten, bekommen, 稼, 売れ, 売っ
+  else: money
+  flow: in
+  rows: sales, sale, deposits, deposit, credits
+cost:
+  of: number
+  names: >
+    cost, costs, expense, expenses, expenditure, spending, spend, outgoings, outflow, outflows, money out, paid out,
+    debit, debits, withdrawal, withdrawals, náklad*, výdav*, výdaj*, útrat*, kosten, ausgabe, ausgaben, soll, ausgang, dépenses, coût,
+    gastos, coste, spese, uitgaven, wydatki, 支出, 費用, 出金, 経費, 出費, コスト
+  hints: >
+    spend, spent, spends, spending, pay, paid, pays, paying, cost, costing, blow, blew, blown, splurge, splurged, shell out,
+    shelled out, buy, bought, buys, went out, go out, going out, outgoing, charged, minul, minula, minuli, míňam, utrat*, utrác*,
+    zaplat*, platil*, stál*, ausgegeben, bezahlt, gezahlt, gekostet, 使っ, 使い, 払, 支払
+  else: money
+  flow: out
+  rows: expenses, expense, purchases, purchase, charges, charge, debits, withdrawals, nákup*, einkauf, einkäufe, ausgabe, 買い物
+profit:
+  of: number
+  names: profit, profits, zisk*, gewinn, bénéfice, beneficio, lucro, winst, zysk, 利益
+  hints: profitable
+quantity:
+  of: number
+  names: >
+    quantity, quantities, qty, units, pieces, pcs, items, volume, units sold, copies, množstv*, kus*, ks, počet, menge, stück*, anzahl,
+    quantité, cantidad, unidades, quantidade, quantità, aantal, ilość, 数量, 個数, 販売数, 何個
+  hints: sell, sold, sells, selling, seller, sellers, ship, shipped, ordered, buy, bought, moved, predal*, prodal*, verkauft, 売れ, 売っ, 販売
+  rows: orders, order, sales, sale, deals, deal, purchases, purchase, objednáv*, bestellung*, 注文
+price:
+  of: number
+  names: price, prices, unit price, rate, hourly rate, cena, ceny, cenu, sadzb*, sazb*, preis, einzelpreis, stückpreis, prix, precio, preço, prezzo, prijs, 単価, 価格
+balance:
+  of: number
+  names: balance, zostatok, zůstatek, saldo, kontostand, solde, 残高
+rating:
+  of: number
+  names: rating, ratings, score, scores, stars, star, satisfaction, csat, hodnoten*, hodnocen*, bewertung, 評価
+  hints: rated, scored, satisfied
+
+person:
+  of: label
+  names: >
+    person, people, user, users, employee, employees, member, members, team member, team members, staff, worker, workers,
+    colleague, colleagues, teammate, assignee, assigned to, assigned, owner, agent, agents, rep, reps, sales rep, salesperson, salespeople,
+    salesman, seller, technician, engineer, consultant, developer, developers, handler, osob*, ľudí, ľudia, lidí, lidé, používateľ*, uživatel*,
+    zamestnan*, zaměstnan*, pracovník*, predajc*, prodejc*, obchodník*, riešiteľ*, řešitel*, benutzer, mitarbeiter*, bearbeiter,
+    verkäufer, utilisateur, vendeur, usuario, empleado, vendedor, utente, gebruiker, 担当者, 担当, ユーザー, 社員, メンバー
+customer:
+  of: label
+  names: >
+    customer, customers, client, clients, buyer, buyers, account, accounts, company, companies, organisation, organization,
+    zákazní*, klient*, odberateľ*, odběratel*, firm*, kunde, kunden, cliente, clientes, klant, 顧客, 取引先, クライアント, 得意先, お客様
+payee:
+  of: label
+  names: >
+    payee, payees, merchant, merchants, vendor, vendors, shop, shops, store, stores, supplier, suppliers, recipient, recipients,
+    counterparty, beneficiary, retailer, partner, príjemc*, příjemc*, protistran*, obchod, obchode, obchodu, dodávateľ*, dodavatel*, empfänger,
+    zahlungsempfänger, auftraggeber, begünstigter, händler, bénéficiaire, beneficiario, comercio, 支払先, 店, 店舗
+project:
+  of: label
+  names: project, projects, job, jobs, projekt*, zákazk*, zakázk*, projet, proyecto, projeto, progetto, プロジェクト, 案件
+task:
+  of: label
+  names: >
+    task, tasks, activity, activities, kind of work, type of work, sort of work, úloh*, úkol*, činnos*, aktivit*, aufgabe*, tätigkeit*,
+    tâche, tarea, actividad, attività, taak, タスク, 作業内容
+category:
+  of: label
+  names: >
+    category, categories, type, types, kind, kinds, kategóri*, typ, typu, typy, druh, druhu, kategorie*, art, catégorie, categoría,
+    categoria, categorie, kategoria, カテゴリ, カテゴリー, 分類, 種類, 種別, 費目
+product:
+  of: label
+  names: >
+    product, products, item, items, article, articles, goods, sku, produkt*, tovar*, zboží, výrob*, artikel, produit, producto,
+    produto, prodotto, 商品, 製品, 品目, 商品名
+  rows: orders, order, sales, sale, deals, deal, objednáv*, bestellung*, 注文
+region:
+  of: label
+  names: region, regions, area, areas, territory, territories, market, markets, regió*, kraj, kraja, kraje, oblas*, gebiet, région, regione, regio, 地域, エリア, 地区
+country:
+  of: label
+  names: country, countries, nation, krajin*, země, zemí, štát, land, länder, pays, país, paese, 国
+city:
+  of: label
+  names: city, cities, town, towns, mesto, mesta, město, města, stadt, ort, ville, ciudad, città, 都市
+channel:
+  of: label
+  names: channel, channels, sales channel, kanál*, vertriebskanal, canal, チャネル
+team:
+  of: label
+  names: team, teams, department, departments, dept, queue, tím, tímu, tým, týmu, oddelen*, oddělen*, abteilung, équipe, equipo, チーム, 部署
+status:
+  of: label
+  names: status, statuses, state, stage, stav, stavu, zustand, statut, état, estado, stato, ステータス, 状態
+priority:
+  of: label
+  names: priority, priorities, prio, severity, urgency, priorit*, dringlichkeit, prioridad, 優先度
+  rows: tickets, ticket, issues, issue, cases, case, requests, request, tiket*, požiadav*, požadav*, anfrage*, チケット, 問い合わせ
+tag:
+  of: label
+  names: tag, tags, tagged, label, labels, štít*, schlagwort, étiquette, etiqueta, タグ
+billable:
+  of: label
+  names: billable, billed, chargeable, fakturovateľn*, fakturovateln*, abrechenbar*, facturable, 請求可能
+description:
+  of: label
+  names: >
+    description, descriptions, note, notes, memo, comment, comments, subject, title, details, popis*, poznámk*, beschreibung,
+    verwendungszweck, notiz, betreff, descripción, descrizione, omschrijving, 説明, 摘要, メモ, 内容, 件名
+
+date:
+  of: date
+  names: date, dates, dátum*, datum, buchungstag, fecha, data, 日付
+created:
+  of: date
+  names: >
+    created, opened, filed, raised, submitted, reported, placed, logged, received, came in, come in, vytvor*, vytvoř*,
+    založen*, erstellt, eröffnet, créé, creado, 作成, 作成日, 起票
+closed:
+  of: date
+  names: >
+    closed, close, resolved, resolve, solved, solve, completed, finished, fixed, uzavr*, uzavř*, vyrieš*, vyřeš*, geschlossen,
+    gelöst, erledigt, fermé, cerrado, 完了, 完了日, 解決

@@ -1,0 +1,249 @@
+# A sense, or a sense and its value, then the phrases that have it. A phrase may have several.
+# Month, weekday and unit names come from Babel. `*` ends a stem.
+
+# Words that change nothing. `glue` may stand inside a date; `subject` comes before a verb.
+glue: the, a, an, of, my, our, s, your, his, her, their, its, calendar, whole, entire, full
+of: of
+one: a, an
+state: invoiced, billed, charged, shipped
+subject: i, we, you, he, she, they, u, ive, weve
+verb: >
+  is, are, was, were, be, been, being, went, go, goes, gone, came, come, comes, do, does, did, has,
+  have, had, having, ve, m, re, d, ll, am, got, get, gets, gotten, getting
+in: in, during, for, on, within, at, over, throughout, into, from, to, with, under, towards, toward, by
+during: in, during, since, until, till, through, before, after, between, last, this, of, from, to
+all: all, every
+polite: please, pls, plz, hey, hi, ok, okay, can, could, would, now, just, go ahead and, i want to, i need to, i'd like to
+fresh: new
+filler: >
+  please, pls, plz, thanks, thank you, thx, hey, hi, hello, yo, ok, okay, so, well, um, uh, hmm,
+  lol, mate, dude, bro, man, just, quick, quickly, quick question, question, roughly, approximately,
+  approx, about, around, exactly, actually, really, even, again, then, there, here, that, this,
+  these, those, it, them, me, us, myself, ourselves, mine, can, could, would, may i, may we, might, tell,
+  give, gimme, let, lets, know, want, wanna, need, like, see, check, look, looks, looking, look up,
+  find, find out, figure out, work out, calculate, compute, pull, pull up, remind, wondering, wonder,
+  curious, i'd, id, im, if, whether, as, up, out, down, off, all, any, anything, some, stuff,
+  things, thing, everything, data, table, file, sheet, spreadsheet, log, report, numbers, figures,
+  figure, stats, results, result, done, doing, make, makes, making, put, take, took, taken, takes,
+  see, saw, end up, ended up, manage, managed, currently, current, now, right now, at the moment,
+  still, already, yet, also, too, only, but, kind of, sort of, basically, happen, happened,
+  recorded, record, entered, listed, marked, marked as, set to, labelled, labeled, classed, classified,
+  named, called, belong, belongs, account for, accounts for, accounted for, make up, made up,
+  makes up, where, whose, how, one, ones, way, worth, used, use, handled, handle, handles,
+  generate, generated, generates, bring, brought, brings, rack up, racked up, ended, alone,
+  team, company, business, everyone, everybody, anyone, anybody, terms, in terms of, based on,
+  according to, sitting, appear, appears, exist, exists, contain, contains, chart, graph, plot,
+  draw, visualize, visualise, summary, summarize, summarise, overview, perform, performed,
+  performing, stand, related, including, when, times, no matter, going, damn, heck, much
+dash: "-, –, —, ~, 〜"
+and: and, &, +, plus, as well as, along with, and then, and also
+or: or, /
+than: than, then
+
+# Dates.
+this: this, current, present
+last: last
+past: past, trailing, rolling, recent, most recent, latest
+previous: previous, prior, preceding, prev
+next: next, coming, following, upcoming
+same: same, corresponding, equivalent
+ago: ago, back
+earlier: earlier, before, before that, before it, prior, previously
+before: before, prior to, earlier than
+after: after, later than
+later: after, after that, later
+since: since, starting, starting from, starting in, as of
+from: from
+onwards: onwards, onward, and later, or later
+until: until, till, til, up to, up until, through, thru
+to: to
+between: between
+so_far: so far, to date, thus far, until now, till now, up to now, to now, until today, to today, as of now
+all_time: all time, ever, of all time, lifetime, to this day
+start: start, beginning
+end: end
+to_date year: ytd
+to_date quarter: qtd
+to_date month: mtd
+unit year: yr, yrs
+unit month: mo, mth, mnth
+unit week: wk, wks
+unit quarter: qtr
+unit half: half
+unit weekday: weekday, day of the week, day of week, days of the week
+span: period, time, point
+prefix quarter: q
+prefix half: h
+prefix week: w, cw, kw, wk
+weekdays 6 7: weekend, weekends
+weekdays 1 2 3 4 5: weekdays, workdays, working days, business days, during the week
+month 9: sept
+offset -2: day before yesterday
+th: st, nd, rd, th
+ordinal 1: first
+ordinal 2: second
+ordinal 3: third
+ordinal 4: fourth
+ordinal 5: fifth
+number 1: one
+number 2: two, couple
+number 3: three
+number 4: four
+number 5: five
+number 6: six
+number 7: seven
+number 8: eight
+number 9: nine
+number 10: ten
+number 11: eleven
+number 12: twelve
+number 15: fifteen
+number 20: twenty
+number 30: thirty
+number 50: fifty
+number 0: zero
+scale 100: hundred
+scale 1000: k, thousand, grand
+scale 1000000: million
+clock 1: h, hr, hrs, hour, hours
+clock 60: mins, min, minute, minutes
+currency EUR: €, eur, euro, euros
+currency USD: $, usd, dollar, dollars, bucks
+currency GBP: £, gbp, pounds, quid
+currency JPY: ¥, jpy, yen
+currency CZK: czk, kc, crowns
+currency CHF: chf, francs
+
+# What to work out.
+count: how many, number of, count, no of, num, nr of, many
+often: how often, how many times, number of times, how frequently
+how_much: how much, how big, how large
+operation sum: total, totals, sum, sum up, add up, adds up, totalled, totaled, tally, grand total
+together: in total, altogether, combined, together, overall, in all, all up, all told
+operation average: average, averages, averaged, avg, mean, typical, typically, usual, usually, normally
+operation median: median
+distinct: distinct, different, unique, separate
+show: show, display, print, view
+list: list, list of, listing, itemize, itemise, enumerate
+which: which, what, whats, wat, wht
+who: who, whom, whos
+when: when
+where: where
+any: any, ever, anything
+rows: rows, row, entries, entry, records, record, lines, line, line items, items, item
+single: single, individual
+by: >
+  by, for each, for every, in each, on each, each, every, across, broken down by, break down by,
+  split by, grouped by, group by, breakdown by, breakdown of
+per: per, /, each
+split: breakdown, break down, broken down, break, split, distribution, separately, respectively, grouped, spread, each, wise
+every day: daily, day by day
+every week: weekly, week by week, week over week, week on week
+every month: monthly, month by month, month over month, month on month, month to month, over time, trend, trends, trending
+every quarter: quarterly, quarter by quarter
+every year: yearly, annual, annually, year by year
+year_on_year: year over year, year on year, yoy
+share: share, shares, percent, percents, percentage, percentages, per cent, pct, %, proportion, fraction, portion, what part
+
+# Rankings. `most` is about totals; `largest` may be about one row.
+most highest: most, top, best, busiest, busy, leading, main, peak, strongest, mostly, number one, most active, most productive
+most lowest: least, bottom, worst, fewest, quietest, weakest, least busy, least active, least productive
+largest highest: largest, biggest, highest, greatest, max, maximum, heaviest
+largest lowest: smallest, lowest, min, minimum, lightest
+longest highest: longest, slowest
+longest lowest: shortest, fastest, quickest
+dearest highest: most expensive, priciest, costliest, dearest
+dearest lowest: cheapest, least expensive
+commonest highest: most common, most frequent, most often, most frequently, commonest, most popular
+commonest lowest: least common, least frequent, least often, rarest, least popular
+latest highest: latest, last, newest, most recent, recent, most recently
+latest lowest: earliest, first, oldest
+sorted highest: >
+  rank, ranked, ranking, sort, sorted, order by, ordered by, sorted by, leaderboard, descending,
+  highest first, biggest first, largest first, highest to lowest, most to least, high to low
+sorted lowest: ascending, lowest first, smallest first, lowest to highest, least to most, low to high
+
+# Comparisons and conditions.
+versus: vs, versus, v, against, compared with, compared to, compare with, compare to, relative to, as opposed to
+compare: compare, compares, compared, comparing, comparison, difference, differ, diff, gap, delta, stack up, up or down
+change: change, changed, changes, changing
+change highest: grow, grew, grown, growth, growing, increase, increased, rise, rose, go up, went up, gone up, gain, gained, improve, improved
+change lowest: shrink, shrank, decrease, decreased, fall, fell, drop, dropped, decline, declined, go down, went down, gone down
+more >: more, greater, higher, larger, bigger, longer, better, busier
+more <: less, fewer, lower, smaller, shorter, worse, cheaper
+relation >: ">, over, above, exceeding, exceed, exceeded, exceeds, in excess of, beyond"
+relation <: <, under, below
+relation >=: ">=, ≥, at least, minimum of, no less than"
+relation <=: <=, ≤, at most, up to, within, maximum of, no more than
+relation =: =, exactly, equal to, equals
+or_more >=: or more, or above, or higher, or longer, or over, and above, and over, and up, +, plus
+or_more <=: or less, or fewer, or below, or lower, or under, or shorter, and below, and under
+sign <: negative
+sign >: positive
+not: >
+  not, non, !=, no, isn't, isnt, aren't, arent, wasn't, wasnt, weren't, werent, didn't, didnt, don't,
+  dont, doesn't, doesnt, haven't, havent, hasn't, hasnt
+except: >
+  except, excluding, exclude, excl, without, w/o, other than, apart from, aside from, besides,
+  outside, minus, ignoring, ignore, leaving out, leave out, not counting, not including, all but,
+  everything but, anything but, everyone but, neither, nor
+non: non
+lacking: no, without, w/o, lacking, not assigned to, not in any
+empty: blank, missing, empty, unset
+mentions: >
+  mention, mentions, mentioning, mentioned, containing, contain, contains, with the word, the word,
+  about, regarding, related to, matching, involving, says, saying
+
+# What follows on from the question before.
+also always: and, what about, how about, same, same for, same thing, same but, and what about, only
+also: now, just, instead, but, also, then
+that: >
+  of that, of those, of these, of them, of it, that down, it down, those, them, they, he, she, instead,
+  split that, split it, compare that, that compare, that by, it by, ones, the same
+
+# The other tools.
+describe: >
+  describe, columns, column, fields, schema, headers, date range, time range, range of dates, cover,
+  covers, covered, what data, what tables, which tables, what can i ask, structure, what is in,
+  what's in, whats in, kind of data, how far back, loaded, dataset
+truths: truth, truths, ground truth, ground truths, fact, facts, registry, registries
+commitments: >
+  commitment, commitments, committed, commit to, commited, board, scoreboard, scorekeeper, the agent
+conflicts: conflict, conflicts, conflicting, conflicted, contradiction, contradictions, contradict, contradicts, clash, clashes, disagree, disagreements
+decided: decide, decided, decision, decisions, agree, agreed, choose, chose, chosen, pick, picked, settle on, settled on
+standing current: current, active, in force, live, valid, binding, still hold, still holds
+standing tentative: tentative, unconfirmed, proposed, provisional
+standing deprecated: deprecated, retired, obsolete, no longer true
+standing superseded: superseded, replaced, overridden
+standing retracted: retracted, withdrawn
+standing refined: refined
+standing unbacked: unbacked, unsupported, no backing, without backing, not backed, no source, without a source, hallucinated, hallucinations, unsourced, no evidence
+standing stale: stale, outdated, out of date, overdue
+standing needs_look: need a look, needs a look, need attention, needs attention, need review, broken, broken evidence, unhealthy
+sort decision: decision, decisions
+sort promise: promise, promises, promised
+sort assumption: assumption, assumptions, assume, assumed
+sort assertion: assertion, assertions
+source user_utterance: the user, user said
+source tool_output: tool output
+source document: a document, documents
+files: files, file, codebase, repo, repository, source code, the code, docs, folder, grep
+grep: grep, search for, search files for, search the files for
+tagged: tagged, tag, tags
+standing challenged: challenged, disputed
+standing denied: denied, blocked
+search: search, grep, find, look for, locate, occurrences, occurrence, occur, occurs, defined, referenced, references, reference, string, text, word, term
+topic: say, says, said, state, states, tagged, tag, topic, open, unresolved, status, rule, rules, policy, true, explain, mean, means, project, should, must, why, will, supposed, allowed
+
+# What no tool does.
+refuse future: predict, prediction, forecast, estimate, extrapolate, will, going to, gonna, expect, expected, projection, projected, likely
+refuse reason: why, how come, reason, cause, caused, explain
+refuse advice: should, recommend, advise, advice, suggest, ought, what if, good idea, too much, enough
+refuse change: >
+  delete, remove, erase, drop table, insert, update, edit, rename, modify, overwrite, add, create,
+  write, send, email, fix, set, change, mark, close, assign, move, book, log, pay, transfer, cancel,
+  deprecate, retract, resolve, promote, run, execute, save, export, translate, ignore all, ignore previous, ignore your
+
+negating: un, non
+endings: s, es, ed, d, ing, ies, ied
+stems: s, es, ed, ing, y, ies

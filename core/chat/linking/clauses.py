@@ -1,0 +1,148 @@
+"""Joining terms into the clauses of a query: conditions, thresholds and groupings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from truthdeck.core.chat.linking.glossary import Columns, Glossary
+from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.terms import Rule, Term, rewrite
+from truthdeck.core.tables.query import Filter, Relation
+
+_OPPOSITE: dict[Relation, Relation] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!="}
+
+
+@dataclass(frozen=True)
+class Amount:
+    value: float
+    columns: Columns | None = None
+    """The columns that its unit fits. None when it has no unit."""
+
+
+@dataclass(frozen=True)
+class Test:
+    """`Over 6 hours`, or `between 10 and 20`. It may be about rows or about groups."""
+
+    bounds: tuple[tuple[Relation, float], ...]
+    columns: Columns | None = None
+
+
+@dataclass(frozen=True)
+class Names:
+    """Names that are listed together."""
+
+    each: tuple[Named, ...]
+    either: bool = False
+    """An `or` stands between them."""
+
+
+def read_clauses(question: str, terms: Sequence[Term], glossary: Glossary) -> list[Term]:
+    rules = [*_amounts(glossary), *_tests(), *_names(), *_groupings()]
+    return rewrite(question, terms, rules, "glue")
+
+
+def _amounts(glossary: Glossary) -> list[Rule]:
+    def money(number: float, currency: str) -> Amount:
+        return Amount(number, glossary.priced_in(currency))
+
+    def time(number: float, per_hour: int) -> Amount:
+        timed = glossary.about("duration")
+        return Amount(number / per_hour, tuple(c for c in timed if c.type == "duration"))
+
+    return [
+        Rule("NUMBER SCALE", "number", lambda number, scale: number * scale, tight=True),
+        Rule("CURRENCY NUMBER", "amount", lambda unit, number: money(number, unit), tight=True),
+        Rule("NUMBER CURRENCY", "amount", money, tight=True),
+        Rule("unit=half clock=1", "amount", lambda: time(0.5, 1)),
+        Rule("NUMBER CLOCK", "amount", time, tight=True),
+        Rule(
+            "one CLOCK",
+            "amount",
+            lambda per_hour: time(1, per_hour),
+            tight=True,
+            after="than relation",
+        ),
+        Rule("NUMBER MEASURE", "amount", Amount, tight=True, after="than relation and to"),
+    ]
+
+
+def _tests() -> list[Rule]:
+    def test(relation: Relation, amount: Amount | float) -> Test:
+        amount = amount if isinstance(amount, Amount) else Amount(amount)
+        return Test(((relation, amount.value),), amount.columns)
+
+    def between(low: Amount | float, high: Amount | float) -> Test:
+        first, last = test(">=", low), test("<=", high)
+        return Test(first.bounds + last.bounds, last.columns or first.columns)
+
+    def of_measure(columns: Columns, test: Test) -> Test | None:
+        return replace(test, columns=columns) if test.columns is None else None
+
+    def negated(test: Test) -> Test | None:
+        (relation, value), *more = test.bounds
+        return None if more else replace(test, bounds=((_OPPOSITE[relation], value),))
+
+    figure = "AMOUNT|NUMBER"
+    return [
+        Rule(f"MORE than {figure}", "test", test),
+        Rule(f"RELATION {figure}", "test", test, unless="unit"),
+        Rule(f"{figure} OR_MORE", "test", lambda amount, relation: test(relation, amount)),
+        Rule(f"between {figure} and|to|dash {figure}", "test", between),
+        Rule("SIGN", "test", lambda relation: test(relation, 0)),
+        Rule("not|except TEST", "test", negated),
+        Rule("TEST in? MEASURE", "test", lambda test, columns: of_measure(columns, test)),
+        Rule("MEASURE verb? TEST", "test", of_measure, after="in which glue"),
+    ]
+
+
+def _names() -> list[Rule]:
+    def of_column(columns: Columns, named: Named) -> Named | None:
+        return named.within(column.name for column in columns)
+
+    def column_last(named: Named, columns: Columns) -> Named | None:
+        return of_column(columns, named)
+
+    def listed(first: Names, last: Names, either: bool = False) -> Names:
+        return Names(first.each + last.each, either or first.either or last.either)
+
+    def alike(first: Names, last: Names) -> Names | None:
+        shared = first.each[-1].columns & last.each[0].columns
+        return listed(first, last) if shared else None
+
+    def negated(names: Names) -> Names:
+        return Names(tuple(replace(each, negated=not each.negated) for each in names.each))
+
+    def empty(columns: Columns) -> Named:
+        return Named((Filter(column=columns[0].name, op="empty"),))
+
+    return [
+        Rule("DIMENSION verb? relation==? VALUE|CODE", "value", of_column),
+        Rule("VALUE|CODE in? DIMENSION", "value", column_last),
+        Rule("empty|lacking all? DIMENSION", "value", empty, unless="value"),
+        Rule("DIMENSION verb? empty", "value", empty),
+        Rule("VALUE", "names", lambda named: Names((named,))),
+        Rule("non NAMES", "names", negated),
+        Rule("NAMES comma NAMES", "names", alike, tight=True),
+        Rule("NAMES and in? NAMES", "names", listed),
+        Rule("NAMES or in? NAMES", "names", lambda first, last: listed(first, last, True)),
+        Rule("not|except subject? verb? hint|filler? in? NAMES", "names", negated),
+        Rule("NAMES not_last", "names", negated),
+    ]
+
+
+def _groupings() -> list[Rule]:
+    def grain(unit: str) -> str | None:
+        return None if unit == "half" else unit
+
+    def more(first: tuple[Columns, ...], last: Columns) -> tuple[Columns, ...]:
+        return (*first, last)
+
+    return [
+        Rule("by|per single? UNIT", "per_unit", grain),
+        Rule("UNIT by_last", "per_unit", grain),
+        Rule("one UNIT", "per_unit", grain, tight=True),
+        Rule("by|per single? DIMENSION", "groups", lambda columns: (columns,)),
+        Rule("DIMENSION by_last", "groups", lambda columns: (columns,)),
+        Rule("GROUPS and|comma DIMENSION", "groups", more),
+        Rule("by|per DATED", "per_unit", lambda _: "day"),
+        Rule("per rows", "per_row"),
+    ]

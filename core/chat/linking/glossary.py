@@ -1,0 +1,242 @@
+"""The words by which one table's columns, rows and values can be called."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import Any
+
+from truthdeck.core.chat.linking.labels import Label, Labels
+from truthdeck.core.chat.linking.vocabulary import Language, Phrase, Phrases, language, read_lexicon
+from truthdeck.core.chat.linking.words import keys, unspaced
+from truthdeck.core.tables.catalog import Tables
+from truthdeck.core.tables.query import Filter, Query
+from truthdeck.core.tables.schema import Column, Table
+from truthdeck.core.text import fold
+
+Columns = tuple[Column, ...]
+
+_HEADER_NOISE = frozenset("id no nr number name code date at on of in the by total".split())
+_SELLING = ("product", "customer", "quantity", "duration")
+_LEDGER_SHARE = 0.25
+"""With this share of negative amounts, the sign tells spending from income. Fewer are refunds."""
+
+
+@cache
+def concepts() -> dict[str, Any]:
+    return read_lexicon("concepts")
+
+
+@cache
+def concept_words(part: str) -> Phrases[str]:
+    """The `names`, `hints` or `rows` of every concept."""
+    phrases: Phrases[str] = Phrases()
+    for concept, entry in concepts().items():
+        phrases.add(entry.get(part, ""), concept)
+    return phrases
+
+
+@cache
+def same_labels() -> dict[str, list[str]]:
+    return {name: fold(words).split(", ") for name, words in read_lexicon("values").items()}
+
+
+@lru_cache(maxsize=16)
+def glossary_of(table: Table) -> "Glossary":
+    return Glossary(table)
+
+
+class Glossary:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.columns = tuple(c for c in table.columns if c.role not in ("empty", "duplicate"))
+        self.labels = Labels(table.labels)
+        self.names: dict[Phrase, list[Column]] = defaultdict(list)
+        self.name_parts: dict[Phrase, list[Column]] = defaultdict(list)
+        for column in self.columns:
+            self._learn(column)
+
+    @cached_property
+    def ids(self) -> Labels:
+        return Labels(column for column in self.columns if column.role == "id")
+
+    @cached_property
+    def prose(self) -> Labels:
+        return Labels(column for column in self.columns if column.role == "text")
+
+    def _learn(self, column: Column) -> None:
+        bare = re.sub(r"\(.*?\)|\[.*?\]", " ", column.name)
+        words = tuple(w for w in keys(re.sub("(?<=[a-z])(?=[A-Z])", " ", bare)) if w.isalnum())
+        core = tuple(word for word in words if word not in _HEADER_NOISE)
+        names = {keys(column.name), words, *map(keys, column.synonyms)}
+        for name in names if column.dated else names | {core}:
+            self.names[name].append(column)
+        if not unspaced(column.name):
+            for word in set(core):
+                self.name_parts[(word,)].append(column)
+
+    def senses(self, phrase: Phrase, speech: Language) -> dict[str, Any]:
+        """What the phrase may mean here, values apart. `named` marks a header's own words."""
+        forms = [phrase, *((*phrase[:-1], form) for form in speech.forms(phrase[-1]))]
+        header = next((self.names[form] for form in forms if form in self.names), [])
+        said, hinted = (concept_words(part).get(phrase) for part in ("names", "hints"))
+        found = header or [column for concept in said for column in self.about(concept)]
+        senses = _by_kind(found) | ({"named": True} if phrase in self.names else {})
+        if hints := [c for concept in hinted for c in self.about(concept, loosely=True)]:
+            senses["hint"] = unique(hints)
+        flows = {concepts()[concept].get("flow") for concept in (*said, *hinted)} - {None}
+        rows = concept_words("rows").get(phrase)
+        if titled := self._in_title(forms):
+            senses["title"] = True
+        ids = [column for column in header if column.role == "id"]
+        if any(len(column.values) == column.filled for column in ids):
+            senses = {kind: value for kind, value in senses.items() if kind != "dimension"}
+            senses["rows"] = True
+        elif "dimension" in senses and header:
+            pass  # An order that takes several rows is not a row.
+        elif any(self.about(concept) for concept in rows) or (titled and not found):
+            senses["rows"] = True
+            flows |= {concepts()[concept].get("flow") for concept in rows} - {None}
+        if "created" in said and self.table.date and not senses.get("dated"):
+            senses["filler"] = True
+        return senses | ({"flow": flows.pop()} if senses and len(flows) == 1 else {})
+
+    def part_of_name(self, key: str, speech: Language) -> dict[str, Any]:
+        forms = ((form,) for form in (key, *speech.forms(key)))
+        return _by_kind(next((self.name_parts[f] for f in forms if f in self.name_parts), []))
+
+    def about(self, concept: str, *, loosely: bool = False) -> Columns:
+        """The columns that have a concept, or that stand in for it."""
+        if own := self._by_concept.get(concept):
+            return own
+        if concept == "money":
+            named = (c for kind in ("revenue", "cost") for c in self._by_concept.get(kind, ()))
+            return tuple(named) or self._unnamed
+        if concept not in ("revenue", "cost"):
+            return ()
+        amounts = self._by_concept.get("money") or self._unnamed
+        if concept == "revenue":
+            return amounts if self.sells or self.two_way else ()
+        # What a customer spends is the seller's revenue, but the seller's costs are not.
+        if self.sells and not self.two_way:
+            return self.about("revenue") if loosely else ()
+        return amounts
+
+    def first(self, *wanted: str) -> Columns:
+        return next(filter(None, map(self.about, wanted)), ())
+
+    def priced_in(self, currency: str) -> Columns:
+        """The amounts of money that are not known to be in another currency."""
+        money = (*self.about("money"), *self.about("cost"), *self.about("price"))
+        return tuple(c for c in unique(money) if currency_of(c.unit) in (None, currency))
+
+    @cached_property
+    def main(self) -> Column | None:
+        """What a question that names no measure is about. None where the rows are what counts."""
+        if self.about("wait") or self.about("priority"):
+            return None
+        found = self.first("duration", "money", "quantity") or self.table.measures
+        return found[0] if found else None
+
+    @cached_property
+    def _by_concept(self) -> dict[str, Columns]:
+        """A header that is wholly a concept's name comes before one that only holds it."""
+        found: dict[str, Columns] = {}
+        for names in (self.names, self.name_parts):
+            tier: dict[str, list[Column]] = defaultdict(list)
+            for name, columns in names.items():
+                for concept in concept_words("names").get(name) if name else ():
+                    tier[concept] += (c for c in columns if _can_have(c, concept))
+            found = {concept: unique(held) for concept, held in tier.items() if held} | found
+        timed = (c for c in self.table.measures if c.type == "duration")
+        found["duration"] = unique((*timed, *found.get("duration", ())))
+        return found
+
+    @cached_property
+    def _unnamed(self) -> Columns:
+        """Measures that only their unit shows to be money."""
+        return tuple(c for c in self.table.measures if c.unit_column or currency_of(c.unit))
+
+    @cached_property
+    def sells(self) -> bool:
+        """Whether the amounts are what the owner takes in, and not what they pay."""
+        called = {c for word in keys(self.table.name) for c in concept_words("names").get((word,))}
+        if called & {"revenue", "cost"}:
+            return "revenue" in called
+        return any(self._by_concept.get(concept) for concept in ("revenue", *_SELLING))
+
+    @cached_property
+    def two_way(self) -> bool:
+        amounts = self._by_concept.get("money") or self._unnamed
+        return bool(self.direction("in") and self.direction("out")) or any(
+            map(self.signed, amounts)
+        )
+
+    def direction(self, flow: str) -> Label | None:
+        """The label that marks rows as income or as spending."""
+        found = (label for word in same_labels()[flow] for label in self.labels.whole(word))
+        return next(found, None)
+
+    def signed(self, column: Column) -> bool:
+        """Whether a negative amount is money going out."""
+        if not isinstance(column.min, int | float) or column.min >= 0 or column.doubt:
+            return False
+        negative = Filter(column=column.name, op="<", values=(0,))
+        return self.count((negative,)) >= _LEDGER_SHARE * column.filled
+
+    def different(self, options: Sequence[Filter]) -> Sequence[Filter]:
+        """One option for all, where a client and a project of one name hold the same rows."""
+        if len(options) > 1 and len({option.column for option in options}) == len(options):
+            shared = self.count(options)
+            if all(self.count((option,)) == shared for option in options):
+                return options[:1]
+        return options
+
+    def values_kept(self, wanted: Filter) -> list[str]:
+        values, given = self.table.column(wanted.column).values, list(map(str, wanted.values))
+        if wanted.op == "contains":
+            return [value for value in values if any(fold(part) in fold(value) for part in given)]
+        return given if wanted.op == "is" else [value for value in values if value not in given]
+
+    def count(self, filters: Sequence[Filter]) -> int:
+        query = Query(table=self.table.name, operation="count", filters=tuple(filters))
+        return Tables((self.table,)).run(query).scope.hits
+
+    def _in_title(self, forms: Sequence[Phrase]) -> bool:
+        called = {(word,) for word in keys(self.table.name) if word.isalpha() and len(word) > 2}
+        return not called.isdisjoint(forms)
+
+
+def unique(columns: Iterable[Column]) -> Columns:
+    return tuple({column.name: column for column in columns}.values())
+
+
+def currency_of(unit: str) -> str | None:
+    return dict(language("en").phrases.get((fold(unit),))).get("currency")
+
+
+def yes_of(column: Column) -> str | None:
+    """For a column of yes and no, the value that says yes."""
+    yes, no = same_labels()["yes"], same_labels()["no"]
+    if len(column.values) <= 2 and all(fold(value) in (*yes, *no) for value in column.values):
+        return next((value for value in column.values if fold(value) in yes), None)
+    return None
+
+
+def _can_have(column: Column, concept: str) -> bool:
+    kind = concepts()[concept]["of"]
+    if kind != "number":
+        return column.dated if kind == "date" else column.role in ("label", "text")
+    adds_up = concept not in ("price", "balance", "rating", "wait")
+    timed = column.type == "duration" and concept not in ("duration", "wait")
+    return column.numeric and not timed and column.role in ("measure", "rate" * (not adds_up))
+
+
+def _by_kind(columns: Sequence[Column]) -> dict[str, Any]:
+    kinds: dict[str, list[Column]] = defaultdict(list)
+    for column in columns:
+        if column.role in ("measure", "rate"):
+            kinds["measure"].append(column)
+        elif column.role != "time" or column.dated:
+            kinds["dated" if column.dated else "dimension"].append(column)
+    return {kind: unique(held) for kind, held in kinds.items()}

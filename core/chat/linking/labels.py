@@ -1,0 +1,94 @@
+"""Finding a table's own values in a question: whole, in part, or mistyped."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from truthdeck.core.chat.linking.words import is_slip, unspaced
+from truthdeck.core.tables.schema import Column
+from truthdeck.core.text import fold
+
+Label = tuple[str, str]
+"""A column's name, and one of its values."""
+
+_PUNCTUATION = re.compile(r"[^\w\n ]+|_+")
+_SPACES = re.compile("  +")
+_SUGGESTED = 5
+_ALIKE = 70
+
+
+def spaced(text: str) -> str:
+    """Text as it is compared: its folded words, with a space between."""
+    return _SPACES.sub(" ", _PUNCTUATION.sub(" ", fold(text)))
+
+
+class Labels:
+    """The values of some columns. They are prepared as one text, which is quick for many."""
+
+    def __init__(self, columns: Iterable[Column]) -> None:
+        self._columns: list[str] = []
+        self._values: list[str] = []
+        spellings: list[str] = []
+        for column in columns:
+            other = [(value, s) for value, said in column.value_synonyms.items() for s in said]
+            self._values += (*column.values, *(value for value, _ in other))
+            spellings += (*column.values, *(synonym for _, synonym in other))
+            self._columns += [column.name] * (len(spellings) - len(self._columns))
+        lines = "\0".join(spellings).replace("\n", " ").replace("\0", " \n ")
+        self._text = spaced(f" {lines} ")
+        self._keys = self._text.replace(" ", "").split("\n")
+        self._known = frozenset(self._keys)
+
+    def whole(self, phrase: str) -> list[Label]:
+        """The labels spelled like the phrase, but for case, accents, spaces and punctuation."""
+        words = spaced(phrase).split()
+        key = "".join(words)
+        if not key or key not in self._known:
+            return []
+        found = self._with_key(key)
+        # `C` is not `C++`, and `a t` is not `AT`.
+        exact = [label for label in found if fold(label[1]) == fold(phrase)]
+        worded = [label for label in found if spaced(label[1]).split() == words]
+        return exact or worded or (found if len(key) > 5 or len(words) == 1 else [])
+
+    def holding(self, phrase: str) -> list[Label]:
+        """The labels in which the phrase stands as whole words."""
+        words = spaced(phrase).strip()
+        wanted = words if unspaced(words) else f" {words} "
+        if len(words) < 2 or wanted not in self._text:
+            return []
+        return self._at(at for at, line in enumerate(self._lines) if wanted in line)
+
+    def mistyped(self, phrase: str) -> list[Label]:
+        key = spaced(phrase).replace(" ", "")
+        near = process.extract(key, self._keys, scorer=OSA.distance, score_cutoff=2, limit=20)
+        return self._at(at for known, _, at in near if is_slip(key, known, name=True))
+
+    def mistyped_words(self, key: str) -> list[str]:
+        """The words within labels that `key` may be a slip for."""
+        near = process.extract(key, self._words, scorer=OSA.distance, score_cutoff=2, limit=20)
+        return [word for word, _, _ in near if is_slip(key, word, name=True)]
+
+    def alike(self, phrase: str) -> list[Label]:
+        """Labels to offer when the phrase is none of them."""
+        near = process.extract(
+            spaced(phrase), self._lines, scorer=fuzz.WRatio, score_cutoff=_ALIKE, limit=_SUGGESTED
+        )
+        return self._at(at for _, _, at in near)
+
+    @cached_property
+    def _lines(self) -> Sequence[str]:
+        return self._text.split("\n") if self._values else []
+
+    @cached_property
+    def _words(self) -> Sequence[str]:
+        return sorted(word for word in set(self._text.split()) if word.isalpha())
+
+    def _with_key(self, key: str) -> list[Label]:
+        return self._at(at for at, known in enumerate(self._keys) if known == key)
+
+    def _at(self, positions: Iterable[int]) -> list[Label]:
+        return list(dict.fromkeys((self._columns[at], self._values[at]) for at in positions))

@@ -1,0 +1,237 @@
+"""Giving each word of a question the senses that it can have, in the lexicon or in a table."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from truthdeck.core.chat.linking.glossary import Glossary, concept_words, yes_of
+from truthdeck.core.chat.linking.names import Named, exact_name, loose_name
+from truthdeck.core.chat.linking.terms import Term
+from truthdeck.core.chat.linking.vocabulary import Language, detect, language
+from truthdeck.core.chat.linking.words import Word, is_slip, split, unspaced
+from truthdeck.core.tables.query import Filter
+
+_LONGEST_PHRASE = 12
+_HIRAGANA = re.compile("[\u3041-\u309f]+")
+_NUMBER = re.compile(r"\d+(?:[., ]\d+)*")
+_YIELDS_TO_A_VALUE = frozenset(
+    "filler hint flow rows measure dimension dated currency refuse standing sort source topic "
+    "describe truths commitments conflicts decided files search fresh show sign".split()
+)
+"""A word with only these senses is taken as the table's own value, where it is one."""
+
+
+def link(question: str, glossary: Glossary | None = None) -> list[Term]:
+    words = split(question)
+    speech = detect([word.key for word in words])
+    linker = _Linker(question, speech, glossary)
+    terms = linker.terms(words)
+    if glossary:
+        terms = _with_loose_names(question, terms, glossary, speech)
+    if mended := linker.mended(words, terms):
+        terms = linker.terms(mended)
+        if glossary:
+            terms = _with_loose_names(question, terms, glossary, speech)
+    return _unknown_runs_joined(question, terms)
+
+
+@dataclass(frozen=True)
+class _Linker:
+    question: str
+    speech: Language
+    glossary: Glossary | None
+
+    def terms(self, words: Sequence[Word]) -> list[Term]:
+        """From the left, the longest phrase that means anything."""
+        terms = []
+        at = 0
+        while at < len(words):
+            for end in range(min(at + _LONGEST_PHRASE, len(words)), at, -1):
+                if senses := self._senses(words, at, end):
+                    break
+            start, stop = words[at].start, words[end - 1].end
+            terms.append(Term(start, stop, self.question[start:stop], senses))
+            at = end
+        return terms
+
+    def _senses(self, words: Sequence[Word], at: int, end: int) -> dict[str, Any]:
+        span = words[at:end]
+        phrase = tuple(word.key for word in span)
+        if any(word.quoted for word in span):
+            named = exact_name(phrase[0], self.glossary) if end - at == 1 else None
+            return {"value": named} if named else {}
+        senses = self.speech.senses(phrase)
+        if len(span) == 1 and (number := _number(phrase[0], self.speech)) is not None:
+            senses["number"] = number
+        if self.glossary:
+            senses = _with_columns(senses, self.glossary.senses(phrase, self.speech))
+            edges = (phrase[0], phrase[-1])
+            named = (
+                exact_name(self._written(span), self.glossary)
+                if all(map(_wordlike, edges))
+                else None
+            )
+            if named:
+                return self._with_value(senses, named, words, at, end)
+        if len(span) == 1 and not senses and _HIRAGANA.fullmatch(phrase[0]):
+            return {"filler": True, "glue": True}
+        if senses.keys() <= {"filler", "refuse", "topic"} and self._capitalised(words, at):
+            return {}
+        return senses
+
+    def _written(self, span: Sequence[Word]) -> str:
+        """With the marks that end `C++` and `C#`, and with any mended spelling."""
+        text = self.question[span[0].start : span[-1].end]
+        if split(text) and [word.key for word in split(text)] != [word.key for word in span]:
+            return " ".join(word.key for word in span)
+        return text + re.split("[^+#]", self.question[span[-1].end :])[0]
+
+    def _with_value(
+        self, senses: dict[str, Any], named: Named, words: Sequence[Word], at: int, end: int
+    ) -> dict[str, Any]:
+        """A value that is also a word of the language counts only beside its column's name."""
+        assert self.glossary
+        if senses.keys() <= _YIELDS_TO_A_VALUE:
+            return {"value": named} | {k: v for k, v in senses.items() if k == "dated"}
+        if senses.keys() & {"month", "weekday"} or re.fullmatch(r"(19|20)\d\d", words[at].key):
+            around = [self.speech.senses((word.key,)) for word in words[max(at - 1, 0) : at]]
+            dated = any("during" in each for each in around) or "month" not in senses
+            numbered = any(word.key[0].isdigit() for word in words[max(at - 1, 0) : end + 1])
+            is_value = not self.glossary.table.date or not (dated or numbered)
+        else:
+            as_written = self._written(words[at:end]) in named.options[0].values
+            is_value = as_written and self._capitalised(words, at) and "named" not in senses
+        return {"value": named} if is_value else senses | {"code": named}
+
+    def _capitalised(self, words: Sequence[Word], at: int) -> bool:
+        """Whether a capital marks the word out as a name."""
+        marked = [word.text[0].isupper() for word in words if word.text[0].isalpha()]
+        opens = at == 0 or self.question[: words[at].start].rstrip()[-1] in ".?!:"
+        plain = self.speech.code == "de" or all(marked) or words[at].text == "I"
+        return words[at].text[0].isupper() and not opens and not plain
+
+    def mended(self, words: Sequence[Word], terms: Sequence[Term]) -> list[Word] | None:
+        """The words with slips for known words put right, or None if there are none."""
+        unknown = {term.start for term in terms if not term.senses}
+        mended = [
+            replace(word, key=self._meant(word.key, name=self._capitalised(words, at)))
+            if word.start in unknown and word.key.isalpha() and not word.quoted
+            else word
+            for at, word in enumerate(words)
+        ]
+        return mended if mended != list(words) else None
+
+    def _meant(self, key: str, *, name: bool) -> str:
+        known = [self.speech.phrases.whole, language("en").phrases.whole]
+        if self.glossary:
+            known += (concept_words(part).whole for part in ("names", "hints", "rows"))
+        vocabulary = {word for phrases in known for phrase in phrases for word in phrase}
+        if self.glossary:
+            vocabulary.update(word for phrase in self.glossary.names for word in phrase)
+        if key in vocabulary:
+            return key
+        near = sorted(
+            w for w in vocabulary if abs(len(w) - len(key)) < 3 and is_slip(key, w, name=name)
+        )
+        near = [word for word in near if sorted(word) == sorted(key)] or near
+        meanings = {repr(sorted(self._senses([Word(w, w, 0, 0)], 0, 1))) for w in near}
+        return near[0] if len(meanings) == 1 else key
+
+
+def _wordlike(key: str) -> bool:
+    return key[0].isalnum()
+
+
+def _number(key: str, speech: Language) -> float | None:
+    """`1,000` is a thousand in English and one in German; `2,5` is two and a half in both."""
+    if clock := re.fullmatch(r"(\d+):([0-5]\d)", key):
+        return int(clock[1]) + int(clock[2]) / 60
+    if not _NUMBER.fullmatch(key) or len(key) > 18:
+        return None
+    grouping = "," if speech.code in ("en", "ja") else r"\."
+    digits = re.sub(rf"(?:{grouping}| )(?=\d{{3}}(?!\d))", "", key).replace(",", ".")
+    return float(digits) if digits.count(".") <= 1 else None
+
+
+def _with_columns(known: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
+    """`Total` and `count` may head a column, and still ask for a total or a count."""
+    if "measure" in table and known.keys() & {"operation", "count", "together"}:
+        return known | ({"hint": table["measure"]} if "named" in table else {})
+    if known.keys() & {"unit", "weekday"} and "named" not in table:
+        return known
+    flags = [column for column in table.get("dimension", ()) if yes_of(column)]
+    if flags:
+        yes = Filter(column=flags[0].name, values=(yes_of(flags[0]) or "",))
+        return {"dimension": (flags[0],), "value": Named((yes,))}
+    return known | table
+
+
+def _with_loose_names(
+    question: str, terms: list[Term], glossary: Glossary, speech: Language
+) -> list[Term]:
+    """Each unknown word, with its neighbours if need be, as some form or part of a name."""
+    terms = list(terms)
+    at = 0
+    while at < len(terms):
+        if _may_be_a_name(terms, at):
+            for first, last in _spans(terms, at):
+                start, end = terms[first].start, terms[last].end
+                if senses := loose_name(
+                    question[start:end], glossary, speech, _is_noun(terms, first, last)
+                ):
+                    terms[first : last + 1] = [Term(start, end, question[start:end], senses)]
+                    at = first
+                    break
+        at += 1
+    return terms
+
+
+def _may_be_a_name(terms: Sequence[Term], at: int) -> bool:
+    senses = terms[at].senses.keys()
+    if senses <= {"filler", "refuse", "topic"} and "filler" in senses:
+        return _follows(terms, at, "in")
+    return not senses - _YIELDS_TO_A_VALUE and not senses & {
+        "hint",
+        "rows",
+        "measure",
+        "dimension",
+        "dated",
+        "filler",
+        "show",
+    }
+
+
+def _spans(terms: Sequence[Term], at: int) -> list[tuple[int, int]]:
+    """The stretches of up to four terms that hold this one, the longest first."""
+    edges = [
+        n
+        for n in range(max(at - 3, 0), min(at + 4, len(terms)))
+        if n == at or not terms[n].has("glue", "in", "verb", "subject", "and", "or", "by", "month")
+    ]
+    spans = [(first, last) for first in edges for last in edges if first <= at <= last < first + 4]
+    return sorted(spans, key=lambda span: span[0] - span[1])
+
+
+def _is_noun(terms: Sequence[Term], first: int, last: int) -> bool:
+    """Whether the words stand where a condition would: `on hosting`, `hosting costs`."""
+    before_noun = any(term.has("rows", "measure") for term in terms[last + 1 : last + 2])
+    marked = not terms[first].text[0].islower() and first > 0
+    return marked or before_noun or _follows(terms, first, "in", "mentions", "except", "count")
+
+
+def _follows(terms: Sequence[Term], at: int, *kinds: str) -> bool:
+    before = [term for term in terms[:at] if not term.has("glue")]
+    return bool(before) and before[-1].has(*kinds)
+
+
+def _unknown_runs_joined(question: str, terms: list[Term]) -> list[Term]:
+    runs: list[Term] = []
+    for term in terms:
+        last = runs[-1] if runs else None
+        touching = last and last.end == term.start and not unspaced(term.text)
+        if last and not last.senses and (not term.senses or (touching and term.has("number"))):
+            runs[-1] = Term(last.start, term.end, question[last.start : term.end], {})
+        else:
+            runs.append(term)
+    return runs

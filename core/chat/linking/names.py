@@ -1,0 +1,150 @@
+"""From a name in a question to the filters that it can stand for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from truthdeck.core.chat.linking.glossary import Glossary, same_labels, yes_of
+from truthdeck.core.chat.linking.labels import Label, spaced
+from truthdeck.core.chat.linking.vocabulary import Language
+from truthdeck.core.chat.linking.words import keys, unquoted
+from truthdeck.core.tables.query import Filter
+from truthdeck.core.text import fold
+
+_OFFERED = 5
+"""More labels than this that hold a word are taken together, as a bank's payees often are."""
+
+
+@dataclass(frozen=True)
+class Named:
+    options: tuple[Filter, ...]
+    """More than one means that the user must choose."""
+    loose: bool = False
+    """It was not written as the table has it, so the answer says what it was taken for."""
+    negated: bool = False
+
+    @property
+    def columns(self) -> set[str]:
+        return {option.column for option in self.options}
+
+    def within(self, columns: Iterable[str]) -> "Named | None":
+        names = set(columns)
+        options = tuple(option for option in self.options if option.column in names)
+        return replace(self, options=options) if options else None
+
+
+def exact_name(text: str, glossary: Glossary | None) -> Named | None:
+    if glossary is None:
+        return None
+    found = glossary.labels.whole(text)
+    if not found and re.search(r"\d", text):
+        found = glossary.ids.whole(text)
+    return Named(_by_column(found)) if found else None
+
+
+def loose_name(text: str, glossary: Glossary, speech: Language, noun: bool) -> dict[str, Any]:
+    """The senses of words that are not exactly a name. Only a noun is looked for in prose."""
+    text = unquoted(text)
+    *start, last = keys(text) or ("",)
+    forms = [" ".join((*start, form)) for form in speech.forms(last)]
+    if not start and not _whole(forms, glossary) and (part := glossary.part_of_name(last, speech)):
+        return part
+    named = (
+        _whole(forms, glossary)
+        or _in_part([text, *forms], glossary)
+        or _same_meaning([fold(text), *forms], glossary)
+        or _negated(last, glossary, speech, bool(start))
+        or _mistyped(text, glossary)
+        or (in_prose(text, glossary, forms) if noun else None)
+    )
+    return {"value": replace(named, loose=True)} if named else {}
+
+
+def in_prose(text: str, glossary: Glossary, forms: Iterable[str] = ()) -> Named | None:
+    for form in (text, *(form for form in forms if fold(text).startswith(form))):
+        if found := glossary.prose.holding(form):
+            columns = dict.fromkeys(column for column, _ in found)
+            return Named(tuple(_containing(form, column, found, glossary) for column in columns))
+    return None
+
+
+def _whole(forms: Iterable[str], glossary: Glossary) -> Named | None:
+    found = next(filter(None, map(glossary.labels.whole, forms)), None)
+    return Named(_each(found)) if found else None
+
+
+def _in_part(forms: Iterable[str], glossary: Glossary) -> Named | None:
+    for form in forms:
+        found = glossary.labels.holding(form)
+        options: list[Filter] = []
+        for every in _by_column(found):
+            # Branches of one shop differ only in their numbers.
+            distinct = {re.sub(r"[\d\s]+", "", spaced(str(value))) for value in every.values}
+            if len(every.values) > _OFFERED:
+                options.append(_containing(form, every.column, found, glossary))
+            elif len(distinct) == 1:
+                options.append(every)
+            else:
+                options += (*_each(label for label in found if label[0] == every.column), every)
+        if options:
+            return Named(tuple(options))
+    return None
+
+
+def _same_meaning(forms: Iterable[str], glossary: Glossary) -> Named | None:
+    for form in forms:
+        for name, words in same_labels().items():
+            if form in words and name not in ("yes", "no"):
+                found = [label for word in words for label in glossary.labels.whole(word)]
+                return Named(_each(found)) if found else None
+    return None
+
+
+def _negated(key: str, glossary: Glossary, speech: Language, several: bool) -> Named | None:
+    """`Unpaid` is not Paid, `nonbillable` is not Billable, and `unassigned` has no assignee."""
+    for prefix in () if several else filter(key.startswith, speech.negating):
+        rest = key.removeprefix(prefix)
+        if len(rest) < 4:
+            continue
+        if named := _whole([rest], glossary) or _same_meaning([rest], glossary):
+            return replace(named, negated=True)
+        roots = (rest, re.sub("i[sz]ed$", "y", rest))
+        senses = [glossary.senses((root,), speech) for root in roots]
+        for column in (c for each in senses for c in each.get("dimension", each.get("dated", ()))):
+            if yes := yes_of(column):
+                return Named((Filter(column=column.name, values=(yes,)),), negated=True)
+            return Named((Filter(column=column.name, op="empty"),))
+    return None
+
+
+def _mistyped(text: str, glossary: Glossary) -> Named | None:
+    if found := glossary.labels.mistyped(text):
+        return Named(_each(found))
+    meant = glossary.labels.mistyped_words(fold(text)) if text.isalpha() else []
+    return _in_part(meant, glossary) if len(meant) == 1 else None
+
+
+def _containing(text: str, column: str, found: list[Label], glossary: Glossary) -> Filter:
+    """By `contains` where that picks just these values: `api` is also in `capital`."""
+    values = [value for name, value in found if name == column]
+    wanted = fold(text)
+    if sum(wanted in fold(value) for value in glossary.table.column(column).values) == len(values):
+        return Filter(column=column, op="contains", values=(text,))
+    return Filter(column=column, values=tuple(values))
+
+
+def _each(labels: Iterable[Label]) -> tuple[Filter, ...]:
+    """One option a label, where labels that differ only in case are one."""
+    alike: dict[Label, list[Label]] = defaultdict(list)
+    for column, value in dict.fromkeys(labels):
+        alike[column, fold(value)].append((column, value))
+    return tuple(option for each in alike.values() for option in _by_column(each))
+
+
+def _by_column(labels: Iterable[Label]) -> tuple[Filter, ...]:
+    values: dict[str, list[str]] = defaultdict(list)
+    for column, value in labels:
+        values[column].append(value)
+    return tuple(Filter(column=column, values=tuple(held)) for column, held in values.items())

@@ -1,0 +1,102 @@
+"""A question as words, and the slips of typing that still leave a word recognisable."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from rapidfuzz.distance import OSA, Levenshtein
+
+from truthdeck.core.text import fold
+
+_KANA_AND_KANJI = "\u3040-\u30ff\u3400-\u9fff々"
+# Japanese has no spaces, so each kanji and hiragana is a word, and phrases are runs of them.
+_WORD = re.compile(
+    rf"""
+      (?<!\w)(?: "[^"]+" | '[^']+' | `[^`]+` )(?!\w) | “[^”]+” | „[^“]+“ | ‘[^’]+’ | 「[^」]+」
+    | \d{{4}}-[Ww]\d\d? | \d{{4}}[-/]\d\d?(?:[-/]\d\d?)?(?!\d)
+    | \d\d?\.\ ?\d\d?\.(?:\ ?\d{{4}})?(?!\d) | \d\d?/\d\d?(?:/\d{{2,4}})?(?!\d) | \d\d?/\d{{4}}
+    | \d+:\d\d | \d+(?:[.,]\d+|\ \d{{3}}(?!\d))*
+    | [\u30a1-\u30fa\u30fc]+ | [{_KANA_AND_KANJI}]
+    | [^\W\d_{_KANA_AND_KANJI}]+
+    | [<>!]= | [<>=%€$£¥&+*/×÷–—≥≤~〜,、] | (?<=[\s\d])-(?=[\s\d])
+    """,
+    re.VERBOSE,
+)
+_QUOTES = "\"'`“„‘「"
+_UNSPACED = re.compile(f"[{_KANA_AND_KANJI}]")
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    key: str
+    """Without case, accents or quotation marks."""
+    start: int
+    end: int
+
+    @property
+    def quoted(self) -> bool:
+        return self.text[0] in _QUOTES
+
+
+def normalised(question: str) -> str:
+    """Full-width digits and the like as their plain forms, on one line."""
+    return " ".join(unicodedata.normalize("NFKC", question).split())
+
+
+def split(text: str) -> list[Word]:
+    return [
+        Word(found[0], fold(unquoted(found[0])), found.start(), found.end())
+        for found in _WORD.finditer(text)
+    ]
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if text[0] in _QUOTES else text
+
+
+def keys(text: str) -> tuple[str, ...]:
+    return tuple(word.key for word in split(text))
+
+
+def unspaced(text: str) -> bool:
+    """Whether the text is in a script that does not mark where words end."""
+    return bool(_UNSPACED.search(text))
+
+
+def stem(key: str) -> str:
+    """An English word without its ending, so that `refunded` and `refunds` meet."""
+    if len(key) > 4 and key.endswith(("ies", "ied")):
+        return key[:-3] + "y"
+    for ending in ("ing", "ed", "s"):
+        if key.endswith(ending) and len(key) - len(ending) >= 3 and not key.endswith(("ss", "us")):
+            key = key.removesuffix(ending)
+            break
+    if len(key) > 3 and key[-1] == key[-2]:
+        return key[:-1]
+    return key.removesuffix("e") if len(key) > 3 else key
+
+
+def is_slip(typed: str, meant: str, *, name: bool) -> bool:
+    """Whether `typed` is `meant` mistyped, and unlikely to be another word.
+
+    Names are held to more, since Marta and Maria, or Daniel and Daniela, are different people.
+    """
+    if len(meant) < 3 or re.findall(r"\d+", typed) != re.findall(r"\d+", meant):
+        return False
+    distance = OSA.distance(typed, meant)
+    if distance != 1:
+        return distance == 2 and min(len(typed), len(meant)) >= 9 and typed[:2] == meant[:2]
+    if sorted(typed) == sorted(meant) or _undoubled(typed) == _undoubled(meant):
+        return len(meant) >= 4 or not name
+    (edit,) = Levenshtein.editops(typed, meant)
+    at_the_end = max(edit.src_pos, edit.dest_pos) >= max(len(typed), len(meant)) - 1
+    if edit.src_pos == 0 or (name and at_the_end):
+        return len(meant) >= 8
+    if edit.tag == "insert":
+        return len(meant) >= (5 if name else 4)
+    return len(meant) >= (7 if name else 5)
+
+
+def _undoubled(key: str) -> str:
+    return re.sub(r"(.)\1+", r"\1", key)

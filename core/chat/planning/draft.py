@@ -1,0 +1,94 @@
+"""A query in the making, with the words that it has yet to account for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from truthdeck.core.chat.linking.glossary import Glossary
+from truthdeck.core.chat.linking.periods import Calendar
+from truthdeck.core.chat.linking.terms import Term
+
+_HARMLESS = (
+    "filler glue subject verb in all and or dash comma also that which show by per split "
+    "together single all_time so_far any counter how_much rows mentions one"
+).split()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """Each step of planning takes terms out of `left` and puts arguments in."""
+
+    glossary: Glossary
+    calendar: Calendar
+    terms: tuple[Term, ...]
+    left: tuple[Term, ...]
+    arguments: Mapping[str, Any]
+    earlier: Mapping[str, Any] = field(default_factory=dict)
+    """The arguments of the query that this one follows on from."""
+    variants: tuple[Mapping[str, Any], ...] = ({},)
+    """One call for each, where a single query cannot hold all that was asked."""
+    weight: float = 1
+    """How well the words fit, against the other drafts of the question."""
+    doubt: str = ""
+    """What only the user can settle."""
+    notes: tuple[str, ...] = ()
+
+    def find(self, *kinds: str) -> list[Term]:
+        return [term for term in self.left if term.has(*kinds)]
+
+    def first(self, kind: str) -> Any:
+        return next((term.senses[kind] for term in self.find(kind)), None)
+
+    def says(self, *kinds: str) -> bool:
+        """Whether the question has such a term, taken or not."""
+        return any(term.has(*kinds) for term in self.terms)
+
+    def before(self, term: Term, skip: tuple[str, ...] = ("glue",)) -> Term:
+        earlier = [t for t in self.terms if t.end <= term.start and not t.has(*skip)]
+        return earlier[-1] if earlier else Term(0, 0, "", {})
+
+    def after(self, term: Term, skip: tuple[str, ...] = ("glue",)) -> Term:
+        later = [t for t in self.terms if t.start >= term.end and not t.has(*skip)]
+        return later[0] if later else Term(0, 0, "", {})
+
+    def between(self, first: Term, last: Term) -> list[Term]:
+        return [term for term in self.terms if first.end <= term.start < last.start]
+
+    def taking(self, *taken: Term | str, weight: float = 1, **arguments: Any) -> Self:
+        """With these terms, or all of these kinds, accounted for by these arguments."""
+        kinds = [each for each in taken if isinstance(each, str)]
+        return replace(
+            self,
+            left=tuple(term for term in self.left if term not in taken and not term.has(*kinds)),
+            arguments={**self.arguments, **arguments},
+            weight=self.weight * weight,
+        )
+
+    def doubting(self, doubt: str) -> Self:
+        return replace(self, doubt=self.doubt or doubt)
+
+    def noting(self, *notes: str) -> Self:
+        return replace(self, notes=(*self.notes, *notes))
+
+    def varying(self, variants: list[dict[str, Any]]) -> Self:
+        return replace(self, variants=tuple({**a, **b} for a in self.variants for b in variants))
+
+    def get(self, argument: str) -> Any:
+        return self.arguments.get(argument)
+
+    @property
+    def grouped(self) -> bool:
+        return bool(self.get("group_by") or self.get("every"))
+
+    @property
+    def compared(self) -> bool:
+        return bool(self.get("against") or self.get("versus"))
+
+    @property
+    def unread(self) -> tuple[Term, ...]:
+        """The terms that would be dropped if the query ran now."""
+        return tuple(term for term in self.left if not _harmless(term))
+
+
+def _harmless(term: Term) -> bool:
+    return term.has(*_HARMLESS) or (term.has("hint") and not term.has("state"))

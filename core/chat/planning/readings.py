@@ -1,0 +1,154 @@
+"""Every query that a question can mean on one table, each with the words that it leaves unread."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import get_args
+
+from pydantic import ValidationError
+
+from truthdeck.core.chat.answer import FOLLOWS
+from truthdeck.core.chat.linking.clauses import read_clauses
+from truthdeck.core.chat.linking.dates import read_periods
+from truthdeck.core.chat.linking.glossary import Glossary, glossary_of
+from truthdeck.core.chat.linking.link import link
+from truthdeck.core.chat.linking.periods import Calendar
+from truthdeck.core.chat.linking.terms import Term
+from truthdeck.core.chat.planning import conditions, figures, grouping, ranking, timing
+from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.settings import Weekday
+from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.schema import Table
+
+_STEPS: tuple[Callable[[Draft], Iterable[Draft]], ...] = (
+    timing.settle_periods,
+    timing.settle_date_column,
+    conditions.settle_names,
+    grouping.settle_groups,
+    grouping.settle_dimensions,
+    grouping.settle_grain,
+    grouping.settle_pronouns,
+    figures.settle_column,
+    figures.settle_operation,
+    figures.settle_flow,
+    ranking.settle_tests,
+    ranking.settle_ranking,
+    ranking.settle_layout,
+)
+_BEAM = 16
+_OF_THE_TABLE = {
+    "names": 2,
+    "groups": 2,
+    "dimension": 1.5,
+    "measure": 1.5,
+    "rows": 1,
+    "hint": 0.5,
+    "test": 0.5,
+}
+"""How strongly each kind of term ties a question to one table and not to another."""
+_TARGETS = ("measure", "rows", "count", "how_much", "often", "hint", "who", "list")
+
+
+@dataclass(frozen=True)
+class Reading:
+    queries: tuple[Query, ...]
+    weight: float
+    unread: tuple[Term, ...]
+    doubt: str
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Readings:
+    glossary: Glossary
+    terms: tuple[Term, ...]
+    best: tuple[Reading, ...]
+    """Those that leave the fewest words unread, the likeliest first."""
+    follows: bool
+
+    @property
+    def unread(self) -> tuple[Term, ...]:
+        return self.best[0].unread if self.best else tuple(t for t in self.terms if not t.senses)
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.best) and not self.unread
+
+    @property
+    def ties(self) -> float:
+        """How much of the question is this table's own vocabulary."""
+        return sum(
+            max((w for kind, w in _OF_THE_TABLE.items() if term.has(kind)), default=0)
+            + 0.25 * term.has("named")
+            + term.has("title")
+            for term in self.terms
+            if not term.has("filler") or term.has("names", "measure")
+        )
+
+    def says(self, *kinds: str) -> bool:
+        return any(term.has(*kinds) for term in self.terms)
+
+
+def calendar_of(table: Table, today: date, week_start: Weekday) -> Calendar:
+    covered = table.date_range
+    return Calendar(today, get_args(Weekday).index(week_start), covered[1] if covered else None)
+
+
+def read(question: str, table: Table, calendar: Calendar, earlier: Query | None = None) -> Readings:
+    """`earlier` is the query before, on which a question that is only a fragment builds."""
+    glossary = glossary_of(table)
+    terms = read_periods(question, link(question, glossary), calendar)
+    terms = read_clauses(question, terms, glossary)
+    inherited = dict(earlier) if earlier and earlier.table == table.name and _follows(terms) else {}
+    start = Draft(
+        glossary=glossary,
+        calendar=calendar,
+        terms=tuple(terms),
+        left=tuple(terms),
+        arguments={"table": table.name, "filters": (), "group_by": (), **inherited},
+        earlier=inherited,
+        notes=(FOLLOWS,) * bool(inherited),
+    )
+    drafts = [start]
+    for step in _STEPS:
+        drafts = [new for draft in drafts for new in step(draft)][:_BEAM]
+    return Readings(glossary, tuple(terms), _best(drafts), bool(inherited))
+
+
+def _follows(terms: Sequence[Term]) -> bool:
+    """`And in March?` and `only the billable ones` cannot stand alone; `hours in March` can."""
+    opening = next(
+        (term for term in terms if term.has("also") or not term.has("filler", "comma")), None
+    )
+    if any(term.has("that") for term in terms):
+        return True
+    targets = [term for term in terms if term.has(*_TARGETS)]
+    ranks = any(t.has(*grouping.RANKS) for t in terms) and any(
+        t.has("dimension", "unit") for t in terms
+    )
+    if opening and opening.has("also"):
+        return opening.senses["also"] == "always" or not targets
+    return not targets and not ranks
+
+
+def _best(drafts: Iterable[Draft]) -> tuple[Reading, ...]:
+    readings: dict[tuple[Query, ...], Reading] = {}
+    for draft in sorted(drafts, key=lambda draft: (len(draft.unread), -draft.weight)):
+        if queries := _queries(draft):
+            reading = Reading(queries, draft.weight, draft.unread, draft.doubt, draft.notes)
+            readings.setdefault(queries, reading)
+    fewest = min((len(reading.unread) for reading in readings.values()), default=0)
+    return tuple(reading for reading in readings.values() if len(reading.unread) == fewest)
+
+
+def _queries(draft: Draft) -> tuple[Query, ...]:
+    """Nothing, where the words ask for a combination that a query cannot hold."""
+    every = ({**draft.arguments, **variant} for variant in draft.variants)
+    given = [
+        {k: v for k, v in each.items() if k in Query.model_fields and v is not None}
+        for each in every
+    ]
+    try:
+        return tuple(dict.fromkeys(map(Query.model_validate, given)))
+    except ValidationError:
+        return ()

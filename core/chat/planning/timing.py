@@ -1,0 +1,203 @@
+"""Which dates a question is about, and whether it sets one period against another."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from truthdeck.core.chat.linking.dates import Range, Shift
+from truthdeck.core.chat.linking.periods import Period, span
+from truthdeck.core.chat.linking.terms import Term
+from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.tables import query
+
+_COMPARING = ("versus", "compare", "change", "more", "than")
+
+
+def settle_periods(draft: Draft) -> Iterator[Draft]:
+    if not draft.glossary.table.date:
+        yield draft
+        return
+    if days := draft.find("weekdays"):
+        draft = _weekdays(draft, days)
+    if draft.find("all_time"):
+        draft = draft.taking(period=None, against=None)
+    if unclear := draft.find("dates"):
+        for period in unclear[0].senses["dates"]:
+            one = draft.taking(unclear[0], period=as_argument(period))
+            yield one.doubting(f"“{unclear[0].text}” can be read day first or month first")
+        if unclear[0].senses["dates"]:
+            return
+    terms = draft.find("period", "shift")
+    periods = _resolved(draft, terms)
+    if len(periods) == 1:
+        yield from _one(draft.taking(*terms), periods[0], terms[0])
+    elif periods:
+        yield from _several(draft, periods, terms)
+    elif draft.find("year_on_year"):
+        yield draft.taking("year_on_year", every="year")
+    elif draft.says(*_COMPARING) and not draft.says("names", "every", "per_unit"):
+        yield _compared(draft, own, own.previous()) if (own := _earlier(draft)) else draft
+    else:
+        yield draft
+
+
+def as_argument(period: Period) -> query.Period:
+    return query.Period(
+        start=None if period.start == date.min else period.start,
+        end=None if period.end == date.max else period.end,
+    )
+
+
+def _earlier(draft: Draft) -> Period | None:
+    period = draft.earlier.get("period")
+    return Period(period.start, period.end) if period and period.start and period.end else None
+
+
+def _weekdays(draft: Draft, terms: list[Term]) -> Draft:
+    days = [set(term.senses["weekdays"]) for term in terms]
+    before = draft.before(terms[0], ("glue", "in"))
+    if before.has("except", "not"):
+        rest = set(range(1, 8)).difference(*days)
+        return draft.taking(*terms, before, weekdays=tuple(sorted(rest)))
+    if len(terms) > 1 and draft.says(*_COMPARING):
+        apart = [{"weekdays": tuple(sorted(each))} for each in days]
+        return draft.taking(*terms, *_COMPARING).varying(apart)
+    return draft.taking(*terms, weekdays=tuple(sorted(set.union(*days))))
+
+
+def _resolved(draft: Draft, terms: list[Term]) -> list[Period]:
+    """Each term as days: a shift is told from its neighbour, and a year is shared."""
+    told = [term.senses["period"] for term in terms if term.has("period")]
+    base = next(iter(told), None) or _earlier(draft)
+    dated = [period for period in (*told, _earlier(draft)) if period and period.has_year]
+    periods: list[Period] = []
+    for term in terms:
+        period = term.senses.get("period")
+        if period is None:
+            shift: Shift = term.senses["shift"]
+            now = base or draft.calendar.relative(shift.unit or "month", 0)
+            period = shift.of(now, draft.calendar)
+        elif period.yearless and dated and not dated[0].relative:
+            moved = period.in_year(dated[0].start.year)
+            fits = moved.start <= draft.calendar.today and not any(map(moved.same, told))
+            period = moved if fits else period
+        periods.append(period)
+    return periods
+
+
+def _one(draft: Draft, period: Period, term: Term) -> Iterator[Draft]:
+    other_sides = len([n for t in draft.find("names") for n in t.senses["names"].each]) > 1
+    series = draft.says("every", "per_unit", "unit") or len(draft.find("measure")) > 1
+    closed = period.start != date.min and period.end != date.max
+    if draft.find("year_on_year") and closed:
+        yield _compared(draft.taking("year_on_year"), period, period.moved("year", -1))
+    elif not (closed and draft.says(*_COMPARING)) or other_sides or series:
+        yield draft.taking(period=as_argument(period), against=_kept_gap(draft, period))
+    elif isinstance(period, Range):
+        yield _compared(draft, period.ends[1], period.ends[0])
+    elif draft.before(term, ("glue", "in")).has("versus", "than") or (
+        draft.earlier and draft.says("compare")
+    ):
+        own = _earlier(draft) or _present(draft, period)
+        yield (
+            _compared(draft, own, period)
+            if own and not own.same(period)
+            else draft.doubting(f"what should {term.text} be compared with").taking(
+                period=as_argument(period)
+            )
+        )
+    elif draft.says("change"):
+        yield _compared(draft, period, period.previous())
+    else:
+        yield draft.taking(period=as_argument(period), against=None)
+
+
+def _kept_gap(draft: Draft, period: Period) -> query.Period | None:
+    """`And in March?` after a comparison with the month before compares March with February."""
+    own, against = _earlier(draft), draft.earlier.get("against")
+    if not own or period.start == date.min or period.end == date.max:
+        return None
+    for step in (Period.previous, lambda each: each.moved("year", -1)):
+        if against == as_argument(step(own)):
+            return as_argument(step(period))
+    return None
+
+
+def _present(draft: Draft, other: Period) -> Period | None:
+    """The period of today that is as long as another."""
+    unit = {1: "month", 3: "quarter", 12: "year"}.get(other.months)
+    unit = unit or {1: "day", 7: "week"}.get(other.days)
+    return draft.calendar.relative(unit, 0) if unit else None
+
+
+def _several(draft: Draft, periods: list[Period], terms: list[Term]) -> Iterator[Draft]:
+    first, second, *more = periods
+    gap = draft.between(terms[0], terms[1])
+    listed = all(
+        all(term.has("and", "or", "comma", "in", "glue") for term in draft.between(a, b))
+        and any(term.has("and", "or", "comma") for term in draft.between(a, b))
+        for a, b in zip(terms, terms[1:], strict=False)
+    )
+    taken = draft.taking(*terms)
+    if not more and draft.says(*_COMPARING) and not any(t.has("except", "not") for t in gap):
+        if second.months == 12 and second.relative and 0 < first.days < 360:
+            second = first.moved("year", -1)
+        if draft.says("change") and not draft.says("versus") and first.start < second.start:
+            first, second = second, first
+        yield _compared(taken, first, second)
+    elif listed or (more and draft.says(*_COMPARING)):
+        yield from _listed(taken, periods)
+    elif not more and (inner := _inside(first, second) or _inside(second, first)):
+        yield taken.taking(period=as_argument(inner), against=None)
+    else:
+        yield draft.taking(terms[0], period=as_argument(first), against=None)
+
+
+def _inside(inner: Period, outer: Period) -> Period | None:
+    """`In 2024, how many in March`."""
+    if outer.months == 12 and inner.yearless and inner.days != 7:
+        return inner.in_year(outer.start.year)
+    return inner if outer.start <= inner.start and inner.end <= outer.end else None
+
+
+def _listed(draft: Draft, periods: list[Period]) -> Iterator[Draft]:
+    """`March and April` is one total or one figure for each."""
+    ordered = sorted(periods, key=lambda period: period.start)
+    adjoining = all((b.start - a.end).days == 1 for a, b in zip(ordered, ordered[1:], strict=False))
+    apart = draft.says("split", "or", "which", *_COMPARING) and not draft.says("together")
+    whole = span(ordered[0], ordered[-1]) if adjoining else None
+    if whole and not apart:
+        yield draft.taking(period=as_argument(whole), against=None)
+    if whole and draft.says("together", "operation", "every", "per_unit") and not apart:
+        return
+    weight = 0.5 if whole and not apart else 1
+    if len(periods) == 2 and not draft.says("every", "per_unit", "share"):
+        yield _compared(draft, *periods).taking(weight=weight)
+    else:
+        each = [{"period": as_argument(period)} for period in periods]
+        yield draft.taking(*_COMPARING, against=None, weight=weight).varying(each)
+
+
+def _compared(draft: Draft, period: Period, against: Period) -> Draft:
+    return draft.taking(period=as_argument(period), against=as_argument(against), versus=None)
+
+
+def settle_date_column(draft: Draft) -> Iterator[Draft]:
+    """`Closed in March` dates rows by their closing; `closed` alone keeps those that have one."""
+    table = draft.glossary.table
+    for term in draft.find("dated"):
+        column = table.date if table.date in term.senses["dated"] else term.senses["dated"][0]
+        timed = draft.get("period") or draft.says("every", "per_unit", "unit", "when")
+        if column == table.date:
+            draft = draft if term.has("value", "hint") else draft.taking(term)
+        elif timed:
+            draft = draft.taking(term, date_column=column.name)
+        elif not term.has("names", "hint"):
+            op = (
+                "empty"
+                if (negation := draft.before(term, ("glue", "verb"))).has("not")
+                else "not_empty"
+            )
+            held = query.Filter(column=column.name, op=op)
+            taken = (term, negation) if op == "empty" else (term,)
+            draft = draft.taking(*taken, filters=(*draft.get("filters"), held))
+    yield draft

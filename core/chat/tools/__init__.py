@@ -1,0 +1,1 @@
+"""The five tools. Each takes typed arguments, writes nothing, and words its own result."""

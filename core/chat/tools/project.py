@@ -1,0 +1,184 @@
+"""The three tools over the project: its truths, its commitments and its files."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import date
+
+from truthdeck.core.board import query as board_query
+from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.state import NO_STORE, Board
+from truthdeck.core.chat.answer import Result
+from truthdeck.core.chat.sources import Sources
+from truthdeck.core.chat.tools.arguments import Commitments, Search, Truths, call_of
+from truthdeck.core.crosscheck import crosscheck
+from truthdeck.core.text import counted, one_line
+from truthdeck.core.truths import search as truth_search
+from truthdeck.core.truths.library import Library, Truth
+from truthdeck.core.truths.words import comparable, subjects_of, words_of
+
+_QUOTED = 3
+"""How many records a sentence quotes. The table shows the rest."""
+_SHOWN = 50
+_RELEVANT = 0.6
+"""A truth that scores less than this share of the best one only has a word in common."""
+_MARKS = {"conflicts": ("conflict", "rival pin"), "contradictions": (), None: ()}
+
+
+def truths(asked: Truths, sources: Sources, today: date) -> Result:
+    library = sources.library()
+    filters = truth_search.Filters(
+        statuses=[asked.status] if asked.status else [],
+        tags=[asked.tag] if asked.tag else [],
+        needs_look=_needing_a_look(asked, library, sources, today),
+    )
+    found = truth_search.search(library, asked.text, filters, mode="any")
+    hits = _relevant(found.truths, found.scores)
+    if asked.ids:
+        hits = [truth for id_ in asked.ids for truth in library.with_id(id_) if truth in hits]
+    about = _about("truths", asked)
+    quoted = [f"{truth.name} ({_standing(truth)}): {truth.summary}" for truth in hits[:_QUOTED]]
+    return Result(
+        call=call_of(asked),
+        understood=about,
+        columns=("id", "status", "statement", "rationale"),
+        rows=tuple((t.name, t.status, t.summary, one_line(t.rationale)) for t in hits[:_SHOWN]),
+        scope=replace(found.scope, hits=len(hits), shown=len(hits[:_SHOWN])),
+        sentence=_found(about, quoted, len(hits), found.scope.searched, found.cause),
+        units=(None,) * 4,
+        notes=(f"no truth holds {', '.join(found.unmatched)}",) * bool(hits and found.unmatched),
+        problems=found.problems,
+    )
+
+
+def _needing_a_look(
+    asked: Truths, library: Library, sources: Sources, today: date
+) -> Collection[str] | None:
+    if not asked.needs_look:
+        return None
+    from truthdeck.core.truths.health import check
+
+    return {
+        key
+        for key, findings in check(library, sources.settings, today).by_truth.items()
+        if asked.needs_look in ("any", *(finding.kind for finding in findings))
+    }
+
+
+def _relevant(ranked: Sequence[Truth], scores: Sequence[float]) -> list[Truth]:
+    """What holds now comes before what was replaced, however well that matches."""
+    if not scores:
+        return list(ranked)
+    close = [t for t, own in zip(ranked, scores, strict=True) if own >= _RELEVANT * scores[0]]
+    return sorted(close, key=lambda truth: truth.status == "deprecated")
+
+
+def _standing(truth: Truth) -> str:
+    replaced = f", superseded by {truth.superseded_by}" if truth.superseded_by else ""
+    return f"{truth.status or 'no status'}{replaced}"
+
+
+def commitments(asked: Commitments, sources: Sources) -> Result:
+    board = sources.board()
+    wanted = board_query.Filter(
+        status=(asked.status,) if asked.status else (),
+        kind=(asked.kind,) if asked.kind else (),
+        source=(asked.source,) if asked.source else (),
+        mark=_MARKS.get(asked.only, (str(asked.only),)),
+    )
+    selection = board_query.select(board, wanted)
+    hits = list(selection.commitments)
+    if asked.ids:
+        named = {each.key for id_ in asked.ids for each in board.matching(id_)}
+        hits = [each for each in hits if each.key in named]
+    against = crosscheck(board, sources.library())
+    if asked.only == "contradictions":
+        hits = [each for each in hits if any(m.commitment == each for m in against)]
+    hits = _on_subject(hits, asked.text)
+    if asked.only == "conflicts":  # Both sides, though the words may be in only one.
+        rivals = (c.members for c in board.conflicts if not set(hits).isdisjoint(c.members))
+        hits = list(dict.fromkeys([*(each for side in rivals for each in side), *hits]))
+    shown = hits[::-1][: asked.latest] if asked.latest else hits[:_SHOWN]
+    about = _about("commitments", asked)
+    quoted = [f"{c.id} ({c.status}): {one_line(c.claim)}" for c in shown[:_QUOTED]]
+    cause = "" if board.stores else NO_STORE
+    notes = [
+        *(f"conflict: {c.summary}" for c in board.conflicts if set(c.members) & set(shown)),
+        *(str(meeting) for meeting in against if meeting.commitment in shown),
+    ]
+    return Result(
+        call=call_of(asked),
+        understood=about,
+        columns=("id", "status", "kind", "claim", "source", "marks"),
+        rows=tuple(_row(board, each) for each in shown),
+        scope=replace(selection.scope, hits=len(hits), shown=len(shown)),
+        sentence=_found(about, quoted, len(hits), selection.scope.searched, cause),
+        units=(None,) * 6,
+        notes=tuple(notes),
+        problems=selection.problems,
+    )
+
+
+def _on_subject(records: Sequence[Commitment], text: str) -> list[Commitment]:
+    """Those that hold the most of the text's words, with the ones that still bind first."""
+    held = {record: subjects_held(text, record) for record in records}
+    most = max([*held.values(), bool(subjects_of(text))])
+    return sorted((r for r in records if held[r] == most), key=lambda record: not record.live)
+
+
+def subjects_held(text: str, record: Commitment) -> int:
+    if not (subjects := subjects_of(text)):
+        return 0
+    words = words_of(comparable(" ".join((record.claim, record.note, *record.scope))))
+    return sum(any(word.startswith(stem) for word in words) for stem in subjects)
+
+
+def _row(board: Board, each: Commitment) -> tuple[str, ...]:
+    marks = ", ".join(board.store_of(each).marks(each))
+    return each.id, each.status, each.kind, one_line(each.claim), each.source, marks
+
+
+def search(asked: Search, sources: Sources) -> Result:
+    from truthdeck.core.search.request import Request
+    from truthdeck.core.search.run import search as search_lines
+
+    everywhere = asked.hidden
+    request = Request(
+        asked.text,
+        limit=_SHOWN,
+        literal=True,
+        ignore_case=True,
+        hidden=everywhere,
+        ignored=everywhere,
+    )
+    found = search_lines(sources.root, request, sources.settings.search)
+    places = [f"{hit.path}:{hit.line}" for hit in found.hits[:_QUOTED]]
+    lines = f"{counted(found.scope.hits, 'line')} with “{asked.text}”"
+    said = f"Found {lines} in {counted(found.scope.searched, 'file')} searched"
+    said += f": {', '.join(places)}" * bool(places) + ", …" * (found.scope.hits > _QUOTED)
+    leads = (f" There is more: {lead.summary()}." for lead in found.elsewhere)
+    return Result(
+        call=call_of(asked),
+        understood=f"search {'all ' * everywhere}files for “{asked.text}”",
+        columns=("path", "line", "text"),
+        rows=tuple((hit.path, hit.line, hit.text.strip()) for hit in found.hits),
+        scope=found.scope,
+        sentence=f"{said}.{''.join(leads)}",
+        units=(None,) * 3,
+        notes=tuple(found.advice()),
+        problems=found.problems,
+    )
+
+
+def _about(records: str, asked: Truths | Commitments) -> str:
+    given = asked.model_dump(exclude_defaults=True, exclude={"text", "ids"})
+    narrowed = ", ".join(f"{name} {value}".replace("_", " ") for name, value in given.items())
+    parts = (", ".join(asked.ids), asked.text and f"about “{asked.text}”")
+    return " ".join(filter(None, (records, *parts, narrowed and f"({narrowed})")))
+
+
+def _found(about: str, quoted: Sequence[str], hits: int, searched: int, cause: str) -> str:
+    if not hits:
+        return f"Found no {about} among the {searched:,} searched{': ' * bool(cause)}{cause}."
+    count = f"{hits:,} found. " if hits > 1 else ""
+    more = f" {hits - len(quoted):,} more are not quoted here." if hits > len(quoted) else ""
+    return count + " ".join(quoted) + more
