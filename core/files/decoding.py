@@ -1,10 +1,12 @@
 """Bytes to text and back, in the encodings that people's editors write."""
 
 import codecs
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from truthdeck.core.errors import FileError
+from truthdeck.core.files.code_pages import likely_code_pages
 from truthdeck.core.files.reading import read_bytes
 
 # UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
@@ -15,7 +17,6 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_LEGACY = ["cp1252", "cp1250", "cp1251", "cp932", "gb18030"]
 _SAMPLE_BYTES = 4096
 
 
@@ -66,18 +67,12 @@ def _legacy(raw: bytes) -> Decoded | None:
     # Valid multi-byte sequences beside a few bad bytes mean damaged UTF-8, not another encoding.
     lenient = raw.decode("utf-8", "replace")
     bad = lenient.count("\ufffd")
-    if len(lenient) - len(lenient.encode("ascii", "ignore")) - bad > bad:
+    if len(lenient) - len(lenient.encode("ascii", "ignore")) - bad > bad or b"\0" in raw:
         return None
-
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(raw, cp_isolation=_LEGACY)
-    if (best := matches.best()) is None:
-        return None
-    tied = [m for m in matches if m.chaos <= best.chaos and m.coherence >= best.coherence]
-    names = {name for match in tied for name in match.could_be_from_charset}
-    encoding = next((name for name in _LEGACY if name in names), best.encoding)
-    return Decoded(raw.decode(encoding), encoding)
+    for encoding in likely_code_pages(raw):
+        with suppress(UnicodeDecodeError):
+            return Decoded(raw.decode(encoding), encoding)
+    return None
 
 
 def read_text(path: Path, limit: int, encoding: str | None = None) -> Decoded:

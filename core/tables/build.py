@@ -99,7 +99,7 @@ def _with_synonyms(field: Field, source: DataSource, implied: tuple[str, ...]) -
 
 def _profiled(database: Database, columns: list[Column]) -> tuple[Column, ...]:
     """The columns with their counts, ranges and sums, from one pass over the table."""
-    figures = []
+    figures: list[str] = []
     for n, column in enumerate(columns):
         ranged = column.type not in ("text", "list") and not column.doubt
         summed = ranged and column.role == "measure" and not column.unit_column
@@ -109,9 +109,10 @@ def _profiled(database: Database, columns: list[Column]) -> tuple[Column, ...]:
     found = database.row(f"SELECT {', '.join(figures) or 0} FROM data")
     profiled = []
     for n, column in enumerate(columns):
-        filled, low, high, total, size = found[5 * n : 5 * n + 5]
-        total = None if total is None else exact(total, size)
-        profiled.append(replace(column, filled=filled, min=plain(low), max=plain(high), sum=total))
+        filled, *ends, summed, size = found[5 * n : 5 * n + 5]
+        least, most = map(plain, ends)
+        whole = None if summed is None else exact(summed, size)
+        profiled.append(replace(column, filled=filled, min=least, max=most, sum=whole))
     return tuple(profiled)
 
 

@@ -15,7 +15,7 @@ from truthdeck.core.settings import DataSource, Settings, Weekday
 from truthdeck.core.tables.query import Query
 from truthdeck.core.tables.result import Result
 from truthdeck.core.tables.schema import Table
-from truthdeck.core.tables.sources import source_files, write_ahead_log
+from truthdeck.core.tables.sources import side_files, source_files
 from truthdeck.core.text import counted, fold
 
 
@@ -77,7 +77,7 @@ class Catalog:
         self._tables = Tables()
 
     def sources(self) -> list[DataSource]:
-        """Those that were named come first, with any corrections that the settings have for them."""
+        """Those that were named come first, with any corrections that the settings have."""
         configured = [(source, self._files(source)) for source in self.settings.data]
         named: dict[frozenset[Path] | str, DataSource] = {}
         for path in self.extra_paths:
@@ -117,9 +117,7 @@ class Catalog:
 
 
 def _state(file: Path) -> object:
-    log = stamp(write_ahead_log(file))
-    # Reading a database can touch its log's ctime, so only the time of writing and the size count.
-    return file, stamp(file), log and (log[0], log[2])
+    return file, *map(stamp, (file, *side_files(file)))
 
 
 def _named_apart(tables: list[Table]) -> tuple[Table, ...]:

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from truthdeck.core.errors import FileError
+from truthdeck.core.files.writing import locked, write_atomic
 from truthdeck.core.text import printable
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -20,14 +22,11 @@ def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], separator: 
 
 def save_csv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write a new file. It never replaces one, since that could be the user's data."""
-    try:
+    with locked(path):
+        if os.path.lexists(path):
+            raise FileError(path, "already exists; choose another name")
         # Without the byte order mark, Excel takes UTF-8 for the local code page.
-        with path.open("x", encoding="utf-8-sig", newline="") as file:
-            file.write(as_csv(columns, rows))
-    except FileExistsError:
-        raise FileError(path, "already exists; choose another name") from None
-    except OSError as error:
-        raise FileError(path, f"was not written: {error.strerror}") from error
+        write_atomic(path, as_csv(columns, rows).encode("utf-8-sig"))
 
 
 def _inert(value: object) -> object:

@@ -1,9 +1,10 @@
 """From a source's files to its tables."""
 
 import glob
-import os
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from truthdeck.core.errors import FileError, Problem
@@ -16,10 +17,11 @@ from truthdeck.core.tables.schema import Table
 from truthdeck.core.tables.shape.lookups import join_lookups
 from truthdeck.core.tables.sheet import Row, Sheet, distinct_headers, names_a_period
 from truthdeck.core.tables.staging import header_keys
-from truthdeck.core.tables.vocabulary import STATED_BALANCE, TOTAL
+from truthdeck.core.tables.vocabulary import STATED_BALANCE, TOTAL, plain_words
 
 _PROBLEMS_SHOWN = 50
 _LABELS_CHECKED = 2_000
+_LAST_WORD = re.compile(r"(?<=[-_. ])[^-_. ]+$")
 
 
 def load_source(
@@ -59,6 +61,8 @@ class _Load:
             )
         unread = [f"{error.path.name} could not be read" for error in self.errors]
         groups = self._chosen(groups, files)
+        self._check_ignored([header for group in groups for s in group for header in s.headers])
+        unread += _strays(groups)
         tables = [table for group in groups if (table := self._table(group, len(groups) == 1))]
         self.database.seal()
         tables = [replace(table, warnings=(*unread, *table.warnings)) for table in tables]
@@ -89,12 +93,18 @@ class _Load:
             self.errors.append(FileError(files[0], f"has no table `{wanted}`; it has {known}"))
         return [group for group in chosen if group]
 
+    def _check_ignored(self, headers: list[str]) -> None:
+        for name in self.source.ignore if headers else ():
+            if not any(same_name(name, header) for header in headers):
+                message = f"data.ignore: {self.source.path} has no column `{name}`"
+                self.errors.append(FileError(self.root / PROJECT_FILE, message))
+
     def _table(self, group: list[Sheet], alone: bool) -> Table | None:
         scanned = any(map(_is_scanned_text, group))
         try:
             table, errors = build_table(
                 self.root,
-                _name(group, alone),
+                _name(group, alone, growing=glob.has_magic(self.source.path)),
                 _labelled(group),
                 self.source,
                 self.calendar,
@@ -147,6 +157,19 @@ def _belongs(sheet: Sheet, group: list[Sheet]) -> bool:
     )
 
 
+def _strays(groups: list[list[Sheet]]) -> Iterator[str]:
+    """An export that is named like the others but has other columns leaves a gap in their table."""
+    series: dict[tuple[str, str], list[list[Sheet]]] = {}
+    for group in groups:
+        words = plain_words(group[0].path.stem).split()
+        title = " ".join(word for word in words if not names_a_period(word))
+        series.setdefault((re.sub(r"\d", "", title), group[0].name), []).append(group)
+    for alike in series.values():
+        for group in sorted(alike, key=len, reverse=True)[1:]:
+            names = ", ".join(sheet.path.name for sheet in group)
+            yield f"{names}: other columns than in the rest, so read as a table apart"
+
+
 def _labelled(group: list[Sheet]) -> list[Sheet]:
     """Sheets of one workbook, each row with its sheet's name: it may be the only date there is."""
     if len(group) < 2 or len({sheet.path for sheet in group}) == len(group):
@@ -161,14 +184,19 @@ def _labelled(group: list[Sheet]) -> list[Sheet]:
     ]
 
 
-def _name(group: list[Sheet], alone: bool) -> str:
+def _name(group: list[Sheet], alone: bool, growing: bool) -> str:
+    """A table that more files may join is given the name now that it will have then."""
     first = group[0]
     if first.name and not alone and all(sheet.name == first.name for sheet in group):
         return first.name
     stems = [sheet.path.stem for sheet in group]
-    if len(set(stems)) == 1:
+    if len(set(stems)) == 1 and not (alone and growing):
         return first.path.stem
-    return os.path.commonprefix(stems).rstrip("0123456789-_. ") or first.path.parent.name or "data"
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*stems, strict=False))
+    prefix = "".join(letters[0] for letters in shared)
+    # `hours-jan` and `hours-jun` are `hours`.
+    whole_words = prefix if prefix in stems else _LAST_WORD.sub("", prefix)
+    return whole_words.rstrip("0123456789-_. ") or first.path.parent.name or "data"
 
 
 def _unused_corrections(source: DataSource, tables: list[Table]) -> Iterator[Problem]:

@@ -118,7 +118,8 @@ class Query(_Part):
     share: bool = False
     """Add each group's percentage of the total."""
     part: tuple[Filter, ...] = ()
-    """Give the percentage that these rows make up of those that `filters` keep."""
+    """Give the percentage that these rows make up of those that `filters` keep.
+    Groups are then ordered, and `having` is tested, by that percentage."""
     against: Period | None = None
     """Compare `period` with this one. The difference is `period` minus `against`."""
     versus: Versus | None = None

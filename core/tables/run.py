@@ -65,6 +65,8 @@ def run_query(
     for key, values in figures.items():
         own = (key[headings.index(Heading(currency.name))],) if currency else ()
         values += _derived(query, values, totals[own][0])
+    if today and query.every not in (None, "day", "weekday"):
+        warnings += _unfinished(table, query, figures, today, week_start)
     rows, cut = _ranked(query, figures)
     if query.every == "weekday":
         rows = [(calendar.day_name[_weekday(row[0], week_start)], *row[1:]) for row in rows]
@@ -74,7 +76,7 @@ def run_query(
         rows=tuple(rows),
         scope=replace(selection.scope, notes=cut),
         total=totals[()][0] if () in totals and len(selection.sides) == 1 else None,
-        warnings=tuple(warnings),
+        warnings=tuple(dict.fromkeys(warnings)),
     )
 
 
@@ -105,7 +107,7 @@ def _unit(
     used = table.database.rows(
         f"SELECT DISTINCT {cell(table, currency)} FROM data WHERE {selection.where}"
     )
-    return ("", currency) if len(used) > 1 else (used and used[0][0] or "", None)
+    return ("", currency) if len(used) > 1 else ((used and used[0][0]) or "", None)
 
 
 def _label(table: Table, column: Column) -> str:
@@ -127,6 +129,18 @@ def _bucket(day: str, grain: str, week_start: Weekday) -> str:
         "year": f"year({day})::VARCHAR",
         "weekday": into_week,
     }[grain]
+
+
+def _unfinished(
+    table: Table, query: Query, figures: _Figures, today: date, week_start: Weekday
+) -> list[str]:
+    """The month that is still running would otherwise pass for the weakest."""
+    now, next_day = (
+        _bucket(f"(DATE '{today}' + {ahead})", str(query.every), week_start) for ahead in (0, 1)
+    )
+    label, goes_on = table.database.row(f"SELECT {now}, {now} = {next_day}")
+    shown = goes_on and any(key[0] == label for key in figures)
+    return [f"{label} is partial: it has not ended"] if shown else []
 
 
 def _weekday(position: Any, week_start: Weekday) -> int:
@@ -190,8 +204,7 @@ def _percent(part: float, whole: float) -> Value:
 
 def _ranked(query: Query, figures: _Figures) -> tuple[list[_Key], tuple[str, ...]]:
     """The rows in order and within the limit, and a note if that leaves any out."""
-    at = {"value": 0, "difference": 2, "change": 3}[query.order_by]
-    at = 2 if query.part and query.order else at
+    at = 2 if query.part else {"value": 0, "difference": 2, "change": 3}[query.order_by]
     keys = sorted(figures, key=lambda key: [(label is None, label) for label in key])
     for test in query.having:
         passes = _RELATIONS[test.op]

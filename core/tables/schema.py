@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date
 from typing import TYPE_CHECKING, Literal
 
 from truthdeck.core.errors import TruthdeckError
@@ -104,7 +104,7 @@ class Table:
         return next((column for column in self.columns if column.role == "date"), None)
 
     @property
-    def date_range(self) -> tuple[date, date] | None:
+    def date_range(self) -> tuple[dt.date, dt.date] | None:
         return date_range(self.date) if self.date else None
 
     @property
@@ -140,8 +140,8 @@ class Table:
         }
 
 
-def date_range(column: Column) -> tuple[date, date] | None:
+def date_range(column: Column) -> tuple[dt.date, dt.date] | None:
     """The first and last day in a column of dates."""
     if isinstance(column.min, str) and isinstance(column.max, str):
-        return date.fromisoformat(column.min[:10]), date.fromisoformat(column.max[:10])
+        return dt.date.fromisoformat(column.min[:10]), dt.date.fromisoformat(column.max[:10])
     return None

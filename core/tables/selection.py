@@ -11,6 +11,7 @@ from truthdeck.core.tables.schema import UNREADABLE, Column, Table, date_range
 from truthdeck.core.text import counted
 
 GRAINS = ("day", "week", "month", "quarter", "year", "weekday")
+_QUIET_DAYS = 7
 
 
 @dataclass(frozen=True)
@@ -147,9 +148,11 @@ def _why_partial(
 ) -> str:
     if today and period.start and period.end and period.start <= today < period.end:
         return "it has not ended"
-    if compared and period.end and _has_workday(last + timedelta(1), period.end):
+    # On its own, a period is marked only for a gap too long to be a few quiet days.
+    slack = timedelta(1 if compared else _QUIET_DAYS)
+    if period.end and _has_workday(last + slack, period.end):
         return f"the data ends on {last}"
-    if compared and period.start and _has_workday(period.start, first - timedelta(1)):
+    if period.start and _has_workday(period.start, first - slack):
         return f"the data starts on {first}"
     return ""
 

@@ -15,9 +15,9 @@ SUFFIXES = {
 }
 
 
-def write_ahead_log(path: Path) -> Path:
-    """Where SQLite keeps the changes that have not reached the file itself yet."""
-    return path.with_name(f"{path.name}-wal")
+def side_files(path: Path) -> list[Path]:
+    """Where SQLite keeps the changes that are on their way into the file, or out of it."""
+    return [Path(f"{os.path.realpath(path)}-{kind}") for kind in ("wal", "journal")]
 
 
 def source_files(root: Path, source: DataSource) -> list[Path]:

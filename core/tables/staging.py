@@ -25,6 +25,10 @@ class Staged:
     def headless(self) -> bool:
         return self.sheets[0].headless
 
+    def repeats(self, at: int) -> bool:
+        """Whether a column has few distinct values for its length, judged from its sample."""
+        return len(set(self.samples[at])) < 0.9 * len(self.samples[at])
+
     def name(self, at: int) -> str:
         """A header as a hint of meaning, which a mere number is not."""
         return "" if self.headless else self.headers[at]

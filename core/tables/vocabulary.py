@@ -43,7 +43,8 @@ class Words:
 
 DATE = Words(
     "date dates day dt when timestamp ts datetime epoch created* updated* modified posted booked "
-    "*datum buchungstag valuta wertstellung fecha data den jour dia дата 日付 日時 年月日 日期 取引日"
+    "*datum buchungstag valuta wertstellung fecha data den jour dia дата "
+    "日付 日時 年月日 日期 取引日"
 )
 SIDE_DATE = Words(
     "updated* modified due birth* born expir* value valuta* wert* exported ship* deliver* paid "
@@ -58,10 +59,16 @@ END = Words(
     "gehen do koniec konec konca konce odchod ukonc* fin fine fim termino hasta eind* оконч* "
     "конец 終了 结束 退勤"
 )
+CLOCKED = Words(
+    "start* begin* anfang* zaciat* zacat* inicio end ende stop* finish* koniec konec fin "
+    "開始 开始 出勤 終了 结束 退勤"
+)
+"""Starts and ends that are times of day even beside a word for hours, as in `開始時間`."""
 TIME = Words("time zeit uhrzeit cas heure hora ora время 時刻 at")
 DURATION = Words(
     "duration* elapsed spent worked effort overtime *dauer arbeitszeit trvani* doba duree "
-    "duracion duracao durata duur trwania odpracovan* длительность продолжительность 時間 工数 时长"
+    "duracion duracao durata duur trwania odpracovan* длительность продолжительность "
+    "時間 期間 工数 时长"
 )
 BREAK = Words("break breaks lunch pause* prestavk* pauza pausa перерыв 休憩")
 HOURS = Words("hours hrs h *stunden std hodin* hod heures horas ore uren godzin* часы часов 小时")
@@ -81,11 +88,15 @@ QUANTITY = Words(
     "cantidad quantita aantal ilosc количество 数量 個数 件数"
 )
 RATE = Words(
-    "rate rates per / % percent* pct ratio unit_price unit_cost unitprice hourly average avg mean "
+    "rate rates per % percent* pct ratio unit_price unit_cost unitprice hourly average avg mean "
     "median balance temp temperature humidity pressure speed age score rating rank lat latitude "
-    "lon lng longitude *satz *kurs einzelpreis stuckpreis prozent *saldo kontostand sadzba sazba "
-    "kurz zostatok zustatek jednotkov* taux tarif* solde tasa stawka ставка остаток 単価 時給 残高 率"
+    "lon lng longitude satz *stundensatz *tagessatz *steuersatz zinssatz *kurs stundenlohn "
+    "einzelpreis stuckpreis prozent *saldo kontostand sadzba sazba kurz zostatok zustatek "
+    "jednotkov* taux tarif* solde tasa stawka ставка остаток 単価 時給 残高 率 "
+    "/_h /_hr /_hour /_std* /_hod* /_s /_min /_day /_tag /_den /_night /_km /_mi /_mile /_l /_kg "
+    "/_m2 /_kwh /_unit /_item /_piece /_pc* /_ks /_stk /_stuck /_mj /_share /_person"
 )
+OWED = Words("due outstanding open unpaid owed")
 PRICE = Words("price* *preis cena prix precio prezzo preco prijs цена 価格 单价")
 TOTAL_PRICE = Words("total extended line gesamt* celk* spolu")
 FRACTION = Words("discount margin share probability rabatt zlava sleva")
@@ -96,7 +107,7 @@ ID = Words(
 )
 NUMBERED = Words(
     "invoice order ticket issue account card receipt transaction version port konto rechnung "
-    "beleg faktura ucet objednavka"
+    "beleg faktura *ucet objednavka gegenkonto"
 )
 LABEL = Words(
     "project client customer category name type status group team user employee product store "
@@ -119,7 +130,8 @@ NAME = Words("name title label nazov nazev meno jmeno nom nombre nome naam bezei
 TOTAL = Words(
     "total totals subtotal* sub_total sum grand_total overall average *summe gesamt* insgesamt "
     "spolu celkem celkom sucet soucet medzisucet mezisoucet totale totaal totalt totaux razem suma "
-    "summa итого всего 合計 小計 総計 合计 总计 小计 합계"
+    "summa yhteensa osszesen toplam i_alt ukupno skupaj итого всего "
+    "合計 小計 総計 合计 总计 小计 합계"
 )
 BALANCE = Words(
     "closing_balance ending_balance final_balance new_balance opening_balance beginning_balance "
@@ -131,4 +143,7 @@ STATED_BALANCE = Words(
     "*_zostatok *_zustatek"
 )
 
-HEADER_WORDS = (DATE, START, END, DURATION, HOURS, MONEY, QUANTITY, RATE, PRICE, ID, LABEL, PROSE)
+
+def is_header_word(text: str) -> bool:
+    kinds = (DATE, START, END, DURATION, HOURS, MONEY, QUANTITY, RATE, PRICE, ID, LABEL, PROSE)
+    return any(words.within(text) for words in kinds)

@@ -43,6 +43,8 @@ class Moment(NamedTuple):
     dotted: bool = False
     """Where dates have dots, the day comes first."""
     whole_month: bool = False
+    ymd: datetime | None = None
+    """Its value if a year of two digits comes first."""
 
     @property
     def ambiguous(self) -> bool:
@@ -51,7 +53,12 @@ class Moment(NamedTuple):
     @property
     def order(self) -> str:
         """The order that it proves, if any."""
-        return "dmy" if self.mdy is None else "mdy" if self.dmy is None else ""
+        return "" if bool(self.dmy) == bool(self.mdy) else "dmy" if self.dmy else "mdy"
+
+    def value(self, order: str) -> datetime | None:
+        if self.dmy and self.dmy == self.mdy and not self.ymd:
+            return self.dmy
+        return {"dmy": self.dmy, "mdy": self.mdy, "ymd": self.ymd}.get(order, self.dmy or self.mdy)
 
 
 def parse_moment(text: str) -> Moment | None:
@@ -77,8 +84,10 @@ def parse_moment(text: str) -> Moment | None:
         minutes = int(clock[3][0] + (clock[4] or "0"))
         zone = timezone(timedelta(hours=int(clock[3]), minutes=minutes))
     since = timedelta(milliseconds=round(hours * 3_600_000))
-    dmy, mdy = (each and (each + since).replace(tzinfo=zone) for each in (day.dmy, day.mdy))
-    return day._replace(dmy=dmy, mdy=mdy)
+    dmy, mdy, ymd = (
+        each and (each + since).replace(tzinfo=zone) for each in (day.dmy, day.mdy, day.ymd)
+    )
+    return day._replace(dmy=dmy, mdy=mdy, ymd=ymd)
 
 
 def from_number(number: float) -> datetime | None:
@@ -107,7 +116,9 @@ def _parse_day(text: str) -> Moment | None:
     if found := _YEAR_LAST.fullmatch(text):
         first, second, year = int(found[1]), int(found[3]), _year(found[4])
         dmy, mdy = _day(year, second, first), _day(year, first, second)
-        return Moment(dmy, mdy, dotted=found[2] == ".") if dmy or mdy else None
+        short = len(found[1]) == len(found[4]) == 2
+        ymd = _day(_year(found[1]), second, int(found[4])) if short else None
+        return Moment(dmy, mdy, dotted=found[2] == ".", ymd=ymd) if dmy or mdy or ymd else None
     if found := _YEAR_FIRST.fullmatch(text):
         return _certain(int(found[1]), int(found[2]), found[3])
     if found := _YEAR_MONTH.fullmatch(text):

@@ -10,14 +10,18 @@ _CODES = (
     "JPY KRW MXN MYR NGN NOK NZD PHP PKR PLN RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR"
 )
 # `$`, `¥` and `kr` stay as they are, since each stands for several currencies.
-CURRENCIES = {
-    **{sign: sign for sign in (*_CODES.split(), "$", "¥", "kr", "A$", "C$", "CA$", "HK$", "NZ$")},
-    **{"€": "EUR", "£": "GBP", "US$": "USD", "R$": "BRL", "₹": "INR", "₩": "KRW", "₽": "RUB"},
-    **{"Kč": "CZK", "zł": "PLN", "Ft": "HUF", "円": "JPY", "元": "CNY", "₴": "UAH", "₺": "TRY"},
-    **{"Fr.": "CHF", "kr.": "kr", "Euro": "EUR", "eur": "EUR", "usd": "USD"},
-}
-_MEASURES = "% kg g t lb lbs km mi m cm mm m2 m3 l L ml kWh Wh kW W °C °F pcs ks Stk MB GB ms CR DR"
-UNITS = CURRENCIES | {unit: unit for unit in _MEASURES.split()}
+_SHARED_SIGNS = "$ ¥ kr A$ C$ CA$ HK$ NZ$"
+_OWN_SIGNS = (
+    "€=EUR £=GBP US$=USD R$=BRL ₹=INR ₩=KRW ₽=RUB Kč=CZK zł=PLN Ft=HUF 円=JPY 元=CNY ₴=UAH ₺=TRY "
+    "Fr.=CHF kr.=kr Euro=EUR EURO=EUR eur=EUR usd=USD"
+)
+CURRENCIES = {sign: sign for sign in f"{_CODES} {_SHARED_SIGNS}".split()} | dict(
+    pair.split("=") for pair in _OWN_SIGNS.split()
+)
+SIDES = {"CR": "CR", "DR": "DR", "Cr": "CR", "Dr": "DR"}
+"""Credit and debit. Which of them is negative depends on whose books they are."""
+_MEASURES = "% kg g t lb lbs km mi m cm mm m2 m3 l L ml kWh Wh kW W °C °F pcs ks Stk MB GB ms"
+UNITS = CURRENCIES | SIDES | {unit: unit for unit in _MEASURES.split()}
 
 _BLANKS = frozenset({"", "-", "--", "–", "—", "null", "none", "nil", "\\n"})
 _GAPS = frozenset({"n/a", "na", "n.a.", "nan", "?", "tbd", "inf", "-inf", "infinity", "unknown"})
@@ -77,6 +81,8 @@ def parse_number(text: str) -> Number | None:
     if len(text) > 60 or not (parts := _PARTS.fullmatch(text)):
         return None
     sign, before, inner_sign, digits, after = parts.groups()
+    if after == "." and "." in digits:
+        return None  # `3.1.` is a day with no year.
     # `120,-` is a round price, and `120-` a negative one.
     after = re.sub(r"^[.,]-+|^\.$", "", after).strip()
     minuses = (sign + inner_sign + after).count("-") + bracketed

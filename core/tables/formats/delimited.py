@@ -84,6 +84,8 @@ def _rows(lines: list[str], separator: str, broken: list[int]) -> Iterator[Row]:
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
+                if _swallows_rows(cells, lines[done + 1 : start + reader.line_num], separator):
+                    raise csv.Error
                 yield Row(done + 1, tuple(map(str.strip, cells)))
                 done = start + reader.line_num
         except csv.Error:
@@ -93,6 +95,17 @@ def _rows(lines: list[str], separator: str, broken: list[int]) -> Iterator[Row]:
                 broken.append(done)
             else:
                 yield Row(done, tuple(map(str.strip, cells)))
+
+
+def _swallows_rows(cells: list[str], more_lines: list[str], separator: str) -> bool:
+    """Whether the further lines of a record are dated rows, caught between two stray quotes."""
+    if not more_lines:
+        return False
+    dated = [at for at, text in enumerate(cells) if shape(text.strip()) == "date"]
+    return any(
+        len(own) == len(cells) and any(shape(own[at].strip()) == "date" for at in dated)
+        for own in (line.split(separator) for line in more_lines)
+    )
 
 
 def _sniff(lines: list[str]) -> str:

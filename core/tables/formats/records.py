@@ -16,10 +16,13 @@ from truthdeck.core.tables.shape.header import find_table
 from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers
 
 _Record = tuple[int | None, Any]
+_FRAME = {"start": int, "stop": int, "project": str, "id": str, "tags": list, "updated": int}
+"""Watson stores its frames as arrays in this order, with no keys."""
 
 
 def read_records(path: Path, encoding: str | None) -> list[Sheet]:
     text = read_text(path, limits.TABLE_TEXT_BYTES, encoding).text
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise FileError(path, "is empty")
     try:
@@ -32,9 +35,8 @@ def read_records(path: Path, encoding: str | None) -> list[Sheet]:
 
 
 def _document(path: Path, text: str) -> list[Sheet]:
-    if path.suffix.lower() in (".jsonl", ".ndjson") and _is_record(
-        text.lstrip().partition("\n")[0]
-    ):
+    first = text.lstrip().partition("\n")[0]
+    if path.suffix.lower() in (".jsonl", ".ndjson") and _is_record(first):
         return _lines(path, text)
     try:
         return list(_found(path, "", json.loads(text, strict=False)))
@@ -56,7 +58,7 @@ def _is_record(line: str) -> bool:
 def _lines(path: Path, text: str) -> list[Sheet]:
     records: list[_Record] = []
     errors = []
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         try:
             if line.strip():
                 records.append((number, json.loads(line, strict=False)))
@@ -90,6 +92,8 @@ def _found(path: Path, name: str, value: Any) -> Iterator[Sheet]:
         keyed = [(key, item) for key, items in value.items() for item in items]
         items = [{"key": key, **item} if isinstance(item, dict) else item for key, item in keyed]
         yield from _found(path, name, items)
+    elif inner and all(shape(k) == "date" and isinstance(v, int | float) for k, v in value.items()):
+        yield from _found(path, name, [{"date": key, "value": v} for key, v in value.items()])
     else:
         for key, each in value.items():
             yield from _found(path, key, each)
@@ -108,7 +112,14 @@ def _are_columns(values: list[Any]) -> bool:
     return plain and len(set(map(len, values))) == 1
 
 
+def _is_frame(item: Any) -> bool:
+    kinds = list(map(type, item)) if isinstance(item, list) else []
+    return len(kinds) >= 5 and kinds == list(_FRAME.values())[: len(kinds)] and item[0] <= item[1]
+
+
 def _tables(path: Path, name: str, records: Sequence[_Record]) -> Iterator[Sheet]:
+    if all(_is_frame(item) for _, item in records):
+        records = [(line, dict(zip(_FRAME, item, strict=False))) for line, item in records]
     keyed = sum(isinstance(item, dict) for _, item in records) * 2 >= len(records)
     good = [(line, item) for line, item in records if isinstance(item, dict if keyed else list)]
     errors = tuple(
@@ -148,6 +159,7 @@ def _from_objects(
     keys = list(dict.fromkeys(key for _, cells in flat for key in cells))
     if len(keys) > limits.TABLE_COLUMNS:
         raise FileError(path, f"has {len(keys):,} keys, over the limit of {limits.TABLE_COLUMNS:,}")
+    keys = keys or [""]
     yield Sheet(
         path=path,
         name=name,

@@ -1,32 +1,53 @@
 """SQLite, through Python's own module: DuckDB's extension would download itself."""
 
+import shutil
 import sqlite3
-from contextlib import closing
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from truthdeck.core.errors import FileError
+from truthdeck.core.files.reading import stamp
 from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers
-from truthdeck.core.tables.sources import write_ahead_log
+from truthdeck.core.tables.sources import side_files
 from truthdeck.core.text import fold
+
+_ATTEMPTS = 10
 
 
 def read_sqlite(path: Path, only: str | None) -> list[Sheet]:
     """Every ordinary table, and a view if it is the one asked for."""
-    # Without a log there is no writer to wait for, and `immutable` leaves no files behind.
-    journal = path.with_name(f"{path.name}-journal")
-    mode = "mode=ro" if write_ahead_log(path).exists() or journal.exists() else "immutable=1"
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as database:
+        with _private_copy(path) as copy, closing(sqlite3.connect(copy)) as database:
             database.text_factory = lambda raw: raw.decode("utf-8", "replace")
-            database.execute("BEGIN")
             sheets = [_sheet(path, database, name) for name in _names(database, only)]
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeError) as error:
         raise FileError(path, f"cannot be read as SQLite: {error}") from error
     if not sheets:
         raise FileError(path, "holds no tables")
     # A single cell, such as a schema's version, is the program's own bookkeeping.
     wanted = [s for s in sheets if only or (s.rows and len(s.rows) * len(s.headers) > 1)]
     return wanted or sheets
+
+
+@contextmanager
+def _private_copy(path: Path) -> Iterator[Path]:
+    """The database with its logs, as they were at one moment.
+
+    Even a read-only connection would lock the user's file, and write to the index of its log.
+    """
+    originals = [path.resolve(), *side_files(path)]
+    for _ in range(_ATTEMPTS):
+        with tempfile.TemporaryDirectory() as folder:
+            before = list(map(stamp, originals))
+            for original in originals:
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(original, Path(folder, original.name))
+            if list(map(stamp, originals)) == before:
+                yield Path(folder, originals[0].name)
+                return
+    raise FileError(path, "keeps changing while it is read; try again")
 
 
 def _names(database: sqlite3.Connection, only: str | None) -> list[str]:
@@ -44,7 +65,8 @@ def _names(database: sqlite3.Connection, only: str | None) -> list[str]:
 
 def _sheet(path: Path, database: sqlite3.Connection, name: str) -> Sheet:
     keys = database.execute(
-        'SELECT "from", "table", "to" FROM pragma_foreign_key_list(?) GROUP BY id HAVING count() = 1',
+        'SELECT "from", "table", "to" FROM pragma_foreign_key_list(?) '
+        "GROUP BY id HAVING count() = 1",
         (name,),
     )
     references = {header: (table, key or "") for header, table, key in keys}

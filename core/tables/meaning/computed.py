@@ -38,6 +38,7 @@ def computed_field(name: str, formula: str, fields: list[Field], unit: str) -> F
         unit=HOURS if is_length else unit or (min(units) if len(units) == 1 else ""),
         unit_column=next((each.unit_column for each in money if each.unit_column), None),
         doubt=next((each.doubt for each in columns if each.doubt), ""),
+        caveat=next((each.caveat for each in columns if each.caveat), ""),
         note=f"computed as {formula}",
     )
     return Field(column, f"({sql})::DOUBLE")
@@ -45,7 +46,7 @@ def computed_field(name: str, formula: str, fields: list[Field], unit: str) -> F
 
 def _with_placeholders(formula: str, fields: list[Field], used: dict[str, Field]) -> str:
     """The formula with each column's name, bare or in any quotes, as an identifier."""
-    named = {}
+    named: dict[str, Field] = {}
     for field in reversed(fields):
         words = plain_words(field.name)
         spellings = (*field.column.synonyms, words, words.replace(" ", "_"), field.name)

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables.cells.dates import Moment
 from truthdeck.core.tables.cells.numbers import Number
 from truthdeck.core.tables.meaning.field import setting
+
+_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 
 @dataclass(frozen=True)
@@ -38,11 +41,15 @@ def settle_mark(
     proven = marks(numbers.values()) or elsewhere
     example = next((text for text, number in numbers.items() if number and number.ambiguous), "")
     if source.decimal or len(proven) == 1 or not example:
-        mark = source.decimal or min(proven, default=".")
+        mark: str = source.decimal or min(proven or {"."})
         return Settled(mark, "decimal comma" if "," in marks(numbers.values()) else "")
     number = numbers[example]
     assert number is not None
-    if not proven and not continental:
+    # Whatever writes 300 with no decimals would not write 1.2 as 1.200.
+    padded = any(map(str.isdigit, numbers)) and any(
+        "." in text and text.endswith("0") for text in numbers
+    )
+    if not (proven or continental or padded):
         fix = setting('decimal = ","')
         return Settled(
             ".", caveat=f"{name}: {example} is read as {number.point:.15g}; if not, {fix}"
@@ -57,12 +64,14 @@ def settle_order(
 ) -> Settled:
     unclear = {text: moment for text, moment in moments.items() if moment and moment.ambiguous}
     proven = orders(moments.values())
+    if not source.date_order and (example := _year_may_be_first(moments)):
+        fix = setting('date_order = "ymd", "dmy" or "mdy"')
+        return Settled("", doubt=f"{name}: in {example} the year may be first or last; {fix}")
     if not proven and unclear:
         proven = {"dmy"} if all(moment.dotted for moment in unclear.values()) else elsewhere
     if source.date_order or len(proven) == 1:
         order = source.date_order or min(proven)
-        wording = "day first" if order == "dmy" else "month first"
-        return Settled(order, wording if proven or unclear else "")
+        return Settled(order, _ORDERS[order] if proven or unclear else "")
     if not unclear:
         return Settled("")
     example, moment = next(iter(unclear.items()))
@@ -70,3 +79,17 @@ def settle_order(
     readings = f"{example} is {moment.dmy:%Y-%m-%d} or {moment.mdy:%Y-%m-%d}"
     fix = setting('date_order = "dmy" or "mdy"')
     return Settled("", doubt=f"{name}: {why} ({readings}); {fix}")
+
+
+def _year_may_be_first(moments: Mapping[str, Moment | None]) -> str:
+    """An example, if dates like 25/03/04 lie far closer together with their year first."""
+    short = {text: moment for text, moment in moments.items() if moment and moment.ymd}
+    if len(short) < 0.9 * len(moments) or len(short) < 2:
+        return ""
+    first, last = (_days_spanned(m.value(order) for m in short.values()) for order in ("ymd", ""))
+    return next(iter(short)) if last > max(4 * first, 3 * 365) else ""
+
+
+def _days_spanned(moments: Iterable[datetime | None]) -> int:
+    days = [moment.toordinal() for moment in moments if moment] or [0]
+    return max(days) - min(days)

@@ -40,7 +40,11 @@ def names_an_end(name: str) -> bool:
     return words.START.within(name) or words.END.within(name)
 
 
-def kind_of(name: str, sample: Sequence[str], told: str) -> Kind:
+def _names_a_time(name: str) -> bool:
+    return words.CLOCKED.within(name) or (names_an_end(name) and not names_a_length(name))
+
+
+def kind_of(name: str, sample: Sequence[str], told: str, sparse: bool) -> Kind:
     """`name` is empty where the file has no header, and `told` is the role in the settings."""
     if any(text.startswith(ITEM) for text in sample) or (sample and words.TAGS.whole(name)):
         return "list"
@@ -59,10 +63,10 @@ def kind_of(name: str, sample: Sequence[str], told: str) -> Kind:
     numbers, lengths = share(parse_number), share(parse_duration)
     if numbers < 1 and share(parse_moment) >= enough and not words.NUMBERED.whole(name):
         return "moment"
-    if not told and names_an_end(name) and not names_a_length(name) and share(parse_time) >= enough:
-        return (
-            "time" if numbers < 1 or words.START.whole(name) or words.END.whole(name) else "number"
-        )
+    if not told and _names_a_time(name) and share(parse_time) >= enough:
+        # 8.30 under `In` is a time in a timesheet. In a cash book, where it is often empty, money.
+        bare = words.START.whole(name) or words.END.whole(name) or words.TIME.within(name)
+        return "time" if numbers < 1 or (bare and not sparse) else "number"
     if lengths and (lengths > numbers or names_a_length(name)) and lengths + numbers >= enough:
         return _length_or_time(name, values, told)
     if numbers >= enough:

@@ -64,7 +64,7 @@ def _grouped(at: int) -> str:
 
 def _counts(staged: Staged, at: int) -> dict[str, int] | None:
     """How often each value occurs, unless there are too many to be anything but prose or ids."""
-    if staged.rows > limits.TABLE_LABELS:
+    if staged.rows > limits.TABLE_LABELS and not staged.repeats(at):
         (distinct,) = staged.database.row(f"SELECT approx_count_distinct(r{at}) FROM raw")
         if distinct > limits.TABLE_LABELS:
             return None
@@ -92,8 +92,9 @@ def _one_spelling(totals: Counter[str]) -> dict[str, str]:
     """`ACME`, `Acme` and `Acme.` are one client, under the spelling that is used most."""
     first: dict[str, str] = {}
     spelling = {}
-    for text, _ in totals.most_common():
-        key = _normal("NFKC", text).casefold().rstrip(".")
+    keys = {text: _normal("NFKC", text).casefold().rstrip(".") for text in totals}
+    for text in sorted(totals, key=lambda text: (-totals[text], text.casefold() != keys[text])):
+        key = keys[text]
         spelling[text] = first.setdefault(key, text) if len(key) > 1 else text
     return spelling
 

@@ -11,7 +11,7 @@ from truthdeck.core.tables.meaning.kinds import names_a_length, names_an_amount
 from truthdeck.core.tables.schema import HOURS, Column
 from truthdeck.core.tables.staging import Staged
 
-_PER_HOUR = {"hours": 1, "minutes": 60, "seconds": 3600, "milliseconds": 3_600_000}
+PER_HOUR = {"hours": 1, "minutes": 60, "seconds": 3600, "milliseconds": 3_600_000}
 _ROUNDING = 0.02
 """In hours: a minute cut from H:MM, or a decimal rounded to two places."""
 _SAMPLE = "(FROM typed LIMIT 2000)"
@@ -63,6 +63,7 @@ def with_lengths(
 ) -> list[Field]:
     clocks = [field for field in fields if field.clock and not words.BREAK.within(field.name)]
     fields = [_as_length(staged, field, span, clocks, source) for field in fields]
+    fields = [_finished(f, span) if span and f.column.type == "duration" else f for f in fields]
     lengths = [field for field in fields if field.column.type == "duration"]
     worked = [field for field in lengths if not words.BREAK.within(field.name)]
     for exact in (field for field in worked if field.clock):
@@ -73,6 +74,12 @@ def with_lengths(
     if span and not worked:
         fields.append(_derived(span, lengths, unused_name("duration", fields)))
     return fields
+
+
+def _finished(length: Field, span: Span) -> Field:
+    """Trackers mark an entry that is still running with no end and a negative length."""
+    running = f"{span.end.sql} IS NULL AND {length.sql} < 0"
+    return replace(length, sql=f"CASE WHEN {running} THEN NULL ELSE {length.sql} END")
 
 
 def _derived(span: Span, breaks: list[Field], name: str) -> Field:
@@ -99,17 +106,20 @@ def _as_length(
             return replace(_in_hours(field, "hours"), sql=hours, clock=True)
     if column.type != "number" or column.doubt:
         return field
-    given = told_unit(source, field.name) or staged.sheets[0].units.get(field.name, "")
-    if given:
-        units = (unit for unit, n in _PER_HOUR.items() if HOURS_IN.get(given.lower()) == 1 / n)
-        unit = next(units, "")
-        return _in_hours(field, unit) if unit else field
+    if given := told_unit(source, field.name) or staged.sheets[0].units.get(field.name, ""):
+        return _in_hours(field, unit) if (unit := time_unit(given)) else field
     priced = any(w.within(field.name) for w in (words.RATE, words.PRICE)) or _is_money(field.name)
     if priced or column.unit:
         return field
-    if unit := _named_unit(field.name):
+    if unit := named_unit(field.name):
         return _in_hours(field, unit)
     return _by_values(staged, field, span, clocks)
+
+
+def time_unit(spelling: str) -> str:
+    """`minutes` for `min`, and nothing for a unit that is not one of time."""
+    hours = HOURS_IN.get(spelling.lower())
+    return next((unit for unit, per_hour in PER_HOUR.items() if hours == 1 / per_hour), "")
 
 
 def _is_money(name: str) -> bool:
@@ -117,7 +127,7 @@ def _is_money(name: str) -> bool:
     return words.MONEY.ends(name) and not words.TOTAL.ends(name)
 
 
-def _named_unit(name: str) -> str:
+def named_unit(name: str) -> str:
     last = words.plain_words(name).rpartition(" ")[2]
     timed = words.DURATION.within(name) or words.BREAK.within(name) or words.TIME.within(name)
     if words.MINUTES.within(name) or (timed and last in ("min", "m")):
@@ -135,7 +145,7 @@ def _by_values(staged: Staged, field: Field, span: Span | None, clocks: list[Fie
     if not named and names_an_amount(field.name):
         return field
     for known in [*(clock.sql for clock in clocks), *([span.hours] if span else [])]:
-        for unit, per_hour in _PER_HOUR.items():
+        for unit, per_hour in PER_HOUR.items():
             hours = f"{field.sql} / {per_hour}"
             if _agree(staged, hours, known, 0.8) or (named and _near(staged, hours, known)):
                 return _in_hours(field, unit)
@@ -165,7 +175,7 @@ def _in_hours(field: Field, unit: str, guessed: bool = False) -> Field:
     elif unit != "hours":
         field = field.but(note=f"in {unit} in the file")
     field = field.but(type="duration", role="measure", unit=HOURS)
-    return field if unit == "hours" else replace(field, sql=f"({field.sql} / {_PER_HOUR[unit]})")
+    return field if unit == "hours" else replace(field, sql=f"({field.sql} / {PER_HOUR[unit]})")
 
 
 def _agree(staged: Staged, one: str, other: str, share: float) -> bool:

@@ -16,12 +16,13 @@ from truthdeck.core.settings import CalendarSettings, DataSource
 from truthdeck.core.tables import vocabulary as words
 from truthdeck.core.tables.cells.dates import Moment, from_number, parse_moment
 from truthdeck.core.tables.cells.durations import parse_duration, parse_time
-from truthdeck.core.tables.cells.numbers import CURRENCIES, Number, is_blank, parse_number
+from truthdeck.core.tables.cells.numbers import CURRENCIES, SIDES, Number, is_blank, parse_number
 from truthdeck.core.tables.database import unnested
 from truthdeck.core.tables.meaning.conventions import marks, orders, settle_mark, settle_order
-from truthdeck.core.tables.meaning.field import Field, told_role, unused_name
+from truthdeck.core.tables.meaning.field import Field, told_role, told_unit, unused_name
 from truthdeck.core.tables.meaning.kinds import Kind, kind_of
 from truthdeck.core.tables.meaning.labels import read_list, read_text
+from truthdeck.core.tables.meaning.lengths import PER_HOUR, named_unit, time_unit
 from truthdeck.core.tables.schema import HOURS, Column
 from truthdeck.core.tables.staging import Staged
 
@@ -34,11 +35,17 @@ _PLAIN = {
     ),
 }
 _SQL_TYPES = {
-    **{"text": "VARCHAR", "list": "VARCHAR[]", "number": "DOUBLE", "duration": "DOUBLE"},
-    **{"date": "DATE", "datetime": "TIMESTAMP", "time": "TIME"},
+    "text": "VARCHAR",
+    "list": "VARCHAR[]",
+    "number": "DOUBLE",
+    "duration": "DOUBLE",
+    "date": "DATE",
+    "datetime": "TIMESTAMP",
+    "time": "TIME",
 }
 _NOUNS = {"number": "number", "duration": "duration", "time": "time of day"}
 _CELLS_REPORTED = 10
+_LONGEST_BARE_HOURS = 12
 
 
 @dataclass(frozen=True)
@@ -116,7 +123,7 @@ def _faults(staged: Staged, at: int, column: Column, where: str) -> tuple[int, l
         f"ORDER BY rowid LIMIT {_CELLS_REPORTED}"
     )
     noun = _NOUNS.get(column.type, "date")
-    errors = []
+    errors: list[FileError] = []
     for sheet, line, text, count in found:
         message = f"{column.name}: `{text[:60]}` is not a {noun}"
         if len(errors) == _CELLS_REPORTED - 1 < count - 1:
@@ -142,8 +149,9 @@ class _Reader:
         self.source = source
         self.zone = ZoneInfo(calendar.timezone) if calendar.timezone else None
         self.told = [told_role(source, header) for header in staged.headers]
+        fullest = max(map(len, staged.samples), default=0)
         self.kinds: dict[int, Kind] = {
-            at: kind_of(staged.name(at), sample, self.told[at])
+            at: kind_of(staged.name(at), sample, self.told[at], len(sample) < 0.7 * fullest)
             for at, sample in enumerate(staged.samples)
             if self.told[at] != "ignored"
         }
@@ -170,11 +178,14 @@ class _Reader:
     def _odd(self, at: int) -> list[str]:
         """The distinct values of a column that are not in DuckDB's own spelling."""
         plain = _PLAIN.get(self.kinds[at], "false").format(f"r{at}")
-        found = self.staged.database.rows(
-            f"SELECT r{at} FROM raw WHERE r{at} IS NOT NULL AND NOT ({plain}) "
-            "GROUP BY 1 ORDER BY min(rowid)"
-        )
-        return [text for (text,) in found]
+        odd = f"r{at} IS NOT NULL AND NOT ({plain})"
+        grouped = f"SELECT r{at}, min(rowid) AS first FROM raw"
+        if self.staged.repeats(at):
+            # Each value is tested once. OFFSET keeps DuckDB from moving the test to every row.
+            source = f"({grouped} GROUP BY 1 OFFSET 0) WHERE {odd}"
+        else:
+            source = f"({grouped} WHERE {odd} GROUP BY 1)"
+        return [text for text, _ in self.staged.database.rows(f"FROM {source} ORDER BY first")]
 
     def _read(self, at: int, kind: Kind) -> _Reading:
         name = self.staged.headers[at]
@@ -198,42 +209,42 @@ class _Reader:
         numbers = self.numbers[at]
         mark = settle_mark(name, numbers, self.marks, self.continental, self.source)
         odd = {text: numbers[text] for text in self.odd[at]}
+        if words.MONEY.within(name):
+            # As money, `5m` is not five of anything.
+            odd = {text: None if n and n.unit == "m" else n for text, n in odd.items()}
         units = {text: number.unit for text, number in odd.items() if number and number.unit}
         distinct = set(units.values())
+        apart = len(distinct) > 1 or not distinct.isdisjoint(SIDES)
         column = Column(
             name=name,
             type="number",
             role="measure",
-            unit=min(distinct) if len(distinct) == 1 else "",
+            unit=min(distinct) if distinct and not apart else "",
             note=mark.note,
             caveat=mark.caveat,
             doubt=mark.doubt,
         )
         values = {text: number and number.value(mark.choice) for text, number in odd.items()}
-        return _Reading(column, values, units if len(distinct) > 1 else {})
+        return _Reading(column, values, units if apart else {})
 
     def _durations(self, at: int, name: str) -> _Reading:
         # Under `Time (min)`, 45:30 is minutes and seconds, and 45 is minutes.
-        in_minutes = words.MINUTES.within(name) or "mm:ss" in name.lower().replace("h:mm", "")
-        values = {}
-        for text in self._odd(at):
-            hours, bare = parse_duration(text), parse_number(text)
-            if hours is None and bare and not bare.unit and not bare.ambiguous:
-                hours = bare.value(".")
-            scaled = hours and in_minutes and (bare or text.count(":") == 1)
-            values[text] = hours / 60 if hours and scaled else hours
+        unit = time_unit(told_unit(self.source, name)) or named_unit(name)
+        if not unit and "mm:ss" in name.lower().replace("h:mm", ""):
+            unit = "minutes"
+        values = {text: _hours(text, unit) for text in self._odd(at)}
         return _Reading(Column(name=name, type="duration", role="measure", unit=HOURS), values)
 
     def _moments(self, at: int, name: str) -> _Reading:
         moments = self.moments[at]
         order = settle_order(name, moments, self.orders, self.source)
-        written = {text: _chosen(moment, order.choice) for text, moment in moments.items()}
+        written = {text: m.value(order.choice) if m else None for text, m in moments.items()}
         known = [moment for moment in written.values() if moment]
         offsets = {moment.utcoffset() for moment in known} - {None}
         # An offset is the writer's own clock. UTC is nobody's, so it is moved to the user's.
-        moved = bool(offsets) and (self.zone is not None or offsets == {timedelta(0)})
+        # Stamps that are all at midnight are plain dates, and stay as they are.
         timed = any(moment.time() != time() for moment in known)
-        moved &= timed or self.zone is not None
+        moved = timed and bool(offsets) and (self.zone is not None or offsets == {timedelta(0)})
 
         values, instants = dict.fromkeys(self.odd[at]), {}
         for text in self.odd[at]:
@@ -268,10 +279,16 @@ def _moment(text: str) -> Moment | None:
     return Moment(counted, counted) if counted else None
 
 
-def _chosen(moment: Moment | None, order: str) -> datetime | None:
-    if moment is None:
+def _hours(text: str, unit: str) -> float | None:
+    """A cell in a column of lengths. `unit` is the column's, where it has one."""
+    if (hours := parse_duration(text)) is not None:
+        return hours / 60 if unit == "minutes" and text.count(":") == 1 else hours
+    number = parse_number(text)
+    bare = number.value(".") if number and not number.unit and not number.ambiguous else None
+    # Among `1h 30m` and `45m`, a bare 45 could be either.
+    if bare is None or (not unit and abs(bare) > _LONGEST_BARE_HOURS):
         return None
-    return {"dmy": moment.dmy, "mdy": moment.mdy}.get(order, moment.dmy or moment.mdy)
+    return bare / PER_HOUR[unit or "hours"]
 
 
 def _clock(text: str) -> str | None:

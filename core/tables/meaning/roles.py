@@ -105,7 +105,8 @@ def _by_name(field: Field, figures: _Figures, has_count: bool) -> str:
     fraction = words.FRACTION.within(name) and all(abs(each or 0) <= 1 for each in figures)
     if field.column.unit == "%" or fraction:
         return "a percentage"
-    if words.RATE.within(name.replace(" / ", " ")) or field.column.unit.startswith("°"):
+    owed = words.BALANCE.within(name) and words.OWED.within(name)
+    if (words.RATE.within(name) and not owed) or field.column.unit.startswith("°"):
         return "a rate or a level, by its name"
     # With nothing to multiply it by, a price is what was paid.
     if words.PRICE.within(name) and has_count and not words.TOTAL_PRICE.within(name):
@@ -114,8 +115,8 @@ def _by_name(field: Field, figures: _Figures, has_count: bool) -> str:
 
 
 def _is_product(product: _Figures, rate: _Figures, count: _Figures) -> bool:
-    rows = [(p, r, c) for p, r, c in zip(product, rate, count, strict=True) if p and r and c]
-    telling = [(p, r, c) for p, r, c in rows if abs(c - 1) > 0.05]
+    rows = zip(product, rate, count, strict=True)
+    telling = [(p, r or 0, c) for p, r, c in rows if p and c and abs(c - 1) > 0.05]
     agreeing = sum(math.isclose(p, r * c, rel_tol=0.005, abs_tol=0.011) for p, r, c in telling)
     return agreeing > 0 and agreeing >= 0.8 * len(telling)
 

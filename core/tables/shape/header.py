@@ -7,21 +7,23 @@ from pathlib import Path
 
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
-from truthdeck.core.tables import vocabulary
 from truthdeck.core.tables.cells.durations import HOURS_IN
 from truthdeck.core.tables.cells.numbers import UNITS, is_blank
 from truthdeck.core.tables.shape.body import Body, body_of, cell_at, filled, shape
 from truthdeck.core.tables.shape.sifting import follows_gap, sift
 from truthdeck.core.tables.sheet import Row, Sheet, distinct_headers
+from truthdeck.core.tables.vocabulary import is_header_word
 from truthdeck.core.text import counted
 
 _TITLE_ROWS = 100
+_RULE = re.compile(r"|:?[-=_]{3}[-=_:+]*")
+"""An empty row, or a line drawn across the table."""
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def find_table(path: Path, rows: Sequence[Row], name: str = "", separator: str = "") -> Sheet:
     """The table in a grid of cells. With a separator, a row can have too few or too many."""
-    rows = [row for row in rows if any(row.cells)]
+    rows = [row for row in rows if not _RULE.fullmatch("".join(row.cells))]
     if not rows:
         raise FileError(path, "is empty")
     body = body_of(rows)
@@ -44,7 +46,7 @@ def find_table(path: Path, rows: Sequence[Row], name: str = "", separator: str =
         notes.append(f"passed by {counted(above, 'line')} above the table")
 
     rows = rows[first:]
-    width = _width(names, rows, ragged=bool(separator))
+    width = _width(names, rows, separator)
     if width > limits.TABLE_COLUMNS:
         raise FileError(path, f"has {width:,} columns, over the limit of {limits.TABLE_COLUMNS:,}")
     names = [cell_at(names, n) for n in range(width)]
@@ -83,13 +85,13 @@ def _header_row(rows: Sequence[Row], body: Body) -> int | None:
     if not body.typed:
         return next((n for n, row in enumerate(top) if filled(row.cells) > 0.6 * body.cells), 0)
     data = [_is_data(row, body) for row in top]
-    ranked = []
+    ranked: list[tuple[int, bool, int, int]] = []
     for n, row in enumerate(top):
         among_data = n and data[n - 1] and filled(top[n - 1].cells) >= filled(row.cells)
         if (among_data and not follows_gap(rows, n)) or (ranked and sum(data[:n]) > 5):
             continue
         if _could_name_columns(row.cells, body) and any(data[n + 1 :]):
-            known = sum(any(w.within(text) for w in vocabulary.HEADER_WORDS) for text in row.cells)
+            known = sum(map(is_header_word, row.cells))
             names = len({text for text in row.cells if shape(text) != "blank"})
             ranked.append((names, not follows_gap(rows, n + 1), known, -n))
     if ranked:
@@ -125,10 +127,12 @@ def _under_groups(groups: Sequence[str], names: Sequence[str], always: bool = Fa
     return merged
 
 
-def _width(names: Sequence[str], rows: Sequence[Row], ragged: bool) -> int:
+def _width(names: Sequence[str], rows: Sequence[Row], separator: str) -> int:
     lengths = Counter(len(row.cells) for row in rows)
-    if not ragged or not rows:
+    if not separator or not rows:
         return max([len(names), *lengths])
     usual, count = lengths.most_common(1)[0]
     # More fields than names means a stray separator, unless nearly all rows agree on it.
-    return max(len(names), usual) if not names or count > 0.9 * len(rows) > 1 else len(names)
+    # With commas even that proves nothing: every row may have an unquoted 12,50.
+    agreed = count > 0.9 * len(rows) > 1 and separator != ","
+    return max(len(names), usual) if agreed or not names else len(names)

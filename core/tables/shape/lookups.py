@@ -32,7 +32,9 @@ def join_lookups(sheets: list[Sheet]) -> list[Sheet]:
                 absorbed.add(n)
     targets = {link.target for n, own in enumerate(links) for link in own}
     return [
-        replace(sheet, lookup=n in targets) for n, sheet in enumerate(joined) if n not in absorbed
+        replace(sheet, lookup=sheet.lookup or n in targets)
+        for n, sheet in enumerate(joined)
+        if n not in absorbed
     ]
 
 
@@ -91,6 +93,11 @@ def _joined(n: int, sheets: list[Sheet], links: list[list[_Link]], path: tuple[i
 def _with_lookup(sheet: Sheet, link: _Link, lookup: Sheet) -> Sheet:
     stem, name = _stem(link.header), _name_header(lookup)
     names = [fold(value) for value in lookup.values(name)] if name else None
+    keys = sheet.values(link.header)
+    if stem == plain_words(link.header) and "".join(keys).replace("-", "").isdigit():
+        # A bare `buyer` of 1, 2, 3 is no figure, and its name is better given to the buyers'.
+        renamed = [f"{h} id" if h == link.header else h for h in sheet.headers]
+        sheet = replace(sheet, headers=distinct_headers(renamed))
     taken = {fold(header) for header in sheet.headers}
     added: dict[str, int] = {}
     for at, header in enumerate(lookup.headers):
@@ -107,7 +114,6 @@ def _with_lookup(sheet: Sheet, link: _Link, lookup: Sheet) -> Sheet:
     key = lookup.headers.index(link.key)
     found = {row.cells[key]: [row.cells[at] for at in added.values()] for row in lookup.rows}
     found[""] = nothing = [""] * len(added)
-    keys = sheet.values(link.header)
     note = f"{link.header} looked up in {_title(lookup)}"
     if missing := sum(value not in found for value in keys):
         note += f" ({counted(missing, 'row')} with no match kept)"

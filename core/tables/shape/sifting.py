@@ -1,6 +1,7 @@
 """Telling a table's rows from the totals, notes and broken lines among them."""
 
 import math
+import re
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,15 +14,17 @@ from truthdeck.core.tables.cells.numbers import parse_number
 from truthdeck.core.tables.schema import UNREADABLE
 from truthdeck.core.tables.shape.body import Body, cell_at, filled, shape
 from truthdeck.core.tables.sheet import Row
-from truthdeck.core.tables.vocabulary import BALANCE, STATED_BALANCE, TOTAL
+from truthdeck.core.tables.vocabulary import BALANCE, STATED_BALANCE, TOTAL, is_header_word
 
 _TOTALS = "totals"
 _NOTES = "notes"
 _HEADERS = "repeated headers"
+_OTHER_TABLE = "part of another table"
+_REST_OF_NUMBER = re.compile(r"\d{1,2}|\d{3}(?:\.\d+)?")
 
 _LINES_NAMED = 5
 _BEYOND_CHANCE = 4
-"""From this many rows on, a last row that equals their sum is no coincidence."""
+"""From this many rows on, a last row that equals their sum is no coincidence, if not round."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ class _Sieve:
         self._texts = [at for at in range(len(names)) if at not in body.typed]
         self._running = {(at, mark): array("d", [0]) for at in self._figures for mark in ".,"}
         self._last_total = 0
-        self._in_footer = False
+        self._in_footer = self._in_other_table = False
         self._last_ordinary = next(
             (at for at in reversed(range(len(rows))) if self._is_ordinary(rows[at].cells)), -1
         )
@@ -93,14 +96,20 @@ class _Sieve:
         self._in_footer |= trailing and follows_gap(self.rows, at)
         width = len(self.names)
         if list(cells) == self.names:
+            self._in_other_table = False
             return _HEADERS, ""
+        if self._in_other_table:
+            return _OTHER_TABLE, ""
+        if not self._in_footer and self._starts_a_table(at):
+            self._in_other_table = True
+            return _OTHER_TABLE, "starts another table, which is left out; give it its own file"
         if self._is_total(at):
             self._last_total = len(self.kept)
             self._in_footer |= trailing
             return _TOTALS, ""
         if self._is_note(cells, trailing):
             return (_NOTES, "") if trailing else (UNREADABLE, "is not a row of the table")
-        if any(cells[width:]):
+        if len(cells) > width and (any(cells[width:]) or self._splits_a_number(cells)):
             return UNREADABLE, f"has {len(cells)} fields, not {width}; quote any separator in text"
         if len(cells) < width and not self._is_whole(cells):
             return UNREADABLE, f"has only {len(cells)} of {width} fields"
@@ -108,6 +117,23 @@ class _Sieve:
             cells = [cell_at(cells, n) for n in range(width)]
         self.kept.append(Row(line, cells))
         return "", ""
+
+    def _starts_a_table(self, at: int) -> bool:
+        """Whether a row is a header of its own, after a blank line or a title."""
+        cells = self.rows[at].cells
+        if not self.kept or self.body.fits(cells) or filled(cells) < 2:
+            return False
+        apart = follows_gap(self.rows, at) or filled(self.rows[at - 1].cells) == 1
+        over_figures = any(shape(cell_at(cells, n)) == "text" for n in self._figures)
+        renamed = [text.lower() for text in cells] == [name.lower() for name in self.names]
+        return apart and over_figures and not renamed and any(map(is_header_word, cells))
+
+    def _splits_a_number(self, cells: Sequence[str]) -> bool:
+        """Whether an unquoted 1,234.50 has spilled into a column of text."""
+        return any(
+            at + 1 in self._texts and _REST_OF_NUMBER.fullmatch(cells[at + 1])
+            for at in self._figures
+        )
 
     def _is_dated(self, cells: Sequence[str]) -> bool:
         return self.date is not None and shape(cell_at(cells, self.date)) == "date"
@@ -149,15 +175,20 @@ class _Sieve:
             unlabelled = not any(cell_at(cells, n) for n in self._texts)
             if self.date is not None or (unlabelled and self._texts):
                 return (last or unlabelled) and self._adds_up(cells, 2)
-            return last and self._adds_up(cells, _BEYOND_CHANCE)
+            digits = "".join(filter(str.isdigit, "".join(cell_at(cells, n) for n in self._figures)))
+            telling = len(digits.replace("0", "")) > 2 and not self._has_known_label(cells)
+            return last and telling and self._adds_up(cells, _BEYOND_CHANCE)
         alone = any(TOTAL.whole(text) or STATED_BALANCE.whole(text) for text in words)
         sparse = any(not cell_at(cells, n) for n in self.body.usual - {self.date})
         if self.date is not None:
             return alone or sparse or cell_at(cells, self.date) in words or self._adds_up(cells, 1)
+        # In a full row, `Average` may be a rating like any other.
         at_an_end = at == 0 or at > self._last_ordinary
-        return bool(self._figures) and (
-            (alone and (sparse or at_an_end)) or self._adds_up(cells, 1)
-        )
+        caption = at_an_end and cells[0] in words and not self._has_known_label(cells)
+        return bool(self._figures) and ((alone and (sparse or caption)) or self._adds_up(cells, 1))
+
+    def _has_known_label(self, cells: Sequence[str]) -> bool:
+        return any(row.cells[0] == cells[0] for row in self.kept)
 
     def _adds_up(self, cells: Sequence[str], at_least: int) -> bool:
         """Whether a row's figures are sums of all rows above, or of those since the last total."""

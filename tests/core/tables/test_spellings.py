@@ -1,0 +1,157 @@
+"""Numbers, dates, lengths and labels as people write them."""
+
+import pytest
+from pytest import approx
+
+from truthdeck.core.errors import TruthdeckError
+
+
+def column(header, cells):
+    return f"what\t{header}\n" + "".join(f"item\t{cell}\n" for cell in cells)
+
+
+@pytest.mark.parametrize(
+    ("cells", "total", "unit"),
+    [
+        (["1,234.50", "2"], 1236.5, ""),
+        (["1.234,50", "1.000"], 2234.5, ""),
+        (["1\u00a0234,5 Kč", "120,- Kč"], 1354.5, "CZK"),
+        (["1'234.50", "−4.5"], 1230, ""),
+        (["$(1,200.50)", "$ -", "-$3"], -1203.5, "$"),
+        (["12.50-", "+20"], 7.5, ""),
+        (["1,23,456.00", "1"], 123457, ""),
+        (["１２００円", "▲200円"], 1000, "JPY"),
+        (["1.5E+3", "2"], 1502, ""),
+        (["0.1", "0.2"], 0.3, ""),
+        (["1.234", "0.5"], 1.734, ""),
+    ],
+)
+def test_numbers(load, cells, total, unit):
+    log = load(column("amount", cells))
+    assert (log["amount"].sum, log["amount"].unit, log.problems) == (total, unit, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("2025-03-14", "2025/3/14", "14.3.2025", "14. 3. 2025", "14.03.25", "14/03/2025"),
+        *("3/14/25", "14-Mar-25", "March 14th, 2025", "Fri, 14 Mar 2025", "14. März 2025"),
+        *("14. marca 2025", "2025年3月14日(金)", "20250314", "45730", "3/14/2025 11:05 PM"),
+        "2025-03-14T23:30:00-08:00",
+    ],
+)
+def test_dates(load, text):
+    assert load(column("date", [text, text])).days == ("2025-03-14", "2025-03-14")
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "hours"),
+    [
+        ("Duration", ["26:15:00", "0:45"], 27),
+        ("Duration", ["1h 30m", "45m", "PT15M", "2"], 4.5),
+        ("Duration", ["1 day, 2:00:00", "-0:30"], 25.5),
+        ("Minutes", ["90", "45"], 2.25),
+        ("Time (min)", ["45:30", "14:30"], 1),
+        ("duration_ms", ["1800000", "5400000"], 2),
+        ("Stunden", ["7,5", "0,25"], 7.75),
+    ],
+)
+def test_lengths(load, header, cells, hours):
+    assert load(column(header, cells)).sums == {header: approx(hours)}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "total"),
+    [
+        ("amount", ["5", "about 7", "8"], 13),
+        ("amount", ["5", "#DIV/0!", "8"], 13),
+        ("amount", ["5", "5m", "8"], 13),
+        ("amount", ["5", "inf", "8"], 13),
+        ("Duration", ["1h 30m", "45", "30m"], 2),
+    ],
+)
+def test_a_cell_that_cannot_be_read_is_counted_and_named(load, header, cells, total):
+    log = load(column(header, cells))
+    result = log.ask(column=header)
+    assert result.rows == ((total,),)
+    assert (result.scope.searched, result.scope.present) == (2, 3)
+    assert result.warnings == (f"left out 1 row with no readable {header}",)
+    assert log.problems[0].startswith(f"log.csv:3: {header}: `{cells[1]}` is not a")
+
+
+@pytest.mark.parametrize(
+    ("cells", "order", "days"),
+    [
+        (["03/04/2025", "05/04/2025"], "dmy", ("2025-04-03", "2025-04-05")),
+        (["03/04/2025", "05/04/2025"], "mdy", ("2025-03-04", "2025-05-04")),
+        (["13/04/2025", "04/14/2025", "05/04/2025"], "dmy", ("2025-04-05", "2025-04-13")),
+        (["25/03/04", "25/03/17", "25/04/28"], "ymd", ("2025-03-04", "2025-04-28")),
+    ],
+)
+def test_an_unclear_date_is_refused_until_the_setting_settles_it(load, cells, order, days):
+    text = "date,amount\n" + "".join(f"{cell},1\n" for cell in cells)
+    log = load(text)
+    assert "date_order" in log.problems[0]
+    assert log.ask(column="amount").rows == ((len(cells),),)
+    with pytest.raises(TruthdeckError, match="date_order"):
+        log.ask(column="amount", every="month")
+    assert load(text, settings=f"date_order = '{order}'").days == days
+
+
+def test_one_column_of_dates_settles_another(load):
+    log = load("Start date,End date,amount\n03/04/2025,13/04/2025,1\n")
+    assert log.days == ("2025-04-03", "2025-04-03")
+
+
+@pytest.mark.parametrize("text", ["a;amount\nx;1.234\ny;2.500\n", "a,amount\nx,3.700\ny,34\n"])
+def test_an_unclear_number_is_refused_until_the_setting_settles_it(load, text):
+    log = load(text)
+    assert log["amount"].sum is None
+    with pytest.raises(TruthdeckError, match="set decimal"):
+        log.ask(column="amount")
+    assert load(text, settings="decimal = ','").sums == {"amount": 3734}
+
+
+def test_a_likely_reading_is_repeated_with_every_answer(load):
+    result = load('a,amount\nx,"1,234"\ny,6\n').ask(column="amount")
+    assert result.rows == ((1240,),)
+    assert "1,234 is read as 1234; if not, set decimal" in result.warnings[0]
+
+
+def test_currencies_are_never_added_together(load):
+    for text in (
+        "what,amount\na,$10\nb,€3\nc,$5\n",
+        "what,amount,currency\na,10,$\nb,3,EUR\nc,5,$\n",
+    ):
+        result = load(text).ask(column="amount")
+        assert (result.rows, result.total) == ((("$", 15), ("EUR", 3)), None)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "role"),
+    [
+        ("Zip", ["01234", "90210"], "id"),
+        ("Invoice", ["1001", "1007"], "id"),
+        ("Year", ["2024", "2025"], "label"),
+        ("Margin", ["12%", "8%"], "rate"),
+        ("EUR/h", ["80", "95"], "rate"),
+        ("Amount w/ tax", ["80", "95"], "measure"),
+        ("Balance", ["80", "95"], "rate"),
+        ("Balance due", ["80", "95"], "measure"),
+        ("date", ["3.1.", "4.1."], "label"),
+    ],
+)
+def test_roles(load, header, cells, role):
+    assert load(column(header, cells))[header].role == role
+
+
+def test_one_label_in_several_spellings(load):
+    log = load("client,amount\nACME.,1\nAcme,2\n acme ,4\nAcme,8\nCafe\u0301,16\nCafé,32\n")
+    assert log.by("client", "amount") == {"Café": 48, "Acme": 15}
+
+
+def test_a_date_from_its_parts(load):
+    assert load("Year,Month,Sales\n2024,December,1\n2025,Feb,2\n").days == (
+        "2024-12-01",
+        "2025-02-01",
+    )
