@@ -121,7 +121,7 @@ def validated(fields: Mapping[str, Any]) -> dict[str, Any]:
 def revision_of(truth: Truth, fields: Mapping[str, Any]) -> Revision:
     """The entry with these fields set. What means the same stays as it is spelt."""
     clean = validated(fields)
-    now = validated({field: getattr(truth, field) for field in clean})
+    now = validated(truth.model_dump(include=set(clean)))
     changed = {
         field: _respelt(truth.written.get(field), value)
         for field, value in clean.items()

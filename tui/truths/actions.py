@@ -23,7 +23,7 @@ ACTIONS = (
     Action("previous", "N", "Go to the previous truth that needs a look"),
     Action("successor", "s", "Go to the truth that replaces this one"),
     Action("needs_look", "l", "List only what needs a look, or all again"),
-    Action("match", "m,ctrl+t", "Choose how words match: typos, a phrase, any word"),
+    Action("match", "ctrl+t,m", "Choose how words match: typos, a phrase, any word"),
     Action("renumber", "R", "Give the truth a new id"),
     Action("findings", "c", "List every finding of the health check"),
     Action("sync", "S", "Render the registries as Markdown for agents"),
@@ -51,6 +51,8 @@ def applies(action: str, truth: Truth | None, standing: Standing, reviewing: boo
         return bool(truth and _ON_A_TRUTH[action](truth, standing))
     if action == "open":
         return bool(truth or library.problems)
+    if action == "next" and reviewing:
+        return truth is not None
     if action in ("next", "previous"):
         return reviewing or bool(standing.needing_look)
     if action in ("search", "review", "filter", "add"):

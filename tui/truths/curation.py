@@ -44,7 +44,11 @@ class Curation:
             open_form(library.registries[0])
             return
         options = [
-            Option(each, each.name, counted(len(each.truths), "truth"))
+            Option(
+                each,
+                " · ".join(dict.fromkeys([each.title, each.name])),
+                counted(len(each.truths), "truth"),
+            )
             for each in library.registries
         ]
         start = library.registry_of(near) if near else main_registry(library)

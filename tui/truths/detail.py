@@ -31,6 +31,7 @@ from truthdeck.tui.truths.standing import Standing
 
 _LABEL_WIDTH = 9
 _LONGEST_TEXT = 5_000
+_LONGEST_CITED = 400
 _MOST_ITEMS = 50
 
 # A kind of finding, to the action that mends it and how that is put.
@@ -79,17 +80,17 @@ class Portrait:
         for meeting in self.standing.contradictions(self.truth)[:_MOST_ITEMS]:
             told = f"{meeting.commitment.id} pins {meeting.key} to {meeting.committed}"
             said = text(line(f"Contradicted: {told}.", BAD), " ", line(meeting.commitment.claim))
-            yield hanging(text(("≠ ", BAD)), said + self._offer("across", "board"), width)
+            yield _trouble(("≠ ", BAD), said, self._offer("across", "board"), width)
         for finding in self.standing.findings(self.truth)[:_MOST_ITEMS]:
             mark, style = mark_of(finding)
             # The message ends in advice for the command line, where here a key does the same.
             message = finding.message.partition("; `truthdeck")[0]
             said = line(message[:1].upper() + message[1:], style)
             remedy = self._offer(*_REMEDIES.get(finding.kind, ("edit", "edit")))
-            yield hanging(text((f"{mark} ", style)), said + remedy, width)
+            yield _trouble((f"{mark} ", style), said, remedy, width)
 
     def _offer(self, action: str, word: str) -> Content:
-        return text("  ", (self.key(action), KEY), (f"\xa0{word}", MUTED))
+        return text((self.key(action), KEY), (f" {word}", MUTED))
 
     def _body(self, width: int) -> Iterator[Content]:
         truth, standing = self.truth, self.standing
@@ -132,7 +133,7 @@ class Portrait:
             if excerpt := self.excerpts.get(written):
                 rows += _excerpt_lines(excerpt, width)
         if rows or self.truth.status != "deprecated":
-            none = text(("None yet.", MUTED), self._offer("edit", "add some"))
+            none = text(("None yet.  ", MUTED), self._offer("edit", "add some"))
             yield lines(("Evidence", HEADING), *(rows or [none]))
         if proofs := self.standing.proofs(self.truth):
             checks = (
@@ -168,6 +169,13 @@ class Portrait:
         return highlighted(cut, self.terms, style)
 
 
+def _trouble(mark: Part, said: Content, remedy: Content, width: int) -> Content:
+    """The remedy follows on the last line, or whole on one of its own."""
+    drawn = hanging(text(mark), said, width).rstrip()
+    fits = drawn.split("\n")[-1].cell_length + remedy.cell_length + 2 <= width
+    return text(drawn, "  " if fits else "\n  ", remedy)
+
+
 def _whereabouts(evidence: Evidence, root: Path) -> str:
     """What the evidence as written does not say: where it was found, or how many files it is."""
     place = evidence.places[0]
@@ -182,10 +190,14 @@ def _excerpt_lines(excerpt: Excerpt, width: int) -> Iterator[Content]:
     for number, written in excerpt.lines:
         cited = number in excerpt.cited
         gutter = f"{'▶' if cited else ' '} {number or '':>{digits}} │ "
-        body = text(
-            (written[: 2 * width].expandtabs(4), "" if cited or not excerpt.cited else MUTED)
-        )
-        yield fitted(text((gutter, ACCENT if cited else MUTED), body), width).rstrip()
+        code = written[:_LONGEST_CITED].expandtabs(4)
+        if excerpt.cited and not cited:
+            yield fitted(text((gutter + code, MUTED)), width).rstrip()
+            continue
+        # What is cited must be read whole, so only the lines around it are cut.
+        for at, part in enumerate(text(code).wrap(max(width - len(gutter), 8))):
+            lead = f"{'│ ':>{len(gutter)}}" if at else gutter
+            yield text((lead, ACCENT if cited else MUTED), part).rstrip()
     if excerpt.more:
         yield text((f"  {'':>{digits}} ╵ {excerpt.more:,} more", MUTED))
 

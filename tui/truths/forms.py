@@ -45,7 +45,7 @@ def add_form(library: Library, registry: Registry) -> Form[Edited]:
     def submit(values: Values) -> Edited:
         return add_truth(library, _fields(values, {}), registry=registry.name)
 
-    return Form(f"New truth in {registry.name}", _entries(start), submit, _adviser(library, None))
+    return Form(f"New truth in {registry.title}", _entries(start), submit, _adviser(library, None))
 
 
 def edit_form(library: Library, truth: Truth) -> Form[Edited]:

@@ -112,10 +112,15 @@ class TruthsPane(Pane):
         filters = narrowing.filters(self._standing.needing_look)
         self._found = search(library, self._field.value, filters, mode=narrowing.mode, typing=True)
         self._drawn_rows.clear()
-        empty = None if self._found.truths else empty_list(library, self._found, self.key)
+        empty = None if self._found.truths else empty_list(library, self._found, self._keys)
         self._rows.show(self._found.truths, empty, from_top=from_top)
         self._chips.show(narrowing.chips())
         self.set_class(not self._found.truths, "-empty")
+
+    def _keys(self, action: str) -> str:
+        """What to press from where the focus is: in the search field, a letter would be typed."""
+        key = self.key(action)
+        return f"esc {key}" if self.screen.focused is self._field and "+" not in key else key
 
     def _narrow(self, narrowing: Narrowing) -> None:
         self._leave_review()
@@ -181,6 +186,10 @@ class TruthsPane(Pane):
     def on_input_changed(self) -> None:
         self._search(from_top=True)
         self._show()
+
+    def on_descendant_focus(self) -> None:
+        if not self._found.truths:
+            self._search()
 
     def on_input_submitted(self) -> None:
         self.screen.set_focus(self._rows)

@@ -6,7 +6,7 @@ from truthdeck.core.truths.findings import Finding
 from truthdeck.core.truths.health import Health
 from truthdeck.tui.pane import Pane
 from truthdeck.tui.text import text
-from truthdeck.tui.truths.rows import mark_of
+from truthdeck.tui.truths.rows import kind_of, mark_of
 from truthdeck.tui.widgets.dialogs import Choose, Confirm, Option
 from truthdeck.tui.widgets.form import Entry, Form, Values
 
@@ -19,6 +19,7 @@ def findings_dialog(health: Health) -> Choose[Finding]:
         Option(
             each,
             f"{mark_of(each)[0]} {each.truth.name if each.truth else each.path} {each.message}",
+            kind_of(each),
         )
         for each in sorted(health.findings, key=lambda each: each.severity)
     ]

@@ -16,7 +16,7 @@ from truthdeck.tui.truths.standing import Standing
 from truthdeck.tui.widgets.detail import Detail, Drawn
 
 _BESIDE_WIDTH = 78
-_ROOM_FOR_WORDS = 34
+_ROOM_FOR_WORDS = 42
 
 
 class Review(Widget):
@@ -98,7 +98,10 @@ class Review(Widget):
             for at, key in enumerate(self._queue[first : first + room], first)
         )
         left = text(("Review ", "bold"), place, "  ", joined("", beads))
-        return spread(left, text((f"{self._left(standing):,} left", MUTED)), width)
+        to_do = f"{self._left(standing):,} left  "
+        return spread(
+            left, text((to_do, MUTED), (self._key("clear"), KEY), (" back", MUTED)), width
+        )
 
     def _summary(self, standing: Standing) -> Content:
         left = self._left(standing)

@@ -44,6 +44,10 @@ def mark_of(finding: Finding) -> tuple[str, str]:
     return ("✗", BAD) if finding.severity == "error" else ("!", WARN)
 
 
+def kind_of(finding: Finding) -> str:
+    return _KIND_WORDS.get(finding.kind, finding.kind.replace("_", " "))
+
+
 def truth_row(truth: Truth, standing: Standing, found: Found) -> Content:
     findings, contradictions = standing.findings(truth), standing.contradictions(truth)
     mark = ("≠", BAD) if contradictions else mark_of(findings[0]) if findings else (" ", "")
@@ -59,11 +63,11 @@ def truth_row(truth: Truth, standing: Standing, found: Found) -> Content:
         parts.append(
             text((f"{field}: ", MUTED), highlighted(holder[:_LONGEST_LINE], found.terms, MUTED))
         )
-    kinds = {_KIND_WORDS.get(each.kind, each.kind): mark_of(each)[1] for each in findings}
-    parts += ((kind.replace("_", " "), style) for kind, style in kinds.items())
+    kinds = {kind_of(each): mark_of(each)[1] for each in findings}
+    parts += kinds.items()
     if truth.superseded_by:
-        parts.append(line(f"→ {truth.superseded_by}", MUTED))
-    elif truth.tags and not (kinds or elsewhere):
+        parts.append(line(f"see {truth.superseded_by}", MUTED))
+    elif truth.tags and not (kinds or elsewhere or contradictions):
         parts.append(line(", ".join(truth.tags), MUTED))
     return lines(text(mark, " ", first), text("  ", joined((" · ", MUTED), parts)))
 
@@ -95,7 +99,7 @@ def empty_list(library: Library, found: Found, key: Callable[[str], str]) -> Con
             cause, "", offer("clear", "clears the filters"), offer("filter", "changes them")
         )
     if library.truths:
-        helps = offer("match", "allows for typos, or changes how words match")
+        helps = offer("match", "allows for typos, or other matching")
         return lines(cause, "", helps, offer("clear", "clears the search"))
     if library.problems:
         problems = (line(f"▲ {problem}", WARN) for problem in library.problems[:3])
