@@ -1,19 +1,23 @@
 """Asking the model for its sentence, and deciding whether that may be shown."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from truthdeck.core.chat.answer import Result
 from truthdeck.core.chat.wording import prompt
 from truthdeck.core.chat.wording.check import fault
-from truthdeck.core.chat.wording.facts import facts_of
+from truthdeck.core.chat.wording.facts import Facts, Row, facts_of
 from truthdeck.core.models.model import Model, UnusableReply
 from truthdeck.core.text import one_line
 
-PROMPT_TEXT = "\n".join(
-    message.content for shape in prompt.EXAMPLES for message in prompt.messages(shape[0][0])
+_SAMPLE = Facts(measure="Fee", names=("A",), period="2020", rows=(Row(("B",), (1,)),))
+_SHAPES = (
+    replace(_SAMPLE, unit="h", excluded=("C",), partial=("2020",)),
+    replace(_SAMPLE, operation="count", end="highest"),
+    replace(_SAMPLE, operation="average", sides=("C", "D"), rows=(Row((), (3, 2), 50, 1),)),
 )
-"""Everything that the model is told besides the result, for the prompts' fingerprint."""
+PROMPT_TEXT = "\n".join(turn.content for facts in _SHAPES for turn in prompt.messages(facts))
+"""The prompt for each shape of result, for the prompts' fingerprint."""
 
 _SPARE_TOKENS = 24
 
@@ -27,10 +31,7 @@ class Wording:
 
 
 def word(model: Model, results: Sequence[Result], known_labels: Collection[str] = ()) -> Wording:
-    """A sentence for each result. Raises what the model raises, but for an unusable reply.
-
-    The model is not shown the question, whose words would tempt it to answer what was not run.
-    """
+    """A sentence for each result. Raises what the model raises, but for an unusable reply."""
     every = [facts for result in results if (facts := facts_of(result))]
     if not every or len(every) < len(results):
         return Wording()

@@ -7,10 +7,10 @@ from typing import Literal
 
 from truthdeck.core.chat.answer import Cell, Result
 from truthdeck.core.tables.query import Query
-from truthdeck.core.tables.result import NO_LABEL
 
-MOST_FIGURES = 6
-"""More than this read better in the table than in a sentence."""
+# More than this reads better in the table than in a sentence.
+_MOST_ROWS = 5
+_MOST_FIGURES = 6
 
 # Any other argument is a condition whose wording the check could not vouch for.
 _WORDED_ARGUMENTS = {
@@ -74,15 +74,17 @@ def facts_of(result: Result) -> Facts | None:
         return None
     start = len(groups)
     sides = result.columns[start : start + 2] if query.against or query.versus else ()
+    unit = (result.units[start] if result.units else None) or ""
+    period = spoken(query.period.label) if query.period and not query.against else None
     kept = [f for f in query.filters if f.op == "is"]
     facts = Facts(
         operation=query.operation,
-        measure=query.column or "rows",
-        unit=(result.units[start] if result.units else None) or "",
+        measure=(query.column or "rows").removesuffix(f" ({unit})").replace("_", " "),
+        unit=unit,
         per=query.per,
         names=tuple(_together(f.values) for f in kept if f.column not in groups),
         excluded=tuple(_together(f.values) for f in query.filters if f.op == "is_not"),
-        period=spoken(query.period.label) if query.period and not query.against else None,
+        period=None if any(row and period in row.labels for row in rows) else period,
         partial=partial,
         groups=groups,
         sides=tuple(map(spoken, sides)) if query.against else sides,
@@ -112,7 +114,7 @@ def _is_plain(query: Query) -> bool:
 
 def _row(cells: tuple[Cell, ...], query: Query, groups: int) -> Row | None:
     """None for a row with a gap, a date for a figure, or a label that the query did not ask for."""
-    labels = [NO_LABEL if cell is None else str(cell) for cell in cells[:groups]]
+    labels = [str(cell) for cell in cells[:groups]]
     if query.every:
         labels[0] = spoken(labels[0])
     figures = [cell for cell in cells[groups:] if isinstance(cell, int | float)]
@@ -146,7 +148,8 @@ def _follows(query: Query) -> bool:
 
 def _fits_a_sentence(facts: Facts) -> bool:
     values = [value for row in facts.rows for value in row.values]
-    if len(values) + sum(row.percent is not None for row in facts.rows) > MOST_FIGURES:
+    percents = sum(row.percent is not None for row in facts.rows)
+    if len(facts.rows) > _MOST_ROWS or len(values) + percents > _MOST_FIGURES:
         return False
     # Of spending that is booked as negative, "more" and "most" can mean either end.
     if min(values) < 0 and (facts.sides or facts.end):
@@ -166,6 +169,6 @@ def _names_are_plain(query: Query, result: Result) -> bool:
     ]
     columns = filter(None, (query.column, query.per, *query.group_by))
     return all(_NAME.fullmatch(column) for column in columns) and all(
-        name is None or (_NAME.fullmatch(str(name)) and not _CLAIM.search(str(name)))
+        isinstance(name, str) and _NAME.fullmatch(name) and not _CLAIM.search(name)
         for name in names
     )
