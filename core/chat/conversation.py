@@ -7,12 +7,14 @@ from datetime import date
 from truthdeck.core import limits
 from truthdeck.core.chat.answer import UNGATED, WITHOUT_MODEL, Answer, Call, Choice, Result
 from truthdeck.core.chat.linking.words import normalised
+from truthdeck.core.chat.planning.declining import Declined
 from truthdeck.core.chat.planning.planner import Planner
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Arguments, arguments_of
 from truthdeck.core.chat.tools.run import run_tool
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.models.model import Model, ModelError
+from truthdeck.core.tables.query import Query
 
 OnResult = Callable[[Result], None]
 
@@ -37,7 +39,8 @@ class Conversation:
         self.model_words = model_words
         self._today = today
         self._narrow = narrow
-        self._last: Arguments | None = None
+        self._last: Query | None = None
+        self._pending: Query | None = None
 
     @property
     def today(self) -> date:
@@ -49,27 +52,25 @@ class Conversation:
             raise TruthdeckError(f"the question is over {limits.QUESTION_CHARACTERS:,} characters")
         if not question.strip():
             raise TruthdeckError("the question is empty")
-        results: list[Result] = []
-
-        def run(arguments: Arguments, notes: Sequence[str]) -> Result:
-            results.append(self._run(arguments, notes, on_result))
-            return results[-1]
-
         planner = Planner(
-            sources=self.sources, model=self.model, today=self.today, run=run, narrow=self._narrow
+            sources=self.sources, model=self.model, today=self.today, narrow=self._narrow
         )
-        declined = planner.answer(normalised(question), self._last)
+        plain = normalised(question)
+        plan = planner.plan(plain, self._earlier(plain, planner))
         labels = () if self.model and self.gated else (UNGATED if self.model else WITHOUT_MODEL,)
-        answer = replace(self._answer(question, results), labels=labels)
-        if declined:
-            return replace(
-                answer,
-                status=declined.status,
-                answer=declined.message,
-                choices=declined.choices,
+        if isinstance(plan, Declined):
+            self._last, self._pending = None, plan.pending
+            return Answer(
+                question=question,
+                status=plan.status,
+                answer=plan.message,
+                choices=plan.choices,
+                model=self.model.name if self.model else None,
+                labels=labels,
                 problems=self.sources.tables().problems,
             )
-        return self._worded(answer)
+        results = [self._run(arguments, plan.notes, on_result) for arguments in plan.calls]
+        return self._worded(replace(self._answer(question, results), labels=labels))
 
     def run(self, call: Call, on_result: OnResult | None = None) -> Answer:
         """A call as the user gave it. No model takes part. Raises TruthdeckError."""
@@ -82,12 +83,18 @@ class Conversation:
         return self.ask(choice.label, on_result)
 
     def forget(self) -> None:
-        self._last = None
+        self._last = self._pending = None
+
+    def _earlier(self, question: str, planner: Planner) -> Query | None:
+        """A name that is typed after `clarify` completes the question that was asked back."""
+        if self._pending and any(r.says("names") for r in planner.read(question, None)[:1]):
+            return self._pending
+        return self._last
 
     def _run(self, arguments: Arguments, notes: Sequence[str], told: OnResult | None) -> Result:
         result = run_tool(arguments, self.sources, self.today)
         result = replace(result, notes=(*notes, *result.notes))
-        self._last = arguments
+        self._last, self._pending = arguments if isinstance(arguments, Query) else None, None
         if told:
             told(result)
         return result

@@ -17,7 +17,7 @@ duration:
   hints: >
     work, worked, working, works, log, logged, logging, track, tracked, spend, spent, spends,
     spending, clock, clocked, book, booked, put in, devote, devoted, dedicate, dedicated, invest,
-    invested, bill, billed, sink, sank, sunk, burn, burned, burnt, ate, eat, eats, eating, consumed, lasted, lasting, long, size,
+    invested, bill, billed, sink, sank, sunk, burn, burned, burnt, suck, sucked, swallow, swallowed, soak, soaked, chew, chewed, gobbled, hog, hogged, hogging, consume, consumes, eaten, punch, punched, grind, ate, eat, eats, eating, consumed, lasted, lasting, long, size,
     to resolve, to close, to solve, to fix,
     odprac*, odrob*, pracov*, prác*, robil*, dělal*, strávil*, natrackov*, zapísal*, vykázal*,
     gearbeitet, arbeit, verbracht, erfasst, gebucht, 働, 作業, 稼働, 仕事, 勤務
@@ -46,7 +46,7 @@ revenue:
   hints: >
     earn, earned, earns, earning, make, made, sell, sold, sells, selling, seller, sellers, bring in, brought in, brings in, took in,
     take in, pull in, pulled in, rake in, raked in, receive, received, came in, come in, comes in, coming in, incoming, got paid, get paid, bill, billed,
-    invoiced, charge, charged, zarob*, vyděl*, utrž*, predal*, prodal*, prišlo, přišlo, dostal*, verdient, eingenommen,
+    gross, grossed, netted, collect, collected, rake, raked, invoice, invoiced, charge, charged, zarob*, vyděl*, utrž*, predal*, prodal*, prišlo, přišlo, dostal*, verdient, eingenommen,
     verkauft, umgesetzt, erhalten, bekommen, 稼, 売れ, 売っ
   else: money
   flow: in
@@ -58,12 +58,16 @@ cost:
     debit, debits, withdrawal, withdrawals, náklad*, výdav*, výdaj*, útrat*, kosten, ausgabe, ausgaben, soll, ausgang, dépenses, coût,
     gastos, coste, spese, uitgaven, wydatki, 支出, 費用, 出金, 経費, 出費, コスト
   hints: >
-    spend, spent, spends, spending, pay, paid, pays, paying, cost, costing, blow, blew, blown, splurge, splurged, shell out,
+    spend, spent, spends, spending, pay, paid, pays, paying, cost, costing, drop, dropped, fork out, forked out, shell, hand, handed, lay out, laid out, outlay, run us, ran us, set us back, set me back, burn, burned, burnt, blow, blew, blown, splurge, splurged, shell out,
     shelled out, buy, bought, buys, went out, go out, going out, outgoing, charged, minul, minula, minuli, míňam, utrat*, utrác*,
     zaplat*, platil*, stál*, ausgegeben, bezahlt, gezahlt, gekostet, 使っ, 使い, 払, 支払
   else: money
   flow: out
   rows: expenses, expense, purchases, purchase, charges, charge, debits, withdrawals, nákup*, einkauf, einkäufe, ausgabe, 買い物
+distance:
+  of: number
+  names: distance, how far, km, kilometres, kilometers, miles, mileage, vzdialenos*, vzdálenos*, strecke, distanz, 距離
+  hints: drive, drove, driven, travel, travelled, traveled, cover, covered
 profit:
   of: number
   names: profit, profits, zisk*, gewinn, bénéfice, beneficio, lucro, winst, zysk, 利益
@@ -73,7 +77,7 @@ quantity:
   names: >
     quantity, quantities, qty, units, pieces, pcs, items, volume, units sold, copies, množstv*, kus*, ks, počet, menge, stück*, anzahl,
     quantité, cantidad, unidades, quantidade, quantità, aantal, ilość, 数量, 個数, 販売数, 何個
-  hints: sell, sold, sells, selling, seller, sellers, ship, shipped, ordered, buy, bought, moved, predal*, prodal*, verkauft, 売れ, 売っ, 販売
+  hints: sell, sold, sells, selling, seller, sellers, ship, shipped, ordered, buy, bought, move, moved, shift, shifted, went out, go out, predal*, prodal*, verkauft, 売れ, 売っ, 販売
   rows: orders, order, sales, sale, deals, deal, purchases, purchase, objednáv*, bestellung*, 注文
 price:
   of: number
@@ -89,7 +93,7 @@ rating:
 person:
   of: label
   names: >
-    person, people, user, users, employee, employees, member, members, team member, team members, staff, worker, workers,
+    person, people, name, first name, full name, user, users, employee, employees, member, members, team member, team members, staff, worker, workers,
     colleague, colleagues, teammate, assignee, assigned to, assigned, owner, agent, agents, rep, reps, sales rep, salesperson, salespeople,
     salesman, seller, technician, engineer, consultant, developer, developers, handler, osob*, ľudí, ľudia, lidí, lidé, používateľ*, uživatel*,
     zamestnan*, zaměstnan*, pracovník*, predajc*, prodejc*, obchodník*, riešiteľ*, řešitel*, benutzer, mitarbeiter*, bearbeiter,
@@ -164,7 +168,7 @@ date:
 created:
   of: date
   names: >
-    created, opened, filed, raised, submitted, reported, placed, logged, received, came in, come in, vytvor*, vytvoř*,
+    created, opened, file, filed, raise, raised, submit, submitted, send, sent, sent in, send in, create, report, receive, place, issued, added, prišl*, přišl*, reported, placed, logged, received, came in, come in, vytvor*, vytvoř*,
     založen*, erstellt, eröffnet, créé, creado, 作成, 作成日, 起票
 closed:
   of: date

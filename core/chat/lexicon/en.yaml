@@ -5,7 +5,14 @@
 glue: the, a, an, of, my, our, s, your, his, her, their, its, calendar, whole, entire, full
 of: of
 one: a, an
-state: invoiced, billed, charged, shipped
+state: invoiced, billed
+with: with
+did: did
+deed: open
+"on": on
+mine: my, our
+first_person: i, my, ive
+it: it, its, they, their, that, those, them, there
 subject: i, we, you, he, she, they, u, ive, weve
 verb: >
   is, are, was, were, be, been, being, went, go, goes, gone, came, come, comes, do, does, did, has,
@@ -15,26 +22,42 @@ during: in, during, since, until, till, through, before, after, between, last, t
 all: all, every
 polite: please, pls, plz, hey, hi, ok, okay, can, could, would, now, just, go ahead and, i want to, i need to, i'd like to
 fresh: new
+thing: >
+  data, table, file, sheet, spreadsheet, log, logs, report, numbers, figures, figure, stats, results, result,
+  team, company, the business, chart, graph, summary, overview, export, csv, timesheet, books, statement,
+  account, bank, tracker, rundown, recap, picture, info, information, level, basis, wise
 filler: >
-  please, pls, plz, thanks, thank you, thx, hey, hi, hello, yo, ok, okay, so, well, um, uh, hmm,
-  lol, mate, dude, bro, man, just, quick, quickly, quick question, question, roughly, approximately,
-  approx, about, around, exactly, actually, really, even, again, then, there, here, that, this,
-  these, those, it, them, me, us, myself, ourselves, mine, can, could, would, may i, may we, might, tell,
-  give, gimme, let, lets, know, want, wanna, need, like, see, check, look, looks, looking, look up,
-  find, find out, figure out, work out, calculate, compute, pull, pull up, remind, wondering, wonder,
-  curious, i'd, id, im, if, whether, as, up, out, down, off, all, any, anything, some, stuff,
-  things, thing, everything, data, table, file, sheet, spreadsheet, log, report, numbers, figures,
-  figure, stats, results, result, done, doing, make, makes, making, put, take, took, taken, takes,
-  see, saw, end up, ended up, manage, managed, currently, current, now, right now, at the moment,
-  still, already, yet, also, too, only, but, kind of, sort of, basically, happen, happened,
-  recorded, record, entered, listed, marked, marked as, set to, labelled, labeled, classed, classified,
-  named, called, belong, belongs, account for, accounts for, accounted for, make up, made up,
-  makes up, where, whose, how, one, ones, way, worth, used, use, handled, handle, handles,
-  generate, generated, generates, bring, brought, brings, rack up, racked up, ended, alone,
-  team, company, business, everyone, everybody, anyone, anybody, terms, in terms of, based on,
-  according to, sitting, appear, appears, exist, exists, contain, contains, chart, graph, plot,
-  draw, visualize, visualise, summary, summarize, summarise, overview, perform, performed,
-  performing, stand, related, including, when, times, no matter, going, damn, heck, much
+  please, pls, plz, thanks, thank you, thx, ty, cheers, hey, hi, hello, yo, ok, okay, k, so, well, um, uh,
+  hmm, hm, ugh, oh, ah, aw, eh, huh, oof, oops, wow, yeah, yep, sure, cool, great, nice, good, fine, alright,
+  right, anyway, anyways, btw, fyi, tbh, asap, omg, lol, haha, sorry, wait, jeez, gosh, geez, yikes, kindly, good morning,
+  mate, dude, bro, man, buddy, folks, guys, damn, damned, heck, hell, the hell, on earth, bloody, freaking, frickin, effing,
+  just, quick, quickly, real quick, quick question, quick one, question, one more, one more thing, another question, by the way,
+  out of curiosity, out of interest, for the record, i mean, i meant, i guess, i think, you know, honestly, seriously, literally,
+  roughly, approximately, approx, about, around, ballpark, ish, give or take, more or less, exactly, exact, precisely,
+  actually, really, even, again, then, simply, specifically, basically, kind of, sort of, kinda, sorta, maybe, perhaps, possibly,
+  generally, in general, absolute, absolutely, very, by far, inclusive, inclusively, both, either, side by side,
+  there, here, that, this, these, those, it, them, me, us, myself, ourselves, itself, themselves, mine, ours, own,
+  can, could, would, may i, may we, might, do you, able, possible, help, tell, give, gimme, let, lets, lemme, know, want, wanted,
+  wanna, need, like, love, see, saw, seen, check, look, looks, looked, looking, look up, look at, find, find out, figure out, work out,
+  works out, worked out, calculate, compute, determine, provide, fetch, return the, retrieve, pull, pulled, pull up, bring up, grab,
+  remind, remember, wondering, wonder, curious, interested, idea, i'd, id, im, if, whether, as, up, out, down, off, all,
+  any, anything, some, stuff, things, thing, everything, everyone, everybody, anyone, anybody, no matter, regardless,
+  done, doing, make, makes, making, made, put, puts, putting, take, took, taken, takes, taking, take up, took up, taken up, taking up,
+  end up, ended up, ends up, wind up, wound up, manage, managed, currently, current, now, right now, at the moment, at present,
+  presently, nowadays, still, already, yet, also, too, only, but, alone, happen, happened, happens, occurred,
+  recorded, record, entered, listed, registered, logged, tracked, booked, marked, marked as, set to, labelled, labeled, classed,
+  classified, categorised, categorized, filed under, flagged, named, called, belong, belongs, belonging, fall under, falls under, fell under,
+  account for, accounts for, accounted for, accounting for, make up, made up, makes up, represent, represents, represented,
+  constitute, constitutes, contribute, contributes, contributed, amount to, amounted to, amounts to, come to, came to, comes to,
+  where, whose, how, one, ones, way, worth, used, use, uses, using, via, handled, handle, handles, processed, process,
+  generate, generated, generates, generating, produce, produced, produces, yield, yielded, achieve, achieved, reach, reached, hit,
+  bring, brought, brings, bringing, drove, drive, drives, rack up, racked up, racking up, rack, racked, ran up, run up, chalk up, chalked up,
+  accumulate, accumulated, accrue, accrued, incur, incurred, allocate, allocated, attributed, associated, linked, tied,
+  land, landed, lands, arrive, arrived, roll in, rolled in, pour, poured, fare, fared, doing, going, hold, holds, held,
+  terms, in terms of, based on, according to, when it comes to, as far as, measured, sitting, sit, sits, stand, stands, stood, lying,
+  appear, appears, appeared, show up, showed up, exist, exists, contain, contains, plot, draw, visualize, visualise,
+  summarize, summarise, perform, performed, performs, performing, related, when, times, much, lot, lots,
+  require, required, needed, involve, involved, involves, turned out, turn out, ended, left us, stack, shape up, shaping up
 dash: "-, –, —, ~, 〜"
 and: and, &, +, plus, as well as, along with, and then, and also
 or: or, /
@@ -118,12 +141,12 @@ currency CHF: chf, francs
 count: how many, number of, count, no of, num, nr of, many
 often: how often, how many times, number of times, how frequently
 how_much: how much, how big, how large
-operation sum: total, totals, sum, sum up, add up, adds up, totalled, totaled, tally, grand total
+operation sum: aggregate, cumulative, totalling, totaling, summed, added up, add together, total, totals, sum, sum up, add up, adds up, totalled, totaled, tally, grand total
 together: in total, altogether, combined, together, overall, in all, all up, all told
 operation average: average, averages, averaged, avg, mean, typical, typically, usual, usually, normally
 operation median: median
 distinct: distinct, different, unique, separate
-show: show, display, print, view
+show: shows, showing, show, display, print, view
 list: list, list of, listing, itemize, itemise, enumerate
 which: which, what, whats, wat, wht
 who: who, whom, whos
@@ -134,9 +157,9 @@ rows: rows, row, entries, entry, records, record, lines, line, line items, items
 single: single, individual
 by: >
   by, for each, for every, in each, on each, each, every, across, broken down by, break down by,
-  split by, grouped by, group by, breakdown by, breakdown of
+  split by, grouped by, group by, breakdown by
 per: per, /, each
-split: breakdown, break down, broken down, break, split, distribution, separately, respectively, grouped, spread, each, wise
+split: breakdown, breakdown of, break down, broken down, break, split, distribution, separately, respectively, grouped, spread, each, wise
 every day: daily, day by day
 every week: weekly, week by week, week over week, week on week
 every month: monthly, month by month, month over month, month on month, month to month, over time, trend, trends, trending
@@ -146,8 +169,10 @@ year_on_year: year over year, year on year, yoy
 share: share, shares, percent, percents, percentage, percentages, per cent, pct, %, proportion, fraction, portion, what part
 
 # Rankings. `most` is about totals; `largest` may be about one row.
-most highest: most, top, best, busiest, busy, leading, main, peak, strongest, mostly, number one, most active, most productive
-most lowest: least, bottom, worst, fewest, quietest, weakest, least busy, least active, least productive
+most highest: >
+  winning, wins, win, won out, winner, leads, led, lead, leader, ahead, on top, came out on top, dominates, dominated,
+  star, favourite, favorite, bulk, record high, most, top, best, busiest, busy, leading, main, peak, strongest, mostly, number one, most active, most productive
+most lowest: slowest selling, losing, lagging, laggard, poorest, least, bottom, worst, fewest, quietest, weakest, least busy, least active, least productive
 largest highest: largest, biggest, highest, greatest, max, maximum, heaviest
 largest lowest: smallest, lowest, min, minimum, lightest
 longest highest: longest, slowest

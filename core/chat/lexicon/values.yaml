@@ -6,7 +6,7 @@ yes: yes, y, true, t, 1, x, ja, áno, ano, oui, sí, sim, はい
 no: no, n, false, f, 0, nein, nie, ne, non, não, いいえ
 
 closed: closed, resolved, solved, done, completed, complete, finished, fixed, uzavreté, uzavretý, uzavřeno, uzavřený, vyriešené, vyřešeno, geschlossen, erledigt, gelöst, cerrado, fermé, 完了, 解決済み
-open: open, otvorené, otvorený, otevřeno, otevřený, offen, abierto, ouvert, 未対応, オープン
+open: open, backlog, outstanding, otvorené, otvorený, otevřeno, otevřený, offen, abierto, ouvert, 未対応, オープン
 cancelled: cancelled, canceled, zrušené, zrušeno, storniert, cancelado, annulé, キャンセル
 urgent: urgent, critical, urgentné, urgentní, naliehavé, dringend, kritisch, urgente, 緊急
 high: high, vysoká, hoch, alta, haute, 高

@@ -88,6 +88,13 @@ def _tests() -> list[Rule]:
         Rule(f"{figure} OR_MORE", "test", lambda amount, relation: test(relation, amount)),
         Rule(f"between {figure} and|to|dash {figure}", "test", between),
         Rule("SIGN", "test", lambda relation: test(relation, 0)),
+        Rule(
+            "with one MEASURE",
+            "test",
+            lambda of: test(">", Amount(0, of)),
+            tight=True,
+            unless="test number",
+        ),
         Rule("not|except TEST", "test", negated),
         Rule("TEST in? MEASURE", "test", lambda test, columns: of_measure(columns, test)),
         Rule("MEASURE verb? TEST", "test", of_measure, after="in which glue"),
@@ -144,5 +151,6 @@ def _groupings() -> list[Rule]:
         Rule("DIMENSION by_last", "groups", lambda columns: (columns,)),
         Rule("GROUPS and|comma DIMENSION", "groups", more),
         Rule("by|per DATED", "per_unit", lambda _: "day"),
-        Rule("per rows", "per_row"),
+        Rule("per RECORD", "groups", lambda column: ((column,),)),
+        Rule("per single? rows", "per_row"),
     ]

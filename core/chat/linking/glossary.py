@@ -16,7 +16,10 @@ from truthdeck.core.text import fold
 
 Columns = tuple[Column, ...]
 
-_HEADER_NOISE = frozenset("id no nr number name code date at on of in the by total".split())
+_NUMBERING = frozenset({"id", "no", "nr", "number", "key"})
+_HEADER_NOISE = _NUMBERING | {"name", "code", "date", "at", "on", "of", "in", "the", "by", "total"}
+_SECONDARY = frozenset({"net", "subtotal", "rounded", "estimate", "estimated", "planned", "cost"})
+"""A header with one of these words is not the first that a general word such as `hours` means."""
 _SELLING = ("product", "customer", "quantity", "duration")
 _LEDGER_SHARE = 0.25
 """With this share of negative amounts, the sign tells spending from income. Fewer are refunds."""
@@ -65,8 +68,7 @@ class Glossary:
         return Labels(column for column in self.columns if column.role == "text")
 
     def _learn(self, column: Column) -> None:
-        bare = re.sub(r"\(.*?\)|\[.*?\]", " ", column.name)
-        words = tuple(w for w in keys(re.sub("(?<=[a-z])(?=[A-Z])", " ", bare)) if w.isalnum())
+        words = _header_words(column)
         core = tuple(word for word in words if word not in _HEADER_NOISE)
         names = {keys(column.name), words, *map(keys, column.synonyms)}
         for name in names if column.dated else names | {core}:
@@ -86,17 +88,19 @@ class Glossary:
             senses["hint"] = unique(hints)
         flows = {concepts()[concept].get("flow") for concept in (*said, *hinted)} - {None}
         rows = concept_words("rows").get(phrase)
-        if titled := self._in_title(forms):
-            senses["title"] = True
-        ids = [column for column in header if column.role == "id"]
-        if any(len(column.values) == column.filled for column in ids):
+        titled = self._in_title(forms)
+        if ids := [column for column in header if _identifies_rows(column)]:
             senses = {kind: value for kind, value in senses.items() if kind != "dimension"}
             senses["rows"] = True
-        elif "dimension" in senses and header:
-            pass  # An order that takes several rows is not a row.
-        elif any(self.about(concept) for concept in rows) or (titled and not found):
+            if 0 < len(ids[0].values) < ids[0].filled:
+                senses["record"] = ids[0]
+        elif not (header and "dimension" in senses) and (
+            any(map(self.about, rows)) or (titled and not found and not self._is_label(forms))
+        ):
             senses["rows"] = True
             flows |= {concepts()[concept].get("flow") for concept in rows} - {None}
+        if titled and senses:
+            senses["title"] = True
         if "created" in said and self.table.date and not senses.get("dated"):
             senses["filler"] = True
         return senses | ({"flow": flows.pop()} if senses and len(flows) == 1 else {})
@@ -150,7 +154,10 @@ class Glossary:
             found = {concept: unique(held) for concept, held in tier.items() if held} | found
         timed = (c for c in self.table.measures if c.type == "duration")
         found["duration"] = unique((*timed, *found.get("duration", ())))
-        return found
+        return {
+            concept: tuple(sorted(held, key=lambda c: not _SECONDARY.isdisjoint(_header_words(c))))
+            for concept, held in found.items()
+        }
 
     @cached_property
     def _unnamed(self) -> Columns:
@@ -184,6 +191,9 @@ class Glossary:
         negative = Filter(column=column.name, op="<", values=(0,))
         return self.count((negative,)) >= _LEDGER_SHARE * column.filled
 
+    def is_record(self, column: Column) -> bool:
+        return _identifies_rows(column)
+
     def different(self, options: Sequence[Filter]) -> Sequence[Filter]:
         """One option for all, where a client and a project of one name hold the same rows."""
         if len(options) > 1 and len({option.column for option in options}) == len(options):
@@ -201,6 +211,9 @@ class Glossary:
     def count(self, filters: Sequence[Filter]) -> int:
         query = Query(table=self.table.name, operation="count", filters=tuple(filters))
         return Tables((self.table,)).run(query).scope.hits
+
+    def _is_label(self, forms: Sequence[Phrase]) -> bool:
+        return any(self.labels.whole(" ".join(form)) for form in forms)
 
     def _in_title(self, forms: Sequence[Phrase]) -> bool:
         called = {(word,) for word in keys(self.table.name) if word.isalpha() and len(word) > 2}
@@ -223,8 +236,24 @@ def yes_of(column: Column) -> str | None:
     return None
 
 
+def _identifies_rows(column: Column) -> bool:
+    """`Order ID` names the rows, or the records that several rows make up. `Customer ID` does not."""
+    words = _header_words(column)
+    if column.role == "id" and len(column.values) in (0, column.filled):
+        return True
+    numbered = not _NUMBERING.isdisjoint(words) and column.role in ("id", "label")
+    return numbered and any(concept_words("rows").get((word,)) for word in words)
+
+
+def _header_words(column: Column) -> Phrase:
+    bare = re.sub(r"\(.*?\)|\[.*?\]", " ", column.name)
+    return tuple(word for word in keys(re.sub("(?<=[a-z])(?=[A-Z])", " ", bare)) if word.isalnum())
+
+
 def _can_have(column: Column, concept: str) -> bool:
     kind = concepts()[concept]["of"]
+    if kind == "label" and concept != "billable" and yes_of(column):
+        return False
     if kind != "number":
         return column.dated if kind == "date" else column.role in ("label", "text")
     adds_up = concept not in ("price", "balance", "rating", "wait")

@@ -15,8 +15,9 @@ from truthdeck.core.tables.query import Filter
 _LONGEST_PHRASE = 12
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _NUMBER = re.compile(r"\d+(?:[., ]\d+)*")
+_RISKY = frozenset({"filler", "thing", "conflicts", "truths", "commitments", "refuse", "describe"})
 _YIELDS_TO_A_VALUE = frozenset(
-    "filler hint flow rows measure dimension dated currency refuse standing sort source topic "
+    "filler thing deed title hint flow rows measure dimension dated currency refuse standing sort source topic "
     "describe truths commitments conflicts decided files search fresh show sign".split()
 )
 """A word with only these senses is taken as the table's own value, where it is one."""
@@ -62,6 +63,8 @@ class _Linker:
             named = exact_name(phrase[0], self.glossary) if end - at == 1 else None
             return {"value": named} if named else {}
         senses = self.speech.senses(phrase)
+        if "deed" in senses and any("did" in self.speech.senses((w.key,)) for w in words[:at]):
+            return {"filler": True}  # In `how many did Ann open`, it is no status.
         if len(span) == 1 and (number := _number(phrase[0], self.speech)) is not None:
             senses["number"] = number
         if self.glossary:
@@ -134,7 +137,9 @@ class _Linker:
         near = sorted(
             w for w in vocabulary if abs(len(w) - len(key)) < 3 and is_slip(key, w, name=name)
         )
-        near = [word for word in near if sorted(word) == sorted(key)] or near
+        # A slip for filler would drop a word, and one for a cue would change the tool.
+        telling = [w for w in near if len(w) > 6 or not self.speech.senses((w,)).keys() & _RISKY]
+        near = [word for word in near if sorted(word) == sorted(key)] or telling
         meanings = {repr(sorted(self._senses([Word(w, w, 0, 0)], 0, 1))) for w in near}
         return near[0] if len(meanings) == 1 else key
 
@@ -199,6 +204,7 @@ def _may_be_a_name(terms: Sequence[Term], at: int) -> bool:
         "dated",
         "filler",
         "show",
+        "fresh",
     }
 
 

@@ -24,6 +24,8 @@ class Named:
     loose: bool = False
     """It was not written as the table has it, so the answer says what it was taken for."""
     negated: bool = False
+    in_prose: bool = False
+    """It is a word within free text, and no label."""
 
     @property
     def columns(self) -> set[str]:
@@ -66,7 +68,10 @@ def in_prose(text: str, glossary: Glossary, forms: Iterable[str] = ()) -> Named 
     for form in (text, *(form for form in forms if fold(text).startswith(form))):
         if found := glossary.prose.holding(form):
             columns = dict.fromkeys(column for column, _ in found)
-            return Named(tuple(_containing(form, column, found, glossary) for column in columns))
+            return Named(
+                tuple(_containing(form, column, found, glossary) for column in columns),
+                in_prose=True,
+            )
     return None
 
 
@@ -98,6 +103,9 @@ def _same_meaning(forms: Iterable[str], glossary: Glossary) -> Named | None:
         for name, words in same_labels().items():
             if form in words and name not in ("yes", "no"):
                 found = [label for word in words for label in glossary.labels.whole(word)]
+                if not found and name == "open":  # Whatever is not closed.
+                    closed = _same_meaning(["closed"], glossary)
+                    return replace(closed, negated=True) if closed else None
                 return Named(_each(found)) if found else None
     return None
 

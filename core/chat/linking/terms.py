@@ -53,7 +53,7 @@ def rewrite(question: str, terms: Sequence[Term], rules: Iterable[Rule], skip: s
         at = 0
         while at < len(current):
             end, values = _match(current, at, parts, "" if rule.tight else skip)
-            fits = end > at and _in_place(rule, current[:at][-1:], current[end:][:1])
+            fits = end > at and _in_place(rule, current[:at], current[end:][:1], skip)
             value = rule.make(*values) if fits else None
             if value is not None:
                 current[at:end] = [joined(question, current[at:end], {rule.makes: value})]
@@ -63,16 +63,21 @@ def rewrite(question: str, terms: Sequence[Term], rules: Iterable[Rule], skip: s
     return current
 
 
+def has(terms: Iterable[Term], *kinds: str) -> bool:
+    return any(term.has(*kinds) for term in terms)
+
+
 def joined(question: str, terms: Sequence[Term], senses: Senses) -> Term:
     start, end = terms[0].start, terms[-1].end
     notes = tuple(note for term in terms for note in term.notes)
     return Term(start, end, question[start:end], senses, notes)
 
 
-def _in_place(rule: Rule, before: list[Term], following: list[Term]) -> bool:
-    if rule.after and not any(term.has(*rule.after.split()) for term in before):
+def _in_place(rule: Rule, before: list[Term], following: list[Term], skip: str) -> bool:
+    nearest = [*before[-1:], *[term for term in before if not term.has(skip)][-1:]]
+    if rule.after and not has(nearest, *rule.after.split()):
         return False
-    return not any(term.has(*rule.unless.split()) for term in following)
+    return not has(following, *rule.unless.split())
 
 
 def _match(terms: list[Term], start: int, parts: list[str], skip: str) -> tuple[int, list[Any]]:

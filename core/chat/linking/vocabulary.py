@@ -7,12 +7,12 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from truthdeck.core.chat.linking.periods import UNITS
 from truthdeck.core.chat.linking.words import keys, unspaced
 from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.text import fold
 
 LANGUAGES = ("en", "sk", "cs", "de", "ja")
-UNITS = ("day", "week", "month", "quarter", "year")
 _WHOLE_NUMBERS = ("month", "ordinal", "number", "scale", "clock", "half", "offset")
 _MODIFIERS = {-1: "last", 0: "this", 1: "next"}
 

@@ -94,8 +94,8 @@ def is_slip(typed: str, meant: str, *, name: bool) -> bool:
     if edit.src_pos == 0 or (name and at_the_end):
         return len(meant) >= 8
     if edit.tag == "insert":
-        return len(meant) >= (5 if name else 4)
-    return len(meant) >= (7 if name else 5)
+        return len(meant) >= (4 if meant[edit.dest_pos] in "aeiou" and not name else 5)
+    return len(meant) >= (7 if name else 6 if edit.tag == "replace" else 5)
 
 
 def _undoubled(key: str) -> str:

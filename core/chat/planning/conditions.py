@@ -31,6 +31,15 @@ def settle_names(draft: Draft) -> Iterator[Draft]:
         yield from _applied(draft.taking(*terms).noting(*taken), placed)
 
 
+def note_first_person(draft: Draft) -> Iterator[Draft]:
+    """`My hours` in a team's table are everyone's, since nothing says who is asking."""
+    people = [column for column in draft.glossary.about("person") if len(column.values) > 1]
+    used = {*draft.get("group_by"), *(each.column for each in draft.get("filters"))}
+    if draft.says("first_person") and people and used.isdisjoint(c.name for c in people):
+        draft = draft.noting(f"this covers every {people[0].name}; name one to narrow it")
+    yield draft
+
+
 def _options(named: Named, all_named: Sequence[Named], draft: Draft) -> list[Filter]:
     """A name that several columns hold goes with its companions, or with the question before."""
     company = {

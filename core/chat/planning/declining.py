@@ -27,6 +27,8 @@ class Declined:
     status: Literal["clarify", "refused"]
     message: str
     choices: tuple[Choice, ...] = ()
+    pending: Query | None = None
+    """What is understood so far, where one name is all that is missing."""
 
 
 def refused(why: str, tables: Sequence[Table]) -> Declined:
@@ -47,7 +49,9 @@ def unsure(doubt: str, queries: Iterable[Query]) -> Declined:
     offered = list(dict.fromkeys(queries))[:_CHOICES]
     several = len({query.table for query in offered}) > 1
     choices = tuple(offer(query, with_table=several) for query in offered)
-    return Declined("clarify", f"Which do you mean? {doubt[0].upper()}{doubt[1:]}.", choices)
+    return Declined(
+        "clarify", f"Which do you mean? {doubt[0].upper()}{doubt[1:]}.", choices, offered[0]
+    )
 
 
 def unread(question: str, readings: Readings, guess: Query | None = None) -> Declined:
@@ -66,7 +70,8 @@ def unread(question: str, readings: Readings, guess: Query | None = None) -> Dec
         message = f"{table.name} has no dates, so {words} cannot be applied."
     else:
         message = f"No query on {table.name} accounts for {words or 'all of this'}; try asking it in parts."
-    return Declined("clarify", message, (*choices[-_CHOICES:], *examples([table])))
+    pending = readings.best[0].queries[0] if readings.best and len(terms) == 1 else None
+    return Declined("clarify", message, (*choices[-_CHOICES:], *examples([table])), pending)
 
 
 def _respelled(question: str, term: Term, readings: Readings) -> list[str]:

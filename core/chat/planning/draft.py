@@ -9,7 +9,7 @@ from truthdeck.core.chat.linking.periods import Calendar
 from truthdeck.core.chat.linking.terms import Term
 
 _HARMLESS = (
-    "filler glue subject verb in all and or dash comma also that which show by per split "
+    "filler thing glue subject verb in all and or dash comma also that which show by per split "
     "together single all_time so_far any counter how_much rows mentions one"
 ).split()
 
@@ -87,8 +87,9 @@ class Draft:
     @property
     def unread(self) -> tuple[Term, ...]:
         """The terms that would be dropped if the query ran now."""
-        return tuple(term for term in self.left if not _harmless(term))
+        return tuple(term for term in self.left if not self._harmless(term))
 
-
-def _harmless(term: Term) -> bool:
-    return term.has(*_HARMLESS) or (term.has("hint") and not term.has("state"))
+    def _harmless(self, term: Term) -> bool:
+        if term.has("thing") and self.before(term).has("on"):  # `Hours on the report`.
+            return term.has("title")
+        return term.has(*_HARMLESS) or (term.has("hint") and not term.has("state"))

@@ -71,6 +71,15 @@ def _counting(draft: Draft) -> Iterator[Draft]:
     taken = draft.taking("count", "often", *nouns)
     quantity = draft.glossary.about("quantity")
     of_things = quantity and not draft.says("rows", "often", "test")
+    others = [term for term in taken.find("measure") if term not in nouns]
+    if record := draft.first("record"):
+        yield taken.taking(column=record.name, operation="distinct")
+        return
+    if others and draft.says("and"):  # `How many entries and how many hours`.
+        stated = draft.first("operation") or "sum"
+        each = [{"operation": stated, "column": term.senses["measure"][0].name} for term in others]
+        yield taken.taking(*others, "operation", column=None, operation=None).varying([{}, *each])
+        return
     if of_things:
         yield taken.taking(column=quantity[0].name, operation=None)
     yield taken.taking(column=None, operation=None, weight=_SECOND if of_things else 1)
@@ -195,7 +204,10 @@ def _averaged(draft: Draft, column: Column | None, operations: list[str]) -> Ite
     )
     adds_up = column is None or _adds_up(draft, column)
     grain, groups = draft.get("every"), draft.get("group_by")
-    if not adds_up or of_rows or grain == "weekday":
+    record = next((term.senses["record"] for term in draft.terms if term.has("record")), None)
+    if record and column and adds_up:
+        yield taken.taking(per=record.name, group_by=tuple(g for g in groups if g != record.name))
+    elif not adds_up or of_rows or grain == "weekday":
         yield taken
     elif grain:
         by_period = any(
@@ -206,12 +218,16 @@ def _averaged(draft: Draft, column: Column | None, operations: list[str]) -> Ite
         yield taken.taking(per=grain, every=None, weight=_SECOND if by_period and column else 1)
         if column:
             yield taken.taking(weight=1 if by_period else _UNLIKELY)
-    elif groups and (column is None or draft.glossary.table.column(groups[-1]).role == "id"):
+    elif groups and (column is None or _is_id(draft, groups[-1])):
         yield taken.taking(per=groups[-1], group_by=groups[:-1])
     else:
         yield taken
         if groups and not draft.says(*RANKS):
             yield taken.taking(per=groups[-1], group_by=groups[:-1], weight=_UNLIKELY)
+
+
+def _is_id(draft: Draft, name: str) -> bool:
+    return draft.glossary.is_record(draft.glossary.table.column(name))
 
 
 def _rows_are_measure(draft: Draft) -> bool:
@@ -226,7 +242,8 @@ def _adds_up(draft: Draft, column: Column) -> bool:
 def _lists(draft: Draft) -> bool:
     if draft.says("count", "often", "how_much", "share") or draft.find("operation"):
         return False
-    if draft.find("list", "latest", "when"):
+    ids = {column.name for column in draft.glossary.columns if column.role == "id"}
+    if draft.find("list", "latest", "when") or any(f.column in ids for f in draft.get("filters")):
         return True
     nouns = [term for term in draft.terms if term.has("rows")]
     if (
@@ -276,7 +293,7 @@ def _extreme(draft: Draft) -> Iterator[Draft]:
 
 def _unstated(draft: Draft, column: Column, total: bool) -> Iterator[Draft]:
     if column in draft.glossary.about("balance") and not draft.grouped:
-        yield draft.taking(operation="list", column=None, order="highest", limit=1)
+        yield draft.taking("end", "latest", operation="list", column=None, order="highest", limit=1)
     elif column.role != "measure":
         yield draft.taking(operation="average")
     elif total or draft.says("together", "share", "count"):

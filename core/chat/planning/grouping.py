@@ -55,19 +55,27 @@ def settle_dimensions(draft: Draft) -> Iterator[Draft]:
     )
     if counting and not draft.says("test"):
         options = [taken.taking("count", "distinct", operation="distinct", column=columns[0].name)]
-    elif named & {column.name for column in columns}:
+    elif named & {*(column.name for column in columns), *_ids(draft)}:
+        options = [taken]
+    elif before.has("names") and not _is_asked_for(draft, term):  # `Corporate customers`.
         options = [taken]
     elif counting:
         options = list(_grouped(taken.taking(before), columns))
     elif _is_asked_for(draft, term):
         options = list(_grouped(_regrouped(taken), columns))
-    elif term.has("filler") or draft.before(term).has("all") or before.has("in"):
-        options = [taken] if term.has("filler") or draft.before(term).has("all") else [draft]
+    elif term.has("filler", "thing") or draft.before(term).has("all") or before.has("in"):
+        options = (
+            [taken] if term.has("filler", "thing") or draft.before(term).has("all") else [draft]
+        )
         options += (each.taking(weight=0.3) for each in _grouped(taken, columns))
     else:
         options = list(_grouped(_regrouped(taken), columns))
     for option in options:
         yield from settle_dimensions(option) if term not in option.left else [option]
+
+
+def _ids(draft: Draft) -> list[str]:
+    return [column.name for column in draft.glossary.columns if column.role == "id"]
 
 
 def _is_other_noun(draft: Draft, term: Term) -> bool:
@@ -110,7 +118,10 @@ def settle_pronouns(draft: Draft) -> Iterator[Draft]:
     ranked = draft.says("most", "commonest", "sorted") or (
         draft.says(*RANKS) and not draft.says("rows")
     )
-    if draft.grouped or draft.compared:
+    record = draft.first("record")
+    if record and draft.says(*RANKS) and not draft.grouped:
+        yield draft.taking(group_by=(record.name,))
+    elif draft.grouped or draft.compared:
         yield draft.taking("who", "when", "where") if draft.grouped else draft.taking("who")
     elif draft.find("when") and ranked:
         for grain in ("month", "week", "day"):

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from truthdeck.core.chat.linking.terms import Term
+from truthdeck.core.chat.linking.terms import Term, has
 from truthdeck.core.chat.linking.words import unquoted
+from truthdeck.core.chat.planning.readings import Readings
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Arguments, Commitments, Search, Truths
 from truthdeck.core.text import fold
@@ -14,9 +15,10 @@ from truthdeck.core.text import fold
 _ID = re.compile(r"(?<![\w-])[a-z][a-z0-9]*(?:-[a-z0-9]+)*-\d+(?![\w-])", re.IGNORECASE)
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]+"|'[^']+'|`[^`]+`|“[^”]+”)(?!\w)""")
 _CUES = ("truths", "commitments", "conflicts", "decided", "standing", "sort", "source", "topic")
-_GRAMMAR = "glue subject verb in all and or which show list count how_much any mentions who when where also that comma filler".split()
-_HELD = 0.5
-"""The share of a question's words that one record must hold to be its answer unasked."""
+_GRAMMAR = "glue subject verb in all and or which show list count how_much any mentions who when where also that comma filler thing".split()
+_CODE = re.compile(r"[_.(]\w|[a-z][A-Z]")
+_OTHER_KIND = 0.4
+"""The weight of a commitment where a fact was asked for, and of a truth where a decision was."""
 
 
 @dataclass(frozen=True)
@@ -27,62 +29,77 @@ class Lookup:
 
 def named_lookups(question: str, terms: Sequence[Term], sources: Sources) -> list[Lookup]:
     """The calls that the question asks for in so many words, or by an id."""
-
-    def says(*kinds: str) -> bool:
-        return any(term.has(*kinds) for term in terms)
-
     ids = _ID.findall(question)
     if board_ids := [id_ for id_ in ids if re.fullmatch(r"c(-\d+)+", id_, re.IGNORECASE)]:
         return [Lookup(Commitments(ids=tuple(board_ids)), 1)]
     if truth_ids := [i for i in ids if fold(i).startswith("gt-") or sources.library().with_id(i)]:
         return [Lookup(Truths(ids=tuple(truth_ids)), 1)]
-    if says("conflicts", "commitments"):
+    if has(terms, "conflicts", "commitments"):
         return [Lookup(_commitments(terms), 1)]
-    if says("truths"):
+    if has(terms, "truths"):
         return [Lookup(_truths(terms, sources), 1)]
-    if says("files") and says("search", "mentions", "where", "which") or says("grep"):
+    if (
+        has(terms, "files")
+        and has(terms, "search", "mentions", "where", "which")
+        or has(terms, "grep")
+    ):
         return [Lookup(Search(text=text), 1)] if (text := _sought(question, terms)) else []
     return []
 
 
-def likely_lookups(question: str, terms: Sequence[Term], sources: Sources) -> list[Lookup]:
-    """The calls that would find a record holding most of the question's words."""
+def likely_lookups(
+    question: str, terms: Sequence[Term], sources: Sources, table: Readings | None
+) -> list[Lookup]:
+    """The calls that would find a record holding enough of the question's words."""
     from truthdeck.core.chat.tools.project import subjects_held
     from truthdeck.core.truths.search import search
     from truthdeck.core.truths.words import subjects_of
 
+    if table and table.ties and table.says("period", "shift", "groups", "per_unit"):
+        return []
     text = _subject(terms)
     subjects = subjects_of(text)
-    decided = any(term.has("decided", "sort", "standing") for term in terms)
+    decided = has(terms, "decided", "sort")
     if not subjects:
-        return [Lookup(_commitments(terms), 1)] if decided and sources.board().stores else []
-    found = []
-    best = search(sources.library(), text, mode="any", limit=1).truths
-    if best:
-        held = sum(best[0] in search(sources.library(), s, mode="any").truths for s in subjects)
-        found.append(Lookup(_truths(terms, sources), held / len(subjects)))
-    held = max((subjects_held(text, each) for each in sources.board().commitments), default=0)
-    found.append(Lookup(_commitments(terms), held / len(subjects)))
-    favoured = Commitments if decided else Truths
-    weighed = [
-        Lookup(each.arguments, each.weight * (1 if isinstance(each.arguments, favoured) else 0.4))
-        for each in found
-        if each.weight >= _HELD
+        asked = decided or has(terms, "standing")
+        return [Lookup(_commitments(terms), 1)] if asked and sources.board().stores else []
+    library = sources.library()
+    best = search(library, text, mode="any", limit=1).truths
+    in_truth = sum(t in search(library, s, mode="any").truths for t in best for s in subjects)
+    on_board = max((subjects_held(text, each) for each in sources.board().commitments), default=0)
+    enough = _enough(len(subjects), terms, table)
+    found = [
+        Lookup(arguments, held * (1 if favoured else _OTHER_KIND))
+        for arguments, held, favoured in (
+            (_truths(terms, sources), in_truth, not decided),
+            (_commitments(terms), on_board, decided),
+        )
+        if held >= enough
     ]
-    if not weighed and any(term.has("search", "where") for term in terms):
-        sought = _sought(question, terms)
-        if sought and (
-            _QUOTED.search(question)
-            or re.search(r"[_.(]\w|[a-z][A-Z]", sought)
-            or any(t.has("search") for t in terms)
-        ):
-            weighed.append(Lookup(Search(text=sought), 1))
-    return sorted(weighed, key=lambda each: -each.weight)
+    sought = _sought(question, terms)
+    named = _QUOTED.search(question) or _CODE.search(sought) or has(terms, "search")
+    if sought and named and has(terms, "search", "where") and not (table and table.ties > 1):
+        found.append(Lookup(Search(text=sought), 1.5))
+    if not found and decided and sources.board().stores and not (table and table.ties):
+        found.append(Lookup(_commitments(terms), 1))
+    return found
+
+
+def _enough(subjects: int, terms: Sequence[Term], table: Readings | None) -> float:
+    """`Revenue from refunds` asks a table, though a truth about refunds holds half its words."""
+    nouns = [t for t in table.terms if t.has("measure", "rows", "names")] if table else []
+    if any(not term.text.lower().startswith("how") for term in nouns):
+        return max(subjects / 2, 2)
+    return subjects / 4 if has(terms, "subject", "mine", "topic", "decided") else subjects / 3
 
 
 def _subject(terms: Sequence[Term], *also: str) -> str:
     """The question without the words that only say what kind of question it is."""
-    return " ".join(t.text for t in terms if not t.has(*_CUES, *_GRAMMAR, *also))
+    return " ".join(
+        t.text
+        for t in terms
+        if not t.has(*_CUES, *_GRAMMAR, *also) or (t.has("thing") and not t.has(*_CUES))
+    )
 
 
 def _senses(terms: Sequence[Term], kind: str) -> Iterator[Any]:
@@ -93,10 +110,8 @@ def _truths(terms: Sequence[Term], sources: Sources) -> Truths:
     standings = set(_senses(terms, "standing"))
     text = _subject(terms)
     tags = {fold(tag) for truth in sources.library().truths for tag in truth.tags}
-    tagged = any(term.has("tagged") for term in terms) or (
-        fold(text) in tags
-        and any(t.has("truths") for t in terms)
-        and not any(t.has("mentions") for t in terms)
+    tagged = has(terms, "tagged") or (
+        fold(text) in tags and has(terms, "truths") and not has(terms, "mentions")
     )
     ended = standings & {"superseded", "retracted"} and "deprecated"
     return Truths.model_validate(
@@ -116,8 +131,8 @@ def _truths(terms: Sequence[Term], sources: Sources) -> Truths:
 def _commitments(terms: Sequence[Term]) -> Commitments:
     standings = {{"current": "live"}.get(each, each) for each in _senses(terms, "standing")}
     only = next(iter(standings & {"unbacked", "challenged", "denied"}), None)
-    if any(term.has("conflicts") for term in terms):
-        only = "contradictions" if any(term.has("truths") for term in terms) else "conflicts"
+    if has(terms, "conflicts"):
+        only = "contradictions" if has(terms, "truths") else "conflicts"
     latest = "highest" in _senses(terms, "latest")
     text = _subject(terms, *["latest", "number"] * latest)
     return Commitments.model_validate(

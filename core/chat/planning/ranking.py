@@ -54,7 +54,20 @@ def _tested(draft: Draft, term: Term) -> Iterator[Draft]:
         for f in draft.get("filters")
         if f not in draft.earlier.get("filters", ()) or f.column != column or f.values == (0,)
     ]
-    if draft.find("share") and not draft.compared and not of_groups:
+    measure = draft.glossary.table.column(column)
+    unsigned = all(value > 0 for _, value in test.bounds) and not draft.says("flow", "names")
+    if (
+        unsigned
+        and not of_groups
+        and measure in draft.glossary.about("money")
+        and draft.glossary.signed(measure)
+    ):
+        unsure = draft.doubting(
+            "money going out is negative here, so either direction could be meant"
+        )
+        out = [Filter(column=column, op=op, values=(v,)) for op, v in _bounds(test, True)]
+        yield from (unsure.taking(term, filters=(*kept, *each)) for each in (out, wanted))
+    elif draft.find("share") and not draft.compared and not of_groups:
         yield draft.taking(term, "share", part=tuple(wanted))
     else:
         weight = 0.2 if of_groups and not about_rows else 1

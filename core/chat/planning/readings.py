@@ -13,11 +13,11 @@ from truthdeck.core.chat.linking.dates import read_periods
 from truthdeck.core.chat.linking.glossary import Glossary, glossary_of
 from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.periods import Calendar
-from truthdeck.core.chat.linking.terms import Term
+from truthdeck.core.chat.linking.terms import Term, has
 from truthdeck.core.chat.planning import conditions, figures, grouping, ranking, timing
 from truthdeck.core.chat.planning.draft import Draft
 from truthdeck.core.settings import Weekday
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query import Filter, Query
 from truthdeck.core.tables.schema import Table
 
 _STEPS: tuple[Callable[[Draft], Iterable[Draft]], ...] = (
@@ -34,18 +34,12 @@ _STEPS: tuple[Callable[[Draft], Iterable[Draft]], ...] = (
     ranking.settle_tests,
     ranking.settle_ranking,
     ranking.settle_layout,
+    conditions.note_first_person,
 )
 _BEAM = 16
-_OF_THE_TABLE = {
-    "names": 2,
-    "groups": 2,
-    "dimension": 1.5,
-    "measure": 1.5,
-    "rows": 1,
-    "hint": 0.5,
-    "test": 0.5,
-}
+_TIES = {"groups": 2, "dimension": 1.5, "measure": 1.5, "rows": 1, "hint": 0.5, "test": 0.5}
 """How strongly each kind of term ties a question to one table and not to another."""
+_FIGURES = ("count", "how_much", "operation", "together", "often", "every", "per_unit")
 _TARGETS = ("measure", "rows", "count", "how_much", "often", "hint", "who", "list")
 
 
@@ -57,14 +51,21 @@ class Reading:
     doubt: str
     notes: tuple[str, ...]
 
+    def likely(self, best: "Reading") -> bool:
+        return self.weight >= best.weight / 3
+
 
 @dataclass(frozen=True)
 class Readings:
     glossary: Glossary
+    calendar: Calendar
     terms: tuple[Term, ...]
     best: tuple[Reading, ...]
     """Those that leave the fewest words unread, the likeliest first."""
     follows: bool
+
+    def says(self, *kinds: str) -> bool:
+        return has(self.terms, *kinds)
 
     @property
     def unread(self) -> tuple[Term, ...]:
@@ -75,18 +76,62 @@ class Readings:
         return bool(self.best) and not self.unread
 
     @property
+    def filters(self) -> list[Filter]:
+        """All that the question's names could stand for."""
+        names = (term.senses["names"] for term in self.terms if term.has("names"))
+        return [option for listed in names for named in listed.each for option in named.options]
+
+    @property
     def ties(self) -> float:
         """How much of the question is this table's own vocabulary."""
-        return sum(
-            max((w for kind, w in _OF_THE_TABLE.items() if term.has(kind)), default=0)
-            + 0.25 * term.has("named")
-            + term.has("title")
-            for term in self.terms
-            if not term.has("filler") or term.has("names", "measure")
+        return sum(map(_tie, self.terms))
+
+    @property
+    def fit(self) -> tuple[float, ...]:
+        """Of several tables, the one with the greatest fit is meant."""
+        unread = sum(len(term.text.split()) for term in self.unread)
+        return self.complete, -unread, self.follows, self.ties, not self.glossary.table.lookup
+
+    @property
+    def is_about_data(self) -> bool:
+        return bool(self.ties) or self.follows or self.says("period", "shift", *_FIGURES)
+
+    @property
+    def foreign(self) -> bool:
+        """Whether not even the small words are known, as in a language with no lexicon."""
+        unknown = sum(len(term.text) for term in self.terms if not term.senses)
+        grammar = self.says("verb", "which", "how_much", "count", "subject", "who", "polite")
+        return not grammar and unknown * 2 > sum(len(term.text) for term in self.terms)
+
+    @property
+    def off_topic(self) -> bool:
+        """Whether so little is linked that asking back would not help."""
+        unknown = sum(not term.senses for term in self.terms)
+        if self.follows and self.says("also"):
+            return False
+        if self.says("period", "shift", "groups"):
+            return not self.ties and not self.says(*_FIGURES) and unknown > 0
+        own = self.says("subject", "mine") and self.says(*_FIGURES)
+        return not own and (not self.ties or unknown > 1 and not self.says("subject", "mine"))
+
+    def is_condition(self, term: Term) -> bool:
+        """Whether a word stands where it would narrow the rows: `from home`, `remote hours`."""
+        before = [t for t in self.terms if t.end <= term.start and not t.has("glue")][-1:]
+        after = [t for t in self.terms if t.start >= term.end][:1]
+        return has(before, "in", "except", "not", "verb") or has(
+            after, "rows", "measure", "dimension"
         )
 
-    def says(self, *kinds: str) -> bool:
-        return any(term.has(*kinds) for term in self.terms)
+
+def _tie(term: Term) -> float:
+    if term.has("names"):
+        return min(
+            1 if named.in_prose else 2 - named.loose / 2 for named in term.senses["names"].each
+        )
+    if term.has("filler", "thing") and not term.has("measure"):
+        return 0
+    own = max((weight for kind, weight in _TIES.items() if term.has(kind)), default=0)
+    return own + term.has("title") + term.has("named") / 4
 
 
 def calendar_of(table: Table, today: date, week_start: Weekday) -> Calendar:
@@ -107,12 +152,14 @@ def read(question: str, table: Table, calendar: Calendar, earlier: Query | None 
         left=tuple(terms),
         arguments={"table": table.name, "filters": (), "group_by": (), **inherited},
         earlier=inherited,
-        notes=(FOLLOWS,) * bool(inherited),
+        notes=(FOLLOWS,) * bool(inherited) + tuple(note for term in terms for note in term.notes),
     )
+    if not inherited and has(terms[:1], "also") and not has(terms, *_TARGETS):
+        start = start.doubting("there is no earlier question to follow on from")
     drafts = [start]
     for step in _STEPS:
         drafts = [new for draft in drafts for new in step(draft)][:_BEAM]
-    return Readings(glossary, tuple(terms), _best(drafts), bool(inherited))
+    return Readings(glossary, calendar, tuple(terms), _best(drafts), bool(inherited))
 
 
 def _follows(terms: Sequence[Term]) -> bool:

@@ -8,7 +8,7 @@ from truthdeck.core.tables.result import Heading, Result, figure, shown
 from truthdeck.core.tables.schema import Value
 from truthdeck.core.text import counted, one_line
 
-_NAMED = 6
+_NAMED, _COMPARED = 6, 3
 """How many groups a sentence names. The table shows the rest."""
 _CELL_CHARACTERS = 60
 _OPERATIONS = {"sum": "total", "min": "lowest", "max": "highest", "distinct": "number of different"}
@@ -18,7 +18,9 @@ def understood(query: Query) -> str:
     """`total Duration by Project in 2025-03 where Billable is Yes`."""
     parts = [subject(query), grouping(query), conditions(query)]
     if query.versus:
-        parts.append(f"for {query.versus.first} against {query.versus.second}")
+        parts.append(
+            f"for {query.versus.column} {query.versus.first} against {query.versus.second}"
+        )
     if query.part:
         parts.append(f"with the share where {' and '.join(map(str, query.part))}")
     elif query.share:
@@ -33,6 +35,8 @@ def subject(query: Query) -> str:
         return "list of rows"
     if query.operation == "count":
         return "number of rows" + (f" with {query.column}" if query.column else "")
+    if query.operation == "sum" and (query.column or "").lower().startswith("total"):
+        return str(query.column)
     return f"{_OPERATIONS.get(query.operation, query.operation)} {query.column or 'rows'}{per}"
 
 
@@ -79,10 +83,10 @@ def sentence(query: Query, result: Result) -> str:
     lines = [
         " / ".join(map(_cell, row[:keys], result.headings))
         + f": {_figures(query, result.headings[keys:], row[keys:])}"
-        for row in result.rows[:_NAMED]
+        for row in result.rows[: _COMPARED if query.against or query.versus else _NAMED]
     ]
-    if len(result.rows) > _NAMED:
-        lines.append(f"{len(result.rows) - _NAMED:,} more in the table")
+    if more := len(result.rows) - len(lines):
+        lines.append(f"{more:,} more in the table")
     about = _spaced(subject(query), grouping(query), conditions(query, compared=False))
     if query.having:
         tests = " and ".join(f"{test.op} {figure(test.value)}" for test in query.having)
