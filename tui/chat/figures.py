@@ -1,0 +1,99 @@
+"""A result in the form that suits it: one figure, two side by side, a table with bars, a chart."""
+
+from textual.content import Content
+
+from truthdeck.core.chat.answer import Result
+from truthdeck.core.text import counted
+from truthdeck.tui.chat import charts
+from truthdeck.tui.chat.table import GAP, SIGNED, Table, amount, number, span
+from truthdeck.tui.text import KEY, MUTED, fitted, joined, line, lines, text
+
+_SHORTEST_BAR = 6
+_LONGEST_BAR = 40
+_CHART_LINES = 6
+_PROSE_LINES = 3
+
+
+def figures(result: Result, width: int, most_rows: int, open_key: str) -> Content | None:
+    """`open_key` is the key that shows what had to be left out."""
+    if not result.rows:
+        return None
+    if len(result.rows) == 1 and result.units and None not in result.units:
+        if len(result.columns) == 1:
+            return _one_figure(result)
+        if result.columns[2:] == SIGNED:
+            return _two_figures(result, width)
+    chart = _chart(result, width) if len(result.rows) > most_rows else None
+    # A chart stands for the whole series, so the table under it need only give the latest.
+    rows = result.rows[-max(most_rows - _CHART_LINES, 3) :] if chart else result.rows[:most_rows]
+    table = Table(result, rows)
+    widths = table.widths(width)
+    height = _PROSE_LINES if len(rows) * 2 <= most_rows else 1
+    drawn = [table.row(n, widths, height) for n in range(len(rows))]
+    room = min(width - span(widths) - len(GAP), _LONGEST_BAR)
+    at = _barred_column(result)
+    if at is not None and room >= _SHORTEST_BAR and not chart:
+        every = charts.bars([number(row[at]) for row in result.rows], room)
+        drawn = [row + GAP + bar for row, bar in zip(drawn, every, strict=False)]
+    hidden_rows, hidden_columns = len(result.rows) - len(rows), len(result.columns) - len(widths)
+    left_out = [
+        *[counted(hidden_rows, "earlier row" if chart else "more row")] * bool(hidden_rows),
+        *[counted(hidden_columns, "more column")] * bool(hidden_columns),
+    ]
+    more = text((f"… {' and '.join(left_out)}: ", MUTED), (open_key, KEY)) if left_out else None
+    return lines(chart, table.heading(widths), *drawn, more)
+
+
+def _cell(result: Result, at: int) -> str:
+    cell = result.rows[0][at]
+    if (value := number(cell)) is None:
+        return "–" if cell is None else str(cell)
+    return amount(value, result.units[at] or "", signed=result.columns[at] in SIGNED)
+
+
+def _one_figure(result: Result) -> Content:
+    return joined(GAP, (line(_cell(result, 0), "bold $accent"), line(result.columns[0], MUTED)))
+
+
+def _two_figures(result: Result, width: int) -> Content:
+    names = [line(name) for name in (*result.columns[:2], "difference")]
+    cells = [_cell(result, at) for at in range(3)]
+    cell_width = max(map(len, cells))
+    name_width = min(max(name.cell_length for name in names), width - cell_width - 14)
+    room = min(width - span([name_width, cell_width, 0]), _LONGEST_BAR)
+    first, second, difference, change = map(number, result.rows[0])
+    arrow = "↑" if (difference or 0) > 0 else "↓" if difference else "="
+    trend = text((f"{arrow} {_cell(result, 3)}", "bold $accent") if change is not None else "")
+    return lines(
+        *(
+            joined(GAP, (fitted(name, name_width), cell.rjust(cell_width), end))
+            for name, cell, end in zip(
+                names, cells, (*charts.bars([first, second], room), trend), strict=True
+            )
+        )
+    )
+
+
+def _barred_column(result: Result) -> int | None:
+    """The column whose figures can be compared from row to row."""
+    arguments = result.call.arguments
+    grouped = arguments.get("group_by") or ()
+    asked = bool(arguments.get("every")) + (
+        len(grouped) if isinstance(grouped, list | tuple) else 1
+    )
+    # A label that was not asked for keeps currencies apart, and those have no common scale.
+    if not asked or len(result.rows) < 2 or result.units.count(None) != asked:
+        return None
+    return result.columns.index("difference") if result.columns[-2:] == SIGNED else asked
+
+
+def _chart(result: Result, width: int) -> Content | None:
+    arguments = result.call.arguments
+    in_order = arguments.get("every") and not (arguments.get("order") or arguments.get("limit"))
+    if not in_order or _barred_column(result) != 1:
+        return None
+    values = [value for row in result.rows if (value := number(row[1])) is not None and value >= 0]
+    if len(values) < len(result.rows):
+        return None
+    peak = amount(max(values), result.units[1] or "")
+    return charts.columns([str(row[0]) for row in result.rows], values, peak, width)

@@ -1,0 +1,206 @@
+"""The conversation on screen, and the field under it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+
+from truthdeck.core import limits
+from truthdeck.tui.chat.offers import OFFER, Offer, offer_list
+from truthdeck.tui.chat.turn import Setting, Turn, drawn
+from truthdeck.tui.memory import Memory
+from truthdeck.tui.text import text
+from truthdeck.tui.widgets.detail import Drawn, Scroller
+from truthdeck.tui.widgets.field import Field
+
+_KEPT_TURNS = 100
+_LINES_BESIDE_ROWS = 10
+_FEWEST_ROWS = 5
+_MOST_ROWS = 24
+_WIDEST = 140
+
+
+class Card(Drawn):
+    """One turn."""
+
+    def __init__(self, turn: Turn) -> None:
+        super().__init__()
+        self.turn = turn
+        self._drawn: tuple[object, Content] | None = None
+
+    def draw(self, setting: Setting) -> None:
+        def at(width: int) -> Content:
+            # Every change lays the whole thread out again, so earlier turns must cost nothing.
+            basis = (self.turn, setting, width)
+            if self._drawn is None or self._drawn[0] != basis:
+                self._drawn = basis, drawn(self.turn, setting, min(width, _WIDEST))
+            return self._drawn[1]
+
+        self.show(at)
+
+
+class Thread(Scroller):
+    """The first screen or the turns, of which one is selected, and then what is on offer."""
+
+    DEFAULT_CSS = """
+    Thread {
+        height: 1fr;
+        scrollbar-gutter: stable;
+        & > #welcome { margin: 1 1 0 1; }
+        & > #offers { margin: 0 1; }
+        & > Card { margin-top: 1; border-left: blank; }
+        &:focus > Card.-selected { border-left: outer $primary; }
+    }
+    """
+
+    @dataclass
+    class Moved(Message):
+        """Another turn is selected."""
+
+    def __init__(self, key: Callable[[str], str]) -> None:
+        super().__init__()
+        self._key = key
+        self.welcome, self._offered = Drawn(id="welcome"), Drawn(id="offers")
+        self.cards: list[Card] = []
+        self.selected: Card | None = None
+        self.offers: Sequence[Offer] = ()
+        self.marked: int | None = None
+
+    def on_mount(self) -> None:
+        self.mount(self.welcome, self._offered)
+
+    def add(self, turn: Turn) -> Card:
+        card = Card(turn)
+        self.cards.append(card)
+        if len(self.cards) > _KEPT_TURNS:
+            self.cards.pop(0).remove()
+        self.welcome.display = False
+        self.mount(card, before=self._offered)
+        self.offer(())
+        self.select(card)
+        return card
+
+    def change(self, card: Card, turn: Turn) -> None:
+        card.turn = turn
+        self._draw(card)
+        if card is self.selected is self.cards[-1]:
+            self._reveal_latest()
+
+    def clear(self) -> None:
+        self.remove_children(Card)
+        self.cards, self.selected = [], None
+        self.welcome.display = True
+        self.post_message(self.Moved())
+
+    def offer(self, offers: Sequence[Offer]) -> None:
+        same = [offer.label for offer in offers] == [offer.label for offer in self.offers]
+        self.offers = offers
+        self.mark(self.marked if same else None)
+
+    def mark(self, index: int | None) -> None:
+        self.marked, offers = index, self.offers
+        self._offered.show(lambda width: offer_list(offers, index, width) or text())
+        if index is not None:
+            self.scroll_end(animate=False)
+
+    def select(self, card: Card) -> None:
+        self.selected = card
+        for each in self.cards:
+            each.set_class(each is card, "-selected")
+        self.redraw()
+        if card is self.cards[-1]:
+            self._reveal_latest()
+        else:
+            self.call_after_refresh(self.scroll_to_widget, card, animate=False)
+        self.post_message(self.Moved())
+
+    def redraw(self) -> None:
+        for card in self.cards:
+            self._draw(card)
+
+    def action_down(self) -> None:
+        self._step(1)
+
+    def action_up(self) -> None:
+        self._step(-1)
+
+    def action_first(self) -> None:
+        if self.cards:
+            self.select(self.cards[0])
+
+    def action_last(self) -> None:
+        if self.cards:
+            self.select(self.cards[-1])
+
+    def on_click(self, event: events.Click) -> None:
+        if (index := event.style.meta.get(OFFER)) is not None and index < len(self.offers):
+            self.offers[index].take()
+        elif isinstance(event.widget, Card):
+            self.select(event.widget)
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def _step(self, step: int) -> None:
+        """Through the selected turn while some of it is out of view, then on to the next."""
+        if card := self.selected:
+            at, view = self.cards.index(card) + step, self.region
+            hidden = card.region.bottom > view.bottom if step > 0 else card.region.y < view.y
+            if not hidden and 0 <= at < len(self.cards):
+                self.select(self.cards[at])
+                return
+        self.scroll_relative(y=step, animate=False, immediate=True)
+
+    def _draw(self, card: Card) -> None:
+        rows = min(max(self.size.height - _LINES_BESIDE_ROWS, _FEWEST_ROWS), _MOST_ROWS)
+        card.draw(Setting(self._key, rows, not card is self.selected is self.cards[-1]))
+
+    def _reveal_latest(self) -> None:
+        self.call_after_refresh(self.scroll_end, animate=False)
+
+
+class Prompt(Field):
+    """The down arrow goes through what is on offer, and the up arrow back, then into history."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("pageup", "page(-1)", show=False),
+        Binding("pagedown", "page(1)", show=False),
+    ]
+
+    def __init__(self, thread: Thread, memory: Memory, leave: Callable[[], object]) -> None:
+        super().__init__("Ask a question", leave_to=leave, history=(memory, "chat"))
+        self.max_length = limits.QUESTION_CHARACTERS
+        self._thread = thread
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # With the cursor at the end already, ctrl+e is free to edit the call.
+        at_end = action == "end" and not any(parameters) and self.cursor_at_end
+        return not at_end and super().check_action(action, parameters)
+
+    async def action_submit(self) -> None:
+        if (marked := self._thread.marked) is None:
+            await super().action_submit()
+        else:
+            self.clear()
+            self._thread.offers[marked].take()
+
+    def action_arrow(self, step: int) -> None:
+        thread = self._thread
+        if self.value or not thread.offers or (thread.marked is None and step < 0):
+            super().action_arrow(step)
+        else:
+            at = min(
+                (-1 if thread.marked is None else thread.marked) + step, len(thread.offers) - 1
+            )
+            thread.mark(at if at >= 0 else None)
+
+    def action_page(self, step: int) -> None:
+        self._thread.scroll_relative(y=step * (self._thread.size.height - 1), animate=False)
+
+    def watch_value(self, value: str) -> None:
+        numbers = [str(n + 1) for n in range(len(self._thread.offers))]
+        self._thread.mark(numbers.index(value.strip()) if value.strip() in numbers else None)

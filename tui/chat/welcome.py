@@ -1,0 +1,103 @@
+"""The first screen: what there is to ask about, and what will answer."""
+
+from collections.abc import Callable, Iterator
+
+from textual.content import Content
+
+from truthdeck.core.tables.catalog import Tables
+from truthdeck.core.tables.schema import Table
+from truthdeck.core.text import counted
+from truthdeck.core.workspace.snapshot import Snapshot
+from truthdeck.tui.chat.respondent import Standing
+from truthdeck.tui.text import (
+    ACCENT,
+    GOOD,
+    HEADING,
+    KEY,
+    MUTED,
+    WARN,
+    fitted,
+    hanging,
+    joined,
+    line,
+    lines,
+    spread,
+    text,
+)
+
+_TABLES_SHOWN = 3
+_PROMISE = "Code works out every figure, and nothing leaves this machine."
+
+
+def welcome(
+    tables: Tables | None,
+    snapshot: Snapshot,
+    standing: Standing | None,
+    key: Callable[[str], str],
+    width: int,
+) -> Content:
+    """It ends with the heading of the offers that follow it."""
+    rows = [text(("Ask about your own data. ", "bold"), (_PROMISE, MUTED)), text()]
+    rows += _data(tables, key, width)
+    known = [
+        counted(count, unit)
+        for count, unit in (
+            (len(snapshot.library.truths), "truth"),
+            (len(snapshot.board.commitments), "commitment"),
+        )
+        if count
+    ]
+    rows.append(text((f"Also: {', '.join([*known, 'the text of your files'])}.", MUTED)))
+    if standing and standing.missing:
+        advice = f"Answers are made without a model, because {standing.missing}."
+        remedy = text(line(advice, WARN), " ", (key("models"), KEY), (" opens the models.", MUTED))
+        rows += text(), hanging(text(("! ", WARN)), remedy, width)
+    return lines(*rows, text(), text(("Try", HEADING)))
+
+
+def masthead(tables: Tables | None, standing: Standing | None, width: int) -> Content:
+    """One line that stays in view: the data on the left, the model on the right."""
+    names = [table.name for table in tables.tables] if tables else []
+    data = line(", ".join(names), ACCENT) if names else text(("no data" if tables else "…", MUTED))
+    if standing is None:
+        model = text()
+    elif standing.missing:
+        model = line(f"! {standing.choice.name} is missing", WARN)
+    elif not standing.choice.has_model:
+        model = text(("no model", MUTED))
+    else:
+        gate = ("✓ gated", GOOD) if standing.choice.gated else ("ungated", WARN)
+        model = text(line(standing.choice.name, MUTED).truncate(width // 3, ellipsis=True), " ", gate)
+    return spread(text(("▤ ", MUTED), data), model, width)
+
+
+def _data(tables: Tables | None, key: Callable[[str], str], width: int) -> Iterator[Content]:
+    if tables is None:
+        yield text(("◌ Reading your data…", MUTED))
+    elif not tables.tables:
+        yield text(
+            "No table is open: none was read from --data or truthdeck.toml. ",
+            (key("data"), KEY),
+            " opens a CSV, JSON, Excel, Parquet or SQLite file.",
+        )
+    else:
+        for table in tables.tables[:_TABLES_SHOWN]:
+            yield from _table(table, width)
+        if more := len(tables.tables[_TABLES_SHOWN:]):
+            yield text((f"and {counted(more, 'more table')}", MUTED))
+
+
+def _table(table: Table, width: int) -> Iterator[Content]:
+    facts = [counted(table.rows, "row")]
+    if table.date_range and table.date and not table.date.doubt:
+        facts.append("{} to {}".format(*table.date_range))
+    yield fitted(text(line(table.name, KEY), "  ", (" · ".join(facts), MUTED)), width)
+    parts = [
+        text((f"{verb} ", MUTED), line(", ".join(column.name for column in columns)))
+        for verb, columns in (("adds up", table.measures), ("by", table.labels))
+        if columns
+    ]
+    if parts:
+        yield fitted(joined(" ", parts).pad_left(2), width)
+    for doubt in (*table.warnings, *(column.doubt for column in table.columns if column.doubt)):
+        yield hanging(text(("  ! ", WARN)), line(doubt, WARN), width)
