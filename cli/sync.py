@@ -63,7 +63,8 @@ def sync(check: bool, force: bool, as_json: bool) -> None:
         say(styled("error: ", "red", bold=True), NO_REGISTRY, err=True)
     if not check and (states["foreign"] or states["failed"]):
         raise click.exceptions.Exit(2)
-    finish(bool(renderings) and all(each.is_current for each in renderings))
+    all_found = bool(renderings) and not project.layout.problems
+    finish(all_found and all(each.is_current for each in renderings))
 
 
 @click.command()

@@ -11,7 +11,7 @@ import click
 from truthdeck.cli.output import current_project, finish, json_option, say, say_json, styled
 from truthdeck.cli.truths.reading import SCOPE, STATUS, options
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.text import fold, relative
+from truthdeck.core.text import fold
 
 if TYPE_CHECKING:
     from truthdeck.core.truths.edit import Edited
@@ -51,17 +51,13 @@ _LISTS = ("evidence", "tags", "do", "avoid", "pins", "checks")
 @json_option
 def init(path: str | None, title: str | None, as_json: bool) -> None:
     """Start a registry: ground_truths.yaml, or PATH."""
-    from truthdeck.core.truths.edit import Edited
-    from truthdeck.core.truths.starter import start_registry
+    from truthdeck.core.truths.starter import start_registry, started
 
     project = current_project()
-    started = start_registry(project.root, path, title)
-    project.rediscover()
-    name = relative(started, project.root)
-    is_found = any(started.samefile(each) for each in project.layout.registries if each.exists())
-    unfound = f"{name} will be found once truthdeck.toml lists it under [truths] registries"
-    message = f"started {name}; add a truth with `truthdeck truths add`"
-    _report(Edited((), message, () if is_found else (unfound,)), project.library(), as_json)
+    file = start_registry(project.root, path, title)
+    _report(started(file, project.root, project.layout.registries), project.library(), as_json)
+    if not as_json:
+        say(styled("Add a truth with `truthdeck truths add`.", dim=True))
 
 
 @edits.command()

@@ -26,7 +26,12 @@ _REMEDIES = {
     "unknown escape character": "put text with backslashes in single quotes",
 }
 _TOO_DEEP = f"is nested deeper than the limit of {limits.YAML_DEPTH}"
-_MERGE_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
+# Lines that explain a parser's error better than the parser does.
+_SIGNS = {
+    "^<{7} ": "holds an unresolved merge conflict",
+    "^```": "holds a Markdown code fence; remove the ``` lines",
+    r"^[ -]*(?:\w+:)?[\xa0\u3000]": "has a no-break or wide space where YAML needs a plain one",
+}
 
 
 class Map(dict[str, Any]):
@@ -58,9 +63,9 @@ def parse_yaml(text: str, path: Path) -> Any:
     try:
         return _Builder(text, path).document()
     except yaml.MarkedYAMLError as error:
-        if marker := _MERGE_MARKER.search(text):
-            line = text.count("\n", 0, marker.start()) + 1
-            raise FileError(path, "holds an unresolved merge conflict", line) from error
+        for sign, cause in _SIGNS.items():
+            if found := re.search(sign, text, re.MULTILINE):
+                raise FileError(path, cause, text.count("\n", 0, found.start()) + 1) from error
         message = f"invalid YAML: {error.problem}"
         # Newer versions of libyaml, which reads ahead of us, have a limit of their own.
         if "nesting depth" in message:

@@ -51,7 +51,7 @@ def block_body(value: str, style: str, indent: int, width: int = _WIDTH) -> str 
 def _can_be_plain(value: str, in_flow: bool) -> bool:
     tag = yaml.resolver.Resolver().resolve(yaml.ScalarNode, value, (True, False))  # type: ignore[no-untyped-call]
     typed = not tag.endswith(":str") or _TYPED_ELSEWHERE.fullmatch(value)
-    if (typed and not _DAY.fullmatch(value)) or (in_flow and re.search(r"[,?\[\]{}]|^:", value)):
+    if (typed and not _DAY.fullmatch(value)) or (in_flow and re.search(r"[,:?\[\]{}]", value)):
         return False
     return _reads_as(f"k: {value}\n", {"k": value})
 

@@ -7,6 +7,8 @@ import re
 from datetime import date, datetime
 from typing import Any
 
+from truthdeck.core.text import fold
+
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?(?:[Tt ].*)?")
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4})")
 _MONTH_NAMED = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d-%b-%Y")
@@ -51,7 +53,7 @@ def names(value: Any) -> list[Any]:
 
 
 def word(value: Any) -> Any:
-    return value.strip().lower() or None if isinstance(value, str) else value
+    return fold(value).strip().removesuffix(".") or None if isinstance(value, str) else value
 
 
 def successors(value: Any) -> Any:

@@ -91,9 +91,9 @@ class _Difference:
 
     def _mapping(self, node: Node, old: dict[str, Any], new: dict[str, Any]) -> Plan:
         members = {member.key: member for member in node.members}
-        # Each new key follows the key that precedes it in `new`.
+        # Each new key follows the key that precedes it in `new`. Merged keys have no such place.
         following: dict[str | None, list[New]] = {}
-        previous = None
+        previous = node.members[-1].key if "<<" in members else None
         for key in [*new, *(key for key in old if key not in new)]:
             if key in members:
                 previous = key if new.get(key) is not None else previous

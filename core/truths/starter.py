@@ -1,5 +1,6 @@
 """Starting a registry."""
 
+from collections.abc import Iterable
 from datetime import date
 from importlib.resources import files
 from pathlib import Path
@@ -7,6 +8,8 @@ from string import Template
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.writing import update
+from truthdeck.core.text import relative
+from truthdeck.core.truths.edit import Edited
 from truthdeck.core.truths.emit import scalar
 
 DEFAULT_NAME = "ground_truths.yaml"
@@ -32,3 +35,11 @@ def start_registry(
 
     update(target, fill)
     return target
+
+
+def started(path: Path, root: Path, discovered: Iterable[Path]) -> Edited:
+    """The report on a new registry, which warns if discovery passes it by."""
+    name = relative(path, root)
+    is_found = path.resolve() in map(Path.resolve, discovered)
+    unfound = f"{name} will be found once truthdeck.toml lists it under [truths] registries"
+    return Edited((), f"started {name}", () if is_found else (unfound,))

@@ -91,6 +91,11 @@ def test_a_truth_from_init_to_deprecation(run, root, write):
     )
 
 
+def test_init_warns_of_a_place_that_discovery_passes_by(run):
+    assert "once truthdeck.toml lists it" in run("truths", "init", "facts.yaml").err
+    assert run("truths", "init", "registries/facts.yaml").err == ""
+
+
 def test_edit_adds_to_lists_and_takes_from_them(run, shop):
     before = shop.read_text().replace("2025-05-01", str(date.today()))
     run("truths", "edit", "GT-SHOP-001", "--tag", "sql", "--remove", "tags", "orders")
@@ -137,6 +142,8 @@ def test_sync_and_its_check(run, write):
     assert (run("sync").code, run("sync", "--check").code, theirs.read_text()) == (2, 1, "Mine")
     assert run("sync", "--force", "--json").json["renderings"][0]["state"] == "written"
     assert run("sync", "--check").code == 0
+    write("truthdeck.toml", '[truths]\nregistries = ["gone.yaml"]\n')
+    assert (run("sync", "--check").code, run("truths", "check").code) == (1, 1)
 
 
 def test_context_prints_one_document_or_names_the_missing_path(run, write, shop):

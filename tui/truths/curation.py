@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from truthdeck.core.text import counted, relative
+from truthdeck.core.text import counted
 from truthdeck.core.truths import edit, render
 from truthdeck.core.truths.edit import Edited
 from truthdeck.core.truths.library import Library, Registry, Truth
 from truthdeck.core.truths.lookup import main_registry, near_duplicates
 from truthdeck.core.truths.renumber import renumber
-from truthdeck.core.truths.starter import DEFAULT_NAME, start_registry
+from truthdeck.core.truths.starter import DEFAULT_NAME, start_registry, started
+from truthdeck.core.workspace.discovery import discover
 from truthdeck.tui.jobs import Job
 from truthdeck.tui.text import MUTED, line, lines
 from truthdeck.tui.truths.forms import add_form, edit_form
@@ -98,7 +99,7 @@ class Curation:
 
         def submit(values: Values) -> Edited:
             path = start_registry(root, values["path"].strip(), values["title"].strip())
-            return Edited((), f"started {relative(path, root)}")
+            return started(path, root, discover(root, self._pane.snapshot.settings).registries)
 
         self._pane.app.push_screen(Form("Start a registry", entries, submit), self._report)
 

@@ -42,6 +42,8 @@ REFUSALS = {
     "two documents": ("a: 1\n---\nb: 2\n", 2, "second YAML document"),
     "a merge conflict": ("a:\n<<<<<<< HEAD\n  - b\n=======\n  - c\n>>>>>>> x\n", 2, "conflict"),
     "a control character": ("a: 1\nb: \x1b\n", 2, "U+001B"),
+    "a code fence": ("```yaml\na: b\n```\n", 1, "code fence"),
+    "a no-break space": ("a: b\nc:\xa0d\ne: f\n", 2, "no-break"),
     "a tab": ("a:\n\t- b\n", 2, "not tabs"),
     "a colon in text": ("a: b\nc: Note: this\n", 2, "quote text"),
     "a Windows path": ('a: "src\\db.py"\n', 1, "single quotes"),

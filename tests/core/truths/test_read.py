@@ -46,6 +46,7 @@ SAVINGS = {
     "no final newline": SHOP.rstrip(),
     "a closing marker": SHOP + "---\n",
     "capitals": SHOP.replace("current", "Current").replace("scope: domain", "scope: DOMAIN"),
+    "wide letters and a full stop": SHOP.replace("current", "ｃｕｒｒｅｎｔ."),
     "quoted dates": SHOP.replace("2025-05-20", "'2025-05-20'"),
     "timestamps": SHOP.replace("2025-05-20", "2025-05-20T09:30:00Z"),
     "dates in words": SHOP.replace("2025-05-20", "May 20, 2025"),

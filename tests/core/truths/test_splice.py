@@ -94,7 +94,7 @@ CASES = {
     "a merged key": (
         "m: &x {a: b}\ns:\n- <<: *x\n  c: d\n",
         setting(a="e"),
-        "m: &x {a: b}\ns:\n- a: e\n  <<: *x\n  c: d\n",
+        "m: &x {a: b}\ns:\n- <<: *x\n  c: d\n  a: e\n",
     ),
     "an anchor, whose alias keeps its meaning": (
         "s:\n- a: &x b\n- a: *x\n",
