@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from truthdeck.cli.output import say, styled
-from truthdeck.core.evaluation.checks import Check, Decision, planning_checks, wording_check
+from truthdeck.core.evaluation.checks import Check, Decision, run_checks
 from truthdeck.core.evaluation.report import Report, Tally
 
 _HEADINGS = ("asked", "right", "", "declined", "wrong", "fabricated", "median", "p95")
@@ -19,7 +19,7 @@ def say_report(report: Report, min_accuracy: float) -> None:
             for line in outcome.details():
                 say(f"    {line}")
     _say_table(report)
-    _say_checks([*planning_checks(report, min_accuracy), wording_check(report)])
+    _say_checks(run_checks(report, min_accuracy))
     if not report.passed:
         say(styled("The run failed: a shown answer was fabricated, or a question broke.", "red"))
 

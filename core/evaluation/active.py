@@ -1,7 +1,7 @@
 """Which model the chat uses, and whether it has passed the gate."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -40,6 +40,7 @@ class Choice:
     """For `open_model`, unless it is `none`."""
     active: bool
     """False for a model that is only being tried."""
+    promoted: bool = False
     gated: bool = False
     """Whether it has passed the gate for planning, as it and the prompts are now."""
     wording_gated: bool = False
@@ -87,20 +88,19 @@ def choose(spec: str | None = None) -> Choice:
     chosen = catalogue.canonical(spec) if spec else active
     own = [result for result in promotions if result.model == chosen]
     result = own[-1] if own else _shipped_result(chosen)
+    choice = Choice(chosen, chosen == active, promoted=bool(own), problems=problems)
     if chosen == catalogue.NO_MODEL:
-        return Choice(chosen, chosen == active, standing="no model", problems=problems)
+        return replace(choice, standing="no model")
     if result is None:
-        return Choice(chosen, chosen == active, problems=problems)
+        return choice
     lapse = _lapse(result, is_shipped=not own)
     gated = result.planning and not lapse
-    return Choice(
-        chosen,
-        chosen == active,
+    return replace(
+        choice,
         gated=gated,
         wording_gated=gated and result.wording,
         model_words=result.wording,
         standing=f"ungated: {lapse}" if lapse else _standing(result),
-        problems=problems,
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from truthdeck.core.evaluation.report import Report
+from truthdeck.core.models.catalogue import NO_MODEL
 from truthdeck.core.text import counted
 
 
@@ -37,6 +38,8 @@ class Decision:
         name = self.report.name
         if not self.promoted:
             return f"{name} is not promoted; the active model is still {self.incumbent}"
+        if self.report.model == NO_MODEL:
+            return "the chat now runs without a model"
         if self.wording.passed:
             return f"{name} is now the active model, for planning and wording"
         return f"{name} is now the active model for planning; the tool words its answers"
@@ -57,12 +60,11 @@ def planning_checks(report: Report, min_accuracy: float) -> tuple[Check, ...]:
         f"{ordinary.right} of {ordinary.questions} right outside the hard tier "
         f"({ordinary.accuracy:.1%}); {min_accuracy * 100:g}% is required"
     )
+    shown = counted(overall.questions, "shown answer")
     checks = (
         Check("accuracy", ordinary.accuracy >= min_accuracy, accuracy),
         Check(
-            "fabrication",
-            not overall.fabricated,
-            f"in {counted(overall.fabricated, 'shown answer')}",
+            "fabrication", not overall.fabricated, f"in {overall.fabricated or 'none'} of {shown}"
         ),
     )
     broken = Check("errors", False, f"{counted(overall.errors, 'question')} could not be asked")
@@ -73,5 +75,11 @@ def wording_check(report: Report) -> Check:
     overall = report.overall
     if not overall.drafts:
         return Check("wording", False, "the model wrote no draft, so it was not measured")
-    detail = f"fabrication in {overall.drafts_fabricated} of {counted(overall.drafts, 'draft')}"
-    return Check("wording", not overall.drafts_fabricated, detail)
+    bad, drafts = overall.drafts_fabricated, counted(overall.drafts, "draft")
+    return Check("wording", not bad, f"fabrication in {bad or 'none'} of {drafts}")
+
+
+def run_checks(report: Report, min_accuracy: float) -> tuple[Check, ...]:
+    """How a run alone stands with the gate. Wording is left out where none was tried."""
+    planning = planning_checks(report, min_accuracy)
+    return (*planning, wording_check(report)) if report.overall.drafts else planning

@@ -84,6 +84,8 @@ class Listing:
 class Overview:
     models: tuple[Listing, ...]
     problems: tuple[Problem, ...]
+    promoted: bool
+    """Whether there is a promotion to undo."""
 
     @property
     def scope(self) -> Scope:
@@ -115,7 +117,7 @@ def overview(*also: str) -> Overview:
         active.spec,
         *map(catalogue.canonical, also),
     ]
-    return Overview(tuple(map(_listing, dict.fromkeys(specs))), active.problems)
+    return Overview(tuple(map(_listing, dict.fromkeys(specs))), active.problems, active.promoted)
 
 
 def _listing(spec: str) -> Listing:

@@ -23,7 +23,7 @@ from truthdeck.core.text import relative
 from truthdeck.core.workspace.discovery import discover
 from truthdeck.tui.jobs import Job, Jobs
 from truthdeck.tui.models import display
-from truthdeck.tui.text import BAD, GOOD, KEY, MUTED, WARN, line, lines, text
+from truthdeck.tui.text import BAD, GOOD, KEY, MUTED, WARN, joined, line, lines, text
 from truthdeck.tui.widgets.detail import Drawing, Drawn
 from truthdeck.tui.widgets.dialogs import Confirm, Dialog, Reader
 from truthdeck.tui.widgets.form import Entry, Form, Values
@@ -44,7 +44,7 @@ class ModelsDialog(Dialog[str]):
         Binding("e", "evaluate", "evaluate"),
         Binding("p", "promote", "promote"),
         Binding("a", "add", "add"),
-        Binding("u", "rollback", "roll back"),
+        Binding("u", "rollback", show=False),
         Binding("s", "switch_set", show=False),
         Binding("escape", "stop", "stop"),
         Binding("escape", "cancel", "close"),
@@ -66,6 +66,8 @@ class ModelsDialog(Dialog[str]):
         self._own_file = own_file(root, settings)
         self._uses_own_set = False
         self._working = False
+        self._promoted = False
+        self._news: Content | None = None
         self._rows: RowList[Listing] = RowList(self._draw_row, lambda listing: listing.choice.spec)
         self._detail, self._status = Drawn(id="detail"), Drawn(id="status")
         self._jobs = Jobs(self)
@@ -96,6 +98,8 @@ class ModelsDialog(Dialog[str]):
         if self._working or action == "stop":
             return self._working and action == "stop"
         listing = self._rows.selected
+        if action == "rollback":
+            return self._promoted
         if action == "download":
             return bool(listing and listing.download_bytes)
         return action not in ("use", "evaluate", "promote") or bool(listing and listing.here)
@@ -111,7 +115,7 @@ class ModelsDialog(Dialog[str]):
 
     def action_stop(self) -> None:
         self._jobs.cancel(_WORK)
-        self._rest(text(("Stopped. A download resumes where it was.", WARN)))
+        self._rest(text(("Stopped.", WARN)))
 
     def action_switch_set(self) -> None:
         if os.path.exists(self._own_file):
@@ -206,8 +210,11 @@ class ModelsDialog(Dialog[str]):
             self._rows.styles.height = min(len(found.models), _ROWS_SHOWN)
             self._rows.show(found.models)
             self._rows.select(select)
-            for problem in found.problems:
-                self._rest(line(f"▲ {problem}", WARN))
+            self._promoted = found.promoted
+            if found.problems:
+                self._news = line(f"▲ {found.problems[0]}", WARN)
+            if not self._working:
+                self._show_status()
 
         self._jobs.start(lambda _: overview(*self._named), show, self._fail, group="list")
 
@@ -263,12 +270,13 @@ class ModelsDialog(Dialog[str]):
         self._rest(line(f"✗ {message}", BAD))
 
     def _rest(self, news: Content | None = None) -> None:
-        """Take keys again, and say which golden set they would use."""
-        self._working = False
-        if self._uses_own_set:
-            used, other = relative(self._own_file, self._root), "the shipped set"
-        else:
-            used, other = "the shipped set", "your own"
-        which = text(("Measures on ", MUTED), line(used), "  ", ("s", KEY), (f" {other}", MUTED))
-        self._status.show(lines(news, which))
+        """Take keys again, and say how the work ended."""
+        self._working, self._news = False, news
+        self._show_status()
+
+    def _show_status(self) -> None:
+        used = relative(self._own_file, self._root) if self._uses_own_set else "shipped"
+        more = [text(("s", KEY), (" golden set: ", MUTED), line(used))]
+        more += [text(("u", KEY), (" roll back", MUTED))] * self._promoted
+        self._status.show(lines(self._news or text(), joined("  ", more)))
         self.refresh_bindings()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-from truthdeck.core.evaluation.checks import Check, Decision, planning_checks, wording_check
+from truthdeck.core.evaluation.checks import Check, Decision, run_checks
 from truthdeck.core.evaluation.overview import Listing
 from truthdeck.core.evaluation.report import Outcome, Report, Tally
 from truthdeck.core.models.model import Progress
@@ -69,8 +69,7 @@ def progress_bar(progress: Progress, width: int) -> Content:
 
 
 def report_text(report: Report, min_accuracy: float, width: int) -> Content:
-    checks = [*planning_checks(report, min_accuracy), wording_check(report)]
-    return _with_details(report, _checks(checks, width), width)
+    return _with_details(report, _checks(run_checks(report, min_accuracy), width), width)
 
 
 def decision_text(decision: Decision, width: int) -> Content:
