@@ -146,6 +146,8 @@ def resolve(
         raise click.UsageError("give one of --keep ID, --replace ID --with CLAIM, or --both ID")
     if narrow and not both:
         raise click.UsageError("--narrow goes with --both")
+    if not all("=" in side for side in narrow):
+        raise click.UsageError("--narrow takes ID=CLAIM, such as c-0002='Drafts go to MongoDB'")
     if replaced is not None:
         if claim is None:
             raise click.UsageError("--replace needs --with CLAIM")

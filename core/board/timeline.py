@@ -81,15 +81,13 @@ def lanes(board: Board, shown: Iterable[Commitment]) -> list[Lane]:
     by_store: dict[str, list[Commitment]] = {store.name: [] for store in board.stores}
     for commitment in shown:
         by_store[commitment.store].append(commitment)
-    named: dict[tuple[str, str], list[Family]] = {}
+    named: dict[str, list[Family]] = {}
     for store in board.stores:
+        where = "" if store.label == "." else f"{store.label}: "
         for family in families(store, by_store[store.name]):
-            named.setdefault((store.label, family.lane), []).append(family)
+            named.setdefault(where + family.lane, []).append(family)
     found = [
-        Lane(
-            name if label == "." else f"{label}: {name}", sorted(within, key=_urgency, reverse=True)
-        )
-        for (label, name), within in named.items()
+        Lane(name, sorted(within, key=_urgency, reverse=True)) for name, within in named.items()
     ]
     return sorted(found, key=lambda lane: _urgency(lane.families[0]), reverse=True)
 

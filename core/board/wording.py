@@ -68,9 +68,9 @@ _OPS = {
     "ERROR": Sign("✗", "ERROR", "bad"),
 }
 GATE_LIMITS = (
-    "The mode is that of config.yaml; SCOREKEEPER_TIER0_GATE or SCOREKEEPER_SCOPE_GATE in the"
-    " agent's environment overrides it. The gate never denies a shell command, or a rival that is"
-    " named in a .md, .rst or .txt file."
+    "The mode is that of config.yaml, where `tier0_gate: block` switches the gate on;"
+    " SCOREKEEPER_TIER0_GATE or SCOREKEEPER_SCOPE_GATE in the agent's environment overrides it."
+    " The gate never denies a shell command, or a rival that is named in a .md, .rst or .txt file."
 )
 _ID = re.compile(r"\bc-\d{4}-\d\d-\d\d-\d+\b")
 _PINNED_RIVAL = re.compile(r"\S+=(.+) vs '(.+)' in (.+)")
@@ -132,11 +132,11 @@ def gate_sign(guard: Guard) -> Sign:
 def last_heard(guard: Guard) -> Sign:
     """A long silence is set off, since a recorder that never runs logs no error either."""
     if guard.last_event is None:
-        return Sign("!", "nothing logged yet", "warn")
+        return Sign("·", "nothing logged yet", "warn")
     seconds = (datetime.now(UTC) - guard.last_event).total_seconds()
     for unit, size in (("day", 86400), ("hour", 3600)):
         if seconds >= 2 * size:
-            return Sign("!", f"last event {counted(int(seconds // size), unit)} ago", "warn")
+            return Sign("·", f"last event {counted(int(seconds // size), unit)} ago", "warn")
     ago = f"{counted(int(seconds // 60), 'minute')} ago" if seconds >= 60 else "just now"
     return Sign("·", f"last event {ago}", "muted")
 

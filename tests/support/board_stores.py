@@ -1,19 +1,32 @@
 """Real scorekeeper stores for tests: written by its operators, and asked through its hooks."""
 
+import asyncio
 import json
 import random
 import re
+import sys
 import time
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import scorekeeper
 import yaml
 from scorekeeper import cli as hooks
 from scorekeeper import operators
 
+from truthdeck.core.board import plan
+from truthdeck.core.board.change import JOURNAL, Journal
 from truthdeck.core.board.read import BoardReader
 
 DB = "attr:persistence.primary_db"
+PINNING_TRUTH = """\
+statements:
+  - id: GT-DB-001
+    status: current
+    scope: platform
+    statement: Orders are kept in PostgreSQL.
+    pins: {persistence.primary_db: postgresql}
+"""
 
 
 class Agent:
@@ -59,6 +72,12 @@ class Agent:
         self.store.save(record)
         return id_
 
+    def is_interrupted_keeping(self, id_):
+        """Leave what a resolution leaves when it is killed after its first step."""
+        change = plan.keep(self.board().stores[0], id_)
+        journal = Journal(change=change, token="cut-off", via="pane", tell=False)
+        (self.folder / JOURNAL).write_bytes(journal.to_bytes())
+
     def configure(self, text="tier0_gate: block\n"):
         (self.folder / "config.yaml").write_text(text)
 
@@ -85,6 +104,14 @@ class Agent:
     def files(self):
         paths = (path for path in self.folder.rglob("*") if path.name != "worker.lock")
         return {path.name: path.read_bytes() for path in paths if path.is_file()}
+
+
+async def elsewhere(root, code):
+    """Run a line of code, with the folder's `agent`, in a process of its own."""
+    start = "import sys; from board_stores import *; agent = Agent(Path(sys.argv[1]))\n"
+    command = (sys.executable, "-c", start + code, root)
+    child = await asyncio.create_subprocess_exec(*command, cwd=Path(__file__).parent)
+    assert await child.wait() == 0
 
 
 class Judge:

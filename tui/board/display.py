@@ -22,8 +22,8 @@ from truthdeck.tui.text import HEADING, MUTED, WARN, fitted, joined, text
 from truthdeck.tui.widgets.detail import Detail, Drawn
 
 _DETAIL_WIDTH = 140
-# The height from which a conflict's claims may take two lines, and then four.
-_DEPTHS = ((34, 4), (18, 2), (0, 1))
+# The height below the banner from which a conflict's claims may take four lines, two, or one.
+_DEPTHS = ((33, 4), (16, 2), (0, 1))
 _AGEING_SECONDS = 20
 # A list keeps a column for its selection bar, one for padding and one for its scroll bar.
 _LIST_MARGIN = 3
@@ -50,6 +50,7 @@ class Display(Widget):
         self._view: View | None = None
         self._now = Board()
         self._conflict_key = ""
+        self._depth = 1
 
     @property
     def conflict(self) -> Conflict | None:
@@ -87,9 +88,13 @@ class Display(Widget):
         self.detail.display = width >= _DETAIL_WIDTH and bool(view.board.commitments)
         if self.detail.display:
             width -= width * 34 // 100
-        past = partial(past_banner, view.board, now, self._key_of)
-        self._health.show(past if view.board.as_of else partial(banner, view.board, self._key_of))
-        spare = (height - 9 * bool(view.conflicts) - 2) * 7 // 10
+        health = partial(banner, view.board, self._key_of)
+        if view.board.as_of:
+            health = partial(past_banner, view.board, now, self._key_of)
+        self._health.show(health)
+        height = max(height - len(health(width - 2).split("\n")), 0)
+        self._depth = next(depth for least, depth in _DEPTHS if height >= least)
+        spare = (height - 9 * bool(view.conflicts) - 1) * 7 // 10
         self.timeline.present(view, emptiness(view, self._key_of), width, spare)
         self.feed.display = self._scale.display = bool(view.board.events or view.board.commitments)
         self.feed.present(view)
@@ -115,16 +120,9 @@ class Display(Widget):
         if len(keys) > 1:
             corner = f"{keys.index(conflict.key) + 1:,} of {len(keys):,}"
             hints.append(hint(self._key_of, "next_conflict", "next"))
-        depth = next(depth for least, depth in _DEPTHS if self.size.height >= least)
-        chosen = self.timeline.commitment
+        chosen, keys_line = self.timeline.commitment, joined("  ", hints)
         return card(
-            view,
-            conflict,
-            width,
-            depth=depth,
-            chosen=chosen,
-            corner=corner,
-            hint=joined("  ", hints),
+            view, conflict, width, depth=self._depth, chosen=chosen, corner=corner, hint=keys_line
         )
 
     def _draw_scale(self, width: int) -> Content:

@@ -13,7 +13,8 @@ from truthdeck.tui.widgets.rows import RowList
 
 
 class Feed(RowList[Event]):
-    DEFAULT_CSS = "Feed { height: 1fr; min-height: 2; scrollbar-gutter: stable; }"
+    # With a least height of its own beside the timeline's, Textual would lay it out off the screen.
+    DEFAULT_CSS = "Feed { height: 3fr; scrollbar-gutter: stable; }"
 
     @dataclass
     class Paused(Message):

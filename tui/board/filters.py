@@ -1,14 +1,15 @@
 """The filters on offer for a board, and what to say when nothing is left to show."""
 
 from collections import Counter
-from collections.abc import Callable
+from functools import partial
 
 from textual.content import Content
 
 from truthdeck.core.board.state import Board
 from truthdeck.core.text import counted, one_line
+from truthdeck.tui.board.health import KeyOf, hint
 from truthdeck.tui.board.view import View
-from truthdeck.tui.text import KEY, MUTED, line, lines, text
+from truthdeck.tui.text import MUTED, line, lines, text
 from truthdeck.tui.widgets.dialogs import Option
 
 
@@ -32,11 +33,8 @@ def toggled(typed: str, term: str) -> str:
     return one_line(padded.replace(f" {term} ", " ") if f" {term} " in padded else padded + term)
 
 
-def emptiness(view: View, key_of: Callable[[str], str]) -> Content:
-    board = view.board
-
-    def offer(action: str, what: str) -> Content:
-        return text((key_of(action), KEY), (f" {what}", MUTED))
+def emptiness(view: View, key_of: KeyOf) -> Content:
+    board, offer = view.board, partial(hint, key_of)
 
     if not board.stores:
         title = "No scorekeeper store was found."
@@ -45,7 +43,7 @@ def emptiness(view: View, key_of: Callable[[str], str]) -> Content:
             " `scorekeeper init` makes one, and its hooks then record what an agent commits to."
             " It shows here as soon as it exists."
         )
-        return _said(title, why)
+        return _said(title, why, offer("legend", "explains what will be drawn"))
     if board.commitments:
         title = f"None of the {counted(len(board.commitments), 'commitment')} matches the filter."
         return _said(title, f"Filter: {view.wanted}", offer("now", "clears it"))
@@ -65,8 +63,8 @@ def emptiness(view: View, key_of: Callable[[str], str]) -> Content:
     )
 
 
-def _said(title: str, why: str, offer: Content | None = None) -> Content:
-    return lines(line(title, "bold"), line(why, MUTED) if why else None, offer)
+def _said(title: str, why: str, offer: Content) -> Content:
+    return lines(line(title, "bold"), line(why, MUTED) if why else None, text(), offer)
 
 
 def _term(name: str, value: str) -> str:

@@ -49,7 +49,7 @@ def banner(board: Board, key_of: KeyOf, width: int) -> Content:
     if more := len(board.alarms) - len(rows):
         chores.append((f"! {counted(more, 'more alarm')}", hint(key_of, "guard", "shows all")))
     if any(guard.unfinished for guard in board.guards):
-        chores.append(("! A write stopped part-way", hint(key_of, "finish", "finishes it")))
+        chores.append(("! A write has not finished", hint(key_of, "finish", "finishes it")))
     if stale := len(board.stale):
         chores.append(
             (f"! {stale:,} conflicted with no live rival", hint(key_of, "repair", "repairs"))
@@ -130,9 +130,12 @@ def _gates(board: Board, key_of: KeyOf, width: int) -> Content:
         latest = max(heard, key=lambda guard: guard.last_event or 0)
         gates = (f"● gate on in {on} of {len(guards)} stores", GOOD if on == len(guards) else WARN)
         status = text(gates, " ", signed(wording.last_heard(latest)))
-    keys = joined("  ", (hint(key_of, "guard", "guard"), hint(key_of, "digest", "digest")))
-    fits = status.cell_length + keys.cell_length + 2 <= width
-    return spread(status, keys, width) if fits else fitted(status, width)
+    hints = [hint(key_of, "guard", "guard"), hint(key_of, "digest", "digest")]
+    if any(alarm.problem for alarm in board.alarms):
+        hints.insert(0, hint(key_of, "open", "opens the file"))
+    while hints and status.cell_length + sum(each.cell_length + 2 for each in hints) > width:
+        hints.pop()
+    return spread(status, joined("  ", hints), width) if hints else fitted(status, width)
 
 
 def _status(guard: Guard) -> Content:

@@ -143,6 +143,7 @@ class BoardPane(Pane):
             "finish": any(guard.unfinished for guard in board.guards),
             "truth": chosen and self._view.truths_met(chosen),
             "copy": chosen,
+            "legend": True,
         }
         return bool(applies.get(action, board.stores)) and not (self._at and action in WRITES)
 

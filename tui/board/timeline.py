@@ -37,7 +37,7 @@ class Row(NamedTuple):
 
 
 class Timeline(RowList[Row]):
-    DEFAULT_CSS = "Timeline { height: 3fr; min-height: 3; scrollbar-gutter: stable; }"
+    DEFAULT_CSS = "Timeline { height: 7fr; min-height: 3; scrollbar-gutter: stable; }"
 
     def __init__(self) -> None:
         super().__init__(self._draw_row, _key, selectable=lambda row: row.family is not None)
@@ -52,7 +52,10 @@ class Timeline(RowList[Row]):
         """`height` is the most that the pane can spare."""
         self._view = view
         longest = max((line(lane.name).cell_length for lane in view.lanes), default=0)
-        self._lane_width = min(longest, width // 7) + 1 if width >= _LANE_COLUMN_WIDTH else 0
+        # Cut short, a name that begins with its store's folder would lose its topic.
+        lost = longest > width // 6 and any(store.label != "." for store in view.board.stores)
+        in_column = width >= _LANE_COLUMN_WIDTH and not lost
+        self._lane_width = min(longest, width // 6) + 1 if in_column else 0
         tight = len(view.selection.commitments) + len(view.lanes) * (not self._lane_width)
         rows = list(self._rows(view, airy=tight + len(view.lanes) + 1 <= height))
         self.styles.max_height = max(len(rows), 3) if rows else None
@@ -117,7 +120,8 @@ def _label(view: View, family: Family, commitment: Commitment, room: int) -> Con
     if not flags:
         return head
     tail = joined(" ", map(signed, flags))
-    if room < _ROOM_FOR_WORDS or tail.cell_length > room // 2:
+    crowded = room < _ROOM_FOR_WORDS or tail.cell_length > room // 2
+    if crowded and head.cell_length + tail.cell_length >= room:
         tail = joined("", map(glyph, flags))
     return fitted(head, room - tail.cell_length - 1) + " " + tail
 

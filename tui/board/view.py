@@ -31,7 +31,8 @@ class View:
         note = counted(events.present, "event")
         if events.hits != events.present:
             note = f"{events.hits:,} of {note}"
-        return replace(self.selection.scope, notes=(note, *self.selection.scope.notes))
+        notes = (note,) * bool(events.present) + self.selection.scope.notes
+        return replace(self.selection.scope, notes=notes)
 
     @cached_property
     def conflicts(self) -> Sequence[Conflict]:
