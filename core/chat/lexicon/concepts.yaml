@@ -2,10 +2,11 @@
 # language. `*` ends a stem.
 #   of:     the kind of column that can have the concept: number, label or date
 #   names:  words for the column itself, in headers and questions alike
+#   headers: words that mark a column, but are too narrow to stand for another such column
+#   asked:  words that a question may use for it, but that mark no column
 #   hints:  words that point to the column when the question names no other
 #   rows:   words for the rows of a table that has such a column
-#   else:   concepts to fall back on when no column has this one
-#   flow:   the direction that the words pick where amounts are signed
+# #   flow:   the direction that the words pick where amounts are signed
 
 duration:
   of: number
@@ -24,15 +25,14 @@ duration:
   rows: sessions, session, logs, time entries, time entry, timesheets, stint, stints, shifts, shift, blocks
 wait:
   of: number
-  names: resolution, response, reply time, wait, waiting, age, lead time, turnaround, delay, latency, lösungszeit, reaktionszeit, riešenia, řešení, 解決時間
+  headers: resolution, response, reply time, wait, waiting, age, lead time, turnaround, delay, latency, lösungszeit, reaktionszeit, riešenia, řešení, 解決時間
 money:
   of: number
   names: >
     amount, money, value, total, sum, net, line total, total price, subtotal, suma, sumu, čiastk*, částk*,
     peňaz*, peněz, peníze, objem, celkem, spolu, betrag, beträge, geld, summe, gesamt, wert, montant, importe, monto,
     valor, importo, bedrag, kwota, 金額, 合計, お金
-  hints: size, worth
-  else: revenue, cost
+  hints: size, worth, expensive, costly
   rows: >
     transactions, transaction, payments, payment, bookings, booking, movements, txns,
     transakc*, platb*, platieb, plateb, buchung, buchungen, transaktion*, zahlung*, 取引
@@ -48,7 +48,6 @@ revenue:
     take in, pull in, pulled in, rake in, raked in, receive, received, came in, come in, comes in, coming in, incoming, got paid, get paid, bill, billed,
     gross, grossed, netted, collect, collected, rake, raked, invoice, invoiced, charge, charged, zarob*, vyděl*, utrž*, predal*, prodal*, prišlo, přišlo, dostal*, verdient, eingenommen,
     verkauft, umgesetzt, erhalten, bekommen, 稼, 売れ, 売っ
-  else: money
   flow: in
   rows: sales, sale, deposits, deposit, credits
 cost:
@@ -61,7 +60,6 @@ cost:
     spend, spent, spends, spending, pay, paid, pays, paying, cost, costing, drop, dropped, fork out, forked out, shell, hand, handed, lay out, laid out, outlay, run us, ran us, set us back, set me back, burn, burned, burnt, blow, blew, blown, splurge, splurged, shell out,
     shelled out, buy, bought, buys, went out, go out, going out, outgoing, charged, minul, minula, minuli, míňam, utrat*, utrác*,
     zaplat*, platil*, stál*, ausgegeben, bezahlt, gezahlt, gekostet, 使っ, 使い, 払, 支払
-  else: money
   flow: out
   rows: expenses, expense, purchases, purchase, charges, charge, debits, withdrawals, nákup*, einkauf, einkäufe, ausgabe, 買い物
 distance:
@@ -106,9 +104,16 @@ customer:
 payee:
   of: label
   names: >
-    payee, payees, merchant, merchants, vendor, vendors, shop, shops, store, stores, supplier, suppliers, recipient, recipients,
-    counterparty, beneficiary, retailer, partner, príjemc*, příjemc*, protistran*, obchod, obchode, obchodu, dodávateľ*, dodavatel*, empfänger,
-    zahlungsempfänger, auftraggeber, begünstigter, händler, bénéficiaire, beneficiario, comercio, 支払先, 店, 店舗
+    payee, payees, merchant, merchants, vendor, vendors, supplier, suppliers, recipient, recipients,
+    counterparty, beneficiary, retailer, partner, príjemc*, příjemc*, protistran*, dodávateľ*, dodavatel*, empfänger,
+    zahlungsempfänger, auftraggeber, begünstigter, händler, bénéficiaire, beneficiario, comercio, 支払先
+  asked: shop, shops, store, stores, place, places, obchod, obchode, obchodu, 店, 店舗
+store:
+  of: label
+  names: shop, shops, store, stores, branch, branches, outlet, outlets, predajň*, prodejn*, pobočk*, filiale*, magasin, tienda, 店, 店舗
+method:
+  of: label
+  names: method, methods, payment method, payment methods, payment type, paid by, paid with, zahlungsart, 支払方法
 project:
   of: label
   names: project, projects, job, jobs, projekt*, zákazk*, zakázk*, projet, proyecto, projeto, progetto, プロジェクト, 案件
@@ -155,7 +160,7 @@ tag:
   names: tag, tags, tagged, label, labels, štít*, schlagwort, étiquette, etiqueta, タグ
 billable:
   of: label
-  names: billable, billed, chargeable, fakturovateľn*, fakturovateln*, abrechenbar*, facturable, 請求可能
+  names: billable, bill, billed, chargeable, fakturovateľn*, fakturovateln*, abrechenbar*, facturable, 請求可能
 description:
   of: label
   names: >
@@ -168,7 +173,7 @@ date:
 created:
   of: date
   names: >
-    created, opened, file, filed, raise, raised, submit, submitted, send, sent, sent in, send in, create, report, receive, place, issued, added, prišl*, přišl*, reported, placed, logged, received, came in, come in, vytvor*, vytvoř*,
+    created, opened, file, files, filed, raise, raised, submit, submitted, send, sent, sent in, send in, create, report, receive, place, issued, added, prišl*, přišl*, reported, placed, logged, received, came in, come in, vytvor*, vytvoř*,
     založen*, erstellt, eröffnet, créé, creado, 作成, 作成日, 起票
 closed:
   of: date

@@ -17,25 +17,28 @@ subject: i, we, you, he, she, they, u, ive, weve
 verb: >
   is, are, was, were, be, been, being, went, go, goes, gone, came, come, comes, do, does, did, has,
   have, had, having, ve, m, re, d, ll, am, got, get, gets, gotten, getting
-in: in, during, for, on, within, at, over, throughout, into, from, to, with, under, towards, toward, by
+in: in, during, for, on, within, at, over, throughout, into, from, to, with, under, towards, toward, by, through
 during: in, during, since, until, till, through, before, after, between, last, this, of, from, to
 all: all, every
 polite: please, pls, plz, hey, hi, ok, okay, can, could, would, now, just, go ahead and, i want to, i need to, i'd like to
 fresh: new
+aside: sure, cool, great, nice, good, fine, right, both, either
+whole: whole, full, complete, entire, calendar
+clock_time: what time, o'clock, noon
 thing: >
-  data, table, file, sheet, spreadsheet, log, logs, report, numbers, figures, figure, stats, results, result,
+  volume,  data, table, file, sheet, spreadsheet, log, logs, report, numbers, figures, figure, stats, results, result,
   team, company, the business, chart, graph, summary, overview, export, csv, timesheet, books, statement,
   account, bank, tracker, rundown, recap, picture, info, information, level, basis, wise
 filler: >
   please, pls, plz, thanks, thank you, thx, ty, cheers, hey, hi, hello, yo, ok, okay, k, so, well, um, uh,
-  hmm, hm, ugh, oh, ah, aw, eh, huh, oof, oops, wow, yeah, yep, sure, cool, great, nice, good, fine, alright,
-  right, anyway, anyways, btw, fyi, tbh, asap, omg, lol, haha, sorry, wait, jeez, gosh, geez, yikes, kindly, good morning,
+  hmm, hm, ugh, oh, ah, aw, eh, huh, oof, oops, wow, yeah, yep, alright,
+  anyway, anyways, btw, fyi, tbh, asap, omg, lol, haha, sorry, wait, jeez, gosh, geez, yikes, kindly, good morning,
   mate, dude, bro, man, buddy, folks, guys, damn, damned, heck, hell, the hell, on earth, bloody, freaking, frickin, effing,
   just, quick, quickly, real quick, quick question, quick one, question, one more, one more thing, another question, by the way,
   out of curiosity, out of interest, for the record, i mean, i meant, i guess, i think, you know, honestly, seriously, literally,
   roughly, approximately, approx, about, around, ballpark, ish, give or take, more or less, exactly, exact, precisely,
   actually, really, even, again, then, simply, specifically, basically, kind of, sort of, kinda, sorta, maybe, perhaps, possibly,
-  generally, in general, absolute, absolutely, very, by far, inclusive, inclusively, both, either, side by side,
+  generally, in general, absolute, absolutely, very, by far, inclusive, inclusively, side by side,
   there, here, that, this, these, those, it, them, me, us, myself, ourselves, itself, themselves, mine, ours, own,
   can, could, would, may i, may we, might, do you, able, possible, help, tell, give, gimme, let, lets, lemme, know, want, wanted,
   wanna, need, like, love, see, saw, seen, check, look, looks, looked, looking, look up, look at, find, find out, figure out, work out,
@@ -43,7 +46,7 @@ filler: >
   remind, remember, wondering, wonder, curious, interested, idea, i'd, id, im, if, whether, as, up, out, down, off, all,
   any, anything, some, stuff, things, thing, everything, everyone, everybody, anyone, anybody, no matter, regardless,
   done, doing, make, makes, making, made, put, puts, putting, take, took, taken, takes, taking, take up, took up, taken up, taking up,
-  end up, ended up, ends up, wind up, wound up, manage, managed, currently, current, now, right now, at the moment, at present,
+  end up, ended up, ends up, wind up, wound up, manage, managed, currently, current, touch, touched, now, right now, at the moment, at present,
   presently, nowadays, still, already, yet, also, too, only, but, alone, happen, happened, happens, occurred,
   recorded, record, entered, listed, registered, logged, tracked, booked, marked, marked as, set to, labelled, labeled, classed,
   classified, categorised, categorized, filed under, flagged, named, called, belong, belongs, belonging, fall under, falls under, fell under,
@@ -162,7 +165,7 @@ per: per, /, each
 split: breakdown, breakdown of, break down, broken down, break, split, distribution, separately, respectively, grouped, spread, each, wise
 every day: daily, day by day
 every week: weekly, week by week, week over week, week on week
-every month: monthly, month by month, month over month, month on month, month to month, over time, trend, trends, trending
+every month: monthly, month by month, month over month, month on month, month to month, over time, trend, trends, trending, trended
 every quarter: quarterly, quarter by quarter
 every year: yearly, annual, annually, year by year
 year_on_year: year over year, year on year, yoy
@@ -194,8 +197,8 @@ compare: compare, compares, compared, comparing, comparison, difference, differ,
 change: change, changed, changes, changing
 change highest: grow, grew, grown, growth, growing, increase, increased, rise, rose, go up, went up, gone up, gain, gained, improve, improved
 change lowest: shrink, shrank, decrease, decreased, fall, fell, drop, dropped, decline, declined, go down, went down, gone down
-more >: more, greater, higher, larger, bigger, longer, better, busier
-more <: less, fewer, lower, smaller, shorter, worse, cheaper
+more >: more expensive, pricier, costlier, more, greater, higher, larger, bigger, longer, better, busier
+more <: less expensive, quieter, less, fewer, lower, smaller, shorter, worse, cheaper
 relation >: ">, over, above, exceeding, exceed, exceeded, exceeds, in excess of, beyond"
 relation <: <, under, below
 relation >=: ">=, ≥, at least, minimum of, no less than"
@@ -224,7 +227,7 @@ also always: and, what about, how about, same, same for, same thing, same but, a
 also: now, just, instead, but, also, then
 that: >
   of that, of those, of these, of them, of it, that down, it down, those, them, they, he, she, instead,
-  split that, split it, compare that, that compare, that by, it by, ones, the same
+  split that, split it, compare that, that compare, that by, it by, ones, is that, was that, does that, did that
 
 # The other tools.
 describe: >
@@ -233,7 +236,7 @@ describe: >
   what's in, whats in, kind of data, how far back, loaded, dataset
 truths: truth, truths, ground truth, ground truths, fact, facts, registry, registries
 commitments: >
-  commitment, commitments, committed, commit to, commited, board, scoreboard, scorekeeper, the agent
+  commitment, commitments, committed, commit to, commited, board, scoreboard, scorekeeper, the agent, claims, claimed
 conflicts: conflict, conflicts, conflicting, conflicted, contradiction, contradictions, contradict, contradicts, clash, clashes, disagree, disagreements
 decided: decide, decided, decision, decisions, agree, agreed, choose, chose, chosen, pick, picked, settle on, settled on
 standing current: current, active, in force, live, valid, binding, still hold, still holds
@@ -242,7 +245,7 @@ standing deprecated: deprecated, retired, obsolete, no longer true
 standing superseded: superseded, replaced, overridden
 standing retracted: retracted, withdrawn
 standing refined: refined
-standing unbacked: unbacked, unsupported, no backing, without backing, not backed, no source, without a source, hallucinated, hallucinations, unsourced, no evidence
+standing unbacked: unbacked, unsupported, no backing, without backing, not backed, no source, without a source, hallucinated, hallucinations, unsourced, no evidence, without evidence, without any evidence, no basis, unjustified
 standing stale: stale, outdated, out of date, overdue
 standing needs_look: need a look, needs a look, need attention, needs attention, need review, broken, broken evidence, unhealthy
 sort decision: decision, decisions
@@ -258,7 +261,7 @@ tagged: tagged, tag, tags
 standing challenged: challenged, disputed
 standing denied: denied, blocked
 search: search, grep, find, look for, locate, occurrences, occurrence, occur, occurs, defined, referenced, references, reference, string, text, word, term
-topic: say, says, said, state, states, tagged, tag, topic, open, unresolved, status, rule, rules, policy, true, explain, mean, means, project, should, must, why, will, supposed, allowed
+topic: format, version, kind, type, maximum, max, minimum, min, threshold, how long, itself, recorded, anything, know, say, says, said, state, states, tagged, tag, topic, open, unresolved, status, rule, rules, policy, true, explain, mean, means, project, should, must, why, will, supposed, allowed
 
 # What no tool does.
 refuse future: predict, prediction, forecast, estimate, extrapolate, will, going to, gonna, expect, expected, projection, projected, likely

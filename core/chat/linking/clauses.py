@@ -146,7 +146,8 @@ def _groupings() -> list[Rule]:
     return [
         Rule("by|per single? UNIT", "per_unit", grain),
         Rule("UNIT by_last", "per_unit", grain),
-        Rule("one UNIT", "per_unit", grain, tight=True),
+        Rule("one single? UNIT", "unit", grain, tight=True, after="in"),
+        Rule("one UNIT", "habit", grain, tight=True),
         Rule("by|per single? DIMENSION", "groups", lambda columns: (columns,)),
         Rule("DIMENSION by_last", "groups", lambda columns: (columns,)),
         Rule("GROUPS and|comma DIMENSION", "groups", more),

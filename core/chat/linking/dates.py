@@ -193,6 +193,10 @@ def _relative(calendar: Calendar) -> list[Rule]:
     def trailing(count: float, unit: str) -> Period | None:
         return calendar.trailing(unit, int(count)) if count and relative(unit, count) else None
 
+    def whole(count: float, unit: str) -> Period | None:
+        first, last = relative(unit, -count), relative(unit, -1)
+        return span(first, last) if first and last else None
+
     def weekend(days: tuple[int, ...]) -> Period | None:
         sunday = calendar.weekday(6, before_today=True)
         return Period(sunday.start - _DAY, sunday.end) if days == (6, 7) else None
@@ -206,6 +210,7 @@ def _relative(calendar: Calendar) -> list[Rule]:
         Rule("OFFSET", "period", lambda offset: relative("day", offset)),
         Rule("this_year", "period", lambda: relative("year", 0)),
         Rule("last_year", "period", lambda: relative("year", -1)),
+        Rule("last|past|previous NUMBER whole UNIT", "period", whole),
         Rule("last|past|previous NUMBER UNIT", "period", trailing),
         Rule("NUMBER UNIT ago", "period", lambda count, unit: relative(unit, -count)),
         Rule("ago_first NUMBER UNIT", "period", lambda count, unit: relative(unit, -count)),

@@ -32,7 +32,7 @@ def concepts() -> dict[str, Any]:
 
 @cache
 def concept_words(part: str) -> Phrases[str]:
-    """The `names`, `hints` or `rows` of every concept."""
+    """One part, such as the `names` or the `hints`, of every concept."""
     phrases: Phrases[str] = Phrases()
     for concept, entry in concepts().items():
         phrases.add(entry.get(part, ""), concept)
@@ -81,7 +81,11 @@ class Glossary:
         """What the phrase may mean here, values apart. `named` marks a header's own words."""
         forms = [phrase, *((*phrase[:-1], form) for form in speech.forms(phrase[-1]))]
         header = next((self.names[form] for form in forms if form in self.names), [])
-        said, hinted = (concept_words(part).get(phrase) for part in ("names", "hints"))
+        said = [*concept_words("names").get(phrase), *concept_words("asked").get(phrase)]
+        inflected = phrase[-1].endswith(("ing", "ed")) and not speech.senses(phrase)
+        hinted = next(
+            filter(None, map(concept_words("hints").get, forms if inflected else [phrase])), []
+        )
         found = header or [column for concept in said for column in self.about(concept)]
         senses = _by_kind(found) | ({"named": True} if phrase in self.names else {})
         if hints := [c for concept in hinted for c in self.about(concept, loosely=True)]:
@@ -99,7 +103,7 @@ class Glossary:
         ):
             senses["rows"] = True
             flows |= {concepts()[concept].get("flow") for concept in rows} - {None}
-        if titled and senses:
+        if senses and (titled or not self._title_concepts.isdisjoint(said)):
             senses["title"] = True
         if "created" in said and self.table.date and not senses.get("dated"):
             senses["filler"] = True
@@ -149,7 +153,7 @@ class Glossary:
         for names in (self.names, self.name_parts):
             tier: dict[str, list[Column]] = defaultdict(list)
             for name, columns in names.items():
-                for concept in concept_words("names").get(name) if name else ():
+                for concept in _header_concepts(name):
                     tier[concept] += (c for c in columns if _can_have(c, concept))
             found = {concept: unique(held) for concept, held in tier.items() if held} | found
         timed = (c for c in self.table.measures if c.type == "duration")
@@ -165,11 +169,14 @@ class Glossary:
         return tuple(c for c in self.table.measures if c.unit_column or currency_of(c.unit))
 
     @cached_property
+    def _title_concepts(self) -> set[str]:
+        return {c for word in keys(self.table.name) for c in _header_concepts((word,))}
+
+    @cached_property
     def sells(self) -> bool:
         """Whether the amounts are what the owner takes in, and not what they pay."""
-        called = {c for word in keys(self.table.name) for c in concept_words("names").get((word,))}
-        if called & {"revenue", "cost"}:
-            return "revenue" in called
+        if self._title_concepts & {"revenue", "cost"}:
+            return "revenue" in self._title_concepts
         return any(self._by_concept.get(concept) for concept in ("revenue", *_SELLING))
 
     @cached_property
@@ -243,6 +250,12 @@ def _identifies_rows(column: Column) -> bool:
         return True
     numbered = not _NUMBERING.isdisjoint(words) and column.role in ("id", "label")
     return numbered and any(concept_words("rows").get((word,)) for word in words)
+
+
+def _header_concepts(name: Phrase) -> list[str]:
+    return (
+        [c for part in ("names", "headers") for c in concept_words(part).get(name)] if name else []
+    )
 
 
 def _header_words(column: Column) -> Phrase:

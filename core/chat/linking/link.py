@@ -63,6 +63,8 @@ class _Linker:
             named = exact_name(phrase[0], self.glossary) if end - at == 1 else None
             return {"value": named} if named else {}
         senses = self.speech.senses(phrase)
+        if re.fullmatch(r"['’]\d\d", " ".join(phrase)):
+            return {"year": 2000 + int(phrase[0][1:])}
         if "deed" in senses and any("did" in self.speech.senses((w.key,)) for w in words[:at]):
             return {"filler": True}  # In `how many did Ann open`, it is no status.
         if len(span) == 1 and (number := _number(phrase[0], self.speech)) is not None:

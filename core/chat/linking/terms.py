@@ -25,6 +25,10 @@ class Term:
     def has(self, *kinds: str) -> bool:
         return any(kind in self.senses for kind in kinds)
 
+    def sense(self, *kinds: str) -> Any:
+        """The value of the first of these kinds that it has."""
+        return next((self.senses[kind] for kind in kinds if kind in self.senses), None)
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -65,6 +69,10 @@ def rewrite(question: str, terms: Sequence[Term], rules: Iterable[Rule], skip: s
 
 def has(terms: Iterable[Term], *kinds: str) -> bool:
     return any(term.has(*kinds) for term in terms)
+
+
+def senses_of(terms: Iterable[Term], kind: str) -> list[Any]:
+    return [term.senses[kind] for term in terms if term.has(kind)]
 
 
 def joined(question: str, terms: Sequence[Term], senses: Senses) -> Term:

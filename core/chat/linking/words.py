@@ -13,7 +13,7 @@ _KANA_AND_KANJI = "\u3040-\u30ff\u3400-\u9fff々"
 _WORD = re.compile(
     rf"""
       (?<!\w)(?: "[^"]+" | '[^']+' | `[^`]+` )(?!\w) | “[^”]+” | „[^“]+“ | ‘[^’]+’ | 「[^」]+」
-    | \d{{4}}-[Ww]\d\d? | \d{{4}}[-/]\d\d?(?:[-/]\d\d?)?(?!\d)
+    | (?<!\d)['’]\d\d(?!\w) | \d{{4}}-[Ww]\d\d? | \d{{4}}[-/]\d\d?(?:[-/]\d\d?)?(?!\d)
     | \d\d?\.\ ?\d\d?\.(?:\ ?\d{{4}})?(?!\d) | \d\d?/\d\d?(?:/\d{{2,4}})?(?!\d) | \d\d?/\d{{4}}
     | \d+:\d\d | \d+(?:[.,]\d+|\ \d{{3}}(?!\d))*
     | [\u30a1-\u30fa\u30fc]+ | [{_KANA_AND_KANJI}]
@@ -36,7 +36,7 @@ class Word:
 
     @property
     def quoted(self) -> bool:
-        return self.text[0] in _QUOTES
+        return unquoted(self.text) != self.text
 
 
 def normalised(question: str) -> str:
@@ -52,7 +52,7 @@ def split(text: str) -> list[Word]:
 
 
 def unquoted(text: str) -> str:
-    return text[1:-1] if text[0] in _QUOTES else text
+    return text[1:-1] if text[0] in _QUOTES and not text[-1].isdigit() else text
 
 
 def keys(text: str) -> tuple[str, ...]:
@@ -62,19 +62,6 @@ def keys(text: str) -> tuple[str, ...]:
 def unspaced(text: str) -> bool:
     """Whether the text is in a script that does not mark where words end."""
     return bool(_UNSPACED.search(text))
-
-
-def stem(key: str) -> str:
-    """An English word without its ending, so that `refunded` and `refunds` meet."""
-    if len(key) > 4 and key.endswith(("ies", "ied")):
-        return key[:-3] + "y"
-    for ending in ("ing", "ed", "s"):
-        if key.endswith(ending) and len(key) - len(ending) >= 3 and not key.endswith(("ss", "us")):
-            key = key.removesuffix(ending)
-            break
-    if len(key) > 3 and key[-1] == key[-2]:
-        return key[:-1]
-    return key.removesuffix("e") if len(key) > 3 else key
 
 
 def is_slip(typed: str, meant: str, *, name: bool) -> bool:

@@ -5,13 +5,24 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
 from truthdeck.core.chat.linking.names import Named
-from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.chat.linking.terms import Term, senses_of
+from truthdeck.core.chat.planning.draft import COMPARING, RANKS, SECOND, Draft
 from truthdeck.core.tables.query import Filter, Versus
 
 _OFFERED = 6
 _NEGATED = {"is": "is_not", "contains": "lacks", "empty": "not_empty"}
-_COMPARING = ("versus", "compare", "more", "than")
+
+_AS_ONE = (
+    "together",
+    "operation",
+    "groups",
+    "per_unit",
+    "habit",
+    "every",
+    "dimension",
+    "unit",
+    "list",
+)
 
 _Placed = list[tuple[Term, Filter]]
 
@@ -49,7 +60,7 @@ def _options(named: Named, all_named: Sequence[Named], draft: Draft) -> list[Fil
         for c in other.columns
     }
     listed = any(len(term.senses["names"].each) > 1 for term in draft.find("names"))
-    if listed or draft.says(*_COMPARING):
+    if listed or draft.says(*COMPARING):
         named = named.within(company) or named
     named = named.within(each.column for each in draft.earlier.get("filters", ())) or named
     options = draft.glossary.different(named.options)
@@ -67,7 +78,7 @@ def _applied(draft: Draft, placed: _Placed) -> Iterator[Draft]:
     for term, _ in placed:
         if term.senses["names"].either and len({f.column for t, f in placed if t == term}) > 1:
             draft = draft.doubting("a query cannot join conditions on different columns by “or”")
-    if draft.earlier and len(placed) == 1 and draft.says(*_COMPARING) and not draft.compared:
+    if draft.earlier and len(placed) == 1 and draft.says(*COMPARING) and not draft.compared:
         ((term, wanted),) = placed  # `How does that compare with Cinder?`
         columns[wanted.column][:0] = [
             (term, each) for each in draft.earlier["filters"] if each.column == wanted.column
@@ -81,7 +92,7 @@ def _applied(draft: Draft, placed: _Placed) -> Iterator[Draft]:
         t.has("versus", "than") for t in draft.between(rest[0][0], rest[1][0])
     ):
         apart = [{"filters": (*draft.get("filters"), wanted)} for _, wanted in rest]
-        yield draft.taking(*_COMPARING).varying(apart)
+        yield draft.taking(*COMPARING).varying(apart)
     elif rest and _asks_share(draft):
         yield from _parted(draft, rest)
     else:
@@ -132,28 +143,28 @@ def _sided(draft: Draft, sides: list[Filter]) -> Iterator[Draft]:
     every = Filter(column=column.name, values=tuple(dict.fromkeys(v for h in held for v in h)))
     union = draft.taking(filters=(*draft.get("filters"), every))
     each = union.taking(group_by=(*draft.get("group_by"), column.name))
-    contest = draft.says(*_COMPARING) and not draft.get("against")
+    contest = draft.says(*COMPARING, "between") and not draft.get("against")
     if contest and [len(values) for values in held] == [1, 1]:
         versus = Versus(column=column.name, first=held[0][0], second=held[1][0])
         yield draft.taking(versus=versus, part=(), share=False)
     elif contest and any(len(values) > 1 for values in held):
         apart = [{"filters": (*draft.get("filters"), side)} for side in sides]
-        yield draft.taking(*_COMPARING).varying(apart)
+        yield draft.taking(*COMPARING).varying(apart)
     elif contest:
-        yield each.taking(*_COMPARING)
+        yield each.taking(*COMPARING)
     elif _asks_share(draft):
         yield draft.taking("share", part=(every,))
-    elif draft.says("split") or (
-        draft.says("most", "largest") and not draft.says("dimension", "unit")
-    ):
+    elif draft.says("split") or any(side.op == "is_not" for side in sides):
         yield each
-    elif any(side.op == "is_not" for side in sides):
+    elif draft.says(*RANKS) and not draft.says("dimension", "unit", "rows", "who"):
         yield each
-    elif draft.says("together", "groups", "per_unit", "every", "dimension", "unit"):
+    elif draft.says(*_AS_ONE, *RANKS) or any(n.either for n in senses_of(draft.terms, "names")):
         yield union
-    else:
+    elif draft.get("against") or draft.grouped:
         yield union
-        yield each.taking(weight=0.5)
+        yield each.taking(weight=SECOND)
+    else:  # Each by itself and then their total, since the words do not say which.
+        yield union.varying([{"group_by": (column.name,)}, {}])
 
 
 def _parted(draft: Draft, placed: _Placed) -> Iterator[Draft]:

@@ -1,14 +1,14 @@
 """Asking back and refusing, each with the reason and with ways to go on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from truthdeck.core.chat.answer import Choice
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.planning.readings import Readings
 from truthdeck.core.chat.tools import phrasing
-from truthdeck.core.chat.tools.arguments import Describe, call_of
+from truthdeck.core.chat.tools.arguments import Arguments, Describe, call_of
 from truthdeck.core.tables.query import Query
 from truthdeck.core.tables.schema import Table
 
@@ -29,6 +29,10 @@ class Declined:
     choices: tuple[Choice, ...] = ()
     pending: Query | None = None
     """What is understood so far, where one name is all that is missing."""
+
+    def offering(self, lookups: Iterable[Arguments]) -> "Declined":
+        more = (Choice(f"Look in the {call.tool}", call) for call in map(call_of, lookups))
+        return replace(self, choices=(*self.choices, *more))
 
 
 def refused(why: str, tables: Sequence[Table]) -> Declined:

@@ -1,17 +1,25 @@
 """A query in the making, with the words that it has yet to account for."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.periods import Calendar
 from truthdeck.core.chat.linking.terms import Term
+from truthdeck.core.tables.query import Filter
+
+RANKS = ("most", "largest", "longest", "dearest", "commonest", "sorted")
+COMPARING = ("versus", "compare", "change", "more", "than")
+SECOND, UNLIKELY = 0.4, 0.1
+"""The weights of a reading that is plausible but not the usual one, and of a far one."""
 
 _HARMLESS = (
-    "filler thing glue subject verb in all and or dash comma also that which show by per split "
-    "together single all_time so_far any counter how_much rows mentions one"
-).split()
+    *("filler", "thing", "aside", "glue", "subject", "verb", "in", "between", "all", "any", "one"),
+    *("and", "or", "dash", "also", "that", "which", "show", "by", "per", "split", "together"),
+    *("single", "all_time", "so_far", "counter", "how_much", "rows", "mentions", "hint"),
+)
+_NOUNS = ("rows", "measure", "dimension")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +84,30 @@ class Draft:
     def get(self, argument: str) -> Any:
         return self.arguments.get(argument)
 
+    def inherits(self, argument: str) -> bool:
+        return bool(self.earlier) and self.get(argument) == self.earlier.get(argument)
+
+    def filters_but(
+        self, columns: Collection[str], *, inherited: bool = False
+    ) -> tuple[Filter, ...]:
+        """Without those on these columns, or only without the ones from the question before."""
+        dropped = self.earlier.get("filters", ()) if inherited else self.get("filters")
+        return tuple(f for f in self.get("filters") if f.column not in columns or f not in dropped)
+
+    def filtered(self, *more: Filter) -> Self:
+        return self.taking(filters=(*self.get("filters"), *more))
+
+    def is_pinned(self, columns: Collection[str]) -> bool:
+        """Whether the query already names a value of one of the columns, or groups by it."""
+        named = [each.column for each in self.get("filters") if each.op == "is"]
+        named += [self.get("versus").column] if self.get("versus") else []
+        return any(name in columns for name in (*named, *self.get("group_by")))
+
+    @property
+    def is_one_row(self) -> bool:
+        """Whether a row is named by its id."""
+        return self.is_pinned([c.name for c in self.glossary.columns if c.role == "id"])
+
     @property
     def grouped(self) -> bool:
         return bool(self.get("group_by") or self.get("every"))
@@ -90,6 +122,8 @@ class Draft:
         return tuple(term for term in self.left if not self._harmless(term))
 
     def _harmless(self, term: Term) -> bool:
-        if term.has("thing") and self.before(term).has("on"):  # `Hours on the report`.
-            return term.has("title")
-        return term.has(*_HARMLESS) or (term.has("hint") and not term.has("state"))
+        if term.has("thing", "hint") and not term.has("rows") and self.before(term).has("on"):
+            return False  # `Hours on the report`, `spent on shipping`.
+        if term.has("aside") and (self.after(term, ()).has(*_NOUNS) or self.before(term).has("in")):
+            return False  # `Good clients` is a condition, though `good, thanks` is not.
+        return term.has(*_HARMLESS) and not (term.has("state") and not term.has("rows"))

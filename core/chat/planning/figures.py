@@ -5,13 +5,10 @@ from dataclasses import replace
 
 from truthdeck.core.chat.linking.glossary import Columns, unique
 from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.planning.draft import Draft
-from truthdeck.core.chat.planning.grouping import RANKS
+from truthdeck.core.chat.planning.draft import RANKS, SECOND, UNLIKELY, Draft
 from truthdeck.core.tables.query import Filter
 from truthdeck.core.tables.schema import Column
 
-_UNLIKELY = 0.1
-_SECOND = 0.4
 _EXTREMES = ("largest", "longest", "dearest")
 
 
@@ -82,7 +79,7 @@ def _counting(draft: Draft) -> Iterator[Draft]:
         return
     if of_things:
         yield taken.taking(column=quantity[0].name, operation=None)
-    yield taken.taking(column=None, operation=None, weight=_SECOND if of_things else 1)
+    yield taken.taking(column=None, operation=None, weight=SECOND if of_things else 1)
 
 
 def _named(draft: Draft, terms: list[Term]) -> Iterator[Draft]:
@@ -118,7 +115,7 @@ def _named(draft: Draft, terms: list[Term]) -> Iterator[Draft]:
             f"“{specific[0].text}” could be {' or '.join(c.name for c in shared)}"
         )
     for at, column in enumerate(shared):
-        yield _measuring(draft.taking(*terms), column, _SECOND if at else 1)
+        yield _measuring(draft.taking(*terms), column, SECOND if at else 1)
 
 
 def _in_header(term: Term, column: Column) -> bool:
@@ -151,13 +148,13 @@ def _implied(draft: Draft) -> Iterator[Draft]:
     ):
         yield draft.taking(column=None, operation=None)
         if glossary.main and draft.grouped:
-            yield _measuring(draft, glossary.main, _SECOND)
+            yield _measuring(draft, glossary.main, SECOND)
         return
     tested = [c for term in draft.find("test") for c in term.senses["test"].columns or ()]
     columns = unique(pointed or tested or filter(None, [glossary.main]))
     if columns:
         for at, column in enumerate(columns[:2]):
-            yield _measuring(draft, column, _SECOND if at else 1)
+            yield _measuring(draft, column, SECOND if at else 1)
     elif wants_figure and (
         numbers := [c for c in glossary.columns if c.role in ("measure", "rate")]
     ):
@@ -175,7 +172,11 @@ def settle_operation(draft: Draft) -> Iterator[Draft]:
     averages = [operation for operation in stated if operation != "sum"]
     if draft.get("operation") == "distinct":
         yield draft.taking(*(["operation"] * (not averages)))
-    elif averages or draft.find("per_row"):
+    elif (
+        averages
+        or draft.find("per_row")
+        or (draft.says("habit") and not draft.says("test", *RANKS))
+    ):
         yield from _averaged(draft, column, averages or ["average"])
     elif _lists(draft) and not draft.grouped and not draft.compared:
         yield from _listed(draft, column)
@@ -186,7 +187,7 @@ def settle_operation(draft: Draft) -> Iterator[Draft]:
     elif column is None:
         yield draft.taking("operation", operation="count", per=None)
         if not draft.says("count", "often", "operation", "share") and not draft.grouped:
-            yield draft.taking(operation="list", weight=_SECOND)
+            yield draft.taking(operation="list", weight=SECOND)
     else:
         yield from _unstated(draft.taking("operation", per=None), column, bool(stated))
 
@@ -215,15 +216,15 @@ def _averaged(draft: Draft, column: Column | None, operations: list[str]) -> Ite
             for term in draft.terms
             if term.has("per_unit")
         )
-        yield taken.taking(per=grain, every=None, weight=_SECOND if by_period and column else 1)
+        yield taken.taking(per=grain, every=None, weight=SECOND if by_period and column else 1)
         if column:
-            yield taken.taking(weight=1 if by_period else _UNLIKELY)
+            yield taken.taking(weight=1 if by_period else UNLIKELY)
     elif groups and (column is None or _is_id(draft, groups[-1])):
         yield taken.taking(per=groups[-1], group_by=groups[:-1])
     else:
         yield taken
         if groups and not draft.says(*RANKS):
-            yield taken.taking(per=groups[-1], group_by=groups[:-1], weight=_UNLIKELY)
+            yield taken.taking(per=groups[-1], group_by=groups[:-1], weight=UNLIKELY)
 
 
 def _is_id(draft: Draft, name: str) -> bool:
@@ -242,8 +243,7 @@ def _adds_up(draft: Draft, column: Column) -> bool:
 def _lists(draft: Draft) -> bool:
     if draft.says("count", "often", "how_much", "share") or draft.find("operation"):
         return False
-    ids = {column.name for column in draft.glossary.columns if column.role == "id"}
-    if draft.find("list", "latest", "when") or any(f.column in ids for f in draft.get("filters")):
+    if draft.find("list", "latest", "when") or draft.is_one_row:
         return True
     nouns = [term for term in draft.terms if term.has("rows")]
     if (
@@ -287,7 +287,7 @@ def _extreme(draft: Draft) -> Iterator[Draft]:
         yield draft.taking(rank, operation="max" if order == "highest" else "min")
     if not draft.compared:
         yield draft.taking(
-            "who", "when", "where", operation="list", weight=1 if wants_row else _SECOND
+            "who", "when", "where", operation="list", weight=1 if wants_row else SECOND
         )
 
 
@@ -301,7 +301,7 @@ def _unstated(draft: Draft, column: Column, total: bool) -> Iterator[Draft]:
     else:
         usual, other = ("sum", "average") if _adds_up(draft, column) else ("average", "sum")
         yield draft.taking(operation=usual)
-        yield draft.taking(operation=other, weight=_UNLIKELY)
+        yield draft.taking(operation=other, weight=UNLIKELY)
 
 
 def settle_flow(draft: Draft) -> Iterator[Draft]:

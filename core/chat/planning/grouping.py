@@ -1,39 +1,40 @@
 """What the rows are grouped by."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from truthdeck.core.chat.linking.glossary import Columns
 from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.chat.planning.draft import RANKS, UNLIKELY, Draft
+from truthdeck.core.tables.schema import Column
 
-RANKS = ("most", "largest", "longest", "dearest", "commonest", "sorted")
 _PRONOUNS = {
     "who": ("person", "customer", "payee"),
-    "where": ("payee", "region", "city", "country", "category", "project"),
+    "where": ("payee", "store", "region", "city", "country", "category", "project"),
     "which": ("project", "category", "product", "task"),
 }
+"""The concepts that a question word may ask for, the likeliest first."""
+_GRAINS = ("per_unit", "habit", "every", "unit")
 _OFFERED = 5
 
 
 def settle_groups(draft: Draft) -> Iterator[Draft]:
+    """`By project`, `per client and task`."""
     terms = draft.find("groups")
-    drafts = [_regrouped(draft) if terms else draft]
+    drafts = [_regrouped(draft).taking(*terms) if terms else draft]
     for columns in (columns for term in terms for columns in term.senses["groups"]):
-        drafts = [new for each in drafts for new in _grouped(each.taking(*terms), columns)]
+        drafts = [new for each in drafts for new in _grouped(each, columns)]
     yield from drafts
 
 
 def _regrouped(draft: Draft) -> Draft:
-    """A follow-up's grouping replaces the one before, and with it any ranking."""
-    fresh = {"group_by": (), "every": None, "having": (), "limit": None, "order": None, "per": None}
-    kept = {
-        name: value for name, value in fresh.items() if draft.get(name) == draft.earlier.get(name)
-    }
-    return draft.taking(**kept) if draft.earlier else draft
+    """A follow-up's grouping replaces the one before. `And which project?` keeps the ranking."""
+    fresh = {"group_by": (), "every": None, "having": (), "per": None}
+    fresh |= {} if draft.says("which", "who") else {"limit": None, "order": None}
+    stale = {name: value for name, value in fresh.items() if draft.inherits(name)}
+    return draft.taking(**stale)
 
 
-def _grouped(draft: Draft, columns: Columns) -> Iterator[Draft]:
-    varied = [column for column in columns if len(column.values) != 1] or list(columns)
+def _grouped(draft: Draft, columns: Sequence[Column]) -> Iterator[Draft]:
+    varied = [column for column in columns if len(column.values) != 1] or columns[:1]
     if len(varied) > 1:
         draft = draft.doubting("more than one column could be meant for the grouping")
     for column in varied[:_OFFERED]:
@@ -41,46 +42,42 @@ def _grouped(draft: Draft, columns: Columns) -> Iterator[Draft]:
 
 
 def settle_dimensions(draft: Draft) -> Iterator[Draft]:
-    """A column that is only named: `which project`, `how many clients`, `from customers`."""
-    terms = [term for term in draft.find("dimension") if not _is_other_noun(draft, term)]
-    if not terms:
+    """A column that is only named: `which project`, `how many clients`, `all customers`."""
+    drafts = [draft]
+    for term in draft.find("dimension"):
+        drafts = [new for each in drafts for new in _named_column(each, term)]
+    yield from drafts
+
+
+def _named_column(draft: Draft, term: Term) -> Iterator[Draft]:
+    columns, taken = term.senses["dimension"], draft.taking(term)
+    names = {column.name for column in columns}
+    before = draft.before(term, ("glue", "distinct", "all"))
+    asked = _is_asked_for(draft, term)
+    if term.has("measure", "rows", "hint") and not asked:  # `Items` is mostly a quantity.
         yield draft
-        return
-    term, columns = terms[0], terms[0].senses["dimension"]
-    before, taken = draft.before(term, ("glue", "distinct", "all")), draft.taking(term)
-    named = {each.column for each in draft.get("filters") if each.op == "is"}
-    named |= {*draft.get("group_by"), draft.get("versus") and draft.get("versus").column}
-    counting = (
+    elif (
         before.has("count") or draft.after(term).has("count") or draft.before(term).has("distinct")
-    )
-    if counting and not draft.says("test"):
-        options = [taken.taking("count", "distinct", operation="distinct", column=columns[0].name)]
-    elif named & {*(column.name for column in columns), *_ids(draft)}:
-        options = [taken]
-    elif before.has("names") and not _is_asked_for(draft, term):  # `Corporate customers`.
-        options = [taken]
-    elif counting:
-        options = list(_grouped(taken.taking(before), columns))
-    elif _is_asked_for(draft, term):
-        options = list(_grouped(_regrouped(taken), columns))
-    elif term.has("filler", "thing") or draft.before(term).has("all") or before.has("in"):
-        options = (
-            [taken] if term.has("filler", "thing") or draft.before(term).has("all") else [draft]
-        )
-        options += (each.taking(weight=0.3) for each in _grouped(taken, columns))
+    ):
+        if draft.says("test"):  # `How many clients had over 10 hours` lists them.
+            yield from _grouped(taken.taking("count"), columns)
+        else:
+            yield taken.taking("count", "distinct", operation="distinct", column=columns[0].name)
+    elif draft.before(term).has("all"):
+        yield taken.taking(filters=draft.filters_but(names, inherited=True))
+    elif draft.is_pinned(names) and not asked or draft.is_one_row:
+        yield taken
+    elif asked:
+        yield from _grouped(_regrouped(taken), columns) if not draft.is_pinned(names) else [taken]
+    elif before.has("names") or term.has("filler", "thing"):  # `Corporate customers`, `the team`.
+        yield taken
+        yield from (each.taking(weight=UNLIKELY) for each in _grouped(taken, columns))
+    elif draft.before(term, ()).has(
+        "it", "this", "same"
+    ):  # Which one `that client` is, is unknown.
+        yield draft
     else:
-        options = list(_grouped(_regrouped(taken), columns))
-    for option in options:
-        yield from settle_dimensions(option) if term not in option.left else [option]
-
-
-def _ids(draft: Draft) -> list[str]:
-    return [column.name for column in draft.glossary.columns if column.role == "id"]
-
-
-def _is_other_noun(draft: Draft, term: Term) -> bool:
-    """`Items` and `sales` may also name a measure or the rows, and mostly do."""
-    return term.has("measure", "rows", "hint") and not _is_asked_for(draft, term)
+        yield from _grouped(_regrouped(taken), columns)
 
 
 def _is_asked_for(draft: Draft, term: Term) -> bool:
@@ -90,78 +87,66 @@ def _is_asked_for(draft: Draft, term: Term) -> bool:
 
 
 def settle_grain(draft: Draft) -> Iterator[Draft]:
-    terms = draft.find("per_unit", "every", "unit")
-    if not terms or not draft.glossary.table.date:
+    """`By month`, `which week`, `how many days`."""
+    terms, dates = draft.find(*_GRAINS), draft.glossary.table.date
+    if not terms or not dates:
         yield draft
         return
-    term = terms[0]
-    grain = next(term.senses[kind] for kind in ("per_unit", "every", "unit") if term.has(kind))
-    taken = draft.taking(*(each for each in terms if grain in each.senses.values()))
+    term, grain = terms[0], terms[0].sense(*_GRAINS)
+    taken = draft.taking(*(each for each in terms if each.sense(*_GRAINS) == grain))
     before = draft.before(term, ("glue", "distinct", "hint"))
+    series = draft.says(*RANKS, "test", "groups", "split", "operation", "list") or before.has(
+        "which"
+    )
     if term.has("unit") and before.has("count") and not draft.says("test"):
-        dates = draft.get("date_column") or draft.glossary.table.date.name
-        counted = taken.taking("count", "distinct", operation="distinct", column=dates)
-        yield counted if grain == "day" else draft
-    elif grain == "half" or (term.has("unit") and not _wants_series(draft)):
+        column = draft.get("date_column") or dates.name
+        days = taken.taking("count", "distinct", operation="distinct", column=column)
+        yield days if grain == "day" else draft
+    elif grain == "half" or (term.has("unit") and not series):
         yield draft
     else:
         taken = taken.taking(before) if before.has("count") else taken
         yield (taken if draft.says("groups") else _regrouped(taken)).taking(every=grain)
 
 
-def _wants_series(draft: Draft) -> bool:
-    return draft.says(*RANKS, "which", "test", "groups", "split", "operation", "list")
-
-
 def settle_pronouns(draft: Draft) -> Iterator[Draft]:
     """`Who worked most` and `what did I spend most on` name no column, yet ask for one."""
-    ranked = draft.says("most", "commonest", "sorted") or (
-        draft.says(*RANKS) and not draft.says("rows")
+    of_totals = draft.says("most", "commonest") and not (
+        draft.says("number") and draft.says("rows")
     )
-    record = draft.first("record")
-    if record and draft.says(*RANKS) and not draft.grouped:
+    ranked = of_totals or (draft.says(*RANKS) and not draft.says("rows"))
+    asking = next((kind for kind in ("who", "where") if draft.find(kind)), None)
+    if draft.grouped:
+        yield draft.taking("who", "when", "where")
+    elif draft.compared and not (asking and ranked and draft.get("against")):
+        yield draft.taking("who")
+    elif (record := draft.first("record")) and draft.says(*RANKS):
         yield draft.taking(group_by=(record.name,))
-    elif draft.grouped or draft.compared:
-        yield draft.taking("who", "when", "where") if draft.grouped else draft.taking("who")
-    elif draft.find("when") and ranked:
-        for grain in ("month", "week", "day"):
-            yield draft.taking("when", every=grain).doubting(
-                "a day, a week or a month could be meant"
-            )
-    elif draft.find("who", "where") and (ranked or not draft.says("latest", *RANKS)):
-        kind = "who" if draft.find("who") else "where"
-        yield from _any_label(draft, kind)
-    elif draft.says("most", "commonest") and not (draft.says("number") and draft.says("rows")):
-        yield from _any_label(draft, "which")
-    elif draft.find("which") and draft.says("hint") and _ends_open(draft):
-        yield from _any_label(draft, "which")
-    elif any(
-        not draft.before(term).has("every") for term in draft.find("split")
-    ) and not draft.says("names"):
+    elif draft.find("when") and of_totals:
+        unsure = draft.doubting("a day, a week or a month could be meant")
+        yield from (unsure.taking("when", every=grain) for grain in ("month", "week", "day"))
+    elif asking and (ranked or not draft.says("latest", *RANKS)) and not draft.is_one_row:
+        yield from _any_label(draft, asking)
+    elif of_totals or _asks_what_on(draft) or (draft.find("split") and not draft.says("names")):
         yield from _any_label(draft, "which")
     else:
         yield draft
 
 
-def _ends_open(draft: Draft) -> bool:
-    """`What did I work on`: a preposition that nothing follows."""
-    return any(
-        draft.after(term).has("period", "shift", "in")
-        and term.text == "on"
-        or not draft.after(term).text
-        for term in draft.find("in")
-    )
+def _asks_what_on(draft: Draft) -> bool:
+    """`What did I work on last week`: the question word is what `on` lacks."""
+    following = (draft.after(term) for term in draft.find("on"))
+    dangling = any(not term.text or term.has("period", "shift", "in") for term in following)
+    return dangling and draft.says("which") and draft.says("hint")
 
 
 def _any_label(draft: Draft, pronoun: str) -> Iterator[Draft]:
-    fixed = {each.column for each in draft.get("filters") if each.op == "is"}
-    free = [c for c in draft.glossary.table.labels if c.name not in fixed and len(c.values) > 1]
-    concepts = (draft.glossary.about(concept) for concept in _PRONOUNS[pronoun])
-    fitting = next(filter(None, ([c for c in each if c in free] for each in concepts)), [])
-    if fitting:
-        yield from _grouped(draft.taking(pronoun), (fitting[0],))
+    labels = draft.glossary.table.labels
+    free = [c for c in labels if not draft.is_pinned({c.name}) and len(c.values) > 1]
+    fitting = (c for concept in _PRONOUNS[pronoun] for c in draft.glossary.about(concept))
+    if column := next((column for column in fitting if column in free), None):
+        yield from _grouped(draft.taking(pronoun), (column,))
     elif free:
-        unsure = draft.taking(pronoun).doubting("the question does not say what to group by")
-        yield from _grouped(unsure, tuple(free))
+        yield from _grouped(draft.taking(pronoun), free)
     else:
         yield draft

@@ -50,13 +50,17 @@ class Planner:
         if has(words, "describe") and not (top and top.says("period", "names", "groups")):
             named = top and top.ties and len(tables) > 1
             return Planned((Describe(table=top.glossary.table.name if top and named else None),))
-        if lookups := likely_lookups(question, words, self.sources, top):
-            return self._looked_up(question, lookups)
-        if why := _refusal(top.unread if top else words):
-            return declining.refused(why, tables)
-        if not found:
-            return declining.refused("other", tables)
-        return self._in_parts(question, words, earlier) or self._widened(question, found)
+        lookups = likely_lookups(question, words, self.sources, top)
+        if sure := [lookup for lookup in lookups if lookup.sure]:
+            return self._looked_up(question, sure)
+        plan: Planned | Declined
+        if (why := _refusal(top.unread if top else words)) or not found:
+            plan = declining.refused(why or "other", tables)
+        else:
+            plan = self._in_parts(question, words, earlier) or self._widened(question, found)
+        return (
+            plan if isinstance(plan, Planned) else plan.offering(each.arguments for each in lookups)
+        )
 
     def read(self, question: str, earlier: Query | None) -> list[Readings]:
         """The question on each table, the best fit first."""

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.chat.planning.draft import COMPARING, RANKS, Draft
 from truthdeck.core.chat.planning.figures import is_negative
-from truthdeck.core.chat.planning.grouping import RANKS
 from truthdeck.core.tables.query import Filter, Relation, Threshold
 
 _MIRRORED: dict[Relation, Relation] = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
@@ -137,7 +136,7 @@ def settle_layout(draft: Draft) -> Iterator[Draft]:
             draft = draft.taking(
                 order=_REVERSED[rising] if is_negative(draft) else rising, order_by="difference"
             )
-        draft = draft.taking("versus", "compare", "change", "more", "than", "share")
+        draft = draft.taking(*COMPARING, "share")
         draft = draft if draft.grouped else draft.taking(*RANKS[:3], "unit")
     elif draft.grouped:
         draft = draft.taking("compare", *["change"] * bool(draft.get("every")))

@@ -13,9 +13,9 @@ from truthdeck.core.chat.linking.dates import read_periods
 from truthdeck.core.chat.linking.glossary import Glossary, glossary_of
 from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.periods import Calendar
-from truthdeck.core.chat.linking.terms import Term, has
+from truthdeck.core.chat.linking.terms import Term, has, senses_of
 from truthdeck.core.chat.planning import conditions, figures, grouping, ranking, timing
-from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.chat.planning.draft import RANKS, Draft
 from truthdeck.core.settings import Weekday
 from truthdeck.core.tables.query import Filter, Query
 from truthdeck.core.tables.schema import Table
@@ -39,8 +39,16 @@ _STEPS: tuple[Callable[[Draft], Iterable[Draft]], ...] = (
 _BEAM = 16
 _TIES = {"groups": 2, "dimension": 1.5, "measure": 1.5, "rows": 1, "hint": 0.5, "test": 0.5}
 """How strongly each kind of term ties a question to one table and not to another."""
-_FIGURES = ("count", "how_much", "operation", "together", "often", "every", "per_unit")
+_FIGURES = ("count", "how_much", "operation", "together", "often", "every", "per_unit", "habit")
 _TARGETS = ("measure", "rows", "count", "how_much", "often", "hint", "who", "list")
+_PARTS = (
+    ("names",),
+    ("period", "shift"),
+    ("groups", "per_unit", "dimension", "unit"),
+    ("operation",),
+    RANKS,
+)
+"""A question with two of these stands by itself, even if it names nothing to measure."""
 
 
 @dataclass(frozen=True)
@@ -164,18 +172,12 @@ def read(question: str, table: Table, calendar: Calendar, earlier: Query | None 
 
 def _follows(terms: Sequence[Term]) -> bool:
     """`And in March?` and `only the billable ones` cannot stand alone; `hours in March` can."""
-    opening = next(
-        (term for term in terms if term.has("also") or not term.has("filler", "comma")), None
-    )
-    if any(term.has("that") for term in terms):
+    opening = [t for t in terms if t.has("also") or not t.has("filler", "aside", "comma")][:1]
+    if has(terms, "that") or "always" in senses_of(opening, "also"):
         return True
-    targets = [term for term in terms if term.has(*_TARGETS)]
-    ranks = any(t.has(*grouping.RANKS) for t in terms) and any(
-        t.has("dimension", "unit") for t in terms
-    )
-    if opening and opening.has("also"):
-        return opening.senses["also"] == "always" or not targets
-    return not targets and not ranks
+    if has(terms, *_TARGETS):
+        return False
+    return has(opening, "also") or sum(has(terms, *kinds) for kinds in _PARTS) < 2
 
 
 def _best(drafts: Iterable[Draft]) -> tuple[Reading, ...]:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 
 from truthdeck.core.chat.linking.dates import Range, Shift
+from truthdeck.core.chat.linking.glossary import concept_words
 from truthdeck.core.chat.linking.periods import Period, span
 from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.chat.linking.words import keys
+from truthdeck.core.chat.planning.draft import COMPARING, RANKS, Draft
 from truthdeck.core.tables import query
-
-_COMPARING = ("versus", "compare", "change", "more", "than")
 
 
 def settle_periods(draft: Draft) -> Iterator[Draft]:
@@ -34,7 +35,7 @@ def settle_periods(draft: Draft) -> Iterator[Draft]:
         yield from _several(draft, periods, terms)
     elif draft.find("year_on_year"):
         yield draft.taking("year_on_year", every="year")
-    elif draft.says(*_COMPARING) and not draft.says("names", "every", "per_unit"):
+    elif draft.says(*COMPARING) and not draft.says("names", "every", "per_unit"):
         yield _compared(draft, own, own.previous()) if (own := _earlier(draft)) else draft
     else:
         yield draft
@@ -55,12 +56,14 @@ def _earlier(draft: Draft) -> Period | None:
 def _weekdays(draft: Draft, terms: list[Term]) -> Draft:
     days = [set(term.senses["weekdays"]) for term in terms]
     before = draft.before(terms[0], ("glue", "in"))
+    if before.has("count"):  # `How many weekends` counts something that no row is.
+        return draft
     if before.has("except", "not"):
         rest = set(range(1, 8)).difference(*days)
         return draft.taking(*terms, before, weekdays=tuple(sorted(rest)))
-    if len(terms) > 1 and draft.says(*_COMPARING):
+    if len(terms) > 1 and draft.says(*COMPARING):
         apart = [{"weekdays": tuple(sorted(each))} for each in days]
-        return draft.taking(*terms, *_COMPARING).varying(apart)
+        return draft.taking(*terms, *COMPARING).varying(apart)
     return draft.taking(*terms, weekdays=tuple(sorted(set.union(*days))))
 
 
@@ -90,12 +93,14 @@ def _one(draft: Draft, period: Period, term: Term) -> Iterator[Draft]:
     closed = period.start != date.min and period.end != date.max
     if draft.find("year_on_year") and closed:
         yield _compared(draft.taking("year_on_year"), period, period.moved("year", -1))
-    elif not (closed and draft.says(*_COMPARING)) or other_sides or series:
+    elif not (closed and draft.says(*COMPARING)) or other_sides or series:
         yield draft.taking(period=as_argument(period), against=_kept_gap(draft, period))
     elif isinstance(period, Range):
         yield _compared(draft, period.ends[1], period.ends[0])
-    elif draft.before(term, ("glue", "in")).has("versus", "than") or (
-        draft.earlier and draft.says("compare")
+    elif (
+        draft.before(term, ("glue", "in")).has("versus", "than", "compare")
+        and not draft.says("change")
+        or (draft.earlier and draft.says("compare"))
     ):
         own = _earlier(draft) or _present(draft, period)
         yield (
@@ -135,16 +140,16 @@ def _several(draft: Draft, periods: list[Period], terms: list[Term]) -> Iterator
     listed = all(
         all(term.has("and", "or", "comma", "in", "glue") for term in draft.between(a, b))
         and any(term.has("and", "or", "comma") for term in draft.between(a, b))
-        for a, b in zip(terms, terms[1:], strict=False)
+        for a, b in pairwise(terms)
     )
     taken = draft.taking(*terms)
-    if not more and draft.says(*_COMPARING) and not any(t.has("except", "not") for t in gap):
+    if not more and draft.says(*COMPARING) and not any(t.has("except", "not") for t in gap):
         if second.months == 12 and second.relative and 0 < first.days < 360:
             second = first.moved("year", -1)
         if draft.says("change") and not draft.says("versus") and first.start < second.start:
             first, second = second, first
         yield _compared(taken, first, second)
-    elif listed or (more and draft.says(*_COMPARING)):
+    elif listed or (more and draft.says(*COMPARING)):
         yield from _listed(taken, periods)
     elif not more and (inner := _inside(first, second) or _inside(second, first)):
         yield taken.taking(period=as_argument(inner), against=None)
@@ -160,21 +165,23 @@ def _inside(inner: Period, outer: Period) -> Period | None:
 
 
 def _listed(draft: Draft, periods: list[Period]) -> Iterator[Draft]:
-    """`March and April` is one total or one figure for each."""
+    """`March and April` is one total or a figure for each, and unless it says which, both."""
     ordered = sorted(periods, key=lambda period: period.start)
-    adjoining = all((b.start - a.end).days == 1 for a, b in zip(ordered, ordered[1:], strict=False))
-    apart = draft.says("split", "or", "which", *_COMPARING) and not draft.says("together")
-    whole = span(ordered[0], ordered[-1]) if adjoining else None
-    if whole and not apart:
-        yield draft.taking(period=as_argument(whole), against=None)
-    if whole and draft.says("together", "operation", "every", "per_unit") and not apart:
-        return
-    weight = 0.5 if whole and not apart else 1
-    if len(periods) == 2 and not draft.says("every", "per_unit", "share"):
-        yield _compared(draft, *periods).taking(weight=weight)
+    adjoining = all((b.start - a.end).days == 1 for a, b in pairwise(ordered))
+    apart = draft.says("split", "or", *COMPARING) and not draft.says("together")
+    whole = span(ordered[0], ordered[-1]) if adjoining and not apart else None
+    each = [{"period": as_argument(period)} for period in periods]
+    draft = draft.taking(against=None)
+    if whole and draft.says("together", "operation", "groups", "every", "per_unit", "list", *RANKS):
+        yield draft.taking(period=as_argument(whole))
+    elif whole:
+        yield draft.varying([*each, {"period": as_argument(whole)}])
+    elif draft.says("together"):
+        yield draft.varying(each).doubting("periods that do not adjoin cannot be totalled as one")
+    elif len(periods) == 2 and not draft.says("every", "per_unit", "share", "list", *RANKS):
+        yield _compared(draft, *periods)
     else:
-        each = [{"period": as_argument(period)} for period in periods]
-        yield draft.taking(*_COMPARING, against=None, weight=weight).varying(each)
+        yield draft.taking(*COMPARING).varying(each)
 
 
 def _compared(draft: Draft, period: Period, against: Period) -> Draft:
@@ -184,6 +191,13 @@ def _compared(draft: Draft, period: Period, against: Period) -> Draft:
 def settle_date_column(draft: Draft) -> Iterator[Draft]:
     """`Closed in March` dates rows by their closing; `closed` alone keeps those that have one."""
     table = draft.glossary.table
+    for term in draft.find("names") if table.date in draft.glossary.about("created") else ():
+        if (
+            "closed" in concept_words("names").get(keys(term.text))
+            and not draft.says("dated")
+            and draft.after(term, ("glue", "in")).has("period")
+        ):
+            draft = draft.doubting(f"{table.name} does not say when rows were {term.text}")
     for term in draft.find("dated"):
         column = table.date if table.date in term.senses["dated"] else term.senses["dated"][0]
         timed = draft.get("period") or draft.says("every", "per_unit", "unit", "when")

@@ -10,11 +10,12 @@ from truthdeck.core.board.state import NO_STORE, Board
 from truthdeck.core.chat.answer import Result
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Commitments, Search, Truths, call_of
+from truthdeck.core.chat.tools.matching import commitment_match
 from truthdeck.core.crosscheck import crosscheck
 from truthdeck.core.text import counted, one_line
 from truthdeck.core.truths import search as truth_search
 from truthdeck.core.truths.library import Library, Truth
-from truthdeck.core.truths.words import comparable, subjects_of, words_of
+from truthdeck.core.truths.words import subjects_of
 
 _QUOTED = 3
 """How many records a sentence quotes. The table shows the rest."""
@@ -34,7 +35,10 @@ def truths(asked: Truths, sources: Sources, today: date) -> Result:
     found = truth_search.search(library, asked.text, filters, mode="any")
     hits = _relevant(found.truths, found.scores)
     if asked.ids:
-        hits = [truth for id_ in asked.ids for truth in library.with_id(id_) if truth in hits]
+        named = [truth for id_ in asked.ids for truth in library.with_id(id_)]
+        named += [new for old in named for id_ in old.successors for new in library.with_id(id_)]
+        kept = {truth.key for truth in hits}
+        hits = list({truth.key: truth for truth in named if truth.key in kept}.values())
     about = _about("truths", asked)
     quoted = [f"{truth.name} ({_standing(truth)}): {truth.summary}" for truth in hits[:_QUOTED]]
     return Result(
@@ -120,16 +124,9 @@ def commitments(asked: Commitments, sources: Sources) -> Result:
 
 def _on_subject(records: Sequence[Commitment], text: str) -> list[Commitment]:
     """Those that hold the most of the text's words, with the ones that still bind first."""
-    held = {record: subjects_held(text, record) for record in records}
+    held = {record: commitment_match(text, record).words if text else 0 for record in records}
     most = max([*held.values(), bool(subjects_of(text))])
     return sorted((r for r in records if held[r] == most), key=lambda record: not record.live)
-
-
-def subjects_held(text: str, record: Commitment) -> int:
-    if not (subjects := subjects_of(text)):
-        return 0
-    words = words_of(comparable(" ".join((record.claim, record.note, *record.scope))))
-    return sum(any(word.startswith(stem) for word in words) for stem in subjects)
 
 
 def _row(board: Board, each: Commitment) -> tuple[str, ...]:

@@ -1,0 +1,50 @@
+"""How much of a question a truth or a commitment holds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.state import Board
+from truthdeck.core.truths.library import Library
+from truthdeck.core.truths.search import search
+from truthdeck.core.truths.words import comparable, is_unspaced, subjects_of, words_of
+
+
+@dataclass(frozen=True, order=True)
+class Match:
+    words: int = 0
+    share: float = 0
+    is_topic: bool = False
+    """Whether one of the words is what the record is about, and not just a word in it."""
+
+
+def best_truth(text: str, library: Library) -> Match:
+    best = search(library, text, mode="any", limit=1).truths if subjects_of(text) else ()
+    for truth in best:
+        guidance = (*truth.agent_guidance.do, *truth.agent_guidance.avoid)
+        return _match(text, truth.summary, truth.tags, (truth.rationale, *truth.pins, *guidance))
+    return Match()
+
+
+def best_commitment(text: str, board: Board) -> Match:
+    matches = (commitment_match(text, each) for each in board.commitments if text)
+    return max(matches, default=Match())
+
+
+def commitment_match(text: str, record: Commitment) -> Match:
+    return _match(text, record.claim, record.topics, (record.note, *record.scope))
+
+
+def _match(text: str, statement: str, topics: Iterable[str], rest: Iterable[str]) -> Match:
+    topic = " ".join((*subjects_of(statement)[:1], *topics))
+    whole, subjects = " ".join((statement, topic, *rest)), subjects_of(text)
+    held = _held(subjects, whole)
+    return Match(held, held / len(subjects), bool(_held(subjects, topic))) if held else Match()
+
+
+def _held(stems: Iterable[str], text: str) -> int:
+    words = words_of(comparable(text))
+    return sum(
+        any(stem in word if is_unspaced(stem) else word.startswith(stem) for word in words)
+        for stem in stems
+    )
