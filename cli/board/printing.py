@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from truthdeck.cli.output import Styled, say, styled
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from truthdeck.core.crosscheck import Contradiction
 
 _COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "info": "magenta"}
+_LINES_AT_ONCE = 1000
 
 
 def say_board(selection: Selection, against: Sequence[Contradiction], ended: int | None) -> int:
@@ -73,23 +75,22 @@ def say_verdict(conflicts: int, contradictions: int, unread: int) -> None:
         say(_toned("✓ No open conflict and no contradicted truth", "good"))
 
 
-def say_events(board: Board, events: Iterable[Event]) -> None:
+def say_events(board: Board, events: Sequence[Event]) -> None:
     numbers = {id(event): number for number, event in enumerate(board.events, 1)}
     width = len(str(len(numbers)))
-    for event in events:
-        store, sign = board.store_of(event), wording.op_sign(event)
-        where = f"{store.label}: " if len(board.stores) > 1 else ""
-        via = (
-            _toned(f"  ({event.via})", "warn" if event.via in MARKS else "muted")
-            if event.via
-            else ""
-        )
-        say(
-            _toned(f"{numbers[id(event)]:>{width}}  {wording.full_time(event.ts)}  ", "muted"),
-            _toned(f"{sign!s:<11}", sign.tone),
-            f"  {where}{wording.event_text(event, store)}",
-            via,
-        )
+    # Each `say` flushes, which for each line of a long log would take seconds.
+    for start in range(0, len(events), _LINES_AT_ONCE):
+        parts: list[str] = []
+        for event in events[start : start + _LINES_AT_ONCE]:
+            store = board.store_of(event)
+            when = f"{numbers[id(event)]:>{width}}  {wording.full_time(event.ts)}  "
+            where = f"{store.label}: " if len(board.stores) > 1 else ""
+            told = f"  {where}{wording.event_text(event, store)}"
+            parts += (_toned(when, "muted"), _op_column(wording.op_sign(event)), told)
+            if via := event.via:
+                parts.append(_toned(f"  ({one_line(via)})", "warn" if via in MARKS else "muted"))
+            parts.append("\n")
+        say(*parts[:-1])
 
 
 def say_lineage(
@@ -199,6 +200,11 @@ def _say_ended(commitment: Commitment, store: Store) -> None:
     )
     flags = (part for mark in store.marks(commitment) for part in ("  ", _signed(MARKS[mark])))
     say(_toned(f"  {ending}", "muted"), *flags)
+
+
+@cache
+def _op_column(sign: Sign) -> Styled:
+    return _toned(f"{sign!s:<11}", sign.tone)
 
 
 def _heading(title: str, tone: Tone = "plain") -> None:

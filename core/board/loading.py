@@ -63,6 +63,8 @@ def load_record(text: str, path: Path, store: str) -> Commitment:
             "missing": "is missing",
             "string_type": "is not text to YAML; put it in quotes",
         }.get(error["type"], error["msg"].removeprefix("Input "))
+        if error["input"] is None:
+            cause = "has no value; give it one, or remove the line"
         line = key_line(text, names[-1]) if names else None
         raise FileError(path, f"`{'.'.join(names)}` {cause}", line) from errors
 

@@ -24,6 +24,7 @@ _PROBLEMS_LISTED = 10
 _FIELDS = ("ts", "op", "commitment_id", "detail")
 # Inside a JSON string these quotes would be escaped, so a match can only open an object.
 _EVENT_START = re.compile(r'\{\s*"(?:ts|op)"\s*:')
+_NOT_SPACE = re.compile(r"\S")
 _DECODER = json.JSONDecoder(strict=False, parse_constant=str)
 
 
@@ -154,7 +155,8 @@ def _entries_in(line: bytes) -> tuple[list[dict[str, Any]], bool]:
     """
     text = line.decode("utf-8-sig", "replace").strip()
     entries, whole, at = [], True, 0
-    while at < len(text):
+    while start := _NOT_SPACE.search(text, at):
+        at = start.start()
         try:
             entry, end = _DECODER.raw_decode(text, at)
         except (ValueError, RecursionError):

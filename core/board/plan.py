@@ -32,7 +32,7 @@ def replace_all(store: Store, id_: str, new: Draft) -> Change:
     """Settle a conflict with one new claim in the place of every side."""
     sides = _conflict(store, _live(store, id_)).members
     change = Change(title=f"replace the conflict of {id_}", reason=new.note)
-    return _adding(store, change, [(_with_topics(new, sides), sides)])
+    return _adding(store, change, [(_with_tags(new, sides), sides)])
 
 
 def let_all_hold(store: Store, id_: str, claims: Mapping[str, str], reason: str = "") -> Change:
@@ -75,7 +75,7 @@ def supersede(store: Store, id_: str, new: Draft) -> Change:
     """Replace a commitment. Its topics carry over; its pins belonged to the old claim."""
     old = _live(store, id_)
     change = Change(title=f"supersede {id_}", reason=new.note)
-    return _adding(store, change, [(_with_topics(new, [old]), [old])])
+    return _adding(store, change, [(_with_tags(new, [old]), [old])])
 
 
 def retract(store: Store, id_: str, reason: str = "") -> Change:
@@ -127,10 +127,11 @@ def _conflict(store: Store, side: Commitment) -> Conflict:
     raise TruthdeckError(f"{side.id} is in no open conflict; `truthdeck board` lists them")
 
 
-def _with_topics(new: Draft, old: Iterable[Commitment]) -> Draft:
-    if any(entry.startswith("topic:") for entry in new.scope):
-        return new
-    tags = (e for record in old for e in record.scope if not e.startswith(("attr:", "path:")))
+def _with_tags(new: Draft, old: Iterable[Commitment]) -> Draft:
+    """Tags such as `repo:core` carry over, and so do topics unless the draft has its own."""
+    retitled = any(entry.startswith("topic:") for entry in new.scope)
+    ending = ("attr:", "path:", "topic:") if retitled else ("attr:", "path:")
+    tags = (entry for record in old for entry in record.scope if not entry.startswith(ending))
     return replace(new, scope=(*dict.fromkeys(tags), *new.scope))
 
 

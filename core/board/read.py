@@ -71,7 +71,8 @@ class StoreReader:
         # The log goes first: a record's status is saved before the line that explains it.
         log = self._log.read()
         if touched and len(log.ours) == len(self._store.log.ours):
-            names = (path.name for path in touched if path.parent == self._folder / "commitments")
+            folder = self._folder / "commitments"
+            names = (path.name for path in touched if path.parent == folder)
             records = self._records.read_named([name for name in names if name[0] != "."])
         else:
             records = self._records.read(idle)

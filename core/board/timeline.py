@@ -116,26 +116,28 @@ def lineage(store: Store, commitment: Commitment) -> Family:
 
 
 def families(store: Store, shown: Sequence[Commitment]) -> list[Family]:
-    family_of = {commitment.id: Family(store, [commitment], []) for commitment in shown}
-    for link in _links(store):
-        family, other = family_of.get(link.earlier), family_of.get(link.later)
-        if family is None or other is None:
-            continue
-        if family is not other:
-            if len(family.members) < len(other.members):
-                family, other = other, family
-            family.members += other.members
-            family.links += other.links
-            family.contested |= other.contested
-            for member in other.members:
-                family_of[member.id] = family
+    towards = {commitment.id: commitment.id for commitment in shown}
+
+    def founder(id_: str) -> str:
+        while (nearer := towards[id_]) != id_:
+            towards[id_] = towards[nearer]
+            id_ = nearer
+        return id_
+
+    links = [link for link in _links(store) if link.earlier in towards and link.later in towards]
+    for _, earlier, later in links:
+        towards[founder(later)] = founder(earlier)
+    found: dict[str, Family] = {}
+    for commitment in shown:
+        if (name := founder(commitment.id)) in found:
+            found[name].members.append(commitment)
+        else:
+            found[name] = Family(store, [commitment], [])
+    for link in links:
+        family = found[founder(link.earlier)]
         family.links.append(link)
         family.contested |= link.kind == "conflict"
-    found = list(dict.fromkeys(family_of.values()))
-    for family in found:
-        if family.links:
-            family.members.sort(key=oldest_first)
-    return found
+    return list(found.values())
 
 
 def ending(store: Store, commitment: Commitment) -> datetime | None:
@@ -154,7 +156,8 @@ def _links(store: Store) -> Iterator[Link]:
     for record in records.values():
         if record.superseded_by:
             yield Link("revision", record.id, record.superseded_by)
-        if (old := records.get(record.supersedes or "")) and not old.superseded_by and not old.live:
+        old = records.get(record.supersedes) if record.supersedes else None
+        if old and not old.superseded_by and not old.live:
             yield Link("revision", old.id, record.id)
     for event in store.log.by_op.get("BRANCH-CONFLICT", ()):
         yield Link("past conflict", event.against, event.commitment_id)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.binding import Binding, BindingType
@@ -21,11 +21,20 @@ from truthdeck.tui.jobs import Jobs
 from truthdeck.tui.text import BAD, HEADING, KEY, MUTED, WARN, fitted, hanging, line, lines, text
 from truthdeck.tui.widgets.detail import Drawing, Drawn, Scroller
 from truthdeck.tui.widgets.dialogs import Dialog
+from truthdeck.tui.widgets.form import Form
 from truthdeck.tui.widgets.rows import RowList
+
+T = TypeVar("T")
 
 VIA = "pane"
 _EFFECTS_LISTED = 40
 _VERB_WIDTH = 12
+
+
+class PreviewedForm(Form[T]):
+    """A form that saves nothing yet."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "submit", "preview", priority=True)]
 
 
 @dataclass(frozen=True, eq=False)

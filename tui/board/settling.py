@@ -16,11 +16,11 @@ from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import counted, one_line
 from truthdeck.core.truths.edit import Edited
 from truthdeck.tui.board.card import card
-from truthdeck.tui.board.dialogs import VIA, Way, WriteDialog, preview_text
+from truthdeck.tui.board.dialogs import VIA, PreviewedForm, Way, WriteDialog, preview_text
 from truthdeck.tui.board.view import View
 from truthdeck.tui.pane import Pane
 from truthdeck.tui.widgets.dialogs import Choose, Confirm, Option
-from truthdeck.tui.widgets.form import Entry, Form, Values
+from truthdeck.tui.widgets.form import Entry, Values
 
 _REASON = Entry("reason", "Reason", placeholder="optional")
 _SIDES_OFFERED = 20
@@ -164,7 +164,7 @@ def _ask(
     except TruthdeckError as error:
         pane.tell(str(error), "error")
     else:
-        pane.app.push_screen(Form(title, entries, submit), submitted)
+        pane.app.push_screen(PreviewedForm(title, entries, submit), submitted)
 
 
 def _offer(pane: Pane, dialog: WriteDialog, cancelled: Callable[[], None] | None = None) -> None:

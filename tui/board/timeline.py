@@ -1,6 +1,6 @@
 """The drawn timeline: a row for each commitment, in lanes, with its claim beside its life."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from textual.content import Content
@@ -57,21 +57,16 @@ class Timeline(RowList[Row]):
         in_column = width >= _LANE_COLUMN_WIDTH and not lost
         self._lane_width = min(longest, width // 6) + 1 if in_column else 0
         tight = len(view.selection.commitments) + len(view.lanes) * (not self._lane_width)
-        rows = list(self._rows(view, airy=tight + len(view.lanes) + 1 <= height))
-        self.styles.max_height = max(len(rows), 3) if rows else None
+        rows = self._rows(view, airy=tight + len(view.lanes) + 1 <= height)
+        self.styles.max_height = max(len(rows), 3) if 0 < len(rows) < self.app.size.height else None
         self.show(rows, empty)
 
-    def _rows(self, view: View, airy: bool) -> Iterator[Row]:
+    def _rows(self, view: View, airy: bool) -> list[Row]:
+        rows = []
         for lane in view.lanes:
-            if airy:
-                yield Row(lane)
-            if not self._lane_width:
-                yield Row(lane, None, 1)
-            for family in lane.families:
-                for place in range(len(family.members)):
-                    yield Row(lane, family, place)
-        if airy and view.lanes:
-            yield Row(Lane("", []))
+            rows += [Row(lane)] * airy + [Row(lane, None, 1)] * (not self._lane_width)
+            rows += [Row(lane, f, place) for f in lane.families for place in range(len(f.members))]
+        return rows + [Row(Lane("", []))] * bool(airy and rows)
 
     def _draw_row(self, row: Row, width: int) -> Content:
         assert self._view is not None

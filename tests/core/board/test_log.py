@@ -59,6 +59,11 @@ def test_a_log_saved_by_an_editor_reads_like_a_clean_one(file):
     assert details(file.append(entry("c"))) == ["a", "b", "c"]
 
 
+def test_a_log_with_bare_carriage_returns_is_read(file):
+    log = file.append((entry("a") + entry("b")).replace(b"\n", b"\r"))
+    assert (details(log), log.problems, log.unfinished) == (["a", "b"], (), False)
+
+
 def test_new_ops_and_keys_pass_through(file):
     [event] = file.append(entry("x", op="TELEPORT", commitment_id=None, mode="block", n=[1])).events
     assert event.to_json() | {"ts": ""} == {

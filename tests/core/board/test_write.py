@@ -109,6 +109,13 @@ def test_asserting_replaces_what_its_pins_contradict(agent, sides):
     assert_calm(agent)
 
 
+@pytest.mark.parametrize(("topics", "kept"), [([], "topic:stack"), (["build"], "topic:build")])
+def test_superseding_keeps_the_tags_and_drops_the_pins(agent, topics, kept):
+    old = agent.says("The core is Python", "repo:core", "topic:stack", "attr:language=python")
+    done = do(agent, plan.supersede, id_=old, new=draft("The core is Rust", topics=topics))
+    assert done.change.added[0].scope == ("repo:core", kept)
+
+
 def test_a_challenge_changes_no_record(agent, sides):
     before = agent.store.all()
     do(agent, plan.challenge, id_=sides[0], reason="Says who?\u2028Really")
