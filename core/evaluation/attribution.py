@@ -15,6 +15,7 @@ _CLAUSE_BREAK = re.compile(
     r"[,;(\n]|\.\s|\b(?:and|but|while|whereas|then|than|versus|vs|against|compared|followed)\b",
     re.IGNORECASE,
 )
+_ASIDE = re.compile(r"%\)")
 _LIST_GAP = re.compile(r"\s*(?:%|[^\s,;.]{1,6})?\s*(?:,|,? and)\s*")
 
 
@@ -103,6 +104,9 @@ def _continues(text: str, clause: list[_Item], item: _Item) -> bool:
     gap = text[clause[-1].mention.end : item.mention.start]
     if not _CLAUSE_BREAK.search(gap):
         return True
+    if not item.is_label and _ASIDE.match(text, item.mention.end):
+        # In "12 h (40%) for Atlas", the brackets do not part the figure from its label.
+        return not _CLAUSE_BREAK.search(gap.replace("(", ""))
     if clause[-1].is_label != item.is_label:
         # "Atlas (12 h)" and "Atlas, 12 h" pair up, unless the clause has its pair already.
         return len({each.is_label for each in clause}) == 1 and gap.strip() in ("(", ",")

@@ -12,9 +12,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from truthdeck.core.chat.answer import Result
 from truthdeck.core.evaluation.attribution import Axis, misplaced, period_of
 from truthdeck.core.evaluation.mentions import Mention, Number, blanked, dates_and_numbers
+from truthdeck.core.evaluation.roles import Role, miscast
 from truthdeck.core.text import fold
 
 _NAME = re.compile(r"[^\W\d_]\w*(?:-\w+)*")
+_COUNTS_ROWS = re.compile(r" (?:more|other) (?:in the table|groups?\b)| others\b")
 _DERIVED = ("difference", "change")
 # Words that are capitalised for opening a sentence, and so name nothing.
 _OPENING_WORDS = """
@@ -42,17 +44,21 @@ def fabrications(
     found = list(_foreign_labels(rest, fold(f"{output}\n{question}"), known))
     words = set(re.findall(r"\w+", fold(output)))
     for match in _NAME.finditer(rest):
-        if re.search(r"\d", match[0]) and not period_of(match[0]):  # An id, or a name like S3.
+        with_year = rest[max(match.start() - len("2025-"), 0) : match.end()]
+        is_period = period_of(match[0]) or period_of(with_year)
+        if re.search(r"\d", match[0]) and not is_period:  # An id, or a name like S3.
             rest = blanked(rest, *match.span())
             if not _has_word(fold(output), fold(match[0])):
                 found.append(f"{match[0]} is not in the result")
     spoken = dates_and_numbers(rest)
+    figures = [mention for mention in spoken if not _COUNTS_ROWS.match(text, mention.end)]
+    found += miscast(rest, figures, _roles(results))
     for mention in spoken:
         rest = blanked(rest, mention.start, mention.end)
     found += _unsupported(spoken, results, output)
     found += (f"{name} is not in the result" for name in _strange_names(rest, words, question))
     for axis in _axes(results):
-        found += misplaced(text, [*mentions, *spoken], axis)
+        found += misplaced(text, [*mentions, *figures], axis)
     return list(dict.fromkeys(found))
 
 
@@ -66,7 +72,7 @@ def _output(result: Result) -> Iterator[str]:
 def _texts(result: Result) -> Iterator[str]:
     yield from (cell for row in result.rows for cell in row if isinstance(cell, str))
     yield from _sides(result)
-    if any(row and row[0] is None for row in result.rows):
+    if any(None in row for row in result.rows):
         yield "(none)"
 
 
@@ -142,6 +148,17 @@ def _unsupported(spoken: list[Mention], results: Sequence[Result], output: str) 
             yield f"the date {mention.text} is not in the result"
 
 
+def _roles(results: Sequence[Result]) -> dict[Role, list[float]]:
+    roles: dict[Role, list[float]] = defaultdict(list)
+    for result in results:
+        roles["other"] += _unowned(result)
+        columns = zip(result.columns, result.units, _figure_columns(result), strict=False)
+        for name, unit, column in columns:
+            plain: Role = "difference" if name == _DERIVED[0] else "amount"
+            roles["percentage" if unit == "%" else plain] += column
+    return roles
+
+
 def _axes(results: Sequence[Result]) -> Iterator[Axis]:
     for result in results:
         others = [other for other in results if other is not result]
@@ -165,4 +182,4 @@ def _unowned(result: Result) -> list[float]:
     described = dates_and_numbers("\n".join([result.understood, *result.notes]))
     numbers = [mention.what.value for mention in described if isinstance(mention.what, Number)]
     totals = [sum(column) for column in _figure_columns(result) if sum(map(bool, column)) > 1]
-    return [*numbers, *totals]
+    return [*numbers, *totals, len(result.rows)]

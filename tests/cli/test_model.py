@@ -31,12 +31,19 @@ def test_the_list_gives_size_and_fit_before_any_download(run):
 
 @pytest.mark.model
 def test_a_slice_of_the_dev_split_with_the_real_model(run, tiny):
-    done = run("model", "eval", "--only", "ordinary", "--limit", "12", "--json")
+    done = run("model", "eval", "--only", "ordinary", "--limit", "12", "--planning-only", "--json")
     overall = done.json["overall"]
     assert (done.code, overall["questions"], overall["fabricated"]) == (0, 12, 0)
     assert overall["right"] >= 10, [o for o in done.json["outcomes"] if o["verdict"] != "right"]
-    assert overall["drafts_shown"] > 0
     assert "Evaluating tiny" in done.err
+
+
+@pytest.mark.model
+def test_the_real_models_wording_is_scored(run, tiny):
+    done = run("model", "eval", "--only", "single month", "--limit", "2", "--json")
+    overall = done.json["overall"]
+    assert (done.code, overall["drafts"], overall["fabricated"]) == (0, 2, 0)
+    assert overall["drafts_shown"] > 0
 
 
 @pytest.mark.model
@@ -49,6 +56,12 @@ def test_the_real_gate_on_the_users_own_set(run, tiny, golden, root):
     assert run("model", "promote", "tiny", *own).code == 0
     answer = run("ask", "hours on Atlas", "--data", "hours.csv", "--json").json
     assert (answer["model"], answer["labels"], answer["worded_by"]) == ("tiny", [], "tool")
+
+
+def test_nothing_breaks_and_the_tool_fabricates_nothing_on_the_whole_dev_split(run):
+    done = run("model", "eval", "none", "--json")
+    grave = [o for o in done.json["outcomes"] if o["fabricated"] or o["verdict"] == "error"]
+    assert (done.code, grave) == (0, [])
 
 
 def test_a_wrong_expectation_is_reported_with_the_call(run, golden, write):

@@ -13,7 +13,10 @@ _RUN = "truthdeck.core.evaluation.run"
 
 def result(columns, *rows, tool="query", understood="Sum of Hours", sentence=""):
     first = rows[0] if rows else ()
-    units = tuple("h" if isinstance(cell, int | float) else None for cell in first)
+    units = tuple(
+        ("%" if name in ("share", "change") else "h") if isinstance(cell, int | float) else None
+        for name, cell in zip(columns, first, strict=False)
+    )
     return Result(
         call=Call(tool, {}),
         understood=understood,

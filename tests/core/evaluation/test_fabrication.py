@@ -21,6 +21,7 @@ MONTHS = result(["month", "Hours"], ("2025-01", 61.5), ("2025-02", 80))
 COMPARED = result(
     ["March 2025", "February 2025", "difference", "change"], (132.74, 151.55, -18.81, -12.41)
 )
+WEEKS = result(["week", "Hours", "share"], ("2025-W11", 7, 70), ("2025-W12", 2, 20), (None, 1, 10))
 TRUTHS = result(["id", "statement"], ("GT-PAY-003", "Refunds take 14 days."), tool="truths")
 
 
@@ -34,6 +35,9 @@ TRUTHS = result(["id", "statement"], ("GT-PAY-003", "Refunds take 14 days."), to
         (PROJECTS, "Of 3 projects, Atlas (1,240.5 h) came first."),
         (MONTHS, "January had 61.5 hours and February 2025 had 80."),
         (COMPARED, "March 2025 had 132.7 hours, 18.81 (12.4%) fewer than February's 151.55."),
+        (COMPARED, "It was 132.74 h in March against 151.55 h in February, down 18.81 h."),
+        (WEEKS, "It was 7 h (70%) for 2025-W11, 2 h (20%) for 2025-W12 and 1 h for (none)."),
+        (WEEKS, "2025-W11: 7 h; 1 more in the table."),
         (TRUTHS, "GT-PAY-003 says that refunds take fourteen days."),
     ],
 )
@@ -56,6 +60,11 @@ def test_a_true_sentence_passes(output, sentence):
         (PROJECTS, "Atlas and 東京 had 7.25 and 1,240.5 hours.", "7.25 does not belong to Atlas"),
         (MONTHS, "January had 80 hours.", "80 does not belong to January"),
         (COMPARED, "March had 151.55 hours.", "151.55 does not belong to March"),
+        (COMPARED, "March had 18.81 hours.", "18.81 is not the amount"),
+        (COMPARED, "March was down 132.74 hours.", "132.74 is not the difference"),
+        (COMPARED, "March was down 18.81%.", "18.81 is not the percentage"),
+        (WEEKS, "2025-W11 had 70 hours.", "70 is not the amount"),
+        (WEEKS, "2025-W12 had 7 hours.", "7 does not belong to 2025-W12"),
         (TRUTHS, "GT-PAY-004 says that refunds take 14 days.", "GT-PAY-004"),
     ],
 )
