@@ -49,7 +49,7 @@ def sync(check: bool, force: bool, as_json: bool) -> None:
         skipped={"failed": states["failed"]},
         notes=library.notes,
         verb="compared",
-        hit="outdated rendering",
+        hit="outdated rendering" if check else "difference",
     )
     failures = (each.problem for each in renderings if each.problem)
     problems = list(dict.fromkeys([*project.problems, *library.problems, *failures]))

@@ -85,6 +85,8 @@ class Index:
         """Every position, with what holds now first."""
         # A keystroke changes one term of a query, so the others' scores are kept.
         self._scores = lru_cache(_KEPT_TERMS)(self._score)
+        self._stem_scores = lru_cache(_KEPT_TERMS)(self._score_stem)
+        self._likenesses = lru_cache(_KEPT_TERMS)(self._words_like)
 
     @cached_property
     def _vocabulary(self) -> list[str]:
@@ -104,7 +106,7 @@ class Index:
 
         def best(term: str) -> Scores:
             scores: Scores = {}
-            for word, likeness in [(term, 1.0), *self._words_like(term)]:
+            for word, likeness in [(term, 1.0), *self._likenesses(term)]:
                 found = self._scores(word, True)
                 scores |= {at: max(scores.get(at, 0), found[at] * likeness) for at in found}
                 taken.extend([word] if found else [])
@@ -115,18 +117,21 @@ class Index:
     def holding_any(self, stems: Sequence[str]) -> tuple[Scores, list[str]]:
         """The truths that hold any stem, rare stems counting most, and the stems found."""
         scores: Scores = {}
-        taken = []
-        for stem in stems:
-            starts_word = _word_start(stem).search
-            found = [at for at in self._holding(stem, True) if starts_word(self._whole[at])]
-            taken += [stem] if found else []
-            for at in found:
-                row = self._rows[at]
-                weights = list(compress(_WEIGHTS, map(starts_word, row[:-1])))
+        parts = {stem: part for stem in stems if (part := self._stem_scores(stem))}
+        for part in parts.values():
+            scores |= {at: scores.get(at, 0) + score for at, score in part.items()}
+        return scores, list(parts)
+
+    def _score_stem(self, stem: str) -> Scores:
+        starts_word = _word_start(stem).search
+        scores: Scores = {}
+        for at in self._holding(stem, True):
+            row = self._rows[at]
+            if weights := list(compress(_WEIGHTS, map(starts_word, row[:-1]))):
                 # Meeting another of the question's words says more than repeating one.
-                weight = max(weights) + sum(weights) / 10 + _OWN_ID * (row[_ID] == f" {stem}")
-                scores[at] = scores.get(at, 0) + weight * math.log1p(len(self._whole) / len(found))
-        return scores, taken
+                scores[at] = weights[0] + sum(weights) / 10 + _OWN_ID * (row[_ID] == f" {stem}")
+        rarity = math.log1p(len(self._rows) / max(len(scores), 1))
+        return {at: score * rarity for at, score in scores.items()}
 
     def _holding(self, term: str, whole_id: bool) -> list[int]:
         found = [at for at, text in enumerate(self._whole) if term in text]
@@ -184,4 +189,5 @@ def _word_start(stem: str) -> re.Pattern[str]:
     if is_unspaced(stem):
         return re.compile(re.escape(stem))
     end = "" if len(stem) >= _PREFIX_LETTERS and not stem.isdigit() else "(?![a-z0-9])"
-    return re.compile(f"(?<![a-z0-9]){re.escape(stem)}{end}")
+    # A pattern that starts with plain text is searched several times faster.
+    return re.compile(f"{re.escape(stem)}(?<![a-z0-9].{{{len(stem)}}}){end}")

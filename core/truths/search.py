@@ -82,7 +82,7 @@ def search(
     excluded = _excluded(library, filters or Filters())
     matches = _matches(library, query, mode, typing) if terms_of(query) else None
     order = range(len(truths)) if matches is None else _ranked(library, matches)
-    kept = [at for at in order if at not in excluded]
+    kept = [at for at in order if at not in excluded] if excluded else order
     shown = kept[:limit]
     hidden = len(order) - len(kept)
     notes = [_MODE_NOTES[mode]] if matches and mode in _MODE_NOTES else []
@@ -90,7 +90,7 @@ def search(
         notes.append(f"filters hid {counted(hidden, 'match', 'matches')}")
     skipped = Counter(excluded.values())
     found = Found(
-        truths=tuple(truths[at] for at in shown),
+        truths=tuple(map(truths.__getitem__, shown)),
         scope=library.scope_of(len(kept), shown=len(shown), skipped=skipped, notes=tuple(notes)),
         problems=library.problems,
         hidden=hidden,

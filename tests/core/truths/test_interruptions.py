@@ -1,15 +1,13 @@
 """Each kind of write: killed or out of room at each of its steps, and on read-only files."""
 
-import errno
 import os
 import resource
 import shutil
 import signal
-import traceback
-import warnings
 from itertools import count
 
 import pytest
+from disasters import REFUSED, fill_the_disk, in_a_child, kill
 from truths_samples import TODAY, library_of, registry_of, write_shop
 
 from truthdeck.core.errors import TruthdeckError
@@ -37,7 +35,6 @@ WRITES = {
     "init": lambda library: start_registry(library.root, "new"),
 }
 each_write = pytest.mark.parametrize("operation", WRITES.values(), ids=WRITES)
-REFUSED = 2
 
 
 @pytest.fixture
@@ -60,23 +57,6 @@ def contents(root):
     return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
 
 
-def in_a_child(root, operation, sabotage):
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)  # Other tests leave idle threads.
-        child = os.fork()
-    if child == 0:
-        try:
-            sabotage()
-            operation(library_of(root))
-            os._exit(0)
-        except TruthdeckError:
-            os._exit(REFUSED)
-        finally:
-            traceback.print_exc()
-            os._exit(1)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-
-
 def before_step(step, disaster):
     """Has disaster strike just before the nth flush to disk or rename."""
     steps = count()
@@ -85,14 +65,6 @@ def before_step(step, disaster):
         return lambda *given: disaster() if next(steps) == step else function(*given)
 
     return lambda: vars(os).update(fsync=guarded(os.fsync), replace=guarded(os.replace))
-
-
-def kill():
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
-def fill_the_disk():
-    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 @each_write
@@ -104,7 +76,7 @@ def test_a_write_cut_off_at_any_step_leaves_each_file_old_or_new(root, afresh, o
     for step in count():
         for disaster in (fill_the_disk, kill):
             afresh()
-            code = in_a_child(root, operation, before_step(step, disaster))
+            code = in_a_child(before_step(step, disaster), lambda: operation(library_of(root)))
             assert code in (0, REFUSED, -signal.SIGKILL)
             now = contents(root)
             assert all(now.get(path) in (before.get(path), after[path]) for path in after)
@@ -121,7 +93,10 @@ def test_a_write_cut_off_at_any_step_leaves_each_file_old_or_new(root, afresh, o
 @each_write
 def test_a_disk_that_fills_in_mid_file_changes_nothing(root, afresh, operation):
     before = afresh()
-    code = in_a_child(root, operation, lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
+    code = in_a_child(
+        lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)),
+        lambda: operation(library_of(root)),
+    )
     assert (code, contents(root)) == (REFUSED, before)
 
 
