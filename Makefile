@@ -26,11 +26,13 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Compiled first, as an installed package is, even if PYTHONDONTWRITEBYTECODE is set.
 bench: install .venv/dev
+	$(BIN)/python -m compileall -q cli core tui
 	$(BIN)/python tests/bench/run.py $(ONLY)
 
 eval: install
-	$(BIN)/truthdeck model eval "$(MODEL)"
+	$(BIN)/truthdeck model eval "$(MODEL)" --split all
 
 # The generated parts of the docs: the key tables and the screenshot.
 docs: .venv/dev
@@ -41,6 +43,7 @@ docs: .venv/dev
 	@echo "==> Installing truthdeck into .venv"
 	$(PYTHON) -m venv .venv
 	$(PIP) install -e .
+	@$(BIN)/python -m compileall -q cli core tui
 	@touch $@
 
 # mypy cannot follow the package mapping in pyproject.toml, so it gets a link named truthdeck.
@@ -53,7 +56,10 @@ docs: .venv/dev
 # Leaving out the parts of llama.cpp that text chat never loads cuts the build to about a third.
 .venv/llm: .venv/installed
 	@echo "==> Building llama.cpp. This takes a few minutes, once; MODEL=none skips it."
-	@lean=$$(mktemp) && echo 'set(LLAMA_BUILD_COMMON OFF)' > "$$lean" \
-		&& CMAKE_ARGS="-DLLAVA_BUILD=OFF -DCMAKE_PROJECT_INCLUDE=$$lean $$CMAKE_ARGS" \
-		$(PIP) install --verbose -e '.[llm]'; built=$$?; rm -f "$$lean"; exit $$built
-	@touch $@
+	@rm -f $@; lean=$$(mktemp) && echo 'set(LLAMA_BUILD_COMMON OFF)' > "$$lean"; { \
+		CMAKE_ARGS="-DLLAVA_BUILD=OFF -DCMAKE_PROJECT_INCLUDE=$$lean $$CMAKE_ARGS" \
+			$(PIP) install --verbose -e '.[llm]' 2>&1 && touch $@; rm -f "$$lean"; \
+	} | tee $@.log | while read -r step rest; do \
+		case "$$step" in \[[0-9]*/[0-9]*\]) printf '\r    compiling %s' "$$step";; esac; \
+	done; echo
+	@test -f $@ || { tail -n 15 $@.log; echo "==> The build failed. Its log is $@.log."; exit 1; }

@@ -82,7 +82,7 @@ class DataSource(_Section):
     """The one sheet or SQLite table to read."""
     share_with_agents: bool = False
     encoding: str | None = None
-    date_order: Annotated[Literal["dmy", "mdy"] | None, _AnyCase] = None
+    date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, _AnyCase] = None
     decimal: Literal[".", ","] | None = None
     date: str | None = None
     measures: Names = ()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -50,9 +51,9 @@ class Project:
 
         return check(library, self.settings, today or date.today())
 
-    def board(self, *, idle: bool = False) -> Board:
-        """`idle` says that no event hints at a change, so a cheaper look is enough."""
-        return self._board_reader.read(self.layout.stores, self.layout.notes, idle=idle)
+    def board(self, *, idle: bool = False, touched: Set[Path] = frozenset()) -> Board:
+        """A cheaper look is enough when no event came (`idle`), or events named these paths."""
+        return self._board_reader.read(self.layout.stores, self.layout.notes, idle, touched)
 
     @cached_property
     def _registry_reader(self) -> RegistryReader:

@@ -1,5 +1,6 @@
 """Everything that is known about a project at one moment."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,10 +33,14 @@ class Snapshot:
 
 
 def take_snapshot(
-    project: Project, previous: Snapshot | None = None, *, idle: bool = False
+    project: Project,
+    previous: Snapshot | None = None,
+    *,
+    idle: bool = False,
+    touched: Set[Path] = frozenset(),
 ) -> Snapshot:
     """Read what has changed since `previous`, which is returned itself if nothing has."""
-    library, board = project.library(), project.board(idle=idle)
+    library, board = project.library(), project.board(idle=idle, touched=touched)
     if previous and previous.library is library and previous.board is board:
         if (previous.settings, previous.problems) == (project.settings, project.problems):
             return previous

@@ -77,6 +77,8 @@ class Watcher:
         self._faults: dict[str, str] = {}
         self._folders: frozenset[Path] = frozenset()
         self._registries: frozenset[Path] = frozenset()
+        self._touched: set[Path] | None = None
+        """What events have named in stores since the last read. None if anything may differ."""
         self._reader = threading.Thread(target=self._keep_reading, name="reader", daemon=True)
 
     def start(self) -> None:
@@ -90,6 +92,7 @@ class Watcher:
         self._cues.close()
 
     def rescan(self) -> None:
+        self._note(None)
         self._discovery.wanted = self._reading.wanted = self._checking.wanted = True
         self._wake_reader.set()
         self._wake_checker.set()
@@ -100,9 +103,16 @@ class Watcher:
             self._checking.wanted = True
             self._wake_checker.set()
         if kinds - {"other"}:
+            self._note(None if "layout" in kinds else paths)
             self._discovery.wanted |= "layout" in kinds
             self._reading.wanted = True
             self._wake_reader.set()
+
+    def _note(self, paths: set[Path] | None) -> None:
+        with self._lock:
+            self._touched = (
+                None if paths is None or self._touched is None else self._touched | paths
+            )
 
     def _kind(self, path: Path) -> Literal["layout", "contents", "other"]:
         if path in self._folders or path.name == PROJECT_FILE or path == user_file():
@@ -145,7 +155,10 @@ class Watcher:
 
     def _read(self, idle: bool) -> None:
         previous = self._snapshot
-        snapshot = take_snapshot(self._project, previous, idle=idle)
+        with self._lock:
+            touched, self._touched = self._touched, set()
+        idle &= touched == set()
+        snapshot = take_snapshot(self._project, previous, idle=idle, touched=touched or set())
         if snapshot is not previous:
             # The checker may have finished meanwhile, so its result is taken under the lock.
             self._announce(lambda old: replace(snapshot, health=old.health if old else None))

@@ -56,7 +56,7 @@ async def test_the_bell_and_the_toast_can_be_switched_off(root, write, monkeypat
 @pytest.mark.parametrize("size", [(50, 30), (80, 24), (200, 50)])
 async def test_each_pane_shows_its_scope_in_an_empty_folder(root, size):
     async with workbench(root, size=size) as user:
-        await user.see("truths init")
+        await user.see("No registry in this project yet", "i starts a registry")
         for number, unit in enumerate(("truths", "commitments", "files", "rows"), 1):
             await user.press(f"f{number}")
             await user.see(f"[{number} {PANES[number - 1].title()}]", f"0 {unit}")
@@ -120,7 +120,7 @@ async def test_the_palette_runs_another_panes_action(root, sample):
         await user.press(":")
         await user.type("truths add a")
         await user.press("enter")
-        await user.see("Statement", "ctrl+s")
+        await user.see("[1 Truths]", "Add to which registry?")
 
 
 async def test_help_opens_from_an_empty_field_and_a_later_question_mark_is_typed(root):
@@ -163,10 +163,11 @@ async def test_a_users_theme_reloads_live_and_a_bad_one_is_named(root, write, us
 
 
 async def test_the_pane_the_theme_and_typed_queries_are_remembered(root):
-    async with workbench(root, pane="search") as user:
-        await user.type("needle")
-        await user.press("enter", "escape", "T")
+    async with workbench(root) as user:
+        await user.press("T")
         await user.type("light")
+        await user.press("enter", "3")
+        await user.type("needle")
         await user.press("enter")
     async with workbench(root) as user:
         assert (user.app.theme, user.sees("[3 Search]")) == ("light", True)

@@ -1,14 +1,14 @@
 """Scrolling text, and its place beside or below a list."""
 
 from collections.abc import Callable, Hashable
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.widget import Widget
 
 from truthdeck.tui.actions import LIST_ACTIONS, bindings
@@ -26,12 +26,17 @@ class Drawn(Widget):
     DEFAULT_CSS = "Drawn { height: auto; }"
 
     def __init__(self, drawing: Drawing | None = None, *, id: str | None = None) -> None:
+        self._laid_out: dict[int, Content] = {}
         super().__init__(id=id)
         self._drawing = drawing or Content("")
 
     def show(self, drawing: Drawing) -> None:
         self._drawing = drawing
         self.refresh(layout=True)
+
+    def refresh(self, *regions: Region, **what: bool) -> Self:
+        self._laid_out.clear()
+        return super().refresh(*regions, **what)
 
     def render(self) -> Content:
         return self._at(self.size.width)
@@ -41,7 +46,11 @@ class Drawn(Widget):
         return content.get_height({}, width) if content and width else 0
 
     def _at(self, width: int) -> Content:
-        return self._drawing(width) if callable(self._drawing) else self._drawing
+        if not callable(self._drawing):
+            return self._drawing
+        if width not in self._laid_out:
+            self._laid_out[width] = self._drawing(width)
+        return self._laid_out[width]
 
 
 class Scroller(VerticalScroll):

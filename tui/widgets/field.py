@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.keys import key_to_character
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -47,13 +48,15 @@ class Field(Input):
         self._unsent = ""
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        return not self._asks_for_help(character) and super().check_consume_key(key, character)
+        # Bindings are asked about by name, with no character for a key such as `slash`.
+        character = character or key_to_character(key)
+        return not self._passes_on(key, character) and super().check_consume_key(key, character)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "leave" or self._leave_to is not None
 
     def on_key(self, event: events.Key) -> None:
-        if self._asks_for_help(event.character):
+        if event.is_printable and self._passes_on(event.key, event.character):
             event.prevent_default()
 
     def on_paste(self, event: events.Paste) -> None:
@@ -87,6 +90,8 @@ class Field(Input):
         self.value = entries[-self._steps_back] if self._steps_back else self._unsent
         self.cursor_position = len(self.value)
 
-    def _asks_for_help(self, character: str | None) -> bool:
-        # No query starts with a question mark, so in a pane's empty field it still opens the help.
+    def _passes_on(self, key: str, character: str | None) -> bool:
+        """Textual would type alt+x as x. No query starts with `?`, so there it opens the help."""
+        if "alt+" in key:
+            return True
         return character == "?" and not self.value and not self.screen.is_modal

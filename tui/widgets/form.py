@@ -13,7 +13,7 @@ from textual.widgets import Label, TextArea
 
 from truthdeck.core.text import printable
 from truthdeck.tui.jobs import Jobs
-from truthdeck.tui.text import BAD, KEY, MUTED, WARN, joined, line, text
+from truthdeck.tui.text import BAD, KEY, MUTED, WARN, flowed, line, text
 from truthdeck.tui.widgets.detail import Drawn, Scroller
 from truthdeck.tui.widgets.dialogs import Confirm, Dialog
 from truthdeck.tui.widgets.field import Field
@@ -34,7 +34,7 @@ class Entry:
     choices: Sequence[str] = ()
 
 
-class _Choice(Widget, can_focus=True):
+class _Choice(Drawn, can_focus=True):
     """A few words, of which one is picked."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -43,16 +43,14 @@ class _Choice(Widget, can_focus=True):
     ]
 
     def __init__(self, choices: Sequence[str], value: str) -> None:
-        super().__init__()
+        super().__init__(self._draw)
         self._choices = choices if value in choices else [value, *choices]
         self.value = value
 
-    def render(self) -> Content:
-        # No-break spaces keep a mark on the same line as its word.
-        marks = {True: ("●\xa0", KEY), False: ("○\xa0", MUTED)}
-        return joined(
-            "  ", (text(marks[c == self.value], line(c or "none")) for c in self._choices)
-        )
+    def _draw(self, width: int) -> Content:
+        marks = {True: ("● ", KEY), False: ("○ ", MUTED)}
+        words = (text(marks[c == self.value], line(c or "none")) for c in self._choices)
+        return flowed(words, width)
 
     def action_step(self, step: int) -> None:
         self.value = self._choices[(self._choices.index(self.value) + step) % len(self._choices)]
@@ -60,6 +58,12 @@ class _Choice(Widget, can_focus=True):
 
     def on_click(self) -> None:
         self.action_step(1)
+
+
+class _Paragraph(TextArea):
+    def on_resize(self) -> None:
+        # Textual wraps the text again when a scrollbar narrows it, and keeps the old lines drawn.
+        self.refresh()
 
 
 class Form(Dialog[T]):
@@ -170,7 +174,7 @@ def _editor(entry: Entry) -> Field | TextArea | _Choice:
     if entry.choices:
         return _Choice(entry.choices, entry.value)
     if entry.multiline or "\n" in entry.value:
-        return TextArea(
+        return _Paragraph(
             printable(entry.value),
             placeholder=text(entry.placeholder),
             compact=True,
