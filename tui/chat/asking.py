@@ -18,8 +18,6 @@ _WORDING = Progress("Putting it into words")
 
 
 class Asking:
-    """At most one turn is under way, and it is the latest."""
-
     def __init__(
         self, jobs: Jobs, thread: Thread, respondent: Respondent, changed: Callable[[], object]
     ) -> None:
@@ -27,11 +25,6 @@ class Asking:
         self._thread = thread
         self._respondent = respondent
         self._changed = changed
-
-    @property
-    def under_way(self) -> Turn | None:
-        latest = self._thread.cards[-1].turn if self._thread.cards else None
-        return latest if latest and latest.doing else None
 
     def start(self, turn: Turn, work: Callable[[Listener], Answer]) -> None:
         self.stop()
@@ -55,7 +48,7 @@ class Asking:
         self._changed()
 
     def stop(self) -> None:
-        if self.under_way:
+        if self._thread.under_way:
             self.abandon()
             self._change(self._thread.cards[-1], doing=None, stopped=True)
 

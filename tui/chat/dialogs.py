@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path
+from textwrap import shorten
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -27,9 +28,9 @@ from truthdeck.tui.widgets.dialogs import Dialog, Reader
 from truthdeck.tui.widgets.form import Entry, Form, Values
 from truthdeck.tui.widgets.rows import RowList
 
-_NAME_CHARACTERS = 48
+_NAME_CHARACTERS = 38
 _PLAIN = re.compile(r"(?!(?i:null)$)\w(?:[\w ./()-]*[\w)])?")
-_QUERY_HINT = "group_by: [A]   every: month   limit: 3   filters: [{column: A, values: [x]}]"
+_QUERY_HINT = "group_by: [A] · every: month · limit: 3 · filters: [{column: A, values: [x]}]"
 
 
 class AllRows(Dialog[None]):
@@ -127,7 +128,10 @@ def save_form(root: Path, result: Result) -> Form[str]:
         save_csv(root / os.path.expanduser(name), result.columns, result.rows)
         return name
 
-    words = "-".join(re.findall(r"\w+", fold(result.understood)))[:_NAME_CHARACTERS].strip("-")
+    spaced = " ".join(re.findall(r"[\w-]+", fold(result.understood.split(": ", 1)[-1])))
+    words = shorten(spaced, _NAME_CHARACTERS, placeholder="", break_on_hyphens=False).replace(
+        " ", "-"
+    )
     names = (f"{words or 'result'}{f'-{n}' * (n > 1)}.csv" for n in count(1))
     free = next(name for name in names if not os.path.lexists(root / name))
     title = f"Save {counted(len(result.rows), 'row')} as CSV"

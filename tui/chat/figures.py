@@ -6,18 +6,21 @@ from truthdeck.core.chat.answer import Result
 from truthdeck.core.text import counted
 from truthdeck.tui.chat import charts
 from truthdeck.tui.chat.table import GAP, SIGNED, Table, amount, number, span
-from truthdeck.tui.text import KEY, MUTED, fitted, joined, line, lines, text
+from truthdeck.tui.text import KEY, MUTED, fitted, hanging, joined, line, lines, text
 
 _SHORTEST_BAR = 6
 _LONGEST_BAR = 40
 _CHART_LINES = 6
 _PROSE_LINES = 3
+_PROSE = {"statement": "", "claim": "", "rationale": MUTED}
 
 
 def figures(result: Result, width: int, most_rows: int, open_key: str) -> Content | None:
     """`open_key` is the key that shows what had to be left out."""
     if not result.rows:
         return None
+    if result.call.tool in ("truths", "commitments"):
+        return _records(result, width, max(most_rows // 3, 2), open_key)
     if len(result.rows) == 1 and result.units and None not in result.units:
         if len(result.columns) == 1:
             return _one_figure(result)
@@ -30,7 +33,7 @@ def figures(result: Result, width: int, most_rows: int, open_key: str) -> Conten
     widths = table.widths(width)
     height = _PROSE_LINES if len(rows) * 2 <= most_rows else 1
     drawn = [table.row(n, widths, height) for n in range(len(rows))]
-    room = min(width - span(widths) - len(GAP), _LONGEST_BAR)
+    room = min(width - span(widths.values()) - len(GAP), _LONGEST_BAR)
     at = _barred_column(result)
     if at is not None and room >= _SHORTEST_BAR and not chart:
         every = charts.bars([number(row[at]) for row in result.rows], room)
@@ -40,8 +43,25 @@ def figures(result: Result, width: int, most_rows: int, open_key: str) -> Conten
         *[counted(hidden_rows, "earlier row" if chart else "more row")] * bool(hidden_rows),
         *[counted(hidden_columns, "more column")] * bool(hidden_columns),
     ]
-    more = text((f"… {' and '.join(left_out)}: ", MUTED), (open_key, KEY)) if left_out else None
-    return lines(chart, table.heading(widths), *drawn, more)
+    return lines(chart, table.heading(widths), *drawn, _more(" and ".join(left_out), open_key))
+
+
+def _more(left_out: str, open_key: str) -> Content | None:
+    return text((f"… {left_out}: ", MUTED), (open_key, KEY)) if left_out else None
+
+
+def _records(result: Result, width: int, most: int, open_key: str) -> Content:
+    """Each id with what is known of it, and then its own words across the whole width."""
+    drawn = []
+    for name, *cells in result.rows[:most]:
+        fields = {c: str(cell) for c, cell in zip(result.columns[1:], cells, strict=True) if cell}
+        prose = [line(fields.pop(c), style) for c, style in _PROSE.items() if c in fields]
+        drawn.append(
+            joined(GAP, (line(str(name), "bold"), line(" · ".join(fields.values()), MUTED)))
+        )
+        drawn += (hanging(text(GAP), each, width) for each in prose)
+    hidden = len(result.rows[most:])
+    return lines(*drawn, _more(f"{hidden:,} more" * bool(hidden), open_key))
 
 
 def _cell(result: Result, at: int) -> str:

@@ -60,7 +60,7 @@ class ChatPane(Pane):
         self._picker = Picker(self, self._catalog, self._look)
         self._masthead, self._scope = Drawn(id="masthead"), ScopeLine()
         self._thread = Thread(self.key)
-        self._prompt = Prompt(self._thread, session.memory, self._leave_prompt)
+        self._prompt = Prompt(self._thread, session.memory)
         self._asking = Asking(self.jobs, self._thread, self._respondent, self._show)
 
     def compose(self) -> ComposeResult:
@@ -143,6 +143,7 @@ class ChatPane(Pane):
         self._masthead.show(partial(masthead, tables, standing))
         self._thread.welcome.show(partial(welcome, tables, self.snapshot, standing, self.key))
         self._thread.offer(list(self._next_steps() if turn else self._first_steps()))
+        self._prompt.placeholder = _placeholder(self._thread.cards[-1].turn if turn else None)
         if tables:
             own = turn.answer.problems if turn and turn.answer else ()
             problems = (*tables.problems, *own, *(standing.choice.problems if standing else ()))
@@ -173,7 +174,7 @@ class ChatPane(Pane):
         self._show()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        under_way = self._asking.under_way
+        under_way = self._thread.under_way
         if not event.value.strip():
             self.action_open()
         elif under_way and not under_way.results:
@@ -199,16 +200,10 @@ class ChatPane(Pane):
     def _run(self, turn: Turn, call: Call) -> None:
         self._asking.start(turn, partial(self._respondent.run, call))
 
-    def _leave_prompt(self) -> None:
-        if self._asking.under_way:
-            self.action_stop()
-        else:
-            self.screen.set_focus(self._thread)
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         turn, result = self._turn, self._result
         if action == "stop":
-            return self._asking.under_way is not None
+            return self._thread.under_way is not None
         if action in ("open", "copy", "save"):
             return bool(result and result.rows)
         if action in ("edit", "again"):
@@ -295,3 +290,8 @@ class ChatPane(Pane):
         self._respondent.forget()
         self._thread.clear()
         self.action_ask()
+
+
+def _placeholder(latest: Turn | None) -> str:
+    dated = latest and latest.result and "period" in latest.result.call.arguments
+    return "Ask, or follow up: and last year?" if dated else "Ask a question"

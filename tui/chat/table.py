@@ -1,6 +1,6 @@
 """A result's rows as a table for a width. Text gives way; a figure is never cut."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.cells import cell_len
@@ -8,7 +8,7 @@ from textual.content import Content
 
 from truthdeck.core.chat.answer import Cell, Result
 from truthdeck.core.tables.result import NO_LABEL, figure
-from truthdeck.core.text import one_line
+from truthdeck.core.text import one_line, printable
 from truthdeck.tui.text import HEADING, MUTED, fitted, joined, line, lines
 
 GAP = "  "
@@ -37,57 +37,52 @@ class _Column:
         return max(self.natural, cell_len(self.heading))
 
 
+Widths = Mapping[int, int]
+"""The columns that fit, by their place, each with its width."""
+
+
 class Table:
     """The rows written out once, to be laid out for any width."""
 
     def __init__(self, result: Result, rows: Sequence[Sequence[Cell]]) -> None:
         units = result.units or (None,) * len(result.columns)
+        decimals: dict[str | None, int] = {}
+        for row in rows:
+            for unit, value in zip(units, map(number, row), strict=True):
+                if unit is not None and value is not None:
+                    decimals[unit] = max(decimals.get(unit, 0), min(_decimals(figure(value)), 2))
         self._columns = [
-            _column(name, unit, [row[n] for row in rows])
+            _column(name, unit, [row[n] for row in rows], decimals.get(unit, 0))
             for n, (name, unit) in enumerate(zip(result.columns, units, strict=True))
         ]
+        # A group is nothing without its labels, but a listed row is nothing without its figures.
+        self._listed = result.call.arguments.get("operation") == "list"
 
-    def widths(self, room: int) -> list[int]:
-        """The widths of the columns that fit, from the left."""
-        columns = list(self._columns)
-        while len(columns) > 1 and span([column.least for column in columns]) > room:
-            columns.pop()
-        widths = [column.most for column in columns]
-        for _ in range(span(widths) - room):
-            spare = [n for n, column in enumerate(columns) if widths[n] > column.least]
-            if not spare:
-                break
-            widths[max(spare, key=widths.__getitem__)] -= 1
+    def widths(self, room: int) -> Widths:
+        least = {n: column.least for n, column in enumerate(self._columns)}
+        while len(least) > 1 and span(least.values()) > room:
+            texts = [n for n in least if self._listed and not self._columns[n].numeric]
+            del least[max(texts[2:] or least)]
+        widths = {n: self._columns[n].most for n in least}
+        for _ in range(span(widths.values()) - room):
+            if spare := [n for n in widths if widths[n] > least[n]]:
+                widths[max(spare, key=widths.__getitem__)] -= 1
         return widths
 
-    def heading(self, widths: Sequence[int]) -> Content:
-        cells = (
-            _aligned(line(column.heading, HEADING), width, column.numeric)
-            for column, width in zip(self._columns, widths, strict=False)
-        )
-        return joined(GAP, cells)
+    def heading(self, widths: Widths) -> Content:
+        columns = ((self._columns[n], width) for n, width in widths.items())
+        return joined(GAP, (_aligned(line(c.heading, HEADING), w, c.numeric) for c, w in columns))
 
-    def row(self, index: int, widths: Sequence[int], height: int = 1) -> Content:
+    def row(self, index: int, widths: Widths, height: int = 1) -> Content:
         """One row, whose text may wrap over `height` lines."""
-        cells = [
-            _wrapped(column, index, width, height)
-            for column, width in zip(self._columns, widths, strict=False)
-        ]
-        return lines(
-            *(
-                joined(
-                    GAP,
-                    (
-                        cell[n] if n < len(cell) else " " * width
-                        for cell, width in zip(cells, widths, strict=True)
-                    ),
-                )
-                for n in range(max(map(len, cells)))
-            )
-        )
+        cells = [_wrapped(self._columns[n], index, width, height) for n, width in widths.items()]
+        used = max(map(len, cells))
+        for cell in cells:
+            cell += [Content.blank(cell[0].cell_length)] * (used - len(cell))
+        return lines(*(joined(GAP, parts) for parts in zip(*cells, strict=True)))
 
 
-def span(widths: Sequence[int]) -> int:
+def span(widths: Collection[int]) -> int:
     return sum(widths) + len(GAP) * (len(widths) - 1)
 
 
@@ -103,16 +98,19 @@ def number(cell: Cell) -> float | None:
     return None if isinstance(cell, bool | str) else cell
 
 
+def _as_shown(value: str) -> str:
+    """Measured in this form, since a control character takes a cell once it is made visible."""
+    return printable(one_line(value[: 4 * _WIDEST_TEXT]))
+
+
 def _decimals(written: str) -> int:
     return len(written.partition(".")[2])
 
 
-def _column(name: str, unit: str | None, values: Sequence[Cell]) -> _Column:
+def _column(name: str, unit: str | None, values: Sequence[Cell], decimals: int) -> _Column:
     if unit is None:
-        cells = [NO_LABEL if v is None else one_line(str(v)[: 4 * _WIDEST_TEXT]) for v in values]
+        cells = [NO_LABEL if v is None else _as_shown(str(v)) for v in values]
     else:
-        figures = [n for n in map(number, values) if n is not None]
-        decimals = min(max((_decimals(figure(n)) for n in figures), default=0), 2)
         cells = [
             str("–" if value is None else value)
             if (n := number(value)) is None
@@ -122,7 +120,7 @@ def _column(name: str, unit: str | None, values: Sequence[Cell]) -> _Column:
     natural = max(map(cell_len, cells), default=0)
     if unit is not None and natural < len(name):
         name = _SHORT_HEADINGS.get(name, name)
-    return _Column(name, cells, unit is not None, min(natural, _WIDEST_TEXT))
+    return _Column(_as_shown(name), cells, unit is not None, min(natural, _WIDEST_TEXT))
 
 
 def _wrapped(column: _Column, index: int, width: int, height: int) -> list[Content]:

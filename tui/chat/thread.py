@@ -19,6 +19,7 @@ from truthdeck.tui.widgets.field import Field
 
 _KEPT_TURNS = 100
 _LINES_BESIDE_ROWS = 10
+_AIRY_HEIGHT = 22
 _FEWEST_ROWS = 5
 _MOST_ROWS = 24
 _WIDEST = 140
@@ -51,7 +52,7 @@ class Thread(Scroller):
         height: 1fr;
         scrollbar-gutter: stable;
         & > #welcome { margin: 1 1 0 1; }
-        & > #offers { margin: 0 1; }
+        & > #offers { margin: 0 1 1 2; }
         & > Card { margin-top: 1; border-left: blank; }
         &:focus > Card.-selected { border-left: outer $primary; }
     }
@@ -69,6 +70,11 @@ class Thread(Scroller):
         self.selected: Card | None = None
         self.offers: Sequence[Offer] = ()
         self.marked: int | None = None
+
+    @property
+    def under_way(self) -> Turn | None:
+        """At most one turn is, and it is the latest."""
+        return self.cards[-1].turn if self.cards and self.cards[-1].turn.doing else None
 
     def on_mount(self) -> None:
         self.mount(self.welcome, self._offered)
@@ -157,10 +163,18 @@ class Thread(Scroller):
 
     def _draw(self, card: Card) -> None:
         rows = min(max(self.size.height - _LINES_BESIDE_ROWS, _FEWEST_ROWS), _MOST_ROWS)
-        card.draw(Setting(self._key, rows, not card is self.selected is self.cards[-1]))
+        above_scope_line = card is self.selected is self.cards[-1]
+        card.draw(Setting(self._key, rows, self.size.height >= _AIRY_HEIGHT, not above_scope_line))
 
     def _reveal_latest(self) -> None:
-        self.call_after_refresh(self.scroll_end, animate=False)
+        """Its end, unless that would push out its beginning and nothing is on offer there."""
+
+        def reveal() -> None:
+            if self.cards:
+                top = self.max_scroll_y if self.offers else self.cards[-1].virtual_region.y
+                self.scroll_to(y=min(top, self.max_scroll_y), animate=False, immediate=True)
+
+        self.call_after_refresh(reveal)
 
 
 class Prompt(Field):
@@ -171,15 +185,20 @@ class Prompt(Field):
         Binding("pagedown", "page(1)", show=False),
     ]
 
-    def __init__(self, thread: Thread, memory: Memory, leave: Callable[[], object]) -> None:
-        super().__init__("Ask a question", leave_to=leave, history=(memory, "chat"))
+    def __init__(self, thread: Thread, memory: Memory) -> None:
+        super().__init__(leave_to=thread, history=(memory, "chat"))
         self.max_length = limits.QUESTION_CHARACTERS
         self._thread = thread
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "leave" and self._thread.under_way:
+            return False
         # With the cursor at the end already, ctrl+e is free to edit the call.
         at_end = action == "end" and not any(parameters) and self.cursor_at_end
         return not at_end and super().check_action(action, parameters)
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return key == "slash" or super().check_consume_key(key, character)
 
     async def action_submit(self) -> None:
         if (marked := self._thread.marked) is None:

@@ -72,6 +72,7 @@ class Setting:
 
     key: Callable[[str], str]
     most_rows: int
+    airy: bool
     with_scope: bool
     """False when the pane's scope line, just below, already shows it."""
 
@@ -104,7 +105,7 @@ def _brief(value: object) -> str:
         return f"({' '.join(map(_brief, value.values()))})"
     if isinstance(value, list | tuple):
         return ",".join(map(_brief, value))
-    return str(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _body(turn: Turn, setting: Setting, width: int) -> Iterator[Content | None]:
@@ -114,7 +115,8 @@ def _body(turn: Turn, setting: Setting, width: int) -> Iterator[Content | None]:
         yield line(result.understood, ACCENT)
         call = line(call_text(result.call), MUTED).wrap(max(width, 8))
         yield lines(*call[:_CALL_LINES]) if len(call) <= _CALL_LINES else _cut(call, width)
-        yield figures(result, width, setting.most_rows, setting.key("open"))
+        if table := figures(result, width, setting.most_rows, setting.key("open")):
+            yield lines("", table, "") if setting.airy else table
         yield from (_marked("!", note, WARN, width) for note in result.notes)
         if setting.with_scope or result is not turn.result:
             yield line(str(result.scope), MUTED)
@@ -123,7 +125,7 @@ def _body(turn: Turn, setting: Setting, width: int) -> Iterator[Content | None]:
     elif turn.answer:
         yield from _verdict(turn.answer, width)
     elif turn.stopped:
-        yield line(turn.result.sentence, "bold") if turn.result else None
+        yield _sentence(turn.result.sentence, width) if turn.result else None
         yield text(("Stopped before the model had finished." if turn.result else "Stopped.", MUTED))
     if turn.outdated:
         again = f"The data has changed since. {setting.key('again')} runs the call again."
@@ -135,9 +137,13 @@ def _cut(rows: list[Content], width: int) -> Content:
     return lines(*rows[: _CALL_LINES - 1], last + text((" …", MUTED)))
 
 
+def _sentence(sentence: str, width: int) -> Content:
+    return hanging(text(("● ", ACCENT)), text(sentence), width)
+
+
 def _verdict(answer: Answer, width: int) -> Iterator[Content | None]:
     if answer.status == "answered":
-        yield text((answer.answer, "bold"))
+        yield _sentence(answer.answer, width)
     else:
         mark = "? " if answer.status == "clarify" else "⊘ "
         yield hanging(text((mark, f"bold {WARN}")), text(answer.answer), width)
@@ -150,7 +156,7 @@ def _verdict(answer: Answer, width: int) -> Iterator[Content | None]:
         # The draft itself is never drawn: a false figure misleads even when it is marked as false.
         notes.append(line(f"{answer.model}'s draft was withheld: {answer.withheld}", MUTED))
     notes += (line(label, MUTED if label == FOLLOWS else WARN) for label in answer.labels)
-    yield joined((" · ", MUTED), notes) if notes else None
+    yield hanging(text("  "), joined((" · ", MUTED), notes), width) if notes else None
 
 
 def _progress(progress: Progress, stop_key: str) -> Content:

@@ -67,8 +67,12 @@ def masthead(tables: Tables | None, standing: Standing | None, width: int) -> Co
         model = text(("no model", MUTED))
     else:
         gate = ("✓ gated", GOOD) if standing.choice.gated else ("ungated", WARN)
-        model = text(line(standing.choice.name, MUTED).truncate(width // 3, ellipsis=True), " ", gate)
-    return spread(text(("▤ ", MUTED), data), model, width)
+        model = text(
+            line(standing.choice.name, MUTED).truncate(width // 3, ellipsis=True), " ", gate
+        )
+    left = text(("▤ ", MUTED), data, " ", ("─" * width, "$border-blurred"))
+    room = width - model.cell_length - 1
+    return spread(left.truncate(room, ellipsis=data.cell_length + 2 > room), model, width)
 
 
 def _data(tables: Tables | None, key: Callable[[str], str], width: int) -> Iterator[Content]:

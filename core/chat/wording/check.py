@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from truthdeck.core.chat.wording.facts import Facts, Row
 from truthdeck.core.chat.wording.reading import Doubt, Kind, Term, conditions, read
 from truthdeck.core.tables.result import figure
-from truthdeck.core.tables.schema import HOURS
 
 _SIDE = -1
 """Where a subject keeps its side, beside the places of its labels."""
@@ -51,6 +50,8 @@ def fault(sentence: str, facts: Facts, known_labels: Collection[str] = ()) -> st
         for clause in _clauses(terms):
             _take_names(clause, said)
             _take_claims(clause, said, facts)
+        _check_filters_lead(terms, facts)
+        _check_order(terms, said, facts)
         _check_comparison(terms, facts)
         _check_complete(terms, said, facts)
     except Doubt as doubt:
@@ -92,8 +93,13 @@ def _is_in_place(before: Term, term: Term, after: Term, facts: Facts) -> bool:
         return before.kind is not Kind.FIGURE and (
             beside_label or before.text == "by" or after.text == "with"
         )
+    if term.kind is Kind.DIRECTION:
+        negated = any(t.kind is Kind.FIGURE and t.text[0] == "-" for t in (before, after))
+        return not negated and (after.kind is not Kind.FILLER or after.text in ("by", "to", "of"))
     if term.kind is Kind.BASELINE and term.text in ("than", "from"):
         return bool(facts.sides) and not (term.text == "than" and after.kind is Kind.FIGURE)
+    if term.kind is Kind.FILLER and term.text in ("a", "an", "of"):
+        return before.kind is not Kind.FIGURE or (term.text == "of" and after.kind is Kind.MEASURE)
     if term.kind is Kind.FILLER and term.text == "to":
         return after.kind is Kind.FIGURE and before.text not in ("up", "down")
     if term.kind is Kind.FILLER and term.text == "by":
@@ -163,7 +169,9 @@ def _take_figure(clause: _Clause, at: int, row: Row, said: _Said, facts: Facts) 
     """The words around a figure say which of its row's figures it claims to be."""
     term = clause.terms[at]
     directed = row in said.directed
-    if term.unit == "%" != facts.unit or (term.unit == "%" and _is_percent(term, row)):
+    if term.unit == "%" != facts.unit:
+        if facts.sides and not directed and term.text[0] not in "+-":
+            raise Doubt(_UNCLEAR)
         role, expected, unit = "percent", row.percent, "%"
     elif _is_difference(clause.terms, at):
         role, expected, unit, directed = "difference", row.difference, facts.unit, True
@@ -173,7 +181,6 @@ def _take_figure(clause: _Clause, at: int, row: Row, said: _Said, facts: Facts) 
             raise Doubt(_MISPLACED)
         index = side.index if side else 0
         role, expected, unit, directed = f"value {index}", row.values[index], facts.unit, False
-        _check_order(clause.opener, row, said)
     if expected is not None and directed and term.text[0] not in "+-":
         expected = abs(expected)
     if expected is None or not _equal(term, expected):
@@ -187,11 +194,6 @@ def _take_figure(clause: _Clause, at: int, row: Row, said: _Said, facts: Facts) 
     said.waiting.clear()
 
 
-def _is_percent(term: Term, row: Row) -> bool:
-    """Of a measure that is itself in per cent, whether this is the share or the change."""
-    return row.percent is not None and not any(_equal(term, value) for value in row.values)
-
-
 def _is_difference(terms: tuple[Term, ...], at: int) -> bool:
     before = [t for t in terms[:at] if t.text not in ("by", "of")][-1:]
     after = [t for t in terms[at + 1 :] if t.kind is not Kind.MEASURE][:1]
@@ -199,10 +201,18 @@ def _is_difference(terms: tuple[Term, ...], at: int) -> bool:
     return marked or terms[at].text.startswith("+")
 
 
-def _check_order(opener: Term, row: Row, said: _Said) -> None:
-    if opener.text == "followed by":
-        values = [earlier.values[0] for earlier, _ in said.figures]
-        if not values or len(row.values) > 1 or values[-1] <= row.values[0]:
+def _check_filters_lead(terms: list[Term], facts: Facts) -> None:
+    """Named among the rows, a label that all of them share would read as one of them."""
+    rivals = (Kind.LABEL,) if facts.over_time else (Kind.LABEL, Kind.SIDE)
+    among_rows = dropwhile(lambda term: term.kind not in rivals, terms)
+    if any(term.kind is Kind.CONDITION and term.text in facts.names for term in among_rows):
+        raise Doubt(_MISPLACED)
+
+
+def _check_order(terms: list[Term], said: _Said, facts: Facts) -> None:
+    if any(term.text == "followed by" for term in terms):
+        values = [row.values[0] for row, role in said.figures if role.startswith("value")]
+        if facts.sides or values != sorted(values, reverse=facts.end != "lowest"):
             raise Doubt("its order does not agree with the result")
 
 
@@ -230,7 +240,8 @@ def _check_complete(terms: list[Term], said: _Said, facts: Facts) -> None:
         raise Doubt(f"it leaves out “{left_out[0]}”")
     if facts.end and not said.ranked:
         raise Doubt(f"it does not say which is the {facts.end}")
-    if facts.unit != HOURS and not any(term.kind is Kind.MEASURE for term in terms):
+    named = any(term == Term(Kind.MEASURE, facts.measure) for term in terms)
+    if not (named or facts.is_plain_time):
         raise Doubt("it does not say what was measured")
 
 

@@ -66,7 +66,8 @@ def measured(facts: Facts) -> str:
     elif facts.operation in OPERATIONS:
         what = f"{OPERATIONS[facts.operation][0]} {facts.measure}"
     else:
-        what = "total" if _unit(facts) in ("rows", "hours") else f"total {facts.measure}"
+        evident = facts.operation == "count" or facts.is_plain_time
+        what = "total" if evident else f"total {facts.measure}"
     return " ".join(filter(None, (facts.end, what, facts.per and f"per {facts.per}")))
 
 

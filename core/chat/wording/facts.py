@@ -7,6 +7,7 @@ from typing import Literal
 
 from truthdeck.core.chat.answer import Cell, Result
 from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.schema import HOURS
 
 # More than this reads better in the table than in a sentence.
 _MOST_ROWS = 5
@@ -60,6 +61,11 @@ class Facts:
     rankable: bool = True
     """False when the rows are a chosen few, so that the highest here need not be the highest."""
     rows: tuple[Row, ...]
+
+    @property
+    def is_plain_time(self) -> bool:
+        """Whether the unit alone says what was measured, as it does not for billable hours."""
+        return self.unit == HOURS and self.measure.lower() in ("hours", "duration", "time")
 
 
 def facts_of(result: Result) -> Facts | None:
@@ -150,6 +156,8 @@ def _fits_a_sentence(facts: Facts) -> bool:
     values = [value for row in facts.rows for value in row.values]
     percents = sum(row.percent is not None for row in facts.rows)
     if len(facts.rows) > _MOST_ROWS or len(values) + percents > _MOST_FIGURES:
+        return False
+    if percents and facts.unit == "%":
         return False
     # Of spending that is booked as negative, "more" and "most" can mean either end.
     if min(values) < 0 and (facts.sides or facts.end):

@@ -41,7 +41,7 @@ class Term:
     text: str
     """For a name, the result's own spelling. For a figure, its sign and digits."""
     index: int = 0
-    """A label's place in its row; which side; for a rank or a direction, 1, 0 or -1."""
+    """A label's place in its row; which side; a rank's or direction's sign."""
     unit: str = ""
 
 
@@ -121,7 +121,9 @@ def _phrases(facts: Facts) -> Iterator[tuple[str, Term]]:
     yield from ((name, Term(Kind.SIDE, name, n)) for n, name in enumerate(facts.sides))
     for condition, ways in conditions(facts).items():
         yield from ((way, Term(Kind.CONDITION, condition)) for way in ways)
-    yield from ((noun, Term(Kind.MEASURE, noun)) for noun in _nouns(facts))
+    yield from ((noun, Term(Kind.MEASURE, facts.measure)) for noun in _nouns(facts))
+    if facts.unit == HOURS:
+        yield from ((noun, Term(Kind.MEASURE, noun)) for noun in ("hours", "time"))
     yield from ((name, Term(Kind.GROUP, name, n)) for n, name in enumerate(facts.groups))
     for words in _vocabulary(facts):
         for (kind, index), spellings in words.items():
@@ -133,7 +135,7 @@ def _nouns(facts: Facts) -> tuple[str, ...]:
         return ("rows", "row", "entries", "entry")
     if facts.operation == "distinct":
         return (facts.measure, f"{facts.measure}s", f"{facts.measure} values")
-    return (facts.measure, *(("hours", "time") if facts.unit == HOURS else ()))
+    return (facts.measure,)
 
 
 def _vocabulary(facts: Facts) -> Iterator[dict[tuple[Kind, int], str]]:

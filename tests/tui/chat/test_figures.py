@@ -1,0 +1,80 @@
+"""Tables, bars, charts and example questions, drawn without the app."""
+
+import random
+from datetime import date
+from importlib.resources import files
+
+import pytest
+from wording_cases import JANUARY, MARCH, long_log, random_arguments, runner
+
+from truthdeck.core.chat.conversation import Conversation
+from truthdeck.core.chat.sources import Sources
+from truthdeck.core.settings import Settings
+from truthdeck.core.tables.catalog import Catalog
+from truthdeck.core.tables.result import figure
+from truthdeck.tui.chat.charts import bars, columns
+from truthdeck.tui.chat.examples import example_questions
+from truthdeck.tui.chat.figures import figures
+
+
+def drawn(result, width=76, rows=10):
+    return figures(result, width, rows, "enter").plain
+
+
+@pytest.mark.parametrize("width", [44, 74, 138])
+def test_every_shape_fits_its_width_with_its_figures_whole(root, width):
+    run, dice = runner(root, long_log()), random.Random(width)
+    for _ in range(30):
+        result = run(**random_arguments(dice))
+        content = figures(result, width, 10, "enter")
+        assert max(line.cell_length for line in content.split("\n")) <= width
+        for row in result.rows:
+            assert figure(next(c for c in row if not isinstance(c, str))) in content.plain
+
+
+def test_bars_share_one_scale_and_one_axis():
+    assert [bar.plain for bar in bars([8, 4, 0.01, 0, None], 8)] == ["▆" * 8, "▆" * 4, "▆", "", ""]
+    assert [bar.plain for bar in bars([4, -2], 9)] == ["  │▆▆▆▆", "▆▆│"]
+
+
+def test_a_chart_of_more_values_than_cells_keeps_its_peak():
+    values = [1] * 500 + [8] + [1] * 499
+    chart = columns([f"d{n}" for n in range(1000)], values, "8 h", 40).plain.splitlines()
+    assert chart[0].startswith("8 h ┤") and chart[0].count("█") == 1
+    assert chart[-1].split() == ["d0", "d999"] and max(map(len, chart)) <= 40
+
+
+def test_a_long_series_is_a_chart_over_its_latest_rows(root):
+    shown = drawn(runner(root, long_log())(every="day"))
+    assert "0 ┤" in shown and "2025-01-01" in shown and "96 earlier rows" in shown
+
+
+def test_a_comparison_says_its_direction_without_colour(root):
+    run = runner(root, "Date,Hours\n2025-01-01,8\n2025-03-31,6\n")
+    assert drawn(run(period=MARCH, against=JANUARY)).endswith("-2 h  ↓ -25%")
+
+
+def test_amounts_in_different_currencies_get_no_bars(root):
+    run = runner(root, "Shop,Amount,Currency\nA,100,EUR\nB,9000,JPY\nB,20,EUR\n")
+    shown = drawn(run(column="Amount", group_by=["Shop"]))
+    assert "JPY" in shown and "▆" not in shown
+
+
+def test_a_narrow_listing_drops_text_before_figures(root):
+    shown = drawn(runner(root, long_log())(operation="list", limit=2), width=44)
+    assert "Hours" in shown and "Client" not in shown and "more column" in shown
+
+
+@pytest.mark.parametrize("name", ["hours.csv", "sales.tsv", "expenses.csv", "tickets.jsonl"])
+@pytest.mark.parametrize("today", [date(2024, 6, 15), date(2031, 1, 1)])
+def test_every_example_question_is_answered(root, name, today):
+    path = files("truthdeck.core.evaluation") / "golden/data" / name
+    tables = Catalog(root, Settings(), [path]).load
+    sources = Sources(root=root, settings=Settings(), library=None, board=None, tables=tables)
+    questions = list(example_questions(tables().tables[0], today))
+    assert len(questions) == 4
+    for question in questions:
+        answer = Conversation(sources, None, today).ask(question)
+        assert answer.status == "answered", (question, answer.answer)
+        # A log that goes on may have a gap last month. One that has ended is asked of its own time.
+        assert answer.calls[-1].rows or "last month" in question
