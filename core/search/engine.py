@@ -215,7 +215,9 @@ def _hit(row: ripgrep.Row, long_lines: Iterator[tuple[int, str]]) -> Hit:
     if len(text) > limits.HIT_CHARACTERS:
         before = text.encode("utf-8", "surrogateescape")[: row.offset]
         start = len(before.decode("utf-8", "surrogateescape"))
-    return clipped_hit(row.path, row.line, text, start if start < len(text) else 0)
+    return clipped_hit(
+        row.path, row.line, text, start if row.text is not None or start < len(text) else 0
+    )
 
 
 def _in_slices(groups: Iterable[Group]) -> Iterator[Group]:

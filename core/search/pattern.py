@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from truthdeck.core import limits
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.search.request import Request
-from truthdeck.core.search.syntax import Piece, literal, pieces
+from truthdeck.core.search.syntax import UNDECODED, Piece, literal, pieces, without_turkish_case
 
 if TYPE_CHECKING:
     import regex
@@ -49,7 +49,9 @@ class Pattern:
 
     @cached_property
     def _bounded(self) -> str:
-        return rf"(?<!\w)(?:{self.python})(?!\w)" if self.word else f"(?:{self.python})"
+        # A byte that is not UTF-8 may be a letter, so as in ripgrep no word ends at one.
+        letter = rf"[\w{UNDECODED}]"
+        return f"(?<!{letter})(?:{self.python})(?!{letter})" if self.word else f"(?:{self.python})"
 
     @cached_property
     def anywhere(self) -> regex.Pattern[str]:
@@ -107,7 +109,7 @@ def compile_pattern(request: Request) -> Pattern:
     )
     pattern = Pattern(
         rust="".join(part.rust for part in parts),
-        python="".join(part.python for part in parts),
+        python="".join((without_turkish_case(p) if folds else p).python for p in parts),
         ignore_case=request.ignore_case,
         word=request.word,
         plain=all(part.character for part in parts),
@@ -130,7 +132,7 @@ def _in_any_form(part: Piece) -> Piece:
         return part
     rest = [literal(character) for character in decomposed]
     rust, python = "".join(p.rust for p in rest), "".join(p.python for p in rest)
-    return Piece(f"(?:{part.rust}|{rust})", f"(?:{part.python}|{python})")
+    return Piece(f"(?:{part.rust}|{rust})", f"(?:{without_turkish_case(part).python}|{python})")
 
 
 def _with_gaps(parts: list[Piece]) -> Iterator[Piece]:

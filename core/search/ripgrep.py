@@ -130,7 +130,9 @@ class Runner:
                     if row[4].startswith(_OMITTED)
                     else row[4].decode("utf-8", "surrogateescape")
                 )
-                yield Row(os.fsdecode(row[1]), int(row[2]), int(row[3] or 1) - 1, text)
+                # There is no column for an empty match at the very end of a file.
+                offset = int(row[3]) - 1 if row[3] else len(row[4])
+                yield Row(os.fsdecode(row[1]), int(row[2]), offset, text)
             held = held[position:]
 
     def _output(self, options: list[str], paths: Sequence[str]) -> Iterator[bytes]:

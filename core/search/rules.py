@@ -178,7 +178,13 @@ def _segments(text: str) -> list[str]:
     text = text.removesuffix("/")
     if "/" not in text:
         return ["**", text if text.strip("*") or not text else "*"]
-    segments = text.removeprefix("/").split("/")
+    segments = [""]
+    # A slash in a class, as in `[^/]`, parts nothing.
+    for piece in _PIECE.findall(text.removeprefix("/")):
+        if piece in ("/", r"\/"):
+            segments.append("")
+        else:
+            segments[-1] += piece
     ends_deep = len(segments[-1]) > 1 and not segments[-1].strip("*")
     return [*segments, "*"] if ends_deep else segments
 

@@ -15,7 +15,7 @@ _CLASS_PIECE = re.compile(rf"\[:\^?[a-z]+:\]|\[\^?\]?|{_ESCAPE}|.", re.DOTALL)
 _VERBOSE = re.compile(r"\(\?[a-z]*x[a-z-]*\)")
 _BRACED_CODE = re.compile(r"\\[xuU]\{([0-9a-fA-F]{1,6})\}")
 _RUST_SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$#&~-]")
-_UNDECODED = "\udc80-\udcff"
+UNDECODED = "\udc80-\udcff"
 """How Python holds bytes that are not UTF-8. In ripgrep no class matches them."""
 
 
@@ -38,7 +38,7 @@ _FIXED = {
     r"\>": Piece(r"\>", r"\M"),
     r"\b{start}": Piece(r"\b{start}", r"\m"),
     r"\b{end}": Piece(r"\b{end}", r"\M"),
-    ".": Piece(r"[^\r\n]", rf"[^\r\n{_UNDECODED}]"),
+    ".": Piece(r"[^\r\n]", rf"[^\r\n{UNDECODED}]"),
 }
 
 
@@ -49,6 +49,16 @@ def literal(character: str) -> Piece:
     elif not character.isprintable():
         rust = rf"\x{{{ord(character):x}}}"
     return Piece(rust, re.escape(character), character)
+
+
+def without_turkish_case(piece: Piece) -> Piece:
+    """In any case, Python also pairs i with İ and I with ı. ripgrep does not."""
+    python = piece.python
+    if piece.character in ("İ", "ı"):
+        python = f"(?-i:{python})"
+    elif piece.character in ("i", "I") or python.startswith("["):
+        python = f"(?:(?-i:(?![İı])){python}|(?-i:(?=[İı]){python}))"
+    return piece._replace(python=python)
 
 
 def pieces(pattern: str) -> Iterator[Piece]:
@@ -110,4 +120,4 @@ def _member(text: str) -> Piece:
 def _within_a_line(rust: str, python: str) -> Piece:
     """A class that matches no line end, so that CRLF files match as others do."""
     ends = r"\n" if r"\r" in rust and not rust.startswith("[^") else r"\r\n"
-    return Piece(f"[{rust}&&[^{ends}]]", f"[{python}&&[^{ends}{_UNDECODED}]]")
+    return Piece(f"[{rust}&&[^{ends}]]", f"[{python}&&[^{ends}{UNDECODED}]]")

@@ -91,17 +91,6 @@ class Switches(Drawn):
         return lines(row, rest or None)
 
 
-class _Field(Field):
-    """It leaves letters with alt to the pane, where Textual would type them."""
-
-    def check_consume_key(self, key: str, character: str | None) -> bool:
-        return key == "slash" or ("alt+" not in key and super().check_consume_key(key, character))
-
-    def on_key(self, event: events.Key) -> None:
-        if event.key.startswith("alt+") and event.is_printable:
-            event.prevent_default()
-
-
 class Controls(Widget):
     DEFAULT_CSS = """
     Controls {
@@ -115,7 +104,7 @@ class Controls(Widget):
         super().__init__()
         self._root = root
         self.pattern, self.paths, self.globs = (
-            _Field(hint, rows=rows, leave_to=rows, history=(memory, name))
+            Field(hint, rows=rows, leave_to=rows, history=(memory, name))
             for hint, name in (
                 ("/ Search files", "search"),
                 ("path: the whole project", "search paths"),
@@ -144,7 +133,6 @@ class Controls(Widget):
                 self.paths.value = ""
             if typed.globs and not request.globs:
                 self.globs.value = ""
-        self.switches.update(request)
 
 
 def _items(typed: str) -> tuple[str, ...]:

@@ -89,7 +89,7 @@ class SearchPane(Pane):
             request = replace(request, limit=_SECTIONS_SHOWN if request.sections else DEFAULT_LIMIT)
             self._is_current = False
         self._request, settings = request, self.snapshot.settings.search
-        self._controls.show(request)
+        self._controls.switches.update(request)
         self._coverage.update(self._state.result.scope, True, "", "")
         tell = (lambda state: None) if in_place else self._show
         self.jobs.start(
@@ -98,6 +98,11 @@ class SearchPane(Pane):
             self._refuse,
             group="search",
         )
+
+    def _adopt(self, request: Request) -> None:
+        """Search for a request that was not typed."""
+        self._controls.show(request)
+        self._search(request)
 
     def _refuse(self, error: str) -> None:
         result = unsearched(self.session.root, self._request, "the search cannot run")
@@ -224,7 +229,7 @@ class SearchPane(Pane):
 
     def action_follow(self) -> None:
         if lead := self._lead:
-            self._search(lead.request)
+            self._adopt(lead.request)
 
     def action_again(self) -> None:
         self._search(self._request, in_place=self._is_current)
@@ -235,22 +240,24 @@ class SearchPane(Pane):
 
     def action_clear(self) -> None:
         plain = Request(self._request.pattern, limit=self._request.limit)
-        if self._state.running:
+        if self._coverage.running:
             self.jobs.cancel("search")
             result = self._state.result
-            scope = replace(result.scope, notes=(CANCELLED, *result.scope.notes))
+            if not self._is_current:
+                result = unsearched(self.session.root, self._request, self._request.mode())
+            scope = replace(result.scope, complete=False, notes=(CANCELLED, *result.scope.notes))
             result = replace(result, scope=scope, stopped=CANCELLED)
-            self._show(replace(self._state, result=result, running=False))
+            self._show(State(result, self._state.pattern))
         elif self._request != plain:
-            self._search(plain)
+            self._adopt(plain)
         else:
-            self._search(Request(""))
+            self._adopt(Request(""))
             self.action_search()
 
     def action_skipped(self) -> None:
         def chosen(reason: str | None) -> None:
             if reason:
-                self._search(allowing(self._request, {reason}))
+                self._adopt(allowing(self._request, {reason}))
 
         self.app.push_screen(SkippedFiles(self._state.result), chosen)
 
