@@ -10,13 +10,14 @@ from collections.abc import Callable
 from itertools import islice
 
 _WESTERN = ("äöüßé", "àâçéèêëîïôùûœ", "áéíñóúü", "áàâãçéêíóôõú", "åäöæøé", "àèéìòù", "áðéíóúýþæö")
-_CENTRAL = ("áäčďéěíĺľňóôŕřšťúůýž", "ąćęłńóśźż", "áéíóöőúüű", "ăâîşţ", "čćđšž")
+_CENTRAL = ("áäčďéěíľňóôřšťúůýž", "ąćęłńóśźż", "áéíóöőúüű", "ăâîşţ", "čćđšž")
 _SIGNS = "€£¥§°©®±×«»„“”‘’–—…•·№µ²\xa0"
 
 # A byte below 0x40 is never part of a longer character in any of these code pages.
 _WORD = re.compile(rb"[\x40-\xff]+")
-_BETWEEN_CONSONANTS = re.compile(r"[b-df-hj-np-tv-xz][čřďňć][b-df-hj-np-tv-xz]")
-"""Where a Western vowel lands when it is misread: `Crčme`, `Sřren`."""
+_CONSONANT = "[b-df-hj-np-tv-xz]"
+_MISPLACED = re.compile(f"{_CONSONANT}[čřďňć]{_CONSONANT}|è[aeiou]|^kè$|ì.|ñ(?![aeiouáéíó])")
+"""Where a letter lands when it is misread: `Crčme`, `Mìna`, `120 Kè`."""
 _WORDS_JUDGED = 500
 
 
@@ -26,11 +27,9 @@ def likely_code_pages(raw: bytes) -> list[str]:
     words = dict.fromkeys(w for line in lines for w in _WORD.findall(line) if not w.isascii())
     sample = list(words)[:_WORDS_JUDGED]
 
-    def score(code_page: str) -> tuple[int, int]:
-        """How many words fit any of its languages, and how many fit the best single one."""
-        texts = [word.decode(code_page, "replace").strip(_SIGNS) for word in sample]
-        fits = [[looks_right(text) for text in texts] for looks_right in _LANGUAGES[code_page]]
-        return sum(map(any, zip(*fits, strict=True))), max(map(sum, fits))
+    def score(code_page: str) -> int:
+        texts = (word.decode(code_page, "replace").strip(_SIGNS) for word in sample)
+        return sum(any(fits(text) for fits in _LANGUAGES[code_page]) for text in texts)
 
     return sorted(_LANGUAGES, key=score, reverse=True)
 
@@ -41,8 +40,7 @@ def _latin(alphabet: str) -> Callable[[str], bool]:
         return (
             set(accented) <= set(alphabet)
             and (len(accented) < len(word) or len(word) < 2)
-            and not _BETWEEN_CONSONANTS.search(word.lower())
-            and word != "Kè"  # Czech crowns, which may be the only accent in a file.
+            and not _MISPLACED.search(word.lower())
         )
 
     return looks_right
@@ -65,7 +63,7 @@ def _everyday(code_page: str, first_bytes: range, also: str) -> Callable[[str], 
 
 # Where two fit equally well, the earlier one wins.
 _LANGUAGES: dict[str, list[Callable[[str], bool]]] = {
-    "cp1252": [_latin(alphabet + "šž") for alphabet in _WESTERN],
+    "cp1252": [_latin(alphabet) for alphabet in (*_WESTERN, "äöõüšž")],
     "cp1250": [_latin(alphabet) for alphabet in _CENTRAL],
     "cp1251": [_cyrillic],
     "gb18030": [_everyday("gb18030", range(0xB0, 0xD8), "FULLWIDTH")],

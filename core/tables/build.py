@@ -19,7 +19,10 @@ from truthdeck.core.tables.sheet import Sheet
 from truthdeck.core.tables.staging import Staged, header_keys, stage
 from truthdeck.core.text import counted, fold, relative
 
-_DEBIT_OR_CREDIT = [{"s", "h"}, {"soll", "haben"}, {"debit", "credit"}, {"dr", "cr"}, {"af", "bij"}]
+_DEBIT_OR_CREDIT = (
+    "s/h soll/haben debit/credit dr/cr d/c af/bij expense/income expenses/income "
+    "withdrawal/deposit ausgabe/einnahme vydaj/prijem vydej/prijem 支出/収入"
+)
 
 
 def build_table(
@@ -106,7 +109,7 @@ def _profiled(database: Database, columns: list[Column]) -> tuple[Column, ...]:
         low, high = (f"min(c{n})", f"max(c{n})") if ranged else ("NULL", "NULL")
         total, size = (f"fsum(c{n})", f"sum(abs(c{n}))") if summed else ("NULL", "NULL")
         figures += f"count(c{n})", low, high, total, size
-    found = database.row(f"SELECT {', '.join(figures) or 0} FROM data")
+    found = database.row(f"SELECT {', '.join(figures) or 'count(*)'} FROM data")
     profiled = []
     for n, column in enumerate(columns):
         filled, *ends, summed, size = found[5 * n : 5 * n + 5]
@@ -136,12 +139,9 @@ def _cautions(staged: Staged, columns: tuple[Column, ...]) -> Iterator[str]:
         if missing := sorted(every_key - set(header_keys(sheet))):
             yield f"{_title(sheet, staged.sheets)} has no column {', '.join(missing)}"
     unsigned = all(isinstance(c.min, int | float) and c.min >= 0 for c in columns if c.sum)
-    for column in columns:
-        if (
-            unsigned
-            and len(column.values) == 2
-            and set(map(fold, column.values)) in _DEBIT_OR_CREDIT
-        ):
+    pairs = [set(pair.split("/")) for pair in _DEBIT_OR_CREDIT.split()]
+    for column in columns if unsigned else ():
+        if len(column.values) == 2 and set(map(fold, column.values)) in pairs:
             yield f"amounts carry no sign: {column.name} tells debits from credits"
 
 

@@ -62,7 +62,7 @@ class _Load:
         unread = [f"{error.path.name} could not be read" for error in self.errors]
         groups = self._chosen(groups, files)
         self._check_ignored([header for group in groups for s in group for header in s.headers])
-        unread += _strays(groups)
+        unread += _strays(groups) if len(files) > 1 < len(groups) else ()
         tables = [table for group in groups if (table := self._table(group, len(groups) == 1))]
         self.database.seal()
         tables = [replace(table, warnings=(*unread, *table.warnings)) for table in tables]
@@ -127,7 +127,7 @@ def _is_scanned_text(sheet: Sheet) -> bool:
 
 
 def _may_hold_totals(table: Table) -> bool:
-    if table.date and table.date.filled < table.rows:
+    if table.date and table.date.unreadable:
         return True
     rare = (value for column in table.columns for value in column.values[-_LABELS_CHECKED:])
     return any(TOTAL.whole(value) or STATED_BALANCE.whole(value) for value in rare)

@@ -66,7 +66,7 @@ def _samples(database: Database, places: list[str], rows: int) -> tuple[tuple[st
     step = rows // _SAMPLE_ROWS + 1
     # A hash, since an even step would keep hitting the same weekday or project.
     picked = database.rows(
-        f"SELECT * EXCLUDE (sheet, line) FROM raw WHERE hash(rowid) % {step} = 0"
+        f"SELECT {', '.join(places) or 'NULL'} FROM raw WHERE hash(rowid) % {step} = 0"
     )
     samples = []
     for at, place in enumerate(places):

@@ -37,6 +37,9 @@ class Words:
     def whole(self, name: str) -> bool:
         return bool(self._pattern.fullmatch(plain_words(name[:200])))
 
+    def starts(self, name: str) -> bool:
+        return self.whole(plain_words(name[:200]).partition(" ")[0])
+
     def ends(self, name: str) -> bool:
         return self.whole(plain_words(name[:200]).rpartition(" ")[2])
 
@@ -92,6 +95,7 @@ RATE = Words(
     "median balance temp temperature humidity pressure speed age score rating rank lat latitude "
     "lon lng longitude satz *stundensatz *tagessatz *steuersatz zinssatz *kurs stundenlohn "
     "einzelpreis stuckpreis prozent *saldo kontostand sadzba sazba kurz zostatok zustatek "
+    "cumulative running ytd "
     "jednotkov* taux tarif* solde tasa stawka ставка остаток 単価 時給 残高 率 "
     "/_h /_hr /_hour /_std* /_hod* /_s /_min /_day /_tag /_den /_night /_km /_mi /_mile /_l /_kg "
     "/_m2 /_kwh /_unit /_item /_piece /_pc* /_ks /_stk /_stuck /_mj /_share /_person"
@@ -106,8 +110,8 @@ ID = Words(
     "symbol vs numero codigo номер код 番号 コード 编号"
 )
 NUMBERED = Words(
-    "invoice order ticket issue account card receipt transaction version port konto rechnung "
-    "beleg faktura *ucet objednavka gegenkonto"
+    "invoice order ticket issue account card receipt transaction version release port konto "
+    "rechnung beleg faktura *ucet objednavka gegenkonto"
 )
 LABEL = Words(
     "project client customer category name type status group team user employee product store "

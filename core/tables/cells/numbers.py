@@ -1,6 +1,5 @@
 """Numbers as people and programs write them: `-74,8`, `(1,200.50)`, `1 234 Kč`, `12%`."""
 
-import math
 import re
 import unicodedata
 from typing import NamedTuple
@@ -31,7 +30,12 @@ _EXPONENT = re.compile(r"[-+]?\d+(?:[.,]\d+)?[eE][-+]?\d{1,3}")
 _SPELLING = r"(?:\d*|[1-9]\d{{0,2}}(?:[{0}' ]\d{{3}})+|[1-9]\d?(?:{0}\d\d)+{0}\d{{3}})(?:{1}\d+)?"
 _WITH_POINT = re.compile(_SPELLING.format(",", r"\."))
 _WITH_COMMA = re.compile(_SPELLING.format(r"\.", ","))
+_ROUND = re.compile(r"^[.,]-+|^\.$")
+_LARGEST = 1e100
+"""Small enough for sums and products to stay finite."""
 _SIGNS = str.maketrans("−–▲△’", "----'")
+_POINT_DIGITS = str.maketrans("", "", ",' ")
+_COMMA_DIGITS = str.maketrans(",", ".", ".' ")
 
 
 class Number(NamedTuple):
@@ -74,7 +78,7 @@ def parse_number(text: str) -> Number | None:
     text = tidy(text).translate(_SIGNS).removeprefix("'")
     if _EXPONENT.fullmatch(text):
         value = float(text.replace(",", "."))
-        return Number(value, value) if math.isfinite(value) else None
+        return Number(value, value) if abs(value) < _LARGEST else None
     bracketed = "(" in text and text.count("(") == text.count(")") == 1
     if bracketed:
         text = text.replace("(", "").replace(")", "").strip()
@@ -84,7 +88,7 @@ def parse_number(text: str) -> Number | None:
     if after == "." and "." in digits:
         return None  # `3.1.` is a day with no year.
     # `120,-` is a round price, and `120-` a negative one.
-    after = re.sub(r"^[.,]-+|^\.$", "", after).strip()
+    after = _ROUND.sub("", after).strip()
     minuses = (sign + inner_sign + after).count("-") + bracketed
     after = after.strip("- ")
     if minuses > 1 or (before and before not in CURRENCIES) or (after and after not in UNITS):
@@ -92,9 +96,9 @@ def parse_number(text: str) -> Number | None:
     factor = -1 if minuses else 1
     point = comma = None
     if _WITH_POINT.fullmatch(digits):
-        point = factor * float(re.sub("[,' ]", "", digits))
+        point = factor * float(digits.translate(_POINT_DIGITS))
     if _WITH_COMMA.fullmatch(digits):
-        comma = factor * float(re.sub("[.' ]", "", digits).replace(",", "."))
+        comma = factor * float(digits.translate(_COMMA_DIGITS))
     if point is None and comma is None:
         return None
     return Number(point, comma, UNITS.get(after or before, ""))

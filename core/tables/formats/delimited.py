@@ -49,11 +49,12 @@ def scan_delimited(path: Path) -> Sheet | None:
         return None
     if sheet.skipped or sheet.notes or not sheet.rows or sheet.rows[0].line != 2:
         return None
-    columns = ", ".join(f"r{n}: 'VARCHAR'" for n in range(len(sheet.headers)))
+    names = [f"r{n}" for n in range(len(sheet.headers))]
+    columns = ", ".join(f"{name}: 'VARCHAR'" for name in names)
     scan = (
         f"FROM read_csv({literal(glob.escape(str(path)))}, columns={{{columns}}}, header=true, "
         f"delim={literal(sheet.separator)}, quote='\"', escape='\"', auto_detect=false, "
-        "hive_partitioning=false, compression='none')"
+        f"hive_partitioning=false, compression='none') WHERE coalesce({', '.join(names)}) NOTNULL"
     )
     note = f"utf-8, separated by {_SEPARATORS.get(sheet.separator, 'a sign')}"
     return replace(sheet, rows=(), scan=scan, notes=(note,))

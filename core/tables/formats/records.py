@@ -159,7 +159,6 @@ def _from_objects(
     keys = list(dict.fromkeys(key for _, cells in flat for key in cells))
     if len(keys) > limits.TABLE_COLUMNS:
         raise FileError(path, f"has {len(keys):,} keys, over the limit of {limits.TABLE_COLUMNS:,}")
-    keys = keys or [""]
     yield Sheet(
         path=path,
         name=name,

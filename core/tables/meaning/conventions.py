@@ -38,18 +38,19 @@ def settle_mark(
     source: DataSource,
 ) -> Settled:
     """`continental` is for a file with semicolons or dotted dates, where 1.234 may be large."""
-    proven = marks(numbers.values()) or elsewhere
-    example = next((text for text, number in numbers.items() if number and number.ambiguous), "")
-    if source.decimal or len(proven) == 1 or not example:
-        mark: str = source.decimal or min(proven or {"."})
-        return Settled(mark, "decimal comma" if "," in marks(numbers.values()) else "")
-    number = numbers[example]
-    assert number is not None
+    own = marks(numbers.values())
+    unclear = {text: number for text, number in numbers.items() if number and number.ambiguous}
     # Whatever writes 300 with no decimals would not write 1.2 as 1.200.
-    padded = any(map(str.isdigit, numbers)) and any(
-        "." in text and text.endswith("0") for text in numbers
-    )
-    if not (proven or continental or padded):
+    padded = any(map(str.isdigit, numbers)) and any(text.endswith("0") for text in unclear)
+    pointed = any("." in text for text in unclear)
+    proven = own or (elsewhere - {"."} if padded and pointed else elsewhere)
+    if source.decimal or len(proven) == 1 or not unclear:
+        mark: str = source.decimal or min(proven or {"."})
+        return Settled(mark, "decimal comma" if "," in own else "")
+    example, number = next(iter(unclear.items()))
+    if not (proven or continental or (padded and pointed)):
+        if not pointed and (padded or any(text.endswith(",000") for text in unclear)):
+            return Settled(".")
         fix = setting('decimal = ","')
         return Settled(
             ".", caveat=f"{name}: {example} is read as {number.point:.15g}; if not, {fix}"

@@ -41,7 +41,9 @@ def names_an_end(name: str) -> bool:
 
 
 def _names_a_time(name: str) -> bool:
-    return words.CLOCKED.within(name) or (names_an_end(name) and not names_a_length(name))
+    """`Clock in` and `To` do, and `Time to resolve` does not."""
+    outer = any(each.starts(name) or each.ends(name) for each in (words.START, words.END))
+    return words.CLOCKED.within(name) or (outer and not names_a_length(name))
 
 
 def kind_of(name: str, sample: Sequence[str], told: str, sparse: bool) -> Kind:

@@ -17,23 +17,16 @@ from truthdeck.core.tables import vocabulary as words
 from truthdeck.core.tables.cells.dates import Moment, from_number, parse_moment
 from truthdeck.core.tables.cells.durations import parse_duration, parse_time
 from truthdeck.core.tables.cells.numbers import CURRENCIES, SIDES, Number, is_blank, parse_number
-from truthdeck.core.tables.database import unnested
+from truthdeck.core.tables.database import literal, unnested
 from truthdeck.core.tables.meaning.conventions import marks, orders, settle_mark, settle_order
 from truthdeck.core.tables.meaning.field import Field, told_role, told_unit, unused_name
 from truthdeck.core.tables.meaning.kinds import Kind, kind_of
 from truthdeck.core.tables.meaning.labels import read_list, read_text
 from truthdeck.core.tables.meaning.lengths import PER_HOUR, named_unit, time_unit
+from truthdeck.core.tables.meaning.plain import plain_moments, plain_numbers
 from truthdeck.core.tables.schema import HOURS, Column
 from truthdeck.core.tables.staging import Staged
 
-_PLAIN = {
-    # Three decimals are left out, since 1.234 may be a thousand and more.
-    "number": r"regexp_full_match({0}, '-?\d{{1,15}}(\.(\d\d?|\d{{4,}}))?')",
-    "moment": (
-        r"regexp_full_match({0}, '[12]\d\d\d-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?')"
-        " AND try_cast({0} AS TIMESTAMP) IS NOT NULL"
-    ),
-}
 _SQL_TYPES = {
     "text": "VARCHAR",
     "list": "VARCHAR[]",
@@ -46,6 +39,7 @@ _SQL_TYPES = {
 _NOUNS = {"number": "number", "duration": "duration", "time": "time of day"}
 _CELLS_REPORTED = 10
 _LONGEST_BARE_HOURS = 12
+_TIME_OR_LENGTH = "a time of day; if it is a length, list it under `measures`"
 
 
 @dataclass(frozen=True)
@@ -63,6 +57,10 @@ class _Reading:
     """The value of each text that DuckDB is not to cast; None for one that has none."""
     beside: Mapping[str, Any] = field(default_factory=dict)
     """For a moment its instant in UTC, and for a number its unit where those differ."""
+    cast: str = ""
+    """The SQL for every other cell, where that is not the cell itself."""
+    instant: str = ""
+    """The same for their instants."""
 
 
 def read_columns(staged: Staged, source: DataSource, calendar: CalendarSettings) -> Typed:
@@ -76,7 +74,8 @@ def read_columns(staged: Staged, source: DataSource, calendar: CalendarSettings)
     for at, reading in readings.items():
         column = reading.column
         sql_type = _SQL_TYPES[column.type]
-        value = "NULL::VARCHAR" if column.role == "empty" else f"try_cast(r{at} AS {sql_type})"
+        value = f"try_cast({reading.cast or f'r{at}'} AS {sql_type})"
+        beside = reading.instant or "NULL"
         if reading.values:
             texts = list(reading.values)
             database.rows(
@@ -86,6 +85,7 @@ def read_columns(staged: Staged, source: DataSource, calendar: CalendarSettings)
             )
             joins.append(f"LEFT JOIN m{at} ON r{at} = m{at}.text")
             value = f"CASE WHEN m{at}.text IS NULL THEN {value} ELSE m{at}.value END"
+            beside = f"CASE WHEN m{at}.text IS NULL THEN {beside}::VARCHAR ELSE m{at}.beside END"
         selected.append(f"{value} AS t{at}")
         if bad := _unreadable(reading):
             faults.append(f"r{at} IN (SELECT {unnested(bad)})")
@@ -93,20 +93,21 @@ def read_columns(staged: Staged, source: DataSource, calendar: CalendarSettings)
             column = replace(column, unreadable=count)
             errors += found
         fields.append(Field(column, f"t{at}", clock=column.type == "duration"))
-        if reading.beside:
-            selected.append(f"m{at}.beside AS b{at}")
+        if reading.beside or reading.instant:
+            selected.append(f"{beside} AS b{at}")
             if column.numeric:
                 units.append(_unit_field(reading, f"b{at}", staged, units))
                 fields[-1] = fields[-1].but(unit_column=units[-1].name)
             else:
                 fields[-1] = replace(fields[-1], instant=f"coalesce(b{at}::TIMESTAMP, t{at})")
     # A clean table is not copied: casting as it is queried costs less.
-    relation = "TABLE" if joins else "VIEW"
+    copied = joins or any(reading.instant for reading in readings.values())
+    relation = "TABLE" if copied else "VIEW"
     database.rows(
         f"CREATE {relation} typed AS SELECT {', '.join(selected)} FROM raw {' '.join(joins)}"
     )
     (flawed,) = database.row(f"SELECT count(*) FROM raw WHERE {' OR '.join(faults) or 'false'}")
-    if joins:
+    if copied:
         database.rows("DROP TABLE raw")
     return Typed([*fields, *units], errors, flawed)
 
@@ -155,7 +156,14 @@ class _Reader:
             for at, sample in enumerate(staged.samples)
             if self.told[at] != "ignored"
         }
-        self.odd = {at: self._odd(at) for at, kind in self.kinds.items() if kind in _PLAIN}
+        self.plain = {
+            at: plain_moments(f"r{at}", staged.samples[at])
+            if kind == "moment"
+            else plain_numbers(f"r{at}", staged.samples[at], source.decimal)
+            for at, kind in self.kinds.items()
+            if kind in ("number", "moment")
+        }
+        self.odd = {at: self._odd(at) for at in self.plain}
         self.numbers = {
             at: {text: parse_number(text) for text in (*odd, *staged.samples[at])}
             for at, odd in self.odd.items()
@@ -177,7 +185,7 @@ class _Reader:
 
     def _odd(self, at: int) -> list[str]:
         """The distinct values of a column that are not in DuckDB's own spelling."""
-        plain = _PLAIN.get(self.kinds[at], "false").format(f"r{at}")
+        plain = self.plain[at].test if at in self.plain else "false"
         odd = f"r{at} IS NOT NULL AND NOT ({plain})"
         grouped = f"SELECT r{at}, min(rowid) AS first FROM raw"
         if self.staged.repeats(at):
@@ -191,7 +199,7 @@ class _Reader:
         name = self.staged.headers[at]
         match kind:
             case "empty":
-                return _Reading(Column(name=name, type="text", role="empty"), {})
+                return _Reading(Column(name=name, type="text", role="empty"), {}, cast="NULL")
             case "list":
                 return _Reading(*read_list(self.staged, at))
             case "number":
@@ -202,7 +210,8 @@ class _Reader:
                 return self._durations(at, name)
             case "time":
                 times = {text: _clock(text) for text in self._odd(at)}
-                return _Reading(Column(name=name, type="time", role="time"), times)
+                note = _TIME_OR_LENGTH if words.TIME.whole(name) else ""
+                return _Reading(Column(name=name, type="time", role="time", note=note), times)
         return _Reading(*read_text(self.staged, at, kind, self.told[at]))
 
     def _numbers(self, at: int, name: str) -> _Reading:
@@ -225,7 +234,7 @@ class _Reader:
             doubt=mark.doubt,
         )
         values = {text: number and number.value(mark.choice) for text, number in odd.items()}
-        return _Reading(column, values, units if apart else {})
+        return _Reading(column, values, units if apart else {}, self.plain[at].value)
 
     def _durations(self, at: int, name: str) -> _Reading:
         # Under `Time (min)`, 45:30 is minutes and seconds, and 45 is minutes.
@@ -268,7 +277,14 @@ class _Reader:
             note="; ".join(filter(None, notes)),
             doubt=order.doubt,
         )
-        return _Reading(column, values, instants)
+        plain = self.plain[at]
+        if not plain.instant:
+            return _Reading(column, values, instants, plain.value)
+        zone = literal(self.zone.key) if self.zone else "current_setting('TimeZone')"
+        cast = f"timezone({zone}, {plain.instant})" if moved else plain.value
+        return _Reading(
+            column, values, instants, cast, f"make_timestamp(epoch_us({plain.instant}))"
+        )
 
 
 def _moment(text: str) -> Moment | None:

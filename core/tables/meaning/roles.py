@@ -84,7 +84,8 @@ def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[
             if _is_product(figures[one], figures[other], figures[count]):
                 reasons[one] = ""
                 reasons[other] = f"{one} is {count} times this"
-        if not names_an_amount(one) and _is_running_sum(figures[one], figures[other]):
+        may_run = words.TOTAL.within(one) or not names_an_amount(one)
+        if may_run and _is_running_sum(figures[one], figures[other]):
             reasons[one] = f"a running sum of {other}"
     for name in staged.sheets[0].borrowed & reasons.keys():
         reasons[name] = "it repeats for each row that refers to it"

@@ -80,7 +80,7 @@ class _Sieve:
         self.body = body
         self.date = body.date if body.date in body.usual else None
         self.kept: list[Row] = []
-        self._figures = [at for at, kind in body.typed.items() if kind == "figure"]
+        self._figures = [at for at in range(len(names)) if body.typed.get(at) == "figure"]
         self._texts = [at for at in range(len(names)) if at not in body.typed]
         self._running = {(at, mark): array("d", [0]) for at in self._figures for mark in ".,"}
         self._last_total = 0
@@ -121,12 +121,14 @@ class _Sieve:
     def _starts_a_table(self, at: int) -> bool:
         """Whether a row is a header of its own, after a blank line or a title."""
         cells = self.rows[at].cells
-        if not self.kept or self.body.fits(cells) or filled(cells) < 2:
+        if not self.kept or self._is_dated(cells):
             return False
         apart = follows_gap(self.rows, at) or filled(self.rows[at - 1].cells) == 1
+        if not apart or self.body.fits(cells) or filled(cells) < 2:
+            return False
         over_figures = any(shape(cell_at(cells, n)) == "text" for n in self._figures)
         renamed = [text.lower() for text in cells] == [name.lower() for name in self.names]
-        return apart and over_figures and not renamed and any(map(is_header_word, cells))
+        return over_figures and not renamed and any(map(is_header_word, cells))
 
     def _splits_a_number(self, cells: Sequence[str]) -> bool:
         """Whether an unquoted 1,234.50 has spilled into a column of text."""
@@ -184,8 +186,8 @@ class _Sieve:
             return alone or sparse or cell_at(cells, self.date) in words or self._adds_up(cells, 1)
         # In a full row, `Average` may be a rating like any other.
         at_an_end = at == 0 or at > self._last_ordinary
-        caption = at_an_end and cells[0] in words and not self._has_known_label(cells)
-        return bool(self._figures) and ((alone and (sparse or caption)) or self._adds_up(cells, 1))
+        caption = alone and at_an_end and cells[0] in words and not self._has_known_label(cells)
+        return bool(self._figures) and ((alone and sparse) or caption or self._adds_up(cells, 1))
 
     def _has_known_label(self, cells: Sequence[str]) -> bool:
         return any(row.cells[0] == cells[0] for row in self.kept)

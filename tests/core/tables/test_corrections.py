@@ -1,5 +1,7 @@
 """What truthdeck.toml can say about a table."""
 
+import os
+
 import pytest
 
 from truthdeck.core.errors import TruthdeckError
@@ -32,6 +34,12 @@ def test_a_length_with_no_unit_names_the_setting(load):
 def test_a_unit_turns_hours_and_minutes_into_minutes_and_seconds(load):
     text = "track,Duration\na,45:30\nb,14:30\n"
     assert load(text, settings="units = {Duration = 'min'}").sums == {"Duration": 1}
+
+
+def test_a_time_that_is_really_a_length(load):
+    text = "Task,Time\na,6:30\nb,8:00\n"
+    assert "`measures`" in load(text)["Time"].note
+    assert load(text, settings="measures = 'Time'").sums == {"Time": 14.5}
 
 
 def test_synonyms_for_a_column_and_for_a_value(load):
@@ -91,6 +99,20 @@ def test_the_time_zone_moves_stamps_but_not_lengths_or_plain_dates(load):
     assert log.ask(column="duration", every="day").rows == (("2025-03-08", 5),)
     log = load("date,amount\n2025-03-01T00:00:00Z,1\n", settings=zone)
     assert log.days == ("2025-03-01", "2025-03-01")
+
+
+@pytest.mark.parametrize("other", ["2025-03-30T22:30:00Z", "20250330T223000Z", "1743373800"])
+def test_utc_is_moved_to_this_machine_s_zone_in_every_spelling(run, write, other):
+    write("log.csv", f"date,amount\n2025-03-29T22:30:00Z,1\n2025-03-30T10:00Z,1\n{other},1\n")
+    done = run("data", "describe", "log.csv", "--json", env=os.environ | {"TZ": "Europe/Prague"})
+    dates = done.json["tables"][0]["columns"][0]
+    assert (dates["min"], dates["max"]) == ("2025-03-29T23:30:00", "2025-03-31T00:30:00")
+    assert dates["filled"] == 3
+
+
+def test_a_length_holds_across_a_change_of_clocks(load):
+    log = load("start,end\n2025-03-30T01:30:00+01:00,2025-03-30T03:30:00+02:00\n")
+    assert (log["duration"].sum, log["end"].max) == (1, "2025-03-30T03:30:00")
 
 
 def test_the_first_day_of_the_week(load):

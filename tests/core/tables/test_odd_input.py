@@ -6,7 +6,7 @@ import json
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from truthdeck.core.errors import FileError, TruthdeckError
@@ -66,6 +66,8 @@ def test_a_written_amount_reads_back(cents, marks):
     assert parse_number(text).value(marks[1]) == cents / 100
 
 
+@example(rows=[["amount"], ["1e308"], ["1e308"]])
+@example(rows=[["a"], ["x", "5"], ["y", "6"], ["Total"]])
 @given(rows=st.lists(st.lists(cells, min_size=1, max_size=4), max_size=6))
 def test_any_delimited_text(load, rows):
     ask_everything(load("\n".join(map(",".join, rows))))

@@ -23,12 +23,14 @@ def column(header, cells):
         (["１２００円", "▲200円"], 1000, "JPY"),
         (["1.5E+3", "2"], 1502, ""),
         (["0.1", "0.2"], 0.3, ""),
+        (["10,000", "2,500"], 12500, ""),
         (["1.234", "0.5"], 1.734, ""),
     ],
 )
 def test_numbers(load, cells, total, unit):
     log = load(column("amount", cells))
     assert (log["amount"].sum, log["amount"].unit, log.problems) == (total, unit, [])
+    assert not log["amount"].caveat
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,14 @@ def test_one_column_of_dates_settles_another(load):
     assert log.days == ("2025-04-03", "2025-04-03")
 
 
-@pytest.mark.parametrize("text", ["a;amount\nx;1.234\ny;2.500\n", "a,amount\nx,3.700\ny,34\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a;amount\nx;1.234\ny;2.500\n",
+        "a,amount\nx,3.700\ny,34\n",
+        "rate;amount\n1.08;3.700\n1.09;34\n",
+    ],
+)
 def test_an_unclear_number_is_refused_until_the_setting_settles_it(load, text):
     log = load(text)
     assert log["amount"].sum is None
@@ -136,6 +145,7 @@ def test_currencies_are_never_added_together(load):
         ("Margin", ["12%", "8%"], "rate"),
         ("EUR/h", ["80", "95"], "rate"),
         ("Amount w/ tax", ["80", "95"], "measure"),
+        ("Time to resolve", ["4.25", "1.50"], "measure"),
         ("Balance", ["80", "95"], "rate"),
         ("Balance due", ["80", "95"], "measure"),
         ("date", ["3.1.", "4.1."], "label"),

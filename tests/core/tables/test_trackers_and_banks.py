@@ -196,6 +196,7 @@ def test_unsigned_debits_and_credits_are_pointed_out(load):
     assert set(marked.ask(column="Amount").rows) == {(None, 11), ("CR", 25)}
 
 
-def test_a_running_balance_is_not_summed_whatever_its_name(load):
-    log = load("Pvm,Määrä,Jäljellä\n" + "2025-01-02,5,105\n2025-01-03,-9,96\n2025-01-04,30,126\n")
+@pytest.mark.parametrize("name", ["Jäljellä", "Total"])
+def test_a_running_balance_is_not_summed_whatever_its_name(load, name):
+    log = load(f"Pvm,Määrä,{name}\n2025-01-02,5,105\n2025-01-03,-9,96\n2025-01-04,30,126\n")
     assert log.sums == {"Määrä": 26}

@@ -1,0 +1,48 @@
+"""The one spelling in a column that DuckDB can read by itself, chosen from the column's sample."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from truthdeck.core.tables.cells.numbers import parse_number
+from truthdeck.core.tables.database import literal
+from truthdeck.core.tables.meaning.conventions import marks
+
+_DAY = r"[12]\d\d\d-\d\d-\d\d"
+_CLOCK = r"[ T]([01]\d|2[0-3]):\d\d(:\d\d(\.\d+)?)?"
+_OFFSET = r"(Z|[-+](0\d|1[0-4]):[0-5]\d)"
+_STAMPED = re.compile(_DAY + _CLOCK + _OFFSET)
+
+
+@dataclass(frozen=True)
+class Plain:
+    """SQL over one column of the table `raw`."""
+
+    test: str
+    """Whether a cell is in this spelling."""
+    value: str
+    """What to cast, if it is."""
+    instant: str = ""
+    """For a moment with an offset, its TIMESTAMPTZ."""
+
+
+def plain_numbers(cell: str, sample: Sequence[str], told_mark: str | None) -> Plain:
+    proven = marks(map(parse_number, sample)) | ({told_mark} if told_mark else set())
+    if proven == {","}:
+        return Plain(_matches(cell, r"-?\d{1,15}(,\d+)?"), f"replace({cell}, ',', '.')")
+    # Until the point is proven, 1.234 may be a thousand and more.
+    decimals = r"\d+" if proven == {"."} else r"\d\d?|\d{4,}"
+    return Plain(_matches(cell, rf"-?\d{{1,15}}(\.({decimals}))?"), cell)
+
+
+def plain_moments(cell: str, sample: Sequence[str]) -> Plain:
+    if any(map(_STAMPED.fullmatch, sample)):
+        instant = f"try_cast({cell} AS TIMESTAMPTZ)"
+        test = f"{_matches(cell, _STAMPED.pattern)} AND {instant} IS NOT NULL"
+        return Plain(test, f"regexp_replace({cell}, '{_OFFSET}$', '')", instant)
+    test = f"{_matches(cell, f'{_DAY}({_CLOCK})?')} AND try_cast({cell} AS TIMESTAMP) IS NOT NULL"
+    return Plain(test, cell)
+
+
+def _matches(cell: str, pattern: str) -> str:
+    return f"regexp_full_match({cell}, {literal(pattern)})"
