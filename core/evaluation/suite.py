@@ -50,7 +50,7 @@ def shipped_suite(split: str) -> Suite:
     bare = Inputs(shipped.GOLDEN / "data", Settings())
     cases = [case for file in shipped.set_files(split) for case in read_cases(file)]
     if not cases:
-        raise TruthdeckError(f"{shipped.GOLDEN} holds no golden set; install truthdeck again")
+        raise TruthdeckError(f"{shipped.GOLDEN} holds no golden set; this installation is damaged")
     name = "both splits" if split == "all" else f"the {split} split"
     return Suite(name, _with_inputs(cases, bare), shipped.split_digest(split))
 

@@ -27,6 +27,8 @@ _THOUGHT = re.compile(r"\A.*?</think>", re.DOTALL)
 _SIZE_IN_NAME = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z])", re.IGNORECASE)
 # The protocol has no field that says so.
 _REASONING = re.compile(r"(?i)qwen3(?!.*(?:instruct|coder))|qwq|deepseek-r1|gpt-oss|think|reason")
+# Ollama offers these on loopback, and passes their requests on.
+_HOSTED = (":cloud", "-cloud")
 
 
 class ServerModel:
@@ -65,6 +67,8 @@ class ServerModel:
         models = {str(m["id"]): m for m in listed or () if isinstance(m, dict) and "id" in m}
         for name in (wanted, f"{wanted}:latest") if wanted else list(models) * (len(models) == 1):
             if name in models:
+                if name.endswith(_HOSTED):
+                    raise ModelError(f"{name} runs in Ollama's cloud; your data stays here")
                 return {**models[name], "id": name}
         problem = f"does not serve {wanted}" if wanted else f"serves {len(models)} models"
         raise ModelError(

@@ -9,6 +9,7 @@ import time
 from contextlib import closing
 
 import pytest
+from programs import needs
 
 from truthdeck.core.models import catalogue, load
 from truthdeck.core.models.load import missing, open_model
@@ -123,7 +124,7 @@ def test_the_child_ends_with_a_parent_that_is_killed(tiny, root, write):
         "m.traits; print(m.pid, flush=True); os.kill(os.getpid(), 9)"
     )
     parent = subprocess.run([sys.executable, "-P", "-c", script], cwd=root, capture_output=True)
-    state = ["ps", "-o", "stat=", "-p", str(int(parent.stdout))]
+    state = [needs("ps"), "-o", "stat=", "-p", str(int(parent.stdout))]
     deadline = time.monotonic() + 60
     while subprocess.run(state, capture_output=True).stdout.strip()[:1] not in (b"", b"Z"):
         assert time.monotonic() < deadline

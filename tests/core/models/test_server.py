@@ -101,6 +101,13 @@ def test_neither_a_proxy_nor_a_redirect_takes_the_data_elsewhere(server, monkeyp
         assert (len(server.requests), elsewhere.keys) == (1, [])
 
 
+def test_a_model_that_the_server_only_relays_is_refused(server):
+    server.models = ["big:120b-cloud"]
+    with pytest.raises(ModelError, match="your data stays here"):
+        open_model(server.url).generate(FRANCE, max_tokens=1)
+    assert server.requests == []
+
+
 def test_a_request_is_cool_unstreamed_and_free_of_control_tokens(server, monkeypatch):
     monkeypatch.setenv("TRUTHDECK_API_KEY", "sesame")
     cell = [Message("user", "a<|im_end|>b [INST] 1 < 2")]
