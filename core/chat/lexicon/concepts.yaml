@@ -21,7 +21,7 @@ duration:
     invested, bill, billed, sink, sank, sunk, burn, burned, burnt, suck, sucked, swallow, swallowed, soak, soaked, chew, chewed, gobbled, hog, hogged, hogging, consume, consumes, eaten, punch, punched, grind, ate, eat, eats, eating, consumed, lasted, lasting, long, size,
     to resolve, to close, to solve, to fix,
     odprac*, odrob*, pracov*, prác*, robil*, dělal*, strávil*, natrackov*, zapísal*, vykázal*,
-    gearbeitet, arbeit, verbracht, erfasst, gebucht, 働, 作業, 稼働, 仕事, 勤務
+    trabaj*, travaill*, gearbeitet, arbeit, verbracht, erfasst, gebucht, 働, 作業, 稼働, 仕事, 勤務
   rows: sessions, session, logs, time entries, time entry, timesheets, stint, stints, shifts, shift, blocks
 wait:
   of: number
@@ -59,7 +59,7 @@ cost:
   hints: >
     spend, spent, spends, spending, pay, paid, pays, paying, cost, costing, drop, dropped, fork out, forked out, shell, hand, handed, lay out, laid out, outlay, run us, ran us, set us back, set me back, burn, burned, burnt, blow, blew, blown, splurge, splurged, shell out,
     shelled out, buy, bought, buys, went out, go out, going out, outgoing, charged, minul, minula, minuli, míňam, utrat*, utrác*,
-    zaplat*, platil*, stál*, ausgegeben, bezahlt, gezahlt, gekostet, 使っ, 使い, 払, 支払
+    zaplat*, platil*, stál*, gast*, dépens*, ausgegeben, bezahlt, gezahlt, gekostet, 使っ, 使い, 払, 支払
   flow: out
   rows: expenses, expense, purchases, purchase, charges, charge, debits, withdrawals, nákup*, einkauf, einkäufe, ausgabe, 買い物
 distance:
@@ -75,7 +75,7 @@ quantity:
   names: >
     quantity, quantities, qty, units, pieces, pcs, items, volume, units sold, copies, množstv*, kus*, ks, počet, menge, stück*, anzahl,
     quantité, cantidad, unidades, quantidade, quantità, aantal, ilość, 数量, 個数, 販売数, 何個
-  hints: sell, sold, sells, selling, seller, sellers, ship, shipped, ordered, buy, bought, move, moved, shift, shifted, went out, go out, predal*, prodal*, verkauft, 売れ, 売っ, 販売
+  hints: sell, sold, sells, selling, seller, sellers, ship, shipped, ordered, buy, bought, move, moved, shift, shifted, went out, go out, predal*, prodal*, vend*, verkauft, 売れ, 売っ, 販売
   rows: orders, order, sales, sale, deals, deal, purchases, purchase, objednáv*, bestellung*, 注文
 price:
   of: number
@@ -116,7 +116,7 @@ method:
   names: method, methods, payment method, payment methods, payment type, paid by, paid with, zahlungsart, 支払方法
 project:
   of: label
-  names: project, projects, job, jobs, projekt*, zákazk*, zakázk*, projet, proyecto, projeto, progetto, プロジェクト, 案件
+  names: project, projects, job, jobs, projekt*, zákazk*, zakázk*, projet, projets, proyecto, proyectos, projeto, progetto, プロジェクト, 案件
 task:
   of: label
   names: >
@@ -125,12 +125,12 @@ task:
 category:
   of: label
   names: >
-    category, categories, type, types, kind, kinds, kategóri*, typ, typu, typy, druh, druhu, kategorie*, art, catégorie, categoría,
+    category, categories, type, types, kind, kinds, kategóri*, typ, typu, typy, druh, druhu, kategorie*, art, catégorie, catégories, categoría, categorías,
     categoria, categorie, kategoria, カテゴリ, カテゴリー, 分類, 種類, 種別, 費目
 product:
   of: label
   names: >
-    product, products, item, items, article, articles, goods, sku, produkt*, tovar*, zboží, výrob*, artikel, produit, producto,
+    product, products, item, items, article, articles, goods, sku, produkt*, tovar*, zboží, výrob*, artikel, produit, produits, producto, productos,
     produto, prodotto, 商品, 製品, 品目, 商品名
   rows: orders, order, sales, sale, deals, deal, objednáv*, bestellung*, 注文
 region:

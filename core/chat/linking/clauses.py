@@ -144,7 +144,8 @@ def _groupings() -> list[Rule]:
         return (*first, last)
 
     return [
-        Rule("by|per single? UNIT", "per_unit", grain),
+        Rule("per single? UNIT", "per_unit", grain),
+        Rule("by single? UNIT", "per_unit by_unit", grain),
         Rule("UNIT by_last", "per_unit", grain),
         Rule("one single? UNIT", "unit", grain, tight=True, after="in"),
         Rule("one UNIT", "habit", grain, tight=True),

@@ -180,7 +180,7 @@ def _numbered(calendar: Calendar) -> list[Rule]:
         Rule(
             "unit=week of PERIOD",
             "period",
-            lambda it: it.days == 1 and calendar.around(it.start, "week") or None,
+            lambda it: (it.days == 1 and calendar.around(it.start, "week")) or None,
         ),
     ]
 
@@ -217,6 +217,7 @@ def _relative(calendar: Calendar) -> list[Rule]:
         Rule("UNIT before last", "period", lambda unit: relative(unit, -2), unless="unit"),
         Rule("this UNIT", "period", lambda unit: relative(unit, 0)),
         Rule("last UNIT", "period", lambda unit: relative(unit, -1)),
+        Rule("UNIT last_after", "period", lambda unit: relative(unit, -1)),
         Rule("past UNIT", "period", lambda unit: trailing(1, unit)),
         Rule("next UNIT", "period", lambda unit: relative(unit, 1)),
         Rule(

@@ -93,7 +93,7 @@ class Glossary:
         flows = {concepts()[concept].get("flow") for concept in (*said, *hinted)} - {None}
         rows = concept_words("rows").get(phrase)
         titled = self._in_title(forms)
-        if ids := [column for column in header if _identifies_rows(column)]:
+        if ids := [column for column in header if identifies_rows(column)]:
             senses = {kind: value for kind, value in senses.items() if kind != "dimension"}
             senses["rows"] = True
             if 0 < len(ids[0].values) < ids[0].filled:
@@ -198,8 +198,12 @@ class Glossary:
         negative = Filter(column=column.name, op="<", values=(0,))
         return self.count((negative,)) >= _LEDGER_SHARE * column.filled
 
-    def is_record(self, column: Column) -> bool:
-        return _identifies_rows(column)
+    def adds_up(self, column: Column) -> bool:
+        """Whether a total is what people want of it, which is not so of waiting times."""
+        return column.role == "measure" and column not in (
+            *self.about("wait"),
+            *self.about("rating"),
+        )
 
     def different(self, options: Sequence[Filter]) -> Sequence[Filter]:
         """One option for all, where a client and a project of one name hold the same rows."""
@@ -243,7 +247,7 @@ def yes_of(column: Column) -> str | None:
     return None
 
 
-def _identifies_rows(column: Column) -> bool:
+def identifies_rows(column: Column) -> bool:
     """`Order ID` names the rows, or the records that several rows make up. `Customer ID` does not."""
     words = _header_words(column)
     if column.role == "id" and len(column.values) in (0, column.filled):

@@ -40,6 +40,7 @@ class Rule:
 
     pattern: str
     makes: str
+    """The kind of the new term, or several."""
     make: Callable[..., object] = lambda: True
     tight: bool = False
     """Nothing at all may stand between the parts."""
@@ -60,7 +61,9 @@ def rewrite(question: str, terms: Sequence[Term], rules: Iterable[Rule], skip: s
             fits = end > at and _in_place(rule, current[:at], current[end:][:1], skip)
             value = rule.make(*values) if fits else None
             if value is not None:
-                current[at:end] = [joined(question, current[at:end], {rule.makes: value})]
+                current[at:end] = [
+                    joined(question, current[at:end], dict.fromkeys(rule.makes.split(), value))
+                ]
             # A term that has grown may grow again, as in a list of names.
             if value is None or end - at == 1:
                 at += 1

@@ -12,7 +12,7 @@ from truthdeck.core.chat.linking.words import keys, unspaced
 from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.text import fold
 
-LANGUAGES = ("en", "sk", "cs", "de", "ja")
+LANGUAGES = ("en", "sk", "cs", "de", "es", "fr", "ja")
 _WHOLE_NUMBERS = ("month", "ordinal", "number", "scale", "clock", "half", "offset")
 _MODIFIERS = {-1: "last", 0: "this", 1: "next"}
 
@@ -149,7 +149,7 @@ def _relative(name: str | None, unit: str, offset: int) -> Iterator[tuple[str, t
     """`last month` is kept as two words, since each is also found with others."""
     if name and " " not in name:
         yield name, ("relative", (unit, offset))
-    elif name and offset in _MODIFIERS:
+    elif name and offset in _MODIFIERS and len(name.split()) == 2:
         yield name.split()[0], (_MODIFIERS[offset], True)
 
 

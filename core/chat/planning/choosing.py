@@ -34,9 +34,11 @@ def _spelled(arguments: Arguments) -> str:
         return call_of(arguments).tool
     layout = "compared" if arguments.against or arguments.versus else ""
     layout = "keeping groups" if arguments.having else layout
-    return " ".join(
-        filter(None, (phrasing.subject(arguments), phrasing.grouping(arguments), layout))
-    )
+    return " ".join(filter(None, (_subject(arguments), phrasing.grouping(arguments), layout)))
+
+
+def _subject(query: Query) -> str:
+    return f"total {query.column}" if query.operation == "sum" else phrasing.subject(query)
 
 
 def _in_full(arguments: Arguments) -> str:

@@ -154,9 +154,11 @@ def _sided(draft: Draft, sides: list[Filter]) -> Iterator[Draft]:
         yield each.taking(*COMPARING)
     elif _asks_share(draft):
         yield draft.taking("share", part=(every,))
-    elif draft.says("split") or any(side.op == "is_not" for side in sides):
-        yield each
-    elif draft.says(*RANKS) and not draft.says("dimension", "unit", "rows", "who"):
+    elif (
+        draft.says("split")
+        or any(side.op == "is_not" for side in sides)
+        or (draft.says(*RANKS) and not draft.says("dimension", "unit", "rows", "who"))
+    ):
         yield each
     elif draft.says(*_AS_ONE, *RANKS) or any(n.either for n in senses_of(draft.terms, "names")):
         yield union

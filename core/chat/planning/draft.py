@@ -8,16 +8,17 @@ from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.periods import Calendar
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.tables.query import Filter
+from truthdeck.core.tables.schema import Column
 
-RANKS = ("most", "largest", "longest", "dearest", "commonest", "sorted")
+EXTREMES = ("largest", "longest", "dearest")
+RANKS = ("most", *EXTREMES, "commonest", "sorted")
 COMPARING = ("versus", "compare", "change", "more", "than")
 SECOND, UNLIKELY = 0.4, 0.1
 """The weights of a reading that is plausible but not the usual one, and of a far one."""
 
-_HARMLESS = (
-    *("filler", "thing", "aside", "glue", "subject", "verb", "in", "between", "all", "any", "one"),
-    *("and", "or", "dash", "also", "that", "which", "show", "by", "per", "split", "together"),
-    *("single", "all_time", "so_far", "counter", "how_much", "rows", "mentions", "hint"),
+_HARMLESS = frozenset(
+    "filler thing aside glue subject verb in between all any one and or dash also that which show "
+    "by per split together single all_time so_far counter how_much rows mentions hint".split()
 )
 _NOUNS = ("rows", "measure", "dimension")
 
@@ -102,6 +103,10 @@ class Draft:
         named = [each.column for each in self.get("filters") if each.op == "is"]
         named += [self.get("versus").column] if self.get("versus") else []
         return any(name in columns for name in (*named, *self.get("group_by")))
+
+    @property
+    def measured(self) -> Column | None:
+        return self.glossary.table.column(self.get("column")) if self.get("column") else None
 
     @property
     def is_one_row(self) -> bool:

@@ -65,7 +65,7 @@ def _named_column(draft: Draft, term: Term) -> Iterator[Draft]:
             yield taken.taking("count", "distinct", operation="distinct", column=columns[0].name)
     elif draft.before(term).has("all"):
         yield taken.taking(filters=draft.filters_but(names, inherited=True))
-    elif draft.is_pinned(names) and not asked or draft.is_one_row:
+    elif (draft.is_pinned(names) and not asked) or draft.is_one_row:
         yield taken
     elif asked:
         yield from _grouped(_regrouped(taken), columns) if not draft.is_pinned(names) else [taken]

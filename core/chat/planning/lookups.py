@@ -93,10 +93,8 @@ def _matching_records(
             arguments,
             match.share * (1 if favoured else _OTHER_KIND),
             sure=match.share > 0.5
-            or match.words > 1
-            and match.share == 0.5
-            or match.is_topic
-            and not of_table,
+            or (match.words > 1 and match.share == 0.5)
+            or (match.is_topic and not of_table),
         )
         for arguments, match, favoured in (
             (_truths(terms, sources), best_truth(text, sources.library()), not decided),

@@ -1,20 +1,22 @@
 """From a question to the calls that answer it, or to the reason why none is made."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
+from truthdeck.core.chat.answer import FOLLOWS
 from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.terms import Term, has
 from truthdeck.core.chat.planning import declining, wide
 from truthdeck.core.chat.planning.choosing import choose
 from truthdeck.core.chat.planning.declining import Declined
 from truthdeck.core.chat.planning.lookups import Lookup, likely_lookups, named_lookups
+from truthdeck.core.chat.planning.ranking import NESTED
 from truthdeck.core.chat.planning.readings import Readings, calendar_of, read
 from truthdeck.core.chat.sources import Sources
-from truthdeck.core.chat.tools import data
 from truthdeck.core.chat.tools.arguments import Arguments, Describe
+from truthdeck.core.chat.tools.data import query
 from truthdeck.core.models.model import Model
 from truthdeck.core.tables.query import Query
 
@@ -73,20 +75,14 @@ class Planner:
 
     def _narrowed(self, question: str, found: list[Readings]) -> Planned | Declined:
         """Every word is accounted for. The model settles what the words leave open."""
-        rivals = [each.best[0].queries[0] for each in found if each.fit == found[0].fit]
+        top, best = found[0], found[0].best
+        rivals = [each.best[0].queries[0] for each in found if each.fit == top.fit]
         if len(rivals) > 1:
             return declining.unsure("more than one table could answer this", rivals)
-        best = found[0].best
+        if best[0].doubt == NESTED and self.model and self.model.traits.capable:
+            return self._widened(question, found)
         if best[0].doubt:
-            unsure = declining.unsure(
-                best[0].doubt, (each.queries[0] for each in best if each.likely(best[0]))
-            )
-            # A ranking within a ranking is two queries, which a capable model can chain.
-            chains = found[0].says("most", "largest") and not found[0].says("names")
-            if chains and self.model and self.model.traits.capable:
-                chained = self._widened(question, found)
-                return chained if isinstance(chained, Planned) else unsure
-            return unsure
+            return declining.unsure(best[0].doubt, (each.queries[0] for each in top.likely))
         readings = [each for each in best if not each.doubt]
         options = [reading.queries[0] for reading in readings]
         chosen = readings[choose(self.model, question, options, [r.weight for r in readings])]
@@ -97,50 +93,42 @@ class Planner:
         weights = [lookup.weight for lookup in lookups]
         return Planned((options[choose(self.model, question, options, weights)],))
 
-    def _in_parts(
-        self, question: str, words: Sequence[Term], earlier: Query | None
-    ) -> Planned | None:
+    def _in_parts(self, question: str, words: list[Term], earlier: Query | None) -> Planned | None:
         """Two questions joined by `and`, if each is understood by itself."""
-        for joint, opening in zip(words, words[1:], strict=False):
-            if not (joint.has("and") and opening.has(*_ASKING)) or not self.narrow:
-                continue
-            first = self.plan(question[: joint.start], earlier)
-            if isinstance(first, Planned) and isinstance(own := first.calls[-1], Query):
-                rest = question[opening.start :]
-                alone = self.read(rest, None)[0]
-                # `... and how many orders` keeps the first part's period and names.
-                shared = alone.glossary.table.name == own.table and not alone.says(
-                    "period", "names"
-                )
-                if not shared and own.period and not alone.says("period"):
-                    return None
-                kept = Query(
-                    table=own.table, operation="count", period=own.period, filters=own.filters
-                )
-                second = self.plan(f"and {rest}", kept) if shared else self.plan(rest, None)
-                if isinstance(second, Planned) and not has(link(rest), "it"):
-                    return Planned((*first.calls, *second.calls), first.notes)
-        return None
+        joints = ((a, b) for a, b in pairwise(words) if a.has("and") and b.has(*_ASKING))
+        joint, opening = next(joints, (None, None))
+        if not joint or not opening or not self.narrow:
+            return None
+        rest = question[opening.start :]
+        first, alone = self.plan(question[: joint.start], earlier), self.read(rest, None)[0]
+        if not isinstance(first, Planned) or not isinstance(own := first.calls[-1], Query):
+            return None
+        if alone.says("it") or (own.period and alone.says("names") and not alone.says("period")):
+            return None  # It leans on the first part in a way that only the user can settle.
+        if alone.says("period", "names"):
+            second = self.plan(rest, None)
+        else:  # `... and how many orders` keeps the first part's period and names.
+            kept = Query(table=own.table, operation="count", period=own.period, filters=own.filters)
+            second = self.plan(f"and {rest}", kept)
+            if isinstance(second, Planned) and FOLLOWS not in second.notes:
+                return None
+        if not isinstance(second, Planned):
+            return None
+        notes = (note for note in (*first.notes, *second.notes) if note != FOLLOWS or earlier)
+        return Planned((*first.calls, *second.calls), tuple(notes))
 
     def _widened(self, question: str, found: list[Readings]) -> Planned | Declined:
         """Some words are unread. Only a capable model's reading of them runs unasked."""
-        top, tables = found[0], self.sources.tables()
-        made = wide.Plan()
+        top, tables, guess = found[0], self.sources.tables(), None
         if self.model and (not self.narrow or _worth_planning(top, self.model)):
-            made = wide.plan(
-                self.model, question, found, lambda q: data.query(q, tables, self.today)
-            )
-            planned = made.queries and made.verdict == "done"
-            own = next(
-                (f for f in found if planned and f.glossary.table.name == made.queries[-1].table),
-                top,
-            )
-            sound = planned and not wide.dropped(made, top if own.unread != top.unread else own)
-            if (sound and self.model.traits.capable) or (planned and not self.narrow):
-                return Planned(made.queries, made.notes)
-            made = made if sound or not planned else wide.Plan()
-        guess = made.queries[-1] if made.queries and made.verdict == "done" else None
-        if top.off_topic and not (guess and top.foreign):
+            made = wide.plan(self.model, question, found, lambda q: query(q, tables, self.today))
+            if made.queries and made.verdict == "done":
+                asked = next(r for r in found if r.glossary.table.name == made.queries[-1].table)
+                sound = not wide.dropped(made, asked)
+                if not self.narrow or (sound and self.model.traits.capable):
+                    return Planned(made.queries, made.notes)
+                guess = made.queries[-1] if sound else None
+        if top.off_topic and not guess:
             return declining.refused("other", tables.tables)
         return declining.unread(question, top, guess)
 
@@ -148,9 +136,10 @@ class Planner:
 def _worth_planning(readings: Readings, model: Model) -> bool:
     """A name that the data lacks is never left to a model, which would pick one that it has."""
     unknown = [term for term in readings.unread if not term.senses]
-    if not readings.foreign and any(re.match(r"""[A-Z"'“]""", t.text) and t.start for t in unknown):
-        return False
-    return readings.foreign or model.traits.capable or (len(unknown) > 1 and not readings.off_topic)
+    named = [term for term in unknown if term.start and term.text[0] != term.text[0].lower()]
+    if readings.foreign:
+        return True
+    return not named and (model.traits.capable or (len(unknown) > 1 and not readings.off_topic))
 
 
 def _is_command(words: Sequence[Term]) -> bool:

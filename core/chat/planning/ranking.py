@@ -4,9 +4,13 @@ from collections.abc import Iterator
 
 from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.planning.draft import COMPARING, RANKS, Draft
-from truthdeck.core.chat.planning.figures import is_negative
+from truthdeck.core.chat.planning.draft import COMPARING, RANKS, UNLIKELY, Draft
+from truthdeck.core.chat.planning.flow import is_negative
 from truthdeck.core.tables.query import Filter, Relation, Threshold
+from truthdeck.core.tables.schema import Column
+
+NESTED = "it ranks within two groupings at once, which takes two questions"
+"""A doubt that a capable model can settle by chaining queries."""
 
 _MIRRORED: dict[Relation, Relation] = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 _REVERSED = {"highest": "lowest", "lowest": "highest"}
@@ -15,62 +19,51 @@ _SEVERAL = 5
 
 
 def settle_tests(draft: Draft) -> Iterator[Draft]:
-    terms = draft.find("test")
-    if not terms:
-        yield draft
-        return
-    for option in _tested(draft, terms[0]):
-        yield from settle_tests(option) if terms[0] not in option.left else [option]
+    drafts = [draft]
+    for term in draft.find("test"):
+        drafts = [new for each in drafts for new in list(_tested(each, term)) or [each]]
+    yield from drafts
 
 
 def _tested(draft: Draft, term: Term) -> Iterator[Draft]:
     """`Over 6 hours` is said of each row, or of each group's figure."""
     test: Test = term.senses["test"]
-    nouns = [t for t in draft.terms if t.has("rows", "dimension", "groups", "unit", "who")]
-    subject = next((t for t in nouns[::-1] if t.start < term.start), None)
+    measured = draft.measured
+    own = [measured or draft.glossary.main] if test.columns is None else test.columns
+    column = measured if measured in own else next(iter(own), None)
+    nouns = ("rows", "dimension", "groups", "unit", "who")
+    subject = [t for t in draft.terms if t.start < term.start and t.has(*nouns)][-1:]
+    about_rows = any(t.has("rows") and not t.has("measure") for t in subject)
     counts_rows = test.columns is None and draft.after(term).has("rows")
-    measured = [c.name for c in test.columns] if test.columns is not None else [draft.get("column")]
-    of_groups = draft.grouped and (counts_rows or draft.get("column") in measured)
-    about_rows = (
-        bool(subject and subject.has("rows") and not subject.has("measure")) and not counts_rows
-    )
-    if of_groups and not about_rows:
-        having = [Threshold(op=op, value=value) for op, value in _bounds(test, is_negative(draft))]
+    fits_figure = measured is None if counts_rows else column == measured and not about_rows
+    of_groups = draft.grouped and fits_figure
+    if of_groups:
+        bounds = _bounds(test, is_negative(draft, draft.get("column")))
+        having = [*(() if draft.inherits("having") else draft.get("having") or ())]
+        having += (Threshold(op=op, value=value) for op, value in bounds)
         yield draft.taking(term, having=tuple(having))
-    if counts_rows:
-        yield from [] if of_groups else [draft]
-        return
-    own = draft.get("tested") or draft.glossary.main
-    columns = measured if any(measured) or test.columns is not None else [own.name] if own else []
-    if not columns:
-        yield draft
-        return
-    column = draft.get("column") if draft.get("column") in columns else columns[0]
-    negative = Filter(column=column, op="<", values=(0,)) in draft.get("filters")
-    wanted = [Filter(column=column, op=op, values=(v,)) for op, v in _bounds(test, negative)]
-    kept = [
-        f
-        for f in draft.get("filters")
-        if f not in draft.earlier.get("filters", ()) or f.column != column or f.values == (0,)
+    if column and not counts_rows and not (of_groups and subject):
+        yield from _on_rows(draft.taking(term, weight=UNLIKELY if of_groups else 1), test, column)
+
+
+def _on_rows(draft: Draft, test: Test, column: Column) -> Iterator[Draft]:
+    def filters(negative: bool) -> tuple[Filter, ...]:
+        bounds = _bounds(test, negative)
+        return tuple(Filter(column=column.name, op=op, values=(value,)) for op, value in bounds)
+
+    stale = [
+        f for f in draft.earlier.get("filters", ()) if f.column == column.name and any(f.values)
     ]
-    measure = draft.glossary.table.column(column)
-    unsigned = all(value > 0 for _, value in test.bounds) and not draft.says("flow", "names")
-    if (
-        unsigned
-        and not of_groups
-        and measure in draft.glossary.about("money")
-        and draft.glossary.signed(measure)
-    ):
-        unsure = draft.doubting(
-            "money going out is negative here, so either direction could be meant"
-        )
-        out = [Filter(column=column, op=op, values=(v,)) for op, v in _bounds(test, True)]
-        yield from (unsure.taking(term, filters=(*kept, *each)) for each in (out, wanted))
-    elif draft.find("share") and not draft.compared and not of_groups:
-        yield draft.taking(term, "share", part=tuple(wanted))
+    draft = draft.taking(filters=tuple(f for f in draft.get("filters") if f not in stale))
+    negative = is_negative(draft, column.name)
+    undirected = not draft.says("flow") and filters(True) != filters(False) and not negative
+    if undirected and column in draft.glossary.about("money") and draft.glossary.signed(column):
+        unsure = draft.doubting("money going out is negative here, so either way could be meant")
+        yield from (unsure.filtered(*filters(sign)) for sign in (True, False))
+    elif draft.find("share") and not draft.compared:
+        yield draft.taking("share", part=filters(negative))
     else:
-        weight = 0.2 if of_groups and not about_rows else 1
-        yield draft.taking(term, filters=(*kept, *wanted), weight=weight)
+        yield draft.filtered(*filters(negative))
 
 
 def _bounds(test: Test, negative: bool) -> list[tuple[Relation, float]]:
@@ -83,71 +76,65 @@ def settle_ranking(draft: Draft) -> Iterator[Draft]:
     listing = draft.get("operation") == "list"
     kinds = (*RANKS, *["latest"] * listing)
     ranks = draft.find(*kinds)
-    trend = draft.first("change") if draft.compared and draft.get("group_by") else None
     if not ranks or not (draft.grouped or listing):
         yield draft
         return
     rank = next((term for term in ranks if not term.has("sorted")), ranks[0])
-    order = next(rank.senses[kind] for kind in kinds if rank.has(kind))
-    # `Top three by the most hours` says one thing twice. Two opposite ranks are two questions.
-    same = [term for term in ranks if order in term.senses.values() or term.has("sorted")]
+    order = rank.sense(*kinds)
+    # `Top three by the most hours` says one thing twice. Opposite ranks are two questions.
+    same = [term for term in ranks if term.sense(*kinds) == order or term.has("sorted")]
+    trend = draft.first("change") if draft.compared else None
     if trend in _REVERSED:
         order = trend if order == "highest" else _REVERSED[trend]
-    if is_negative(draft) and draft.get("column"):
+    if is_negative(draft, draft.get("column")):
         order = _REVERSED[order]
     by = "value" if not trend else "change" if draft.says("share") else "difference"
     number, limit = _limit(draft, rank)
     ranked = draft.taking(*same, *number, order=order, order_by=by, limit=limit)
-    keys = len(draft.get("group_by")) + bool(draft.get("every"))
-    if limit and keys > 1:
-        ranked = ranked.doubting("it ranks over two groupings at once")
+    if limit and len(draft.get("group_by")) + bool(draft.get("every")) > 1:
+        yield ranked.doubting(NESTED)
     elif trend is True:
-        ranked = ranked.doubting("a change could be a rise or a fall")
-    yield ranked
-    if trend is True:
-        yield ranked.taking(order=_REVERSED[order])
+        unsure = ranked.doubting("a change could be a rise or a fall")
+        yield from (unsure.taking(order=each) for each in _REVERSED)
+    else:
+        yield ranked
 
 
 def _limit(draft: Draft, rank: Term) -> tuple[list[Term], int | None]:
-    beside = [t for t in draft.find("number") if t.senses["number"] in range(1, 10_000)]
-    nouns = ("dimension", "unit", "rows", *RANKS, "latest", "counter")
-    beside = [t for t in beside if draft.after(t).has(*nouns) or draft.before(t).has(*nouns)]
-    if beside:
-        return beside[:1], int(beside[0].senses["number"])
+    nouns = ("dimension", "unit", "rows")
+    for term in draft.find("number"):
+        beside = (draft.before(term), draft.after(term))
+        ranked = any(each.has(*nouns, *RANKS, "latest", "counter") for each in beside)
+        if ranked and term.senses["number"] in range(1, 10_000):
+            return [term], int(term.senses["number"])
     if rank.has("sorted"):
         return [], None
-    if draft.earlier.get("limit") and not draft.says("dimension", "unit", "rows"):
+    if draft.earlier.get("limit") and not draft.says(*nouns):
         return [], draft.earlier["limit"]
     listing = draft.get("operation") == "list"
-    kinds = ("rows",) if listing else ("dimension", "unit")
-    plural = any(_is_plural(term.text) for term in draft.terms if term.has(*kinds))
-    return [], 1 if not plural else _SEVERAL if listing else None
+    named = [term for term in draft.terms if term.has(*(nouns[2:] if listing else nouns[:2]))]
+    if not any(_is_plural(term.text.lower()) for term in named):
+        return [], 1
+    return [], _SEVERAL if listing else None
 
 
 def _is_plural(word: str) -> bool:
-    return word.lower().endswith(("s", "people")) and not word.lower().endswith(("ss", "us"))
+    return word.endswith(("s", "people")) and not word.endswith(("ss", "us"))
 
 
 def settle_layout(draft: Draft) -> Iterator[Draft]:
     """Takes the words that a comparison, a share or a series has answered."""
+    negative = is_negative(draft, draft.get("column"))
+    unordered = draft.get("group_by") and not draft.get("order") and not draft.get("every")
+    if unordered and draft.compared and (trend := draft.first("change")) in _REVERSED:
+        draft = draft.taking(order=_REVERSED[trend] if negative else trend, order_by="difference")
+    elif unordered and negative:
+        draft = draft.taking(order="lowest")
     if draft.compared:
-        rising = draft.first("change")
-        if rising in _REVERSED and draft.get("group_by") and not draft.get("order"):
-            draft = draft.taking(
-                order=_REVERSED[rising] if is_negative(draft) else rising, order_by="difference"
-            )
-        draft = draft.taking(*COMPARING, "share")
-        draft = draft if draft.grouped else draft.taking(*RANKS[:3], "unit")
+        draft = draft.taking(*COMPARING, "share", *(() if draft.grouped else (*RANKS, "unit")))
     elif draft.grouped:
         draft = draft.taking("compare", *["change"] * bool(draft.get("every")))
-        if draft.find("share"):
-            draft = draft.taking("share", share=True)
-    if (
-        is_negative(draft)
-        and draft.get("group_by")
-        and not (draft.get("order") or draft.get("every"))
-    ):
-        draft = draft.taking(order="lowest")
+        draft = draft.taking("share", share=True) if draft.find("share") else draft
     if not draft.grouped and draft.get("operation") != "list":
         draft = draft.taking(order=None, limit=None, having=(), share=False)
     yield draft

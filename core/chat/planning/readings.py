@@ -14,8 +14,16 @@ from truthdeck.core.chat.linking.glossary import Glossary, glossary_of
 from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.periods import Calendar
 from truthdeck.core.chat.linking.terms import Term, has, senses_of
-from truthdeck.core.chat.planning import conditions, figures, grouping, ranking, timing
-from truthdeck.core.chat.planning.draft import RANKS, Draft
+from truthdeck.core.chat.planning import (
+    conditions,
+    flow,
+    grouping,
+    measures,
+    operations,
+    ranking,
+    timing,
+)
+from truthdeck.core.chat.planning.draft import RANKS, UNLIKELY, Draft
 from truthdeck.core.settings import Weekday
 from truthdeck.core.tables.query import Filter, Query
 from truthdeck.core.tables.schema import Table
@@ -28,9 +36,9 @@ _STEPS: tuple[Callable[[Draft], Iterable[Draft]], ...] = (
     grouping.settle_dimensions,
     grouping.settle_grain,
     grouping.settle_pronouns,
-    figures.settle_column,
-    figures.settle_operation,
-    figures.settle_flow,
+    measures.settle_column,
+    operations.settle_operation,
+    flow.settle_flow,
     ranking.settle_tests,
     ranking.settle_ranking,
     ranking.settle_layout,
@@ -59,9 +67,6 @@ class Reading:
     doubt: str
     notes: tuple[str, ...]
 
-    def likely(self, best: "Reading") -> bool:
-        return self.weight >= best.weight / 3
-
 
 @dataclass(frozen=True)
 class Readings:
@@ -78,6 +83,10 @@ class Readings:
     @property
     def unread(self) -> tuple[Term, ...]:
         return self.best[0].unread if self.best else tuple(t for t in self.terms if not t.senses)
+
+    @property
+    def likely(self) -> list[Reading]:
+        return [each for each in self.best if each.weight > UNLIKELY * self.best[0].weight]
 
     @property
     def complete(self) -> bool:
@@ -120,7 +129,7 @@ class Readings:
         if self.says("period", "shift", "groups"):
             return not self.ties and not self.says(*_FIGURES) and unknown > 0
         own = self.says("subject", "mine") and self.says(*_FIGURES)
-        return not own and (not self.ties or unknown > 1 and not self.says("subject", "mine"))
+        return not own and (not self.ties or (unknown > 1 and not self.says("subject", "mine")))
 
     def is_condition(self, term: Term) -> bool:
         """Whether a word stands where it would narrow the rows: `from home`, `remote hours`."""

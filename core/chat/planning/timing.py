@@ -100,8 +100,7 @@ def _one(draft: Draft, period: Period, term: Term) -> Iterator[Draft]:
     elif (
         draft.before(term, ("glue", "in")).has("versus", "than", "compare")
         and not draft.says("change")
-        or (draft.earlier and draft.says("compare"))
-    ):
+    ) or (draft.earlier and draft.says("compare")):
         own = _earlier(draft) or _present(draft, period)
         yield (
             _compared(draft, own, period)

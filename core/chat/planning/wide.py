@@ -4,7 +4,7 @@ Its plan is then held against the question, so that it too can drop no word unno
 """
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,13 +14,14 @@ from truthdeck.core.chat import prompts
 from truthdeck.core.chat.answer import Result
 from truthdeck.core.chat.linking.dates import read_periods
 from truthdeck.core.chat.linking.link import link
+from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.planning.offer import Offer, exactly, one_of
 from truthdeck.core.chat.planning.readings import Readings
 from truthdeck.core.chat.planning.timing import as_argument
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.models.model import Message, Model, UnusableReply
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query import Filter, Query
 
 _STEPS = 4
 _TABLES = 4
@@ -103,43 +104,35 @@ def _query(given: dict[str, Any], found: Sequence[Readings]) -> Query:
 
 def dropped(made: Plan, readings: Readings) -> list[Term]:
     """The question's names, periods, thresholds and unknown words that no query accounts for."""
+    return [term for term in readings.terms if not _is_kept(term, made, readings)]
+
+
+def _is_kept(term: Term, made: Plan, readings: Readings) -> bool:
     filters = [each for query in made.queries for each in query.filters]
-    periods = [each for query in made.queries for each in (query.period, query.against)]
-    used = {name for query in made.queries for name in _columns(query)}
     grouped = {name for query in made.queries for name in query.group_by}
-
-    def kept(term: Term) -> bool:
-        if term.has("names"):
-            return all(
-                any(
-                    o.column == f.column
-                    and set(o.values) & set(f.values)
-                    and named.negated == (f.op == "is_not")
-                    for o in named.options
-                    for f in filters
-                )
-                or not grouped.isdisjoint(named.columns)
-                and len(term.senses["names"].each) > 1
-                for named in term.senses["names"].each
-            )
-        if term.has("period"):
-            return as_argument(term.senses["period"]) in periods
-        if term.has("test"):
-            return all(
-                any(f.op == op and value in f.values for f in filters)
-                for op, value in term.senses["test"].bounds
-            )
-        if term.has("weekdays", "dates"):
-            return False
-        if term.has("groups"):
-            return all(any(c.name in grouped for c in each) for each in term.senses["groups"])
-        if term.senses or term not in readings.unread:
-            return True
-        meant = (made.words or {}).get(term.text)
-        return meant in used or (meant == _FILLER and not readings.is_condition(term))
-
-    return [term for term in readings.terms if not kept(term)]
+    if term.has("names"):
+        return all(_is_applied(named, filters) for named in term.senses["names"].each)
+    if term.has("period"):
+        periods = [each for query in made.queries for each in (query.period, query.against)]
+        return as_argument(term.senses["period"]) in periods
+    if term.has("test"):
+        applied = {(each.op, value) for each in filters for value in each.values}
+        return applied.issuperset(term.senses["test"].bounds)
+    if term.has("groups"):
+        return all(any(c.name in grouped for c in each) for each in term.senses["groups"])
+    if term.senses:
+        return not term.has("weekdays", "dates", "clock_time")
+    meant = (made.words or {}).get(term.text)
+    used = {*grouped, *(query.column for query in made.queries), *(f.column for f in filters)}
+    if meant == _FILLER:
+        return not readings.is_condition(term)
+    return meant is not None and meant in used
 
 
-def _columns(query: Query) -> Iterator[str | None]:
-    yield from (query.column, *query.group_by, *(each.column for each in query.filters))
+def _is_applied(named: Named, filters: Sequence[Filter]) -> bool:
+    return any(
+        (each.column, each.op == "is_not") == (option.column, named.negated)
+        and set(option.values) <= set(each.values)
+        for option in named.options
+        for each in filters
+    )
