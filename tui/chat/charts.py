@@ -1,6 +1,7 @@
 """Figures as bars and as columns. Both start from zero, so that lengths can be compared."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from textual.content import Content
 
@@ -32,12 +33,17 @@ def bars(values: Sequence[float | None], width: int) -> list[Content]:
 
 
 def columns(labels: Sequence[str], values: Sequence[float], peak: str, width: int) -> Content:
-    """A series of values from zero up, with `peak` at the top of the axis and its ends named."""
-    room = width - len(peak) - 2
-    step = max(min(room // len(values), _WIDEST_COLUMN), 1)
-    # Where there are more values than cells, a cell shows the highest of those that share it.
-    shared = -(-len(values) // max(room, 1))
-    heights = [max(values[at : at + shared]) for at in range(0, len(values), shared)]
+    """Values over the periods in `labels`, with `peak` atop the axis. A gap in time stays a gap."""
+    room = max(width - len(peak) - 2, 1)
+    places = [_place(label) for label in labels]
+    first_place = min(places)
+    periods = max(places) - first_place + 1
+    step = max(min(room // periods, _WIDEST_COLUMN), 1)
+    # Where there are more periods than cells, a cell shows the highest of those that share it.
+    heights = [0.0] * min(periods, room)
+    for place, value in zip(places, values, strict=True):
+        cell = (place - first_place) * len(heights) // periods
+        heights[cell] = max(heights[cell], value)
     top = max(heights) or 1
     eighths = [max(round(8 * _HEIGHT * value / top), 1) if value else 0 for value in heights]
     rows = []
@@ -49,3 +55,15 @@ def columns(labels: Sequence[str], values: Sequence[float], peak: str, width: in
     first, last = line(labels[0], MUTED), line(labels[-1], MUTED)
     length = max(step * len(heights) - (step > 1), first.cell_length + last.cell_length + 1)
     return lines(*rows, spread(first, last, min(length, room)).pad_left(len(peak) + 2))
+
+
+def _place(period: str) -> int:
+    """A number that grows by one from each day, week, month, quarter or year to the next."""
+    year, _, part = period.partition("-")
+    if "-" in part:
+        return date.fromisoformat(period).toordinal()
+    if part.startswith("W"):
+        return date.fromisoformat(period).toordinal() // 7
+    if part.startswith("Q"):
+        return 4 * int(year) + int(part[1:])
+    return 12 * int(year) + int(part) if part else int(year)

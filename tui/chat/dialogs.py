@@ -42,11 +42,11 @@ class AllRows(Dialog[None]):
     ]
     DEFAULT_CSS = "AllRows #heading { padding-left: 1; }"
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, table: Table) -> None:
         title = f"{counted(len(result.rows), 'row')}: {result.understood}"
         super().__init__(title, classes="-large")
         self._result = result
-        self._table = Table(result, result.rows)
+        self._table = table
         self._rows: RowList[int] = RowList(self._row, lambda index: index)
         self._heading_row = Drawn(id="heading")
         self._widths: list[int] = []

@@ -11,18 +11,17 @@ _MOST_LABELS = 30
 
 def example_questions(table: Table, today: date) -> Iterator[str]:
     measure = _measure(table)
+    whole = measure if measure.startswith("average ") else f"total {measure}"
     labels = sorted((c for c in table.labels if len(c.values) > 1), key=_awkwardness)
-    month = _latest_month(table, today)
+    grain, latest = _latest_period(table, today)
+    yield f"{measure} by {_spoken(labels[0])} {latest}".rstrip() if labels else whole
+    if latest:
+        yield f"{measure} {latest}, compared with the {grain} before"
+        yield f"{measure} by {grain}"
     if labels:
-        label = _spoken(labels[0])
-        yield f"{measure} by {label} {month}".rstrip()
-    else:
-        yield f"total {measure}"
-    if month:
-        yield f"{measure} {month}, compared with the month before"
-        yield f"{measure} by month"
-    if labels:
-        yield f"which {_spoken(labels[:2][-1])} has the most {measure}?"
+        other = next((c for c in labels[1:] if len(c.values) <= _MOST_LABELS), labels[0])
+        most = f"most {measure}" if measure in ("hours", "rows") else f"highest {whole}"
+        yield f"which {_spoken(other)} has the {most}?"
 
 
 def _spoken(column: Column) -> str:
@@ -32,7 +31,8 @@ def _spoken(column: Column) -> str:
 def _measure(table: Table) -> str:
     usable = [column for column in table.measures if not column.doubt]
     if not usable:
-        return "rows"
+        rate = next((c for c in table.columns if c.role == "rate" and not c.doubt), None)
+        return f"average {_spoken(rate)}" if rate else "rows"
     in_hours = [column for column in usable if column.unit == HOURS]
     return "hours" if in_hours == usable[:1] else _spoken(usable[0])
 
@@ -43,12 +43,15 @@ def _awkwardness(column: Column) -> tuple[bool, bool, int]:
     return not handful, _spoken(column) not in ("project", "category"), -column.filled
 
 
-def _latest_month(table: Table, today: date) -> str:
-    """The last month that has ended and has rows, in words. Empty without usable dates."""
+def _latest_period(table: Table, today: date) -> tuple[str, str]:
+    """`month` or `year`, and the latest one that the data reaches. Empty without usable dates."""
     if not (table.date and table.date_range) or table.date.doubt:
-        return ""
+        return "", ""
     first, last = table.date_range
+    years = last.year - first.year
+    if years > 1 and (table.rows < 12 * years or f"{first:%m%d}{last:%m%d}" == "01010101"):
+        return "year", f"in {last.year}"
     last_month = today.replace(day=1) - timedelta(1)
     if first <= last_month and last >= last_month.replace(day=1):
-        return "last month"
-    return f"in {last:%B %Y}"
+        return "month", "last month"
+    return "month", f"in {last:%B %Y}"

@@ -5,12 +5,13 @@ from textual.content import Content
 from truthdeck.core.chat.answer import Result
 from truthdeck.core.text import counted
 from truthdeck.tui.chat import charts
-from truthdeck.tui.chat.table import GAP, SIGNED, Table, amount, number, span
+from truthdeck.tui.chat.table import GAP, SIGNED, Table, amount, decimals_of, number, span
 from truthdeck.tui.text import KEY, MUTED, fitted, hanging, joined, line, lines, text
 
 _SHORTEST_BAR = 6
 _LONGEST_BAR = 40
 _CHART_LINES = 6
+_ROWS_UNDER_CHART = 6
 _PROSE_LINES = 3
 _PROSE = {"statement": "", "claim": "", "rationale": MUTED}
 
@@ -28,7 +29,8 @@ def figures(result: Result, width: int, most_rows: int, open_key: str) -> Conten
             return _two_figures(result, width)
     chart = _chart(result, width) if len(result.rows) > most_rows else None
     # A chart stands for the whole series, so the table under it need only give the latest.
-    rows = result.rows[-max(most_rows - _CHART_LINES, 3) :] if chart else result.rows[:most_rows]
+    latest = min(max(most_rows - _CHART_LINES, 3), _ROWS_UNDER_CHART)
+    rows = result.rows[-latest:] if chart else result.rows[:most_rows]
     table = Table(result, rows)
     widths = table.widths(width)
     height = _PROSE_LINES if len(rows) * 2 <= most_rows else 1
@@ -36,8 +38,8 @@ def figures(result: Result, width: int, most_rows: int, open_key: str) -> Conten
     room = min(width - span(widths.values()) - len(GAP), _LONGEST_BAR)
     at = _barred_column(result)
     if at is not None and room >= _SHORTEST_BAR and not chart:
-        every = charts.bars([number(row[at]) for row in result.rows], room)
-        drawn = [row + GAP + bar for row, bar in zip(drawn, every, strict=False)]
+        every = charts.bars([number(row[at]) for row in rows], room)
+        drawn = [row + GAP + bar for row, bar in zip(drawn, every, strict=True)]
     hidden_rows, hidden_columns = len(result.rows) - len(rows), len(result.columns) - len(widths)
     left_out = [
         *[counted(hidden_rows, "earlier row" if chart else "more row")] * bool(hidden_rows),
@@ -64,11 +66,13 @@ def _records(result: Result, width: int, most: int, open_key: str) -> Content:
     return lines(*drawn, _more(f"{hidden:,} more" * bool(hidden), open_key))
 
 
-def _cell(result: Result, at: int) -> str:
+def _cell(result: Result, at: int, decimals: int = 0) -> str:
     cell = result.rows[0][at]
     if (value := number(cell)) is None:
         return "–" if cell is None else str(cell)
-    return amount(value, result.units[at] or "", signed=result.columns[at] in SIGNED)
+    return amount(
+        value, result.units[at] or "", signed=result.columns[at] in SIGNED, decimals=decimals
+    )
 
 
 def _one_figure(result: Result) -> Content:
@@ -77,11 +81,12 @@ def _one_figure(result: Result) -> Content:
 
 def _two_figures(result: Result, width: int) -> Content:
     names = [line(name) for name in (*result.columns[:2], "difference")]
-    cells = [_cell(result, at) for at in range(3)]
+    first, second, difference, change = map(number, result.rows[0])
+    decimals = max(map(decimals_of, (first, second, difference)))
+    cells = [_cell(result, at, decimals) for at in range(3)]
     cell_width = max(map(len, cells))
     name_width = min(max(name.cell_length for name in names), width - cell_width - 14)
     room = min(width - span([name_width, cell_width, 0]), _LONGEST_BAR)
-    first, second, difference, change = map(number, result.rows[0])
     arrow = "↑" if (difference or 0) > 0 else "↓" if difference else "="
     trend = text((f"{arrow} {_cell(result, 3)}", "bold $accent") if change is not None else "")
     return lines(
@@ -109,11 +114,18 @@ def _barred_column(result: Result) -> int | None:
 
 def _chart(result: Result, width: int) -> Content | None:
     arguments = result.call.arguments
-    in_order = arguments.get("every") and not (arguments.get("order") or arguments.get("limit"))
-    if not in_order or _barred_column(result) != 1:
+    in_time = arguments.get("every") not in (None, "weekday")
+    if (
+        not in_time
+        or arguments.keys() & {"order", "limit", "having"}
+        or _barred_column(result) != 1
+    ):
         return None
     values = [value for row in result.rows if (value := number(row[1])) is not None and value >= 0]
     if len(values) < len(result.rows):
         return None
     peak = amount(max(values), result.units[1] or "")
-    return charts.columns([str(row[0]) for row in result.rows], values, peak, width)
+    try:
+        return charts.columns([str(row[0]) for row in result.rows], values, peak, width)
+    except ValueError:  # A year beyond the calendar's, from a damaged cell.
+        return None

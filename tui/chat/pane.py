@@ -11,6 +11,7 @@ from textual.widgets import Input
 
 from truthdeck.core.chat.answer import Answer, Call, Choice, Result
 from truthdeck.core.chat.sources import Sources
+from truthdeck.core.errors import Problem
 from truthdeck.core.tables.catalog import Catalog, Tables
 from truthdeck.core.tables.export import as_csv
 from truthdeck.core.text import counted
@@ -23,6 +24,7 @@ from truthdeck.tui.chat.dialogs import AllRows, CallForm, save_form
 from truthdeck.tui.chat.examples import example_questions
 from truthdeck.tui.chat.offers import Offer
 from truthdeck.tui.chat.respondent import Respondent, Standing
+from truthdeck.tui.chat.table import Table
 from truthdeck.tui.chat.thread import Prompt, Thread
 from truthdeck.tui.chat.turn import Turn, as_text
 from truthdeck.tui.chat.welcome import masthead, welcome
@@ -52,12 +54,12 @@ class ChatPane(Pane):
         super().__init__(session, snapshot)
         self._catalog = Catalog(session.root, snapshot.settings, first_paths(session))
         self._tables: Tables | None = None
-        """None until they have been read."""
+        """None while they are being read for the first time."""
         self._files: list[str] = []
         """What the project holds, while no table is open."""
         self._standing: Standing | None = None
         self._respondent = Respondent(self._sources, session.model)
-        self._picker = Picker(self, self._catalog, self._look)
+        self._picker = Picker(self, self._catalog, self._data_changed)
         self._masthead, self._scope = Drawn(id="masthead"), ScopeLine()
         self._thread = Thread(self.key)
         self._prompt = Prompt(self._thread, session.memory)
@@ -101,19 +103,31 @@ class ChatPane(Pane):
             tables=self._catalog.load,
         )
 
+    def _data_changed(self) -> None:
+        self._tables = None
+        self._show()
+        self._look()
+
     def _look_again(self) -> None:
         if self.display and not self.jobs.busy("data"):
             self._look()
 
     def _look(self) -> None:
-        self.jobs.start(lambda job: self._catalog.load(), self._loaded, group="data")
+        self.jobs.start(lambda job: self._catalog.load(), self._loaded, self._unread, group="data")
+
+    def _unread(self, cause: str) -> None:
+        """Shown as a problem, since a toast would come again at every look."""
+        problems = (Problem("the data", None, cause),)
+        if not self._tables or self._tables.problems != problems:
+            self._loaded(Tables(problems=problems))
 
     def _loaded(self, tables: Tables) -> None:
         if tables is self._tables:
             return
         self._tables = tables
         for card in self._thread.cards:
-            self._thread.change(card, replace(card.turn, outdated=card.turn.is_behind(tables)))
+            if card.turn.is_behind(tables) != card.turn.outdated:
+                self._thread.change(card, replace(card.turn, outdated=not card.turn.outdated))
         if not tables.tables:
             root, settings = self.session.root, self.snapshot.settings
             self.jobs.start(lambda job: data_files(root, settings), self._listed, group="files")
@@ -190,6 +204,7 @@ class ChatPane(Pane):
         earlier = answered[-1].line_of_questions if answered else ()
         turn = Turn(question=question, earlier=earlier)
         self._asking.start(turn, partial(self._respondent.ask, question))
+        self._weigh_model()
 
     def _pick(self, asked: Turn, choice: Choice) -> None:
         if choice.call:
@@ -219,8 +234,12 @@ class ChatPane(Pane):
         self.screen.set_focus(self._prompt)
 
     def action_open(self) -> None:
-        if self._result and self._result.rows:
-            self.app.push_screen(AllRows(self._result))
+        if (result := self._result) and result.rows:
+            self.jobs.start(
+                lambda job: Table(result, result.rows),
+                lambda table: self.app.push_screen(AllRows(result, table)),
+                group="rows",
+            )
 
     def action_edit(self) -> None:
         turn, result = self._turn, self._result

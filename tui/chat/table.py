@@ -49,8 +49,7 @@ class Table:
         decimals: dict[str | None, int] = {}
         for row in rows:
             for unit, value in zip(units, map(number, row), strict=True):
-                if unit is not None and value is not None:
-                    decimals[unit] = max(decimals.get(unit, 0), min(_decimals(figure(value)), 2))
+                decimals[unit] = max(decimals.get(unit, 0), decimals_of(value))
         self._columns = [
             _column(name, unit, [row[n] for row in rows], decimals.get(unit, 0))
             for n, (name, unit) in enumerate(zip(result.columns, units, strict=True))
@@ -89,7 +88,7 @@ def span(widths: Collection[int]) -> int:
 def amount(value: float, unit: str, *, signed: bool = False, decimals: int = 0) -> str:
     """`1,204.50 EUR`, `+12%`. Zeros are added up to `decimals`, so that points line up."""
     written = figure(value)
-    if missing := max(decimals - _decimals(written), 0) * ("e" not in written):
+    if missing := max(decimals - decimals_of(value), 0) * ("e" not in written):
         written += "." * ("." not in written) + "0" * missing
     return "+" * (signed and value > 0) + written + (unit if unit in ("", "%") else f" {unit}")
 
@@ -103,8 +102,8 @@ def _as_shown(value: str) -> str:
     return printable(one_line(value[: 4 * _WIDEST_TEXT]))
 
 
-def _decimals(written: str) -> int:
-    return len(written.partition(".")[2])
+def decimals_of(value: float | None) -> int:
+    return min(len(figure(value or 0).partition(".")[2]), 2)
 
 
 def _column(name: str, unit: str | None, values: Sequence[Cell], decimals: int) -> _Column:

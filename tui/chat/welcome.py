@@ -58,7 +58,11 @@ def welcome(
 def masthead(tables: Tables | None, standing: Standing | None, width: int) -> Content:
     """One line that stays in view: the data on the left, the model on the right."""
     names = [table.name for table in tables.tables] if tables else []
-    data = line(", ".join(names), ACCENT) if names else text(("no data" if tables else "…", MUTED))
+    data = (
+        line(", ".join(names), ACCENT)
+        if names
+        else text(("no data" if tables else "reading…", MUTED))
+    )
     if standing is None:
         model = text()
     elif standing.missing:
@@ -96,12 +100,17 @@ def _table(table: Table, width: int) -> Iterator[Content]:
     if table.date_range and table.date and not table.date.doubt:
         facts.append("{} to {}".format(*table.date_range))
     yield fitted(text(line(table.name, KEY), "  ", (" · ".join(facts), MUTED)), width)
+    rates = [column for column in table.columns if column.role == "rate"]
     parts = [
         text((f"{verb} ", MUTED), line(", ".join(column.name for column in columns)))
-        for verb, columns in (("adds up", table.measures), ("by", table.labels))
+        for verb, columns in (
+            ("adds up", table.measures),
+            ("averages", rates),
+            ("by", table.labels),
+        )
         if columns
     ]
     if parts:
-        yield fitted(joined(" ", parts).pad_left(2), width)
+        yield fitted(joined((" · ", MUTED), parts).pad_left(2), width)
     for doubt in (*table.warnings, *(column.doubt for column in table.columns if column.doubt)):
         yield hanging(text(("  ! ", WARN)), line(doubt, WARN), width)

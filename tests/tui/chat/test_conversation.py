@@ -13,7 +13,7 @@ def row(user, label):
 
 async def test_an_answer_shows_its_reading_call_bars_scope_sentence_and_label(chat, log):
     async with chat() as user:
-        await user.see("hours 5 rows · 2025-02-03 to 2025-03-31", "Hours by Project, Client")
+        await user.see("hours 5 rows · 2025-02-03 to 2025-03-31", "Hours · by Project, Client")
         await user.ask(MARCH)
         await user.see("made without a model", "period=2025-03-01..2025-03-31 group_by=Project")
         assert user.sees("Hours by Project in")

@@ -39,9 +39,22 @@ def test_bars_share_one_scale_and_one_axis():
 
 def test_a_chart_of_more_values_than_cells_keeps_its_peak():
     values = [1] * 500 + [8] + [1] * 499
-    chart = columns([f"d{n}" for n in range(1000)], values, "8 h", 40).plain.splitlines()
+    chart = columns([str(year) for year in range(1000, 2000)], values, "8 h", 40).plain.splitlines()
     assert chart[0].startswith("8 h ┤") and chart[0].count("█") == 1
-    assert chart[-1].split() == ["d0", "d999"] and max(map(len, chart)) <= 40
+    assert chart[-1].split() == ["1000", "1999"] and max(map(len, chart)) <= 40
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("2024-12-31", "2025-01-01", "2025-01-03"),
+        ("2020-W53", "2021-W01", "2021-W03"),
+        ("2024-12", "2025-01", "2025-03"),
+        ("2024-Q4", "2025-Q1", "2025-Q3"),
+    ],
+)
+def test_a_period_without_rows_is_a_gap_in_the_chart(labels):
+    assert "0 ┤███ ███     ███" in columns(labels, [1, 1, 1], "1", 60).plain
 
 
 def test_a_long_series_is_a_chart_over_its_latest_rows(root):
