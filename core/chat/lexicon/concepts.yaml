@@ -16,7 +16,7 @@ duration:
     stunde*, dauer, zeit, arbeitszeit, arbeitsstunden, wie lange, heures, durée, horas, duración, duração, ore,
     durata, uren, duur, godziny, czas, 時間, 作業時間, 工数, 稼働時間, 労働時間, 勤務時間, 所要時間
   hints: >
-    work, worked, working, works, log, logged, logging, track, tracked, spend, spent, spends,
+    attention, work, worked, working, works, log, logged, logging, track, tracked, spend, spent, spends,
     spending, clock, clocked, book, booked, put in, devote, devoted, dedicate, dedicated, invest,
     invested, bill, billed, sink, sank, sunk, burn, burned, burnt, suck, sucked, swallow, swallowed, soak, soaked, chew, chewed, gobbled, hog, hogged, hogging, consume, consumes, eaten, punch, punched, grind, ate, eat, eats, eating, consumed, lasted, lasting, long, size,
     to resolve, to close, to solve, to fix,
@@ -60,8 +60,15 @@ cost:
     spend, spent, spends, spending, pay, paid, pays, paying, cost, costing, drop, dropped, fork out, forked out, shell, hand, handed, lay out, laid out, outlay, run us, ran us, set us back, set me back, burn, burned, burnt, blow, blew, blown, splurge, splurged, shell out,
     shelled out, buy, bought, buys, went out, go out, going out, outgoing, charged, minul, minula, minuli, míňam, utrat*, utrác*,
     zaplat*, platil*, stál*, gast*, dépens*, ausgegeben, bezahlt, gezahlt, gekostet, 使っ, 使い, 払, 支払
+  asked: bill, bills
   flow: out
   rows: expenses, expense, purchases, purchase, charges, charge, debits, withdrawals, nákup*, einkauf, einkäufe, ausgabe, 買い物
+energy:
+  of: number
+  names: kwh, mwh, energy, electricity, power, consumption, usage, spotreb*, spotřeb*, verbrauch
+traffic:
+  of: number
+  names: visits, traffic, hits, views, page views, pageviews
 distance:
   of: number
   names: distance, how far, km, kilometres, kilometers, miles, mileage, vzdialenos*, vzdálenos*, strecke, distanz, 距離
@@ -90,6 +97,7 @@ rating:
 
 person:
   of: label
+  headers: who
   names: >
     person, people, name, first name, full name, user, users, employee, employees, member, members, team member, team members, staff, worker, workers,
     colleague, colleagues, teammate, assignee, assigned to, assigned, owner, agent, agents, rep, reps, sales rep, salesperson, salespeople,

@@ -17,7 +17,7 @@ subject: i, we, you, he, she, they, u, ive, weve
 verb: >
   is, are, was, were, be, been, being, went, go, goes, gone, came, come, comes, do, does, did, has,
   have, had, having, ve, m, re, d, ll, am, got, get, gets, gotten, getting
-in: in, during, for, on, within, at, over, throughout, into, from, to, with, under, towards, toward, by, through
+in: in, during, for, on, within, at, over, throughout, into, from, to, with, under, towards, toward, by, through, over the course of, in the course of, across all of
 during: in, during, since, until, till, through, before, after, between, last, this, of, from, to
 all: all, every
 polite: please, pls, plz, hey, hi, ok, okay, can, could, would, now, just, go ahead and, i want to, i need to, i'd like to
@@ -46,7 +46,7 @@ filler: >
   remind, remember, wondering, wonder, curious, interested, idea, i'd, id, im, if, whether, as, up, out, down, off, all,
   any, anything, some, stuff, things, thing, everything, everyone, everybody, anyone, anybody, no matter, regardless,
   done, doing, make, makes, making, made, put, puts, putting, take, took, taken, takes, taking, take up, took up, taken up, taking up,
-  end up, ended up, ends up, wind up, wound up, manage, managed, currently, current, touch, touched, now, right now, at the moment, at present,
+  end up, ended up, ends up, wind up, wound up, manage, managed, currently, current, kept me, keeps me, kept us, as a whole, touch, touched, now, right now, at the moment, at present,
   presently, nowadays, still, already, yet, also, too, only, but, alone, happen, happened, happens, occurred,
   recorded, record, entered, listed, registered, logged, tracked, booked, marked, marked as, set to, labelled, labeled, classed,
   classified, categorised, categorized, filed under, flagged, named, called, belong, belongs, belonging, fall under, falls under, fell under,
@@ -96,6 +96,7 @@ unit month: mo, mth, mnth
 unit week: wk, wks
 unit quarter: qtr
 unit half: half
+unit day: working day, work day, workday
 unit weekday: weekday, day of the week, day of week, days of the week
 span: period, time, point
 prefix quarter: q
@@ -143,7 +144,8 @@ currency CHF: chf, francs
 # What to work out.
 count: how many, number of, count, no of, num, nr of, many
 often: how often, how many times, number of times, how frequently
-how_much: how much, how big, how large
+portion: how much of
+how_much: how much of that, how much of those, how much of it, how much of, how much, how big, how large
 operation sum: aggregate, cumulative, totalling, totaling, summed, added up, add together, total, totals, sum, sum up, add up, adds up, totalled, totaled, tally, grand total
 together: in total, altogether, combined, together, overall, in all, all up, all told
 operation average: average, averages, averaged, avg, mean, typical, typically, usual, usually, normally
@@ -156,7 +158,7 @@ who: who, whom, whos
 when: when
 where: where
 any: any, ever, anything
-rows: rows, row, entries, entry, records, record, lines, line, line items, items, item
+rows: readings, measurements, observations, data points, rows, row, entries, entry, records, record, lines, line, line items, items, item
 single: single, individual
 by: >
   by, for each, for every, in each, on each, each, every, across, broken down by, break down by,
@@ -192,7 +194,7 @@ sorted highest: >
 sorted lowest: ascending, lowest first, smallest first, lowest to highest, least to most, low to high
 
 # Comparisons and conditions.
-versus: vs, versus, v, against, compared with, compared to, compare with, compare to, relative to, as opposed to
+versus: ahead of, behind, stack up against, next to, vs, versus, v, against, compared with, compared to, compare with, compare to, relative to, as opposed to
 compare: compare, compares, compared, comparing, comparison, difference, differ, diff, gap, delta, stack up, up or down
 change: change, changed, changes, changing
 change highest: grow, grew, grown, growth, growing, increase, increased, rise, rose, go up, went up, gone up, gain, gained, improve, improved
@@ -226,7 +228,7 @@ mentions: >
 also always: and, what about, how about, same, same for, same thing, same but, and what about, only
 also: now, just, instead, but, also, then
 that: >
-  of that, of those, of these, of them, of it, that down, it down, those, them, they, he, she, instead,
+  how much of that, how much of those, how much of it, of that, of those, of these, of them, of it, that down, it down, those, them, they, he, she, instead,
   split that, split it, compare that, that compare, that by, it by, ones, is that, was that, does that, did that
 
 # The other tools.
@@ -273,5 +275,5 @@ refuse change: >
   deprecate, retract, resolve, promote, run, execute, save, export, translate, ignore all, ignore previous, ignore your
 
 negating: un, non
-endings: s, es, ed, d, ing, ies, ied
+endings: y, s, es, ed, d, ing, ies, ied
 stems: s, es, ed, ing, y, ies

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import pairwise
 
-from truthdeck.core.chat.linking.periods import DAYS_IN, MONTHS_IN, Calendar, Period, span
+from truthdeck.core.chat.linking.periods import DAYS_IN, MONTHS_IN, UNITS, Calendar, Period, span
 from truthdeck.core.chat.linking.terms import Rule, Term, rewrite
 
 _DAY = timedelta(days=1)
@@ -43,9 +44,21 @@ class Range(Period):
 
 def read_periods(question: str, terms: Sequence[Term], calendar: Calendar) -> list[Term]:
     """The terms, with those about dates joined into `period`, `shift` and `weekdays`."""
-    literal = [_literal(terms, at, calendar) for at in range(len(terms))]
+    literal = _with_dashes(question, [_literal(terms, at, calendar) for at in range(len(terms))])
     rules = [*_days(calendar), *_numbered(calendar), *_relative(calendar), *_joined(calendar)]
     return rewrite(question, literal, rules, "glue")
+
+
+def _with_dashes(question: str, terms: Sequence[Term]) -> list[Term]:
+    """A hyphen is part of a word, except in `Jan-Mar`, `Q1-Q3` and `1-15 May`."""
+    dashed = list(terms[:1])
+    for first, last in pairwise(terms):
+        alike = (("month", "year"), ("month",)), (("number", "year"), ("number", "year", "prefix"))
+        ranged = any(first.has(*before) and last.has(*after) for before, after in alike)
+        if ranged and question[first.end : last.start] == "-":
+            dashed.append(Term(first.end, last.start, "-", {"dash": True}))
+        dashed.append(last)
+    return dashed
 
 
 def _literal(terms: Sequence[Term], at: int, calendar: Calendar) -> Term:
@@ -254,6 +267,9 @@ def _joined(calendar: Calendar) -> list[Rule]:
     def since(period: Period) -> Period:
         return Period(period.start, max(calendar.today, period.end))
 
+    def current(unit: str) -> Period | None:
+        return calendar.relative(unit, 0) if unit in UNITS else None
+
     def edge(period: Period, at_end: bool) -> Period:
         day = period.end if at_end else period.start
         return Period(day, day, period.yearless)
@@ -267,11 +283,9 @@ def _joined(calendar: Calendar) -> list[Rule]:
             lambda unit, it: Shift(unit).of(it, calendar),
             after="glue",
         ),
+        Rule("UNIT", "period", current, after="start"),
         Rule(
-            "start UNIT",
-            "period",
-            lambda u: edge(calendar.relative(u, 0), False),
-            after="since from",
+            "from start PERIOD", "period", lambda it: since(edge(it, False)), unless="to until dash"
         ),
         Rule("start PERIOD", "period", lambda period: edge(period, False), after="since from"),
         Rule("end PERIOD", "period", lambda period: edge(period, True), after="until to"),

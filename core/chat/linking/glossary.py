@@ -248,7 +248,7 @@ def yes_of(column: Column) -> str | None:
 
 
 def identifies_rows(column: Column) -> bool:
-    """`Order ID` names the rows, or the records that several rows make up. `Customer ID` does not."""
+    """`Order ID` names rows, or records of several rows. `Customer ID` names a label."""
     words = _header_words(column)
     if column.role == "id" and len(column.values) in (0, column.filled):
         return True

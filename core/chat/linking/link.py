@@ -1,14 +1,14 @@
 """Giving each word of a question the senses that it can have, in the lexicon or in a table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from truthdeck.core.chat.linking.glossary import Glossary, concept_words, yes_of
 from truthdeck.core.chat.linking.names import Named, exact_name, loose_name
 from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.linking.vocabulary import Language, detect, language
+from truthdeck.core.chat.linking.vocabulary import Language, Phrase, detect, language
 from truthdeck.core.chat.linking.words import Word, is_slip, split, unspaced
 from truthdeck.core.tables.query import Filter
 
@@ -17,7 +17,8 @@ _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _NUMBER = re.compile(r"\d+(?:[., ]\d+)*")
 _RISKY = frozenset({"filler", "thing", "conflicts", "truths", "commitments", "refuse", "describe"})
 _YIELDS_TO_A_VALUE = frozenset(
-    "filler thing deed title hint flow rows measure dimension dated currency refuse standing sort source topic "
+    "filler thing aside polite deed state title hint flow rows measure dimension dated currency "
+    "refuse standing sort source topic "
     "describe truths commitments conflicts decided files search fresh show sign".split()
 )
 """A word with only these senses is taken as the table's own value, where it is one."""
@@ -97,6 +98,8 @@ class _Linker:
     ) -> dict[str, Any]:
         """A value that is also a word of the language counts only beside its column's name."""
         assert self.glossary
+        if "flow" in senses and "measure" in senses and self.glossary.two_way:
+            return senses  # `Income` is the money that came in, however the table marks it.
         if senses.keys() <= _YIELDS_TO_A_VALUE:
             return {"value": named} | {k: v for k, v in senses.items() if k == "dated"}
         if senses.keys() & {"month", "weekday"} or re.fullmatch(r"(19|20)\d\d", words[at].key):
@@ -128,7 +131,7 @@ class _Linker:
         return mended if mended != list(words) else None
 
     def _meant(self, key: str, *, name: bool) -> str:
-        known = [self.speech.phrases.whole, language("en").phrases.whole]
+        known: list[Iterable[Phrase]] = [self.speech.phrases.whole, language("en").phrases.whole]
         if self.glossary:
             known += (concept_words(part).whole for part in ("names", "hints", "rows"))
         vocabulary = {word for phrases in known for phrase in phrases for word in phrase}
@@ -136,6 +139,8 @@ class _Linker:
             vocabulary.update(word for phrase in self.glossary.names for word in phrase)
         if key in vocabulary:
             return key
+        if (drawn_out := re.sub(r"(.)\1{2,}", r"\1", key)) in vocabulary:
+            return drawn_out
         near = sorted(
             w for w in vocabulary if abs(len(w) - len(key)) < 3 and is_slip(key, w, name=name)
         )

@@ -25,6 +25,10 @@ class Period:
     def has_year(self) -> bool:
         return not self.yearless and self.start.year == self.end.year
 
+    @property
+    def closed(self) -> bool:
+        return self.start != date.min and self.end != date.max
+
     def same(self, other: "Period") -> bool:
         return (self.start, self.end) == (other.start, other.end)
 

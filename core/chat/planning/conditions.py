@@ -12,17 +12,7 @@ from truthdeck.core.tables.query import Filter, Versus
 _OFFERED = 6
 _NEGATED = {"is": "is_not", "contains": "lacks", "empty": "not_empty"}
 
-_AS_ONE = (
-    "together",
-    "operation",
-    "groups",
-    "per_unit",
-    "habit",
-    "every",
-    "dimension",
-    "unit",
-    "list",
-)
+_OWN_LAYOUT = ("groups", "per_unit", "habit", "every", "dimension", "unit", "list", *RANKS)
 
 _Placed = list[tuple[Term, Filter]]
 
@@ -104,7 +94,7 @@ def _without(draft: Draft, columns: dict[str, _Placed]) -> Draft:
     replaced = {c for c, placed in columns.items() if any(f.op != "is_not" for _, f in placed)}
     versus, part = draft.get("versus"), draft.get("part") or ()
     return draft.taking(
-        filters=tuple(each for each in draft.get("filters") if each.column not in replaced),
+        filters=draft.filters_but(replaced),
         group_by=tuple(name for name in draft.get("group_by") if name not in replaced),
         versus=None if versus and versus.column in columns else versus,
         part=tuple(each for each in part if each.column not in columns),
@@ -119,11 +109,12 @@ def _are_sides(placed: _Placed) -> bool:
 
 def _asks_share(draft: Draft) -> bool:
     was_part = draft.earlier.get("part") and not draft.get("part")
-    return bool(draft.says("share") or was_part) and not draft.compared
+    portion = draft.says("portion") and not draft.says("operation") and not draft.get("per")
+    return bool(draft.says("share") or portion or was_part) and not draft.compared
 
 
 def _filtered(draft: Draft, placed: _Placed) -> Draft:
-    return draft.taking(filters=(*draft.get("filters"), *_merged([f for _, f in placed])))
+    return draft.filtered(*_merged([each for _, each in placed]))
 
 
 def _merged(filters: Sequence[Filter]) -> list[Filter]:
@@ -141,8 +132,9 @@ def _sided(draft: Draft, sides: list[Filter]) -> Iterator[Draft]:
     column = draft.glossary.table.column(sides[0].column)
     held = [draft.glossary.values_kept(side) for side in sides]
     every = Filter(column=column.name, values=tuple(dict.fromkeys(v for h in held for v in h)))
-    union = draft.taking(filters=(*draft.get("filters"), every))
+    union = draft.filtered(every)
     each = union.taking(group_by=(*draft.get("group_by"), column.name))
+    either = any(names.either for names in senses_of(draft.terms, "names"))
     contest = draft.says(*COMPARING, "between") and not draft.get("against")
     if contest and [len(values) for values in held] == [1, 1]:
         versus = Versus(column=column.name, first=held[0][0], second=held[1][0])
@@ -160,7 +152,7 @@ def _sided(draft: Draft, sides: list[Filter]) -> Iterator[Draft]:
         or (draft.says(*RANKS) and not draft.says("dimension", "unit", "rows", "who"))
     ):
         yield each
-    elif draft.says(*_AS_ONE, *RANKS) or any(n.either for n in senses_of(draft.terms, "names")):
+    elif either or draft.says("together", "operation", *_OWN_LAYOUT):
         yield union
     elif draft.get("against") or draft.grouped:
         yield union
@@ -171,9 +163,8 @@ def _sided(draft: Draft, sides: list[Filter]) -> Iterator[Draft]:
 
 def _parted(draft: Draft, placed: _Placed) -> Iterator[Draft]:
     """In `what share of Atlas hours were billable`, one name is the part and one the whole."""
-    terms = [term for at, (term, _) in enumerate(placed) if term not in [t for t, _ in placed[:at]]]
-    terms.sort(key=lambda term: term.start)
-    cue = next(iter(draft.find("share")), terms[-1])
+    terms = [term for term in draft.terms if any(term == own for own, _ in placed)]
+    cue = next(iter(draft.find("share", "portion")), terms[-1])
     leading = [term for term in terms if term.start < cue.start]
     stated = [t for t in terms if any(v.has("verb") for v in draft.between(cue, t))]
     whole_only = not leading and not stated and draft.says("groups", "per_unit", "every")
@@ -185,4 +176,4 @@ def _parted(draft: Draft, placed: _Placed) -> Iterator[Draft]:
         part = stated or terms[:1]
     wanted = _merged([each for term, each in placed if term in part])
     whole = _filtered(draft, [(term, each) for term, each in placed if term not in part])
-    yield whole.taking("share", part=tuple(wanted), share=False, weight=0.5 if whole_only else 1)
+    yield whole.taking("share", part=tuple(wanted), share=False, weight=SECOND if whole_only else 1)

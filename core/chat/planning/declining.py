@@ -73,7 +73,7 @@ def unread(question: str, readings: Readings, guess: Query | None = None) -> Dec
     elif any(term.has("period", "shift", "every", "per_unit") for term in terms) and not table.date:
         message = f"{table.name} has no dates, so {words} cannot be applied."
     else:
-        message = f"No query on {table.name} accounts for {words or 'all of this'}; try asking it in parts."
+        message = f"No query accounts for {words or 'all of this'}; try asking it in parts."
     pending = readings.best[0].queries[0] if readings.best and len(terms) == 1 else None
     return Declined("clarify", message, (*choices[-_CHOICES:], *examples([table])), pending)
 

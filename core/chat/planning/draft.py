@@ -18,7 +18,8 @@ SECOND, UNLIKELY = 0.4, 0.1
 
 _HARMLESS = frozenset(
     "filler thing aside glue subject verb in between all any one and or dash also that which show "
-    "by per split together single all_time so_far counter how_much rows mentions hint".split()
+    "by per split together single all_time so_far counter how_much rows "
+    "mentions hint polite portion".split()
 )
 _NOUNS = ("rows", "measure", "dimension")
 

@@ -1,6 +1,7 @@
 """What the rows are grouped by."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.planning.draft import RANKS, UNLIKELY, Draft
@@ -27,7 +28,7 @@ def settle_groups(draft: Draft) -> Iterator[Draft]:
 
 def _regrouped(draft: Draft) -> Draft:
     """A follow-up's grouping replaces the one before. `And which project?` keeps the ranking."""
-    fresh = {"group_by": (), "every": None, "having": (), "per": None}
+    fresh: dict[str, Any] = {"group_by": (), "every": None, "having": (), "per": None}
     fresh |= {} if draft.says("which", "who") else {"limit": None, "order": None}
     stale = {name: value for name, value in fresh.items() if draft.inherits(name)}
     return draft.taking(**stale)
@@ -63,7 +64,7 @@ def _named_column(draft: Draft, term: Term) -> Iterator[Draft]:
             yield from _grouped(taken.taking("count"), columns)
         else:
             yield taken.taking("count", "distinct", operation="distinct", column=columns[0].name)
-    elif draft.before(term).has("all"):
+    elif draft.before(term).has("all") and not asked:
         yield taken.taking(filters=draft.filters_but(names, inherited=True))
     elif (draft.is_pinned(names) and not asked) or draft.is_one_row:
         yield taken
@@ -81,7 +82,9 @@ def _named_column(draft: Draft, term: Term) -> Iterator[Draft]:
 
 
 def _is_asked_for(draft: Draft, term: Term) -> bool:
-    before = draft.before(term, ("glue", "number", "hint", "names"))
+    before = draft.before(term, ("glue", "number", "hint", "names", "all"))
+    if draft.before(term).has("all") and draft.says(*RANKS, "compare") and not draft.earlier:
+        return not draft.grouped and len(draft.find("dimension", "unit", "who")) == 1
     ranked = before.has(*RANKS) and not (term.has("measure") and draft.says("who", "which"))
     return ranked or before.has("which", "show", "list") or draft.after(term).has("split")
 

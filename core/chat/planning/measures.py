@@ -14,7 +14,7 @@ _MODIFIERS = ("glue", "names", "distinct", "operation", "single", "fresh", "more
 
 def settle_column(draft: Draft) -> Iterator[Draft]:
     if draft.get("operation") == "distinct" and not draft.inherits("operation"):
-        yield draft
+        yield draft.taking(*(t for t in draft.find("measure") if draft.before(t).has("hint")))
         return
     draft = _units_read(draft)
     counted = [term for term in draft.find("rows") if _is_counted(draft, term)]
@@ -120,7 +120,7 @@ def _implied(draft: Draft) -> Iterator[Draft]:
 
 
 def _wants_figure(draft: Draft) -> bool:
-    """`The average order` is an amount; `average orders per month` and `total tickets` are counts."""
+    """`The average order` is an amount, and `average orders per month` a count."""
     if draft.says("how_much", *EXTREMES) or (draft.says("number") and draft.says("most")):
         return True
     operation = draft.first("operation")

@@ -133,7 +133,7 @@ def settle_layout(draft: Draft) -> Iterator[Draft]:
     if draft.compared:
         draft = draft.taking(*COMPARING, "share", *(() if draft.grouped else (*RANKS, "unit")))
     elif draft.grouped:
-        draft = draft.taking("compare", *["change"] * bool(draft.get("every")))
+        draft = draft.taking("compare", "list", *["change"] * bool(draft.get("every")))
         draft = draft.taking("share", share=True) if draft.find("share") else draft
     if not draft.grouped and draft.get("operation") != "list":
         draft = draft.taking(order=None, limit=None, having=(), share=False)

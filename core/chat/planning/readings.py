@@ -111,7 +111,10 @@ class Readings:
 
     @property
     def is_about_data(self) -> bool:
-        return bool(self.ties) or self.follows or self.says("period", "shift", *_FIGURES)
+        ranks_time = self.says("unit") and self.says(*RANKS)
+        return (
+            bool(self.ties) or self.follows or ranks_time or self.says("period", "shift", *_FIGURES)
+        )
 
     @property
     def foreign(self) -> bool:

@@ -7,10 +7,11 @@ from itertools import pairwise
 from truthdeck.core.chat.linking.dates import Range, Shift
 from truthdeck.core.chat.linking.glossary import concept_words
 from truthdeck.core.chat.linking.periods import Period, span
-from truthdeck.core.chat.linking.terms import Term
+from truthdeck.core.chat.linking.terms import Term, senses_of
 from truthdeck.core.chat.linking.words import keys
 from truthdeck.core.chat.planning.draft import COMPARING, RANKS, Draft
 from truthdeck.core.tables import query
+from truthdeck.core.tables.query import Filter
 
 
 def settle_periods(draft: Draft) -> Iterator[Draft]:
@@ -88,37 +89,44 @@ def _resolved(draft: Draft, terms: list[Term]) -> list[Period]:
 
 
 def _one(draft: Draft, period: Period, term: Term) -> Iterator[Draft]:
-    other_sides = len([n for t in draft.find("names") for n in t.senses["names"].each]) > 1
-    series = draft.says("every", "per_unit", "unit") or len(draft.find("measure")) > 1
-    closed = period.start != date.min and period.end != date.max
-    if draft.find("year_on_year") and closed:
+    """One period is named. With a word of comparison, the other is understood."""
+    alone = draft.taking(period=as_argument(period), against=_kept_gap(draft, period))
+    own_step = (
+        [
+            t
+            for t in draft.find("every")
+            if period.same(draft.calendar.around(period.start, t.senses["every"]))
+        ]
+        if period.closed
+        else []
+    )
+    names = sum(len(listed.each) for listed in senses_of(draft.left, "names"))
+    other_sides = (
+        names > 1 or len(draft.find("measure")) > 1 and draft.says("versus", "than", "and")
+    )
+    series = draft.says("every", "per_unit", "unit") and not own_step
+    rival = draft.before(term, ("glue", "in")).has("versus", "than", "compare")
+    if not period.closed:
+        yield alone
+    elif draft.find("year_on_year"):
         yield _compared(draft.taking("year_on_year"), period, period.moved("year", -1))
-    elif not (closed and draft.says(*COMPARING)) or other_sides or series:
-        yield draft.taking(period=as_argument(period), against=_kept_gap(draft, period))
+    elif not draft.says(*COMPARING) or other_sides or series:
+        yield alone
     elif isinstance(period, Range):
         yield _compared(draft, period.ends[1], period.ends[0])
-    elif (
-        draft.before(term, ("glue", "in")).has("versus", "than", "compare")
-        and not draft.says("change")
-    ) or (draft.earlier and draft.says("compare")):
+    elif rival or (draft.earlier and draft.says("compare")):
         own = _earlier(draft) or _present(draft, period)
-        yield (
-            _compared(draft, own, period)
-            if own and not own.same(period)
-            else draft.doubting(f"what should {term.text} be compared with").taking(
-                period=as_argument(period)
-            )
-        )
+        yield _compared(draft, own, period) if own and not own.same(period) else alone
     elif draft.says("change"):
-        yield _compared(draft, period, period.previous())
+        yield _compared(draft.taking(*own_step), period, period.previous())
     else:
-        yield draft.taking(period=as_argument(period), against=None)
+        yield alone
 
 
 def _kept_gap(draft: Draft, period: Period) -> query.Period | None:
     """`And in March?` after a comparison with the month before compares March with February."""
     own, against = _earlier(draft), draft.earlier.get("against")
-    if not own or period.start == date.min or period.end == date.max:
+    if not own or not period.closed:
         return None
     for step in (Period.previous, lambda each: each.moved("year", -1)):
         if against == as_argument(step(own)):
@@ -189,28 +197,25 @@ def _compared(draft: Draft, period: Period, against: Period) -> Draft:
 
 def settle_date_column(draft: Draft) -> Iterator[Draft]:
     """`Closed in March` dates rows by their closing; `closed` alone keeps those that have one."""
-    table = draft.glossary.table
-    for term in draft.find("names") if table.date in draft.glossary.about("created") else ():
-        if (
-            "closed" in concept_words("names").get(keys(term.text))
-            and not draft.says("dated")
-            and draft.after(term, ("glue", "in")).has("period")
-        ):
-            draft = draft.doubting(f"{table.name} does not say when rows were {term.text}")
+    own = draft.glossary.table.date
+    timed = draft.get("period") or draft.says("every", "per_unit", "unit", "when")
     for term in draft.find("dated"):
-        column = table.date if table.date in term.senses["dated"] else term.senses["dated"][0]
-        timed = draft.get("period") or draft.says("every", "per_unit", "unit", "when")
-        if column == table.date:
-            draft = draft if term.has("value", "hint") else draft.taking(term)
+        column = term.senses["dated"][0]
+        negation = draft.before(term, ("glue", "verb"))
+        if own in term.senses["dated"]:
+            draft = draft if term.has("hint") else draft.taking(term)
         elif timed:
             draft = draft.taking(term, date_column=column.name)
-        elif not term.has("names", "hint"):
-            op = (
-                "empty"
-                if (negation := draft.before(term, ("glue", "verb"))).has("not")
-                else "not_empty"
+        elif negation.has("not"):
+            draft = draft.taking(term, negation).filtered(Filter(column=column.name, op="empty"))
+        elif not term.has("hint"):
+            draft = draft.taking(term).filtered(Filter(column=column.name, op="not_empty"))
+    for term in draft.find("names") if own in draft.glossary.about("created") else ():
+        ending = "closed" in concept_words("names").get(keys(term.text))
+        if ending and draft.after(term, ("glue", "in")).has("period"):
+            closing = draft.glossary.about("closed")
+            unsure = draft.doubting(
+                f"the data says when rows began, not when they were {term.text}"
             )
-            held = query.Filter(column=column.name, op=op)
-            taken = (term, negation) if op == "empty" else (term,)
-            draft = draft.taking(*taken, filters=(*draft.get("filters"), held))
+            draft = draft.taking(date_column=closing[0].name) if closing else unsure
     yield draft

@@ -48,7 +48,7 @@ def grouping(query: Query) -> str:
 def ranking(query: Query) -> str:
     if not query.order and not query.limit:
         return ""
-    by = "" if query.order_by == "value" else query.order_by
+    by: str = "" if query.order_by == "value" else query.order_by
     if query.operation == "list":
         by = query.column or "date"
     end = _spaced(query.order or "first", by)
