@@ -33,8 +33,9 @@ def test_the_list_gives_size_and_fit_before_any_download(run):
 def test_a_slice_of_the_dev_split_with_the_real_model(run, tiny):
     done = run("model", "eval", "--only", "ordinary", "--limit", "12", "--planning-only", "--json")
     overall = done.json["overall"]
-    assert (done.code, overall["questions"], overall["fabricated"]) == (0, 12, 0)
-    assert overall["right"] >= 10, [o for o in done.json["outcomes"] if o["verdict"] != "right"]
+    failures = [(o["id"], o["fault"]) for o in done.json["outcomes"] if o["fault"]]
+    assert (done.code, overall["questions"], overall["fabricated"]) == (0, 12, 0), failures
+    assert overall["right"] >= 10, failures
     assert "Evaluating tiny" in done.err
 
 
