@@ -30,6 +30,8 @@ class Account:
         self.listed: list[Group] = []
         """All that the inventory gave."""
         self.skipped: list[Group] = []
+        self.bulky: set[str] = set()
+        """The files that were let in and turned out binary or too large."""
 
     def to_search(self, groups: Iterable[Group]) -> Iterator[Group]:
         """Books the barred groups, and passes the others on."""
@@ -45,6 +47,8 @@ class Account:
         """Books a file that was let in and then turned out not to be searchable."""
         self._reasons[skip.reason] += 1
         self.skipped.append(Group("", [path], frozenset({skip.reason})))
+        if skip.reason in (reasons.BINARY, reasons.TOO_LARGE):
+            self.bulky.add(path)
         if skip.detail and len(self._problems) < _MOST_PROBLEMS:
             self._problems.append(Problem(path, None, skip.detail))
 

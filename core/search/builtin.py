@@ -88,6 +88,7 @@ class Matcher:
     def suits_ripgrep(self, path: str) -> bool:
         """Whether a file is to be searched, and as ripgrep would when given it by name."""
         head, whole = self._head(path)
+        self._refuse_small_binary(head, whole)
         if 0 in head and self._request.any_encoding and unicode_encoding(head)[0] != "utf-8":
             return False
         if not whole and _size(self._prefix + path) > limits.SEARCH_FILE_BYTES:
@@ -103,6 +104,7 @@ class Matcher:
     def _counted(self, path: str) -> tuple[int, str]:
         """The count, and the encoding that gave it if that is not the file's evident one."""
         head, whole = self._head(path)
+        self._refuse_small_binary(head, whole)
         if whole and 0 not in head and not head.startswith(_MARKS):
             # Nearly every file ends here.
             text = head.decode("utf-8", "surrogateescape")
@@ -210,6 +212,11 @@ class Matcher:
                 yield decoder.decode(b"", final=True)
         except OSError as error:
             raise Skip(reasons.UNREADABLE, f"cannot be read: {error.strerror}") from error
+
+    def _refuse_small_binary(self, head: bytes, whole: bool) -> None:
+        """A short cut for trees of images and archives."""
+        if whole and not (self._request.any_encoding or head.startswith(_UTF16_MARKS)):
+            self._refuse_binary(0 in head)
 
     def _refuse_binary(self, holds_nul: bool) -> None:
         if holds_nul and not self._request.binary:

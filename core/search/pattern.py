@@ -44,8 +44,9 @@ class Pattern:
     """It is text and nothing more, so no engine can refuse it or be slow on it."""
     spans_lines: bool
     clues: tuple[str, ...]
-    """Text can match only if it holds one of these. They are case-folded if `folds`."""
+    """Text can match only if it holds one of these. Both are levelled first, as these two say:"""
     folds: bool
+    any_form: bool
 
     @cached_property
     def _bounded(self) -> str:
@@ -64,9 +65,7 @@ class Pattern:
         return _compiled(rf"{start}[^\n]*+\n", self.ignore_case)
 
     def may_match(self, text: str) -> bool:
-        if self.folds:
-            text = text.casefold()
-        return any(map(text.__contains__, self.clues))
+        return any(map(_levelled(text, self.folds, self.any_form).__contains__, self.clues))
 
     def spans(self, line: str) -> Iterator[Span]:
         """What to highlight. A slow pattern loses its highlights, never its hits."""
@@ -114,12 +113,18 @@ def compile_pattern(request: Request) -> Pattern:
         word=request.word,
         plain=all(part.character for part in parts),
         spans_lines=any(part.python == _GAP for part in parts),
-        clues=tuple(clue.casefold() if folds else clue for clue in _clues(parts)),
+        clues=tuple(_levelled(clue, folds, request.any_form) for clue in _clues(parts)),
         folds=folds,
+        any_form=request.any_form,
     )
     if not pattern.plain:
         _check(pattern, parts)
     return pattern
+
+
+def _levelled(text: str, folds: bool, any_form: bool) -> str:
+    text = text.casefold() if folds else text
+    return unicodedata.normalize("NFD", text) if any_form else text
 
 
 def _sets_flags(part: Piece) -> bool:
@@ -132,7 +137,7 @@ def _in_any_form(part: Piece) -> Piece:
         return part
     rest = [literal(character) for character in decomposed]
     rust, python = "".join(p.rust for p in rest), "".join(p.python for p in rest)
-    return Piece(f"(?:{part.rust}|{rust})", f"(?:{without_turkish_case(part).python}|{python})")
+    return Piece(f"(?:{part.rust}|{rust})", f"(?:{part.python}|{python})", part.character)
 
 
 def _with_gaps(parts: list[Piece]) -> Iterator[Piece]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from truthdeck.core.search import reasons
+from truthdeck.core.search.account import Account
 from truthdeck.core.search.budget import Budget, Stopped
 from truthdeck.core.search.builtin import Matcher, Skip
 from truthdeck.core.search.engine import Engine
@@ -32,14 +33,14 @@ _PACKED = (
 
 def second_look(
     inventory: Inventory,
-    listed: list[Group],
+    account: Account,
     request: Request,
     budget: Budget,
     program: Ripgrep | None,
 ) -> Probe:
     trials = _Trials(inventory.root, request, budget)
     findings = Findings(inventory.root, request)
-    reach = _Reach(inventory, listed, budget)
+    reach = _Reach(inventory, account, budget)
     lifted: dict[str, Any] = dict.fromkeys(EVERYTHING, True)
     engine = Engine(inventory.root, replace(request, **lifted), trials.loosest(), budget, program)
     with closing(engine.tallies(reach.groups())) as tallies:
@@ -56,28 +57,37 @@ def second_look(
                     reach.failed(skip)
                 except Stopped:
                     break
-    return Probe(findings.leads(), trials.tried(), reach.uncovered())
+    return Probe(findings.leads(), trials.tried(), reach.uncovered(), finished=not budget.stopped)
 
 
 class _Reach:
     """The files for the second look, and the account of those that it does not get to."""
 
-    def __init__(self, inventory: Inventory, listed: list[Group], budget: Budget) -> None:
+    def __init__(self, inventory: Inventory, account: Account, budget: Budget) -> None:
         self._inventory = inventory
         self._budget = budget
-        self._readable = [group for group in listed if not group.sealed]
-        self._gaps = _sealed(listed)
+        self._readable = [group for group in account.listed if not group.sealed]
+        self._bulky = account.bulky
+        self._gaps = _sealed(account.listed)
         self._packed = 0
         self._barriers: dict[str, Needs] = {}
         self.waiting = sum(len(group.names) for group in self._readable)
 
     def groups(self) -> Iterator[Group]:
-        for group in chain(_smallest_first(self._readable), self._beyond_links()):
+        """Binary and oversized files come last: they take longest and are least often meant."""
+        bulky = (Group("", [path]) for path in sorted(self._bulky))
+        texts = map(self._without_bulky, _smallest_first(self._readable))
+        for group in chain(texts, self._beyond_links(), bulky):
             self._budget.check()
             if group.barriers:
                 self._barriers.update(dict.fromkeys(group.paths(), group.barriers))
             self._packed += sum(name.endswith(_PACKED) for name in group.names)
             yield group
+
+    def _without_bulky(self, group: Group) -> Group:
+        if not self._bulky:
+            return group
+        return group._replace(names=[n for n in group.names if group.folder + n not in self._bulky])
 
     def _beyond_links(self) -> Iterator[Group]:
         for group in self._inventory.beyond_links(self._budget):

@@ -57,14 +57,20 @@ class Probe:
     tried: tuple[str, ...] = ()
     uncovered: tuple[str, ...] = ()
     """What it could not look at."""
+    finished: bool = True
 
     def sentences(self) -> list[str]:
         """What there is to say besides the leads."""
-        said = [] if self.leads else [f"A second look found nothing: {', '.join(self.tried)}."]
+        outcome = "found nothing" if self.finished else "did not finish, and had found nothing"
+        said = [] if self.leads else [f"A second look {outcome}: {', '.join(self.tried)}."]
         return said + [f"Not covered: {'; '.join(self.uncovered)}."] * bool(self.uncovered)
 
     def to_json(self) -> dict[str, object]:
-        return {"tried": list(self.tried), "uncovered": list(self.uncovered)}
+        return {
+            "tried": list(self.tried),
+            "uncovered": list(self.uncovered),
+            "finished": self.finished,
+        }
 
 
 @dataclass(frozen=True)
@@ -77,6 +83,8 @@ class Result:
     stopped: str = ""
     """Why the search ended early, if it did."""
     probe: Probe | None = None
+    caveat: str = ""
+    """How the hits fall short of the query, if they do."""
 
     @property
     def elsewhere(self) -> tuple[Lead, ...]:
@@ -84,7 +92,8 @@ class Result:
 
     def warnings(self) -> list[str]:
         """What a reader must not miss, with hits or without."""
-        scope, said = self.scope, []
+        scope = self.scope
+        said = [f"{self.caveat[:1].upper()}{self.caveat[1:]}."] * bool(self.caveat)
         if self.stopped:
             said.append(f"The search did not finish: {self.stopped}. There may be more hits.")
         elif not scope.present:

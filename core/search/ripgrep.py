@@ -74,11 +74,12 @@ class Runner:
         self._root = root
         self._budget = budget
         self._command = [
-            *(program.path, "--no-config", "--no-ignore", "--no-messages", "--no-mmap"),
+            *(program.path, "--no-config", "--no-ignore", "--no-messages"),
             *("--null", "--with-filename", "--color=never", f"--regexp={pattern.rust}"),
             *["--ignore-case"] * pattern.ignore_case,
             *["--word-regexp"] * pattern.word,
-            *["--multiline"] * pattern.spans_lines,
+            # Over lines, ripgrep clears a buffer as large as its largest file for each small one.
+            *(["--multiline", "--mmap"] if pattern.spans_lines else ["--no-mmap"]),
         ]
 
     def takes_the_pattern(self) -> bool:

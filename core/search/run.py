@@ -91,4 +91,4 @@ def search(
     from truthdeck.core.search.probe import second_look
 
     budget = Budget(settings.probe_seconds, cancel)
-    return replace(result, probe=second_look(inventory, account.listed, request, budget, program))
+    return replace(result, probe=second_look(inventory, account, request, budget, program))

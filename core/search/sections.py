@@ -77,6 +77,7 @@ def search_sections(
     )
     skipped = tuple(account.skipped)
     result = Result(request, hits, scope, account.problems(), skipped, budget.stopped)
+    result = replace(result, caveat="; ".join(caveats))
     if (scope.hits and not caveats) or budget.stopped or not probe:
         return result
     if on_answer:
@@ -147,7 +148,8 @@ def _in_skipped_files(
         *[f"some skipped files, as the second look {budget.stopped}"] * bool(budget.stopped),
         *[f"{counted(unread, 'Markdown file')} that cannot be read"] * bool(unread),
     ]
-    return Probe(findings.leads(), ("in the skipped Markdown files",), tuple(uncovered))
+    tried = ("in the skipped Markdown files",)
+    return Probe(findings.leads(), tried, tuple(uncovered), finished=not budget.stopped)
 
 
 def _add(index: SectionIndex, root: Path, group: Group, budget: Budget) -> int:
@@ -185,4 +187,5 @@ def _as_lines(
     if found.stopped:
         uncovered = (f"some other files, as the second look {found.stopped}",)
     tried = (*looked.tried, "as lines of text in all files")
-    return Probe(leads, tried, (*looked.uncovered, *uncovered))
+    finished = found.probe.finished if found.probe else not found.stopped
+    return Probe(leads, tried, (*looked.uncovered, *uncovered), finished)

@@ -107,7 +107,7 @@ class Controls(Widget):
             Field(hint, rows=rows, leave_to=rows, history=(memory, name))
             for hint, name in (
                 ("/ Search files", "search"),
-                ("path: the whole project", "search paths"),
+                (f"path: {root.name or root}/", "search paths"),
                 ("glob: *.py !tests", "search globs"),
             )
         )

@@ -64,8 +64,9 @@ class Coverage(Widget):
         else:
             verdict = text(f"{share} searched")
         left_out = 0 if self.running else scope.present - covered
-        key = text((self.key, KEY), (f" {left_out:,} skipped", MUTED)) if left_out else text()
-        length = min(max(width - 44, 6), 40)
+        count = f" {left_out:,}" * (width >= 60)
+        key = text((self.key, KEY), (f"{count} skipped", MUTED)) if left_out else text()
+        length = min(max(width - 48, 6), 40)
         return spread(text(bar(covered, scope.present, length, style), " ", verdict), key, width)
 
 

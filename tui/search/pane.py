@@ -118,9 +118,10 @@ class SearchPane(Pane):
         self.set_class(not (rows or result.elsewhere), "-no-detail")
         if result.request.pattern and not (state.running or state.error):
             width = self._rows.size.width - 3
-            rows += advice_rows(result, state.probing, width, self.key("again"))
+            rows[:0] = advice_rows(result, state.probing, width, self.key("again"))
         self._rows.show(rows, empty_list(state, self._key_while_typing), from_top=from_top)
-        self._coverage.update(result.scope, state.running, result.stopped, self.key("skipped"))
+        key = self._key_while_typing("skipped")
+        self._coverage.update(result.scope, state.running, result.stopped, key)
         self._scope.update(result.scope, result.problems)
         self._preview()
 

@@ -1,4 +1,4 @@
-"""The rows of the list: hits under their files, then what the second look has to say."""
+"""The rows of the list: what the second look has to say, then hits under their files."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import groupby
@@ -45,7 +45,7 @@ class Rows(RowList[Row]):
 
     def on_resize(self) -> None:
         """Sentences are cut into rows for one width."""
-        if any(isinstance(row, Content) for row in self.items[-1:]):
+        if any(isinstance(row, Content) for row in self.items[:1]):
             self._rewrap()
 
 
@@ -66,7 +66,7 @@ def hit_rows(hits: Sequence[Hit]) -> list[Row]:
 
 
 def advice_rows(result: Result, probing: bool, width: int, again: str) -> Iterator[Row]:
-    """Why there are no hits, and where they are. `again` is the key that searches again."""
+    """Why hits are missing, and where they are. `again` is the key that searches again."""
 
     def said(sentence: str, style: str = "") -> list[Content]:
         return [text(), *text((sentence, style)).wrap(max(width, 8))]
@@ -75,7 +75,8 @@ def advice_rows(result: Result, probing: bool, width: int, again: str) -> Iterat
     if not (scope.hits or result.stopped):
         files = f"{scope.searched:,} of {scope.present:,} {scope.unit}"
         yield from said(f"No hits for “{result.request.pattern}” in {files}.", "bold")
-    for warning in () if scope.hits else result.warnings():
+    # With hits, the bar is enough to warn of a small share.
+    for warning in result.warnings() if result.caveat or not scope.hits else ():
         yield from said(f"! {warning}", WARN)
     if result.stopped and not scope.hits:
         yield from said(f"Narrow the path or simplify the query. {again} searches again.", MUTED)
@@ -89,7 +90,7 @@ def advice_rows(result: Result, probing: bool, width: int, again: str) -> Iterat
             yield text((f"    and {counted(lead.files - _PATHS_OF_A_LEAD, 'more file')}", MUTED))
     for sentence in result.probe.sentences() if result.probe else ():
         yield from said(sentence, MUTED)
-    if result.elsewhere:
+    if result.elsewhere or result.caveat:
         yield text()
 
 

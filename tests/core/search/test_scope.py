@@ -152,6 +152,7 @@ def test_a_second_look_that_runs_out_of_time_says_what_is_left(root, write):
     write(".hidden/a.txt", "needle\n")
     result = search(root, Request("needle"), SearchSettings(probe_seconds=1e-9))
     assert result.probe.uncovered[0].startswith("at least 1 file, as the second look timed out")
+    assert result.advice()[1].startswith("A second look did not finish")
 
 
 def test_the_first_answer_comes_before_the_second_look(root, write, settings):

@@ -57,7 +57,7 @@ def test_text_without_spaces(rank, write, encoding):
 def test_a_partial_match_is_labelled(rank):
     result = rank("valkey giraffe")
     assert headings(result) == ["Caching"]
-    assert "found nowhere: giraffe" in result.scope.notes
+    assert result.warnings()[0].endswith("so these have some; found nowhere: giraffe.")
 
 
 def test_no_hits_points_to_skipped_files_and_to_other_kinds(rank, write):
