@@ -103,14 +103,16 @@ RATE = Words(
 OWED = Words("due outstanding open unpaid owed")
 PRICE = Words("price* *preis cena prix precio prezzo preco prijs цена 価格 单价")
 TOTAL_PRICE = Words("total extended line gesamt* celk* spolu")
+QUOTED = Words("symbol ticker isin close")
+"""Columns beside which a price is a market's quote."""
 FRACTION = Words("discount margin share probability rabatt zlava sleva")
 ID = Words(
     "id uuid guid key no nr num number # code zip zipcode postcode postal phone tel mobile fax "
     "iban bic ref reference sku ean isbn index idx row *nummer *referenz blz plz cislo kod psc ico "
-    "symbol vs numero codigo номер код 番号 コード 编号"
+    "symbol version vs numero codigo номер код 番号 コード 编号"
 )
 NUMBERED = Words(
-    "invoice order ticket issue account card receipt transaction version release port konto "
+    "invoice order ticket issue account card receipt transaction release port konto "
     "rechnung beleg faktura *ucet objednavka gegenkonto"
 )
 LABEL = Words(

@@ -49,15 +49,35 @@ def scan_delimited(path: Path) -> Sheet | None:
         return None
     if sheet.skipped or sheet.notes or not sheet.rows or sheet.rows[0].line != 2:
         return None
-    names = [f"r{n}" for n in range(len(sheet.headers))]
-    columns = ", ".join(f"{name}: 'VARCHAR'" for name in names)
-    scan = (
-        f"FROM read_csv({literal(glob.escape(str(path)))}, columns={{{columns}}}, header=true, "
-        f"delim={literal(sheet.separator)}, quote='\"', escape='\"', auto_detect=false, "
-        f"hive_partitioning=false, compression='none') WHERE coalesce({', '.join(names)}) NOTNULL"
-    )
     note = f"utf-8, separated by {_SEPARATORS.get(sheet.separator, 'a sign')}"
+    scan = _scan(path, len(sheet.headers), literal(sheet.separator))
     return replace(sheet, rows=(), scan=scan, notes=(note,))
+
+
+def _scan(path: Path, width: int, separator: str) -> str:
+    """SQL that reads the file, and fails on any line that needs a closer look."""
+    names = [f"r{n}" for n in range(width)]
+    cells = [f"nullif({name}, '')" for name in names]
+    if _has_quotes(path):
+        # A cell of several lines with a row's worth of separators may lie between stray quotes.
+        cells = [
+            f"CASE WHEN contains({name}, chr(10)) AND len(split({name}, {separator})) >= {width} "
+            f"THEN error('stray quote') ELSE {cell} END"
+            for name, cell in zip(names, cells, strict=True)
+        ]
+    columns = ", ".join(f"{name}: 'VARCHAR'" for name in names)
+    # If an empty cell meant NULL, DuckDB would let one too many pass at the end of a line.
+    return (
+        f"SELECT {', '.join(cells)} FROM read_csv({literal(glob.escape(str(path)))}, "
+        f"columns={{{columns}}}, header=true, delim={separator}, quote='\"', escape='\"', "
+        "nullstr='\x01', auto_detect=false, hive_partitioning=false, compression='none') "
+        f"WHERE {' OR '.join(f'strlen({name}) > 0' for name in names)}"
+    )
+
+
+def _has_quotes(path: Path) -> bool:
+    with path.open("rb") as file:
+        return any(b'"' in block for block in iter(lambda: file.read(1 << 20), b""))
 
 
 def _parse(path: Path, text: str) -> Sheet:

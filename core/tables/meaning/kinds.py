@@ -63,7 +63,9 @@ def kind_of(name: str, sample: Sequence[str], told: str, sparse: bool) -> Kind:
         return sum(text in known for text in values) / len(values)
 
     numbers, lengths = share(parse_number), share(parse_duration)
-    if numbers < 1 and share(parse_moment) >= enough and not words.NUMBERED.whole(name):
+    # As a version or an account, 1.2.10 is no date.
+    coded = (words.NUMBERED.whole(name) or words.ID.whole(name)) and max(map(len, values)) <= 8
+    if numbers < 1 and not coded and share(parse_moment) >= enough:
         return "moment"
     if not told and _names_a_time(name) and share(parse_time) >= enough:
         # 8.30 under `In` is a time in a timesheet. In a cash book, where it is often empty, money.

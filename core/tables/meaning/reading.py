@@ -100,15 +100,10 @@ def read_columns(staged: Staged, source: DataSource, calendar: CalendarSettings)
                 fields[-1] = fields[-1].but(unit_column=units[-1].name)
             else:
                 fields[-1] = replace(fields[-1], instant=f"coalesce(b{at}::TIMESTAMP, t{at})")
-    # A clean table is not copied: casting as it is queried costs less.
-    copied = joins or any(reading.instant for reading in readings.values())
-    relation = "TABLE" if copied else "VIEW"
-    database.rows(
-        f"CREATE {relation} typed AS SELECT {', '.join(selected)} FROM raw {' '.join(joins)}"
-    )
+    database.rows(f"CREATE TABLE typed AS SELECT {', '.join(selected)} FROM raw {' '.join(joins)}")
     (flawed,) = database.row(f"SELECT count(*) FROM raw WHERE {' OR '.join(faults) or 'false'}")
-    if copied:
-        database.rows("DROP TABLE raw")
+    for spent in ("raw", *(f"m{at}" for at, reading in readings.items() if reading.values)):
+        database.rows(f"DROP TABLE {spent}")
     return Typed([*fields, *units], errors, flawed)
 
 

@@ -76,7 +76,8 @@ def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[
     )
     figures = {field.name: [row[n] for row in rows] for n, field in enumerate(compared)}
     counts = [f.name for f in compared if f.column.type == "duration" or _is_quantity(f.name)]
-    reasons = {f.name: _by_name(f, figures.get(f.name, ()), bool(counts)) for f in numbers}
+    per_unit = bool(counts) or any(words.QUOTED.whole(field.name) for field in fields)
+    reasons = {f.name: _by_name(f, figures.get(f.name, ()), per_unit) for f in numbers}
 
     plain = [name for name in figures if name not in counts]
     for one, other in permutations(plain, 2):
@@ -101,7 +102,7 @@ def _is_quantity(name: str) -> bool:
     return words.QUANTITY.within(name) and not (words.RATE.within(name) or words.PRICE.within(name))
 
 
-def _by_name(field: Field, figures: _Figures, has_count: bool) -> str:
+def _by_name(field: Field, figures: _Figures, per_unit: bool) -> str:
     name = field.name
     fraction = words.FRACTION.within(name) and all(abs(each or 0) <= 1 for each in figures)
     if field.column.unit == "%" or fraction:
@@ -110,7 +111,7 @@ def _by_name(field: Field, figures: _Figures, has_count: bool) -> str:
     if (words.RATE.within(name) and not owed) or field.column.unit.startswith("°"):
         return "a rate or a level, by its name"
     # With nothing to multiply it by, a price is what was paid.
-    if words.PRICE.within(name) and has_count and not words.TOTAL_PRICE.within(name):
+    if words.PRICE.within(name) and per_unit and not words.TOTAL_PRICE.within(name):
         return "a price for one unit"
     return ""
 

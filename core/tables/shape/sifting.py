@@ -83,6 +83,7 @@ class _Sieve:
         self._figures = [at for at in range(len(names)) if body.typed.get(at) == "figure"]
         self._texts = [at for at in range(len(names)) if at not in body.typed]
         self._running = {(at, mark): array("d", [0]) for at in self._figures for mark in ".,"}
+        self._short_rows = sum(len(row.cells) < len(names) for row in rows)
         self._last_total = 0
         self._in_footer = self._in_other_table = False
         self._last_ordinary = next(
@@ -111,7 +112,7 @@ class _Sieve:
             return (_NOTES, "") if trailing else (UNREADABLE, "is not a row of the table")
         if len(cells) > width and (any(cells[width:]) or self._splits_a_number(cells)):
             return UNREADABLE, f"has {len(cells)} fields, not {width}; quote any separator in text"
-        if len(cells) < width and not self._is_whole(cells):
+        if len(cells) < width and not (self._is_whole(cells) or self._is_trimmed(cells)):
             return UNREADABLE, f"has only {len(cells)} of {width} fields"
         if len(cells) != width:
             cells = [cell_at(cells, n) for n in range(width)]
@@ -149,6 +150,11 @@ class _Sieve:
         """Whether a row has every date and figure that rows usually have."""
         wanted = ((at, kind) for at, kind in self.body.typed.items() if at in self.body.usual)
         return all(shape(cell_at(cells, at)) == kind for at, kind in wanted)
+
+    def _is_trimmed(self, cells: Sequence[str]) -> bool:
+        """Whether a row is short only because this file leaves empty cells off its rows' ends."""
+        habit = self._short_rows > max(3, 0.3 * len(self.rows))
+        return habit and self.body.fits(cells) > 0 and not self.body.misfits(cells)
 
     def _is_note(self, cells: Sequence[str], trailing: bool) -> bool:
         if self._is_dated(cells):

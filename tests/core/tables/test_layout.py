@@ -80,6 +80,18 @@ def test_unquoted_decimal_commas_do_not_lose_their_cents(load):
     assert (log.table.rows, log.table.skipped) == (0, {"unreadable": 2})
 
 
+def test_a_spilled_number_is_caught_deep_in_a_large_file(load, monkeypatch):
+    monkeypatch.setattr(detect, "SCANNED_FROM_BYTES", 100_000)
+    rows = "2025-01-02,Atlas,2,\n" * 3000
+    log = load(f"date,project,amount,note\n{rows}2025-01-05,Atlas,1,234.50,\n{rows}")
+    assert (log.sums, log.table.skipped) == ({"amount": 12_000}, {"unreadable": 1})
+
+
+def test_a_file_that_leaves_off_empty_cells(load):
+    log = load("date,amount,paid,note\n" + "2025-01-02,1,2025-01-09\n" * 8 + "2025-01-03,2\n")
+    assert (log.sums, log.problems) == ({"amount": 10}, [])
+
+
 def test_blank_and_repeated_names(load):
     log = load("date,,Hours,hours\n2025-01-02,a,1,2\n2025-01-03,b,3,5\n")
     assert [column.name for column in log.table.columns] == ["date", "column 2", "Hours", "hours 2"]
@@ -95,6 +107,7 @@ def test_blank_and_repeated_names(load):
         '9 Jan 2025,"Two\nlines","1,200.50"\n',
         "2025-01-09,Atlas,1,5\n",
         '2025-01-09,"Atlas,1\n',
+        '2025-01-09,"Atlas,1\n2025-01-09,Cedar,1\n2025-01-09,Pipe 5",1\n',
         "2025-01-09,Atlas\n",
         "2025-01-09,Closing balance,70\n",
         "Subtotal,,14250\n",

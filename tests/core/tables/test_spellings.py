@@ -141,6 +141,10 @@ def test_currencies_are_never_added_together(load):
     [
         ("Zip", ["01234", "90210"], "id"),
         ("Invoice", ["1001", "1007"], "id"),
+        ("version", ["1.1", "2.0"], "id"),
+        ("version", ["1.2.10", "1.3.11"], "label"),
+        ("release", ["2025-01-02", "2025-03-04"], "date"),
+        ("price", ["1.1", "2.0"], "measure"),
         ("Year", ["2024", "2025"], "label"),
         ("Margin", ["12%", "8%"], "rate"),
         ("EUR/h", ["80", "95"], "rate"),
@@ -153,6 +157,11 @@ def test_currencies_are_never_added_together(load):
 )
 def test_roles(load, header, cells, role):
     assert load(column(header, cells))[header].role == role
+
+
+@pytest.mark.parametrize("beside", ["quantity", "symbol"])
+def test_a_price_for_one_unit_is_not_summed(load, beside):
+    assert load(f"{beside},price\n3,39.81\n7,36.35\n")["price"].role == "rate"
 
 
 def test_one_label_in_several_spellings(load):
