@@ -142,7 +142,7 @@ def test_currencies_are_never_added_together(load):
         ("Zip", ["01234", "90210"], "id"),
         ("Invoice", ["1001", "1007"], "id"),
         ("version", ["1.1", "2.0"], "id"),
-        ("version", ["1.2.10", "1.3.11"], "label"),
+        ("version", ["1.2.10", "1.3.11"], "id"),
         ("release", ["2025-01-02", "2025-03-04"], "date"),
         ("price", ["1.1", "2.0"], "measure"),
         ("Year", ["2024", "2025"], "label"),
