@@ -21,7 +21,7 @@ from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.tables.catalog import Tables
 from truthdeck.core.tables.export import save_csv
 from truthdeck.core.text import counted, fold, printable
-from truthdeck.tui.chat.table import Table
+from truthdeck.tui.chat.table import Table, Widths
 from truthdeck.tui.text import HEADING, MUTED, hanging, joined, line, lines, text
 from truthdeck.tui.widgets.detail import Drawn
 from truthdeck.tui.widgets.dialogs import Dialog, Reader
@@ -49,7 +49,7 @@ class AllRows(Dialog[None]):
         self._table = table
         self._rows: RowList[int] = RowList(self._row, lambda index: index)
         self._heading_row = Drawn(id="heading")
-        self._widths: list[int] = []
+        self._widths: Widths = {}
         self._room = 0
 
     def body(self) -> Iterable[Widget]:

@@ -50,8 +50,12 @@ def plain_sentence(facts: Facts) -> str:
         parts = [*setting, f"the {what} was {_listed(amounts)}"]
     said = ", ".join(part for part in parts if part)
     if setting or subject or not facts.end:
-        said = said[0].upper() + said[1:]
-    return " ".join((f"{said}.", *(f"{period} is partial." for period in facts.partial)))
+        said = _opening(said)
+    return " ".join((f"{said}.", *(f"{_opening(p)} is partial." for p in facts.partial)))
+
+
+def _opening(words: str) -> str:
+    return words[0].upper() + words[1:]
 
 
 def named(facts: Facts) -> str:

@@ -103,7 +103,9 @@ def facts_of(result: Result) -> Facts | None:
 
 
 def spoken(period: str) -> str:
-    """`March 2025` for `2025-03`, `Q1 2025` for `2025-Q1`. Other periods stay as they are."""
+    """A period as it can follow `in`: `March 2025`, `Q1 2025`, `the period from 2025-03-04`."""
+    if " " in period:
+        return f"the period {period}"
     if month := re.fullmatch(r"(\d{4})-(\d\d)", period):
         return f"{calendar.month_name[int(month[2])]} {month[1]}"
     return re.sub(r"^(\d{4})-(Q\d)$", r"\2 \1", period)

@@ -93,7 +93,11 @@ WRONG = [
     ("groups", IN_MARCH + "Atlas had 12 h, Borealis the most at 5 h, Cinder 3 h.", "most or least"),
     ("groups", IN_MARCH + "Atlas had 12 h, followed by Cinder (3 h) and Borealis (5 h).", "order"),
     ("groups", IN_MARCH + "Atlas had 12 h, Borealis more, 5 h, Cinder 3 h.", "a comparison"),
-    ("tie", "Atlas had the most at 2 h and Borealis 2 h in 2025-04-09 to 2025-04-10.", "most or"),
+    (
+        "tie",
+        "In the period 2025-04-09 to 2025-04-10, Atlas had the most, 2 h, and Borealis 2 h.",
+        "most or",
+    ),
     ("shares", IN_MARCH + "Norvale had 15 h (25%) and Tessary had 5 h (75%).", "own label"),
     ("shares", IN_MARCH + "Norvale had 75% of 15 h and Tessary 25% of 5 h.", "more than one way"),
     ("top", IN_MARCH + "Atlas had the least, at 12 hours.", "most or least"),

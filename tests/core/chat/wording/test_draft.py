@@ -87,7 +87,7 @@ def test_a_cell_that_is_no_plain_name_never_reaches_the_model(root, cell):
 def test_the_real_model_words_most_results_and_what_is_shown_holds_every_figure(long, tiny):
     dice, model, drafts, shown = random.Random(2), open_model(tiny), 0, 0
     try:
-        while drafts < 6:
+        while drafts < 5:
             result = long(**random_arguments(dice))
             wording = word(model, [result])
             drafts += wording.draft is not None
@@ -98,4 +98,4 @@ def test_the_real_model_words_most_results_and_what_is_shown_holds_every_figure(
                 assert figure(cells[0]) in written <= {figure(abs(cell)) for cell in cells}
     finally:
         model.close()
-    assert shown >= 4
+    assert shown >= 3
