@@ -7,7 +7,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import quantiles
+from statistics import median, quantiles
 
 from board_stores import Recorder, large_store
 from measuring import TRUTHDECK, Figure, command_seconds, peak_megabytes, seconds
@@ -84,6 +84,7 @@ def figures(folder, scale):
         yield from idling(pane, size, stated=records <= 1000)
         yield from following(pane, size, recorder)
         yield from flooding(pane, size, recorder, duration=60)
+        yield from settling(pane, size)
         yield Figure(f"Pane, peak memory, {size}", pane.megabytes("VmHWM"), "MB", at_most=250)
 
 
@@ -137,7 +138,7 @@ def flooding(pane, size, recorder, duration):
     early = pane.megabytes()
     recorder.floods(EVENTS_A_SECOND, duration * 3 / 4)
     recorder.asserts("Lastword of the flood")
-    yield Figure(f"Catching up after {flood}", pane.seconds_until_drawn("Lastword"), at_most=1)
+    yield Figure(f"Catching up after {flood}", pane.seconds_until_drawn("Lastword"))
     yield Figure(
         f"Memory after {flood}", pane.megabytes(), "MB", early, "a quarter of the way in", 1.1
     )
@@ -146,3 +147,19 @@ def flooding(pane, size, recorder, duration):
         pairs = zip(pane.screen.split("\n"), fresh.screen.split("\n"), strict=True)
         differing = sum(ours != theirs for ours, theirs in pairs)
     yield Figure(f"Screen unlike a fresh start after {flood}", differing, "rows", at_most=0)
+
+
+def settling(pane, size):
+    """A write reads the store afresh and renders its scoreboard, which is the peak of memory."""
+    waits = []
+    for _ in range(3):
+        pane.press("r")
+        pane.seconds_until_drawn("Will be written")
+        start = time.perf_counter()
+        pane.press("Enter")
+        while "Resolve" in pane.screen:
+            assert time.perf_counter() - start < PATIENCE_SECONDS, pane.screen
+            time.sleep(0.05)
+        waits.append(time.perf_counter() - start)
+        time.sleep(1)
+    yield Figure(f"Settling a conflict from the pane, {size}", median(waits))

@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 VIA = "pane"
 _EFFECTS_LISTED = 40
+_WAYS_IN_VIEW = 7
 _VERB_WIDTH = 12
 
 
@@ -55,6 +56,8 @@ class WriteDialog(Dialog[Preview | Way]):
         Binding("enter", "write", "write", priority=True),
         Binding("enter", "go_on", "go on", priority=True),
         Binding("t", "toggle_telling", "tell or not"),
+        Binding("pagedown", "turn_page(1)", "more", priority=True),
+        Binding("pageup", "turn_page(-1)", show=False, priority=True),
         Binding("escape", "cancel", "cancel"),
     ]
     DEFAULT_CSS = """
@@ -75,6 +78,8 @@ class WriteDialog(Dialog[Preview | Way]):
         self._above = Drawn(above)
         self._rows: RowList[Way] = RowList(lambda way, width: line(way.label), id)
         self._body, self._status = Drawn(id="preview"), Drawn(id="status")
+        choices = [self._rows] if len(ways) > 1 else []
+        self._scroller = Scroller(self._above, *choices, self._body)
         self._jobs = Jobs(self)
         self._seen: Preview | None = None
         self._tell = True
@@ -85,21 +90,20 @@ class WriteDialog(Dialog[Preview | Way]):
         return self._rows.selected or self._ways[0]
 
     def body(self) -> Iterable[Widget]:
-        choices = [self._rows] if len(self._ways) > 1 else []
-        yield Scroller(self._above, *choices, self._body)
-        yield self._status
+        return self._scroller, self._status
 
     def on_mount(self) -> None:
-        self._rows.styles.height = min(len(self._ways), 6)
+        self._rows.styles.height = min(len(self._ways), _WAYS_IN_VIEW)
         self._rows.show(self._ways)
         self._preview()
+        self.watch(self._scroller, "show_vertical_scrollbar", self.refresh_bindings)
         if len(self._ways) > 1:
             self.set_focus(self._rows, scroll_visible=False)
 
     def on_resize(self, event: events.Resize) -> None:
         # The status stays in view under the scrolling part, whose limit `Dialog` has just set.
         event.prevent_default()
-        self.query_one(Scroller).styles.max_height = max(event.size.height - 6, 1)
+        self._scroller.styles.max_height = max(event.size.height - 6, 1)
 
     def on_row_list_highlighted(self) -> None:
         self._preview()
@@ -109,11 +113,15 @@ class WriteDialog(Dialog[Preview | Way]):
             "write": self._seen is not None and not self._way.then,
             "go_on": bool(self._way.then),
             "toggle_telling": not self._way.then,
+            "turn_page": self._scroller.show_vertical_scrollbar,
         }
         return not self._writing and allowed.get(action, True)
 
     def action_go_on(self) -> None:
         self.dismiss(self._way)
+
+    def action_turn_page(self, step: int) -> None:
+        self._scroller.scroll_relative(y=step * self._scroller.size.height, animate=False)
 
     def action_toggle_telling(self) -> None:
         self._tell = not self._tell

@@ -32,6 +32,8 @@ KeyOf = Callable[[str], str]
 
 ALARMS_SHOWN = 2
 _ALARM_LINES = 3
+# The sign before a path, and the line number after it.
+_AROUND_A_PATH = 6
 _LISTED = 200
 _DOT = (" · ", MUTED)
 
@@ -128,7 +130,7 @@ def _gates(board: Board, key_of: KeyOf, width: int) -> Content:
         on = sum(guard.gate != "off" for guard in guards)
         heard = [guard for guard in guards if guard.last_event] or guards
         latest = max(heard, key=lambda guard: guard.last_event or 0)
-        gates = (f"● gate on in {on} of {len(guards)} stores", GOOD if on == len(guards) else WARN)
+        gates = (f"● {on} of {len(guards)} gates on", GOOD if on == len(guards) else WARN)
         status = text(gates, " ", signed(wording.last_heard(latest)))
     hints = [hint(key_of, "guard", "guard"), hint(key_of, "digest", "digest")]
     if any(alarm.problem for alarm in board.alarms):
@@ -144,7 +146,10 @@ def _status(guard: Guard) -> Content:
 
 def _alarm(alarm: Alarm, width: int, most: int | None = None) -> Content:
     glyph, style = ("✗ ", BAD) if alarm.grave else ("! ", WARN)
-    body = text((f"{alarm.title}: ", f"bold {style}"), line(alarm.detail, style))
+    detail = alarm.detail
+    if alarm.problem and len(alarm.problem.path) + _AROUND_A_PATH > width:
+        detail = detail.replace(".scorekeeper/commitments/", "…/", 1)
+    body = text((f"{alarm.title}: ", f"bold {style}"), line(detail, style))
     rows = hanging(text((glyph, f"bold {style}")), body, width).split("\n")
     if most and len(rows) > most:
         rows[most - 1 :] = [fitted(rows[most - 1].rstrip() + " …", width)]

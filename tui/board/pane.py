@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from truthdeck.core.workspace.snapshot import Snapshot
 
 _MANY_EVENTS = 20_000
+_LEAST_REST_SECONDS = 0.01
 
 
 class BoardPane(Pane):
@@ -59,7 +61,9 @@ class BoardPane(Pane):
         self._view = view_of(Board(), snapshot.library, Filter())
         self._at: int | None = None
         """How many events the board shown takes in. None follows the present."""
-        self._laying_out = self._outdated = False
+        self._updating = self._outdated = False
+        self._began = 0.0
+        self._revealing: Commitment | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._field, self._fault, self._display, self._scope)
@@ -79,55 +83,67 @@ class BoardPane(Pane):
     def reveal(self, target: str) -> None:
         against = [c.commitment for c in self.snapshot.contradictions if c.commitment.id == target]
         if found := against or self.snapshot.board.matching(target):
-            self._at, self._field.value = None, ""
+            self._at, self._field.value, self._revealing = None, "", found[0]
             self._update()
-            self._timeline.select(found[0].key)
 
     def _update(self) -> None:
+        """One at a time, or a fast writer would starve the screen and pile up old boards."""
+        self._outdated = self._updating
+        if self._updating:
+            return
         board, library = self.snapshot.board, self.snapshot.library
         if self._at and self._at > len(board.events):  # The log was cut short under us.
             self._at = None
-        self._field.display = bool(self._field.value) or self._field.has_focus
-        try:
-            wanted, at = parse_filter(self._field.value), self._at
-            for name in wanted.store:
-                board.store_named(name)
-            self._fault.show(text())
-        except TruthdeckError as error:
-            wanted, at = Filter(), self._at
-            self._fault.show(line(f"✗ Not filtered: {error}", BAD))
-        if not (wanted or at):
-            self.jobs.cancel("view")
-            self._laying_out = self._outdated = False
-            self._present(view_of(board, library, wanted))
-        elif self._laying_out:
-            # Cancelling for each change would starve the screen under a fast writer.
-            self._outdated = True
-        else:
-            self._laying_out = True
+        self._updating, self._began = True, time.thread_time()
+        wanted, at = self._wanted(), self._at
+        if wanted or at:
             self.jobs.start(
                 lambda job: view_of(rebuild(board, at) if at else board, library, wanted),
                 self._present,
-                group="view",
+                self._failed,
             )
+        else:
+            self._present(view_of(board, library, wanted))
+
+    def _wanted(self) -> Filter:
+        self._field.display = bool(self._field.value) or self._field.has_focus
+        try:
+            wanted = parse_filter(self._field.value)
+            for name in wanted.store:
+                self.snapshot.board.store_named(name)
+        except TruthdeckError as error:
+            self._fault.show(line(f"✗ Not filtered: {error}", BAD))
+            return Filter()
+        self._fault.show(text())
+        return wanted
 
     def _present(self, view: View) -> None:
-        self._view, self._laying_out = view, False
+        self._view = view
         self._display.present(view, self.snapshot.board)
+        if self._revealing and not self._outdated:
+            self._timeline.select(self._revealing.key)
+            self._revealing = None
         # The banner already names the files that switch the guard off.
-        named = [
-            alarm.problem for alarm in view.board.alarms[:ALARMS_SHOWN] if not view.board.as_of
-        ]
+        named = [a.problem for a in view.board.alarms[:ALARMS_SHOWN] if not view.board.as_of]
         others = (problem for problem in view.board.problems if problem not in named)
         self._scope.update(view.scope, (*self.snapshot.problems, *others))
         self.refresh_bindings()
+        # The next update leaves as long again for keys, and then queues behind this one's messages.
+        rest = max(time.thread_time() - self._began, _LEAST_REST_SECONDS)
+        self.set_timer(rest, partial(self._display.call_later, self._updated))
+
+    def _failed(self, message: str) -> None:
+        self._fault.show(line(f"✗ {message}", BAD))
+        self._updated()
+
+    def _updated(self) -> None:
+        self._updating = False
         if self._outdated:
-            self._outdated = False
             self._update()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         board, chosen = self._view.board, self._timeline.commitment
-        live = bool(chosen and chosen.live)
+        live, past = bool(chosen and chosen.live), self._at or board.as_of
         applies = {
             "resolve": self._display.conflict,
             "next_conflict": self._view.conflicts,
@@ -145,7 +161,7 @@ class BoardPane(Pane):
             "copy": chosen,
             "legend": True,
         }
-        return bool(applies.get(action, board.stores)) and not (self._at and action in WRITES)
+        return bool(applies.get(action, board.stores)) and not (past and action in WRITES)
 
     def on_input_changed(self) -> None:
         self._update()

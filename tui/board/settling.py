@@ -56,10 +56,10 @@ def resolve(pane: Pane, view: View, conflict: Conflict) -> None:
             lambda: _ask(pane, "Narrow each claim", store, [*claims, _REASON], narrowing),
         ),
     ]
-    depth = max(pane.app.size.height // _ROWS_A_DEPTH, 1)
-    _offer(
-        pane, WriteDialog("Resolve", store, ways, lambda w: card(view, conflict, w, depth=depth))
-    )
+    # Each further side takes a row among the ways and another in the preview.
+    depth = (pane.app.size.height - 4 * (len(sides) - 2)) // _ROWS_A_DEPTH
+    above = partial(card, view, conflict, depth=depth) if depth > 0 else None
+    _offer(pane, WriteDialog("Resolve", store, ways, above))
 
 
 def assert_claim(pane: Pane, store: Store) -> None:

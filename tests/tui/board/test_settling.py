@@ -91,6 +91,17 @@ async def test_the_other_writes(root, agent, keys, form, typed, op, shown):
     assert [agent.store.log_entries()[-1][key] for key in ("op", "via")] == [op, "pane"]
 
 
+async def test_the_whole_preview_of_a_large_conflict_can_be_read(root, agent):
+    for number in range(3, 13):
+        agent.merges(f"c-2026-07-21-{number:04}", f"Guess number {number}", f"{DB}=guess{number}")
+    async with workbench(root, pane="board", size=(80, 24)) as user:
+        await user.press("r")
+        await user.see("Keep c-0001", "Will be written", "more")
+        assert not user.sees("→ postgresql")
+        await user.press("pagedown")
+        await user.see("→ postgresql")
+
+
 async def test_a_preview_that_the_agent_has_overtaken_is_shown_anew(root, agent):
     async with workbench(root, pane="board") as user:
         await user.press("r")
