@@ -1,5 +1,6 @@
 """The `truthdeck` command. Each subcommand is imported only when it runs."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -101,4 +102,6 @@ def truthdeck(
 def main() -> None:
     # pydantic would otherwise look through every installed package for plugins at start-up.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A legacy locale has no room for our marks.
+        sys.stdout.reconfigure(errors="replace")
     truthdeck(prog_name="truthdeck", color=False if os.environ.get("NO_COLOR") else None)

@@ -76,7 +76,7 @@ class SearchSettings(_Section):
 class DataSource(_Section):
     """A file or glob of the user's tables, with corrections to what is inferred about it."""
 
-    path: str
+    path: str = Field(min_length=1)
     name: str | None = None
     table: str | None = None
     """The one sheet or SQLite table to read."""

@@ -84,3 +84,8 @@ def test_bash_completes_a_subcommand():
         ["bash", "-c", script], env=os.environ | {"PATH": path}, capture_output=True, text=True
     )
     assert done.stdout == "verify\n"
+
+
+def test_a_legacy_locale_loses_the_marks_and_keeps_the_words(run, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "latin-1")
+    assert run("status", "--line").out == "? no registry or store\n"
