@@ -8,10 +8,10 @@ from truthdeck.core import limits
 from truthdeck.core.chat.answer import UNGATED, WITHOUT_MODEL, Answer, Call, Choice, Result
 from truthdeck.core.chat.linking.words import normalised
 from truthdeck.core.chat.planning.declining import Declined
-from truthdeck.core.chat.planning.planner import Planner
+from truthdeck.core.chat.planning.planner import Planned, Planner
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Arguments, arguments_of
-from truthdeck.core.chat.tools.run import run_tool
+from truthdeck.core.chat.tools.run import Unanswerable, run_tool
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.models.model import Model, ModelError
 from truthdeck.core.tables.query import Query
@@ -58,19 +58,22 @@ class Conversation:
         plain = normalised(question)
         plan = planner.plan(plain, self._earlier(plain, planner))
         labels = () if self.model and self.gated else (UNGATED if self.model else WITHOUT_MODEL,)
-        if isinstance(plan, Declined):
-            self._last, self._pending = None, plan.pending
-            return Answer(
-                question=question,
-                status=plan.status,
-                answer=plan.message,
-                choices=plan.choices,
-                model=self.model.name if self.model else None,
-                labels=labels,
-                problems=self.sources.tables().problems,
-            )
-        results = [self._run(arguments, plan.notes, on_result) for arguments in plan.calls]
-        return self._worded(replace(self._answer(question, results), labels=labels))
+        if isinstance(plan, Planned):
+            try:
+                results = [self._run(arguments, plan.notes, on_result) for arguments in plan.calls]
+            except Unanswerable as error:
+                plan = Declined("clarify", f"This cannot be worked out as asked: {error}.")
+            else:
+                return self._worded(replace(self._answer(question, results), labels=labels))
+        self._last, self._pending = None, plan.pending
+        return replace(
+            self._answer(question, ()),
+            status=plan.status,
+            answer=plan.message,
+            choices=plan.choices,
+            labels=labels,
+            problems=self.sources.tables().problems,
+        )
 
     def run(self, call: Call, on_result: OnResult | None = None) -> Answer:
         """A call as the user gave it. No model takes part. Raises TruthdeckError."""

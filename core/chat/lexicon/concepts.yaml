@@ -44,7 +44,7 @@ revenue:
     umsätze, erlös*, einnahme*, einkommen, haben, eingang, chiffre d'affaires, ventes, ventas, ingresos, vendas,
     receita, fatturato, omzet, przychód, 売上, 売り上げ, 売上高, 収入, 入金, 収益
   hints: >
-    earn, earned, earns, earning, make, made, sell, sold, sells, selling, seller, sellers, bring in, brought in, brings in, took in,
+    pay me, paid me, pays me, pay us, paid us, pays us, send me, sent me, earn, earned, earns, earning, make, made, sell, sold, sells, selling, seller, sellers, bring in, brought in, brings in, took in,
     take in, pull in, pulled in, rake in, raked in, receive, received, came in, come in, comes in, coming in, incoming, got paid, get paid, bill, billed,
     gross, grossed, netted, collect, collected, rake, raked, invoice, invoiced, charge, charged, zarob*, vyděl*, utrž*, predal*, prodal*, prišlo, přišlo, dostal*, verdient, eingenommen,
     verkauft, umgesetzt, erhalten, bekommen, 稼, 売れ, 売っ

@@ -86,6 +86,7 @@ also always: a, a co, a co třeba
 that: toho, nich
 truths: pravd*, fakt*
 commitments: závaz*
+topic: pravidl*
 conflicts: konflikt*
 refuse future: bude, budu, budeme, předpověz, odhadni
 refuse reason: proč

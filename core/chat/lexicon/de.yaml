@@ -82,6 +82,7 @@ not: nicht, kein*
 except: ohne, außer
 also always: und, was ist mit
 that: davon
+topic: regel*
 conflicts: konflikt*
 refuse future: wird, werde, prognose
 refuse reason: warum, wieso

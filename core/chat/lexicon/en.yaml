@@ -6,6 +6,9 @@ glue: the, a, an, of, my, our, s, your, his, her, their, its, calendar, whole, e
 of: of
 one: a, an
 state: invoiced, billed
+only: only, mean, meant, talking about, interested in, care about, referring to
+purpose: boss, manager, accountant, board, deck, slides, presentation, tax return
+asking: asking, asks, asked, wants to know, would like to know, needs to know, question from
 with: with
 did: did
 deed: open
@@ -13,7 +16,7 @@ deed: open
 mine: my, our
 first_person: i, my, ive
 it: it, its, they, their, that, those, them, there
-subject: i, we, you, he, she, they, u, ive, weve
+subject: i, we, you, he, she, they, u, ive, weve, im, i'm, i'd
 verb: >
   is, are, was, were, be, been, being, went, go, goes, gone, came, come, comes, do, does, did, has,
   have, had, having, ve, m, re, d, ll, am, got, get, gets, gotten, getting
@@ -22,7 +25,7 @@ during: in, during, since, until, till, through, before, after, between, last, t
 all: all, every
 polite: please, pls, plz, hey, hi, ok, okay, can, could, would, now, just, go ahead and, i want to, i need to, i'd like to
 fresh: new
-aside: sure, cool, great, nice, good, fine, right, both, either
+aside: morning, afternoon, evening, sure, cool, great, nice, good, fine, right, both, either
 whole: whole, full, complete, entire, calendar
 clock_time: what time, o'clock, noon
 thing: >
@@ -46,7 +49,7 @@ filler: >
   remind, remember, wondering, wonder, curious, interested, idea, i'd, id, im, if, whether, as, up, out, down, off, all,
   any, anything, some, stuff, things, thing, everything, everyone, everybody, anyone, anybody, no matter, regardless,
   done, doing, make, makes, making, made, put, puts, putting, take, took, taken, takes, taking, take up, took up, taken up, taking up,
-  end up, ended up, ends up, wind up, wound up, manage, managed, currently, current, kept me, keeps me, kept us, as a whole, touch, touched, now, right now, at the moment, at present,
+  end up, ended up, ends up, wind up, wound up, manage, managed, everywhere, anywhere, given, gave, ask, asking, asks, asked, burn, burned, burnt, currently, current, kept me, keeps me, kept us, as a whole, touch, touched, now, right now, at the moment, at present,
   presently, nowadays, still, already, yet, also, too, only, but, alone, happen, happened, happens, occurred,
   recorded, record, entered, listed, registered, logged, tracked, booked, marked, marked as, set to, labelled, labeled, classed,
   classified, categorised, categorized, filed under, flagged, named, called, belong, belongs, belonging, fall under, falls under, fell under,
@@ -151,7 +154,7 @@ together: in total, altogether, combined, together, overall, in all, all up, all
 operation average: average, averages, averaged, avg, mean, typical, typically, usual, usually, normally
 operation median: median
 distinct: distinct, different, unique, separate
-show: shows, showing, show, display, print, view
+show: pull up, bring up, let me see, look at, shows, showing, show, display, print, view
 list: list, list of, listing, itemize, itemise, enumerate
 which: which, what, whats, wat, wht
 who: who, whom, whos
@@ -214,7 +217,7 @@ not: >
   not, non, !=, no, isn't, isnt, aren't, arent, wasn't, wasnt, weren't, werent, didn't, didnt, don't,
   dont, doesn't, doesnt, haven't, havent, hasn't, hasnt
 except: >
-  except, excluding, exclude, excl, without, w/o, other than, apart from, aside from, besides,
+  except, excluded, excluding, exclude, excl, without, w/o, other than, apart from, aside from, besides,
   outside, minus, ignoring, ignore, leaving out, leave out, not counting, not including, all but,
   everything but, anything but, everyone but, neither, nor
 non: non
@@ -238,9 +241,9 @@ describe: >
   what's in, whats in, kind of data, how far back, loaded, dataset
 truths: truth, truths, ground truth, ground truths, fact, facts, registry, registries
 commitments: >
-  commitment, commitments, committed, commit to, commited, board, scoreboard, scorekeeper, the agent, claims, claimed
+  commitment, commitments, committed, commit to, commited, board, scoreboard, scorekeeper, the agent
 conflicts: conflict, conflicts, conflicting, conflicted, contradiction, contradictions, contradict, contradicts, clash, clashes, disagree, disagreements
-decided: decide, decided, decision, decisions, agree, agreed, choose, chose, chosen, pick, picked, settle on, settled on
+decided: claims, claimed, decide, decided, decision, decisions, agree, agreed, choose, chose, chosen, pick, picked, settle on, settled on
 standing current: current, active, in force, live, valid, binding, still hold, still holds
 standing tentative: tentative, unconfirmed, proposed, provisional
 standing deprecated: deprecated, retired, obsolete, no longer true

@@ -60,6 +60,7 @@ or_more <: 未満, より少ない
 not_last: 以外, を除, 抜き, でない, じゃない, ではない
 negation: ない, なかった, ません, なし
 also always: では, じゃあ, それでは
+topic: ルール, 規則, 決まり
 conflicts: 競合, 矛盾, コンフリクト
 commitments: コミットメント
 refuse future: 予測, 予想

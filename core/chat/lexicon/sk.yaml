@@ -84,6 +84,7 @@ also always: a, a čo, a čo tak
 that: toho, nich
 truths: pravd*, fakt*
 commitments: záväz*
+topic: pravidl*
 conflicts: konflikt*
 refuse future: bude, budem, budeme, predpovedz, odhadni
 refuse reason: prečo

@@ -1,5 +1,6 @@
 """Joining terms into the clauses of a query: conditions, thresholds and groupings."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -49,6 +50,7 @@ def _amounts(glossary: Glossary) -> list[Rule]:
         return Amount(number / per_hour, tuple(c for c in timed if c.type == "duration"))
 
     return [
+        Rule("dash NUMBER", "number", operator.neg, tight=True, after="relation than between and"),
         Rule("NUMBER SCALE", "number", lambda number, scale: number * scale, tight=True),
         Rule("CURRENCY NUMBER", "amount", lambda unit, number: money(number, unit), tight=True),
         Rule("NUMBER CURRENCY", "amount", money, tight=True),
@@ -75,7 +77,8 @@ def _tests() -> list[Rule]:
         return Test(first.bounds + last.bounds, last.columns or first.columns)
 
     def of_measure(columns: Columns, test: Test) -> Test | None:
-        return replace(test, columns=columns) if test.columns is None else None
+        shared = tuple(c for c in columns if test.columns is None or c in test.columns)
+        return replace(test, columns=shared) if shared else None
 
     def negated(test: Test) -> Test | None:
         (relation, value), *more = test.bounds

@@ -71,7 +71,8 @@ class Glossary:
         words = _header_words(column)
         core = tuple(word for word in words if word not in _HEADER_NOISE)
         names = {keys(column.name), words, *map(keys, column.synonyms)}
-        for name in names if column.dated else names | {core}:
+        taken = column.dated or any(_header_words(other) == core for other in self.columns)
+        for name in names if taken else names | {core}:
             self.names[name].append(column)
         if not unspaced(column.name):
             for word in set(core):
@@ -81,7 +82,15 @@ class Glossary:
         """What the phrase may mean here, values apart. `named` marks a header's own words."""
         forms = [phrase, *((*phrase[:-1], form) for form in speech.forms(phrase[-1]))]
         header = next((self.names[form] for form in forms if form in self.names), [])
-        said = [*concept_words("names").get(phrase), *concept_words("asked").get(phrase)]
+        plain = (
+            forms[:1]
+            if speech.senses(phrase)
+            else [phrase, (*phrase[:-1], phrase[-1].removesuffix("s"))]
+        )
+        said = [
+            *next(filter(None, map(concept_words("names").get, plain)), []),
+            *concept_words("asked").get(phrase),
+        ]
         inflected = phrase[-1].endswith(("ing", "ed")) and not speech.senses(phrase)
         hinted = next(
             filter(None, map(concept_words("hints").get, forms if inflected else [phrase])), []
@@ -136,7 +145,7 @@ class Glossary:
     def priced_in(self, currency: str) -> Columns:
         """The amounts of money that are not known to be in another currency."""
         money = (*self.about("money"), *self.about("cost"), *self.about("price"))
-        return tuple(c for c in unique(money) if currency_of(c.unit) in (None, currency))
+        return tuple(c for c in unique(money) if currency_of(c) in (None, currency))
 
     @cached_property
     def main(self) -> Column | None:
@@ -166,7 +175,7 @@ class Glossary:
     @cached_property
     def _unnamed(self) -> Columns:
         """Measures that only their unit shows to be money."""
-        return tuple(c for c in self.table.measures if c.unit_column or currency_of(c.unit))
+        return tuple(c for c in self.table.measures if c.unit_column or currency_of(c))
 
     @cached_property
     def _title_concepts(self) -> set[str]:
@@ -235,8 +244,11 @@ def unique(columns: Iterable[Column]) -> Columns:
     return tuple({column.name: column for column in columns}.values())
 
 
-def currency_of(unit: str) -> str | None:
-    return dict(language("en").phrases.get((fold(unit),))).get("currency")
+def currency_of(column: Column) -> str | None:
+    """The currency that a column's unit or header names."""
+    known = language("en").phrases
+    found = (dict(known.get((word,))) for word in (fold(column.unit), *_header_words(column)))
+    return next((senses["currency"] for senses in found if "currency" in senses), None)
 
 
 def yes_of(column: Column) -> str | None:

@@ -9,7 +9,7 @@ from truthdeck.core.chat.linking.glossary import Glossary, concept_words, yes_of
 from truthdeck.core.chat.linking.names import Named, exact_name, loose_name
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.linking.vocabulary import Language, Phrase, detect, language
-from truthdeck.core.chat.linking.words import Word, is_slip, split, unspaced
+from truthdeck.core.chat.linking.words import Word, is_slip, keys, split, unspaced
 from truthdeck.core.tables.query import Filter
 
 _LONGEST_PHRASE = 12
@@ -35,7 +35,7 @@ def link(question: str, glossary: Glossary | None = None) -> list[Term]:
         terms = linker.terms(mended)
         if glossary:
             terms = _with_loose_names(question, terms, glossary, speech)
-    return _unknown_runs_joined(question, terms)
+    return _unknown_runs_joined(question, [_inflected_filler(term, speech) for term in terms])
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,8 @@ class _Linker:
             known += (concept_words(part).whole for part in ("names", "hints", "rows"))
         vocabulary = {word for phrases in known for phrase in phrases for word in phrase}
         if self.glossary:
-            vocabulary.update(word for phrase in self.glossary.names for word in phrase)
+            own = {word for name in self.glossary.names for word in name}
+            vocabulary.update(own, (f"{word}s" for word in own), keys(self.glossary.table.name))
         if key in vocabulary:
             return key
         if (drawn_out := re.sub(r"(.)\1{2,}", r"\1", key)) in vocabulary:
@@ -236,6 +237,15 @@ def _is_noun(terms: Sequence[Term], first: int, last: int) -> bool:
 def _follows(terms: Sequence[Term], at: int, *kinds: str) -> bool:
     before = [term for term in terms[:at] if not term.has("glue")]
     return bool(before) and before[-1].has(*kinds)
+
+
+def _inflected_filler(term: Term, speech: Language) -> Term:
+    """`Wants` and `checking` are as empty as `want` and `check`, unless they stand as a noun."""
+    if term.senses or not term.text.islower() or speech.code != "en":
+        return term
+    roots = (form for form in speech.forms(term.text) if len(form) < len(term.text))
+    empty = any(speech.senses((root,)).keys() == {"filler"} for root in roots)
+    return replace(term, senses={"aside": True}) if empty else term
 
 
 def _unknown_runs_joined(question: str, terms: list[Term]) -> list[Term]:

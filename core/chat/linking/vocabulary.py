@@ -90,8 +90,9 @@ def detect(words: Sequence[str]) -> Language:
     """The language that knows most of the words. English wins a tie."""
     if any(map(unspaced, words)) and not any((word,) in _only_english() for word in words):
         return language("ja")
-    english = sum(bool(language("en").phrases.get((word,))) for word in words)
-    if english * 2 > len(words):
+    # Reading the other lexicons takes time, and most questions are plainly English.
+    english = [word for word in words if language("en").phrases.get((word,))]
+    if len(english) * 2 > len(words) and sum(len(word) > 2 for word in english) > 1:
         return language("en")
     return max(
         map(language, LANGUAGES),

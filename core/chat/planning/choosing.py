@@ -8,8 +8,8 @@ from truthdeck.core.chat.tools.arguments import Arguments, call_of
 from truthdeck.core.models.model import Model
 from truthdeck.core.tables.query import Query
 
-_FLOOR = 0.15
-"""Added to a small model's weights, so that its whim cannot outweigh what the words say."""
+_FLOOR = 0.08
+"""Added to a small model's weights, so that it must be sure to overrule what linking prefers."""
 
 
 def choose(

@@ -130,6 +130,12 @@ class Draft:
     def _harmless(self, term: Term) -> bool:
         if term.has("thing", "hint") and not term.has("rows") and self.before(term).has("on"):
             return False  # `Hours on the report`, `spent on shipping`.
-        if term.has("aside") and (self.after(term, ()).has(*_NOUNS) or self.before(term).has("in")):
+        if term.has("aside") and (
+            self.after(term, ()).has(*_NOUNS) or self.before(term).has("in", "count")
+        ):
             return False  # `Good clients` is a condition, though `good, thanks` is not.
+        if term.has("purpose"):  # `For my manager` says why; `by account manager` does not.
+            return self.before(term, ()).has("glue", "purpose") and not self.before(term).has(
+                "on", "by", "per"
+            )
         return term.has(*_HARMLESS) and not (term.has("state") and not term.has("rows"))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from truthdeck.core.chat.linking.terms import Term, has, senses_of
 from truthdeck.core.chat.linking.words import unquoted
@@ -43,13 +43,17 @@ class Lookup:
     """False where a record has only a passing word in common with the question."""
 
 
-def named_lookups(question: str, terms: Sequence[Term], sources: Sources) -> list[Lookup]:
+def named_lookups(
+    question: str, terms: Sequence[Term], sources: Sources, table: Readings | None
+) -> list[Lookup]:
     """The calls that the question asks for in so many words, or by an id."""
     ids = _ID.findall(question)
     if board_ids := [id_ for id_ in ids if re.fullmatch(r"c(-\d+)+", id_, re.IGNORECASE)]:
         return [Lookup(Commitments(ids=tuple(board_ids)))]
-    if truth_ids := [i for i in ids if fold(i).startswith("gt-") or sources.library().with_id(i)]:
+    if truth_ids := [id_ for id_ in ids if _is_truth_id(id_, sources)]:
         return [Lookup(Truths(ids=tuple(truth_ids)))]
+    if table and table.ties > 2 and table.says("period", "groups", "per_unit"):
+        return []
     in_files = has(terms, "files") and has(terms, "search", "mentions", "where", "which")
     if not in_files and has(terms, "conflicts", "commitments"):
         return [Lookup(_commitments(terms))]
@@ -60,13 +64,19 @@ def named_lookups(question: str, terms: Sequence[Term], sources: Sources) -> lis
     return []
 
 
+def _is_truth_id(id_: str, sources: Sources) -> bool:
+    """Whether it starts as the truths' ids do, though no truth may have it."""
+    start = fold(id_).partition("-")[0] + "-"
+    return start == "gt-" or any(known.startswith(start) for known in sources.library().by_id)
+
+
 def likely_lookups(
     question: str, terms: Sequence[Term], sources: Sources, table: Readings | None
 ) -> list[Lookup]:
     """The calls that would find a record that holds words of the question."""
     if table and table.ties and table.says("period", "shift", "groups", "per_unit"):
         return []
-    found = _matching_records(terms, sources, table)
+    found = _matching_records(_respelled(terms, sources), sources, table)
     if table and table.ties > 1:
         return found
     sought = _sought(question, terms)
@@ -77,6 +87,14 @@ def likely_lookups(
     if about_board and not any(each.sure for each in found) and sources.board().stores:
         return [Lookup(_commitments(terms))]
     return found
+
+
+def _respelled(terms: Sequence[Term], sources: Sources) -> list[Term]:
+    from truthdeck.core.chat.tools.matching import respelled
+
+    records = [truth.summary for truth in sources.library().truths]
+    records += (commitment.claim for commitment in sources.board().commitments)
+    return [t if t.senses else replace(t, text=respelled(t.text, records)) for t in terms]
 
 
 def _matching_records(

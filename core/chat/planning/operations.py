@@ -51,7 +51,7 @@ def _averaged(draft: Draft, column: Column | None, stated: list[str]) -> Iterato
     elif grain:
         series = column and has(draft.terms, "by_unit")
         yield taken.taking(per=grain, every=None, weight=SECOND if series else 1)
-        yield taken.taking(weight=1 if series else UNLIKELY)
+        yield from [taken] if series else []
     else:
         yield taken
         if groups and not draft.says(*RANKS):

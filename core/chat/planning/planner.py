@@ -47,7 +47,7 @@ class Planner:
         top = found[0] if found else None
         if top and top.complete and top.is_about_data and self.narrow:
             return self._narrowed(question, found)
-        if lookups := named_lookups(question, words, self.sources):
+        if lookups := named_lookups(question, words, self.sources, top):
             return self._looked_up(question, lookups)
         if has(words, "describe") and not (top and top.says("period", "names", "groups")):
             named = top and top.ties and len(tables) > 1

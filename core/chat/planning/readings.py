@@ -8,6 +8,7 @@ from typing import get_args
 from pydantic import ValidationError
 
 from truthdeck.core.chat.answer import FOLLOWS
+from truthdeck.core.chat.linking.asides import read_asides
 from truthdeck.core.chat.linking.clauses import read_clauses
 from truthdeck.core.chat.linking.dates import read_periods
 from truthdeck.core.chat.linking.glossary import Glossary, glossary_of
@@ -163,7 +164,7 @@ def read(question: str, table: Table, calendar: Calendar, earlier: Query | None 
     """`earlier` is the query before, on which a question that is only a fragment builds."""
     glossary = glossary_of(table)
     terms = read_periods(question, link(question, glossary), calendar)
-    terms = read_clauses(question, terms, glossary)
+    terms = read_asides(question, read_clauses(question, terms, glossary))
     inherited = dict(earlier) if earlier and earlier.table == table.name and _follows(terms) else {}
     start = Draft(
         glossary=glossary,
@@ -174,7 +175,11 @@ def read(question: str, table: Table, calendar: Calendar, earlier: Query | None 
         earlier=inherited,
         notes=(FOLLOWS,) * bool(inherited) + tuple(note for term in terms for note in term.notes),
     )
-    if not inherited and has(terms[:1], "also") and not has(terms, *_TARGETS):
+    if (
+        not inherited
+        and (has(terms[:1], "also") or has(terms, "that"))
+        and not has(terms, *_TARGETS)
+    ):
         start = start.doubting("there is no earlier question to follow on from")
     drafts = [start]
     for step in _STEPS:

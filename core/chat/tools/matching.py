@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.state import Board
+from truthdeck.core.chat.linking.words import is_slip
 from truthdeck.core.truths.library import Library
 from truthdeck.core.truths.search import search
 from truthdeck.core.truths.words import comparable, is_unspaced, subjects_of, words_of
+
+_SURE_LETTERS = 5
 
 
 @dataclass(frozen=True, order=True)
@@ -33,6 +36,20 @@ def best_commitment(text: str, board: Board) -> Match:
 
 def commitment_match(text: str, record: Commitment) -> Match:
     return _match(text, record.claim, record.topics, (record.note, *record.scope))
+
+
+def respelled(text: str, records: Iterable[str]) -> str:
+    """The text with each slip for one word of the records put right."""
+    known = set(words_of(comparable(" ".join(records))))
+
+    def meant(word: str) -> str:
+        key = comparable(word)
+        if len(key) < _SURE_LETTERS or _held(subjects_of(key), " ".join(known)):
+            return word
+        near = [each for each in known if is_slip(key, each, name=True)]
+        return near[0] if len(near) == 1 else word
+
+    return " ".join(map(meant, text.split()))
 
 
 def _match(text: str, statement: str, topics: Iterable[str], rest: Iterable[str]) -> Match:

@@ -8,7 +8,9 @@ from truthdeck.core.tables.result import Heading, Result, figure, shown
 from truthdeck.core.tables.schema import Value
 from truthdeck.core.text import counted, one_line
 
-_NAMED, _COMPARED = 6, 3
+_Row = Sequence[Value]
+
+_NAMED, _COMPARED = 6, 2
 """How many groups a sentence names. The table shows the rest."""
 _CELL_CHARACTERS = 60
 _OPERATIONS = {"sum": "total", "min": "lowest", "max": "highest", "distinct": "number of different"}
@@ -80,13 +82,12 @@ def sentence(query: Query, result: Result) -> str:
     about = _spaced(subject(query), conditions(query, compared=False))
     if not keys:
         return _sentence(f"{about}: {_figures(query, result.headings, result.rows[0])}")
+    named, more = _named(query, result.rows)
     lines = [
         " / ".join(map(_cell, row[:keys], result.headings))
         + f": {_figures(query, result.headings[keys:], row[keys:])}"
-        for row in result.rows[: _COMPARED if query.against or query.versus else _NAMED]
-    ]
-    if more := len(result.rows) - len(lines):
-        lines.append(f"{more:,} more in the table")
+        for row in named
+    ] + [f"{more:,} more in the table"] * bool(more)
     about = _spaced(subject(query), grouping(query), conditions(query, compared=False))
     if query.having:
         tests = " and ".join(f"{test.op} {figure(test.value)}" for test in query.having)
@@ -96,6 +97,12 @@ def sentence(query: Query, result: Result) -> str:
         about += "" if query.order_by == "value" else f" {query.order_by}"
         about += " (a tie)" * (len(result.rows) > query.limit)
     return _sentence(f"{about} — {'; '.join(lines)}")
+
+
+def _named(query: Query, rows: Sequence[_Row]) -> tuple[Sequence[_Row], int]:
+    """The groups that a sentence names, and how many that leaves."""
+    named = rows[: _COMPARED if query.against or query.versus else _NAMED]
+    return named, len(rows) - len(named)
 
 
 def _figures(query: Query, headings: Sequence[Heading], cells: Sequence[Value]) -> str:

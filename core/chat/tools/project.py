@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from truthdeck.core.board import query as board_query
-from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.commitment import Commitment, oldest_first
 from truthdeck.core.board.state import NO_STORE, Board
 from truthdeck.core.chat.answer import Result
 from truthdeck.core.chat.sources import Sources
@@ -101,7 +101,9 @@ def commitments(asked: Commitments, sources: Sources) -> Result:
     if asked.only == "conflicts":  # Both sides, though the words may be in only one.
         rivals = (c.members for c in board.conflicts if not set(hits).isdisjoint(c.members))
         hits = list(dict.fromkeys([*(each for side in rivals for each in side), *hits]))
-    shown = hits[::-1][: asked.latest] if asked.latest else hits[:_SHOWN]
+    if asked.latest:
+        hits.sort(key=oldest_first, reverse=True)
+    shown = hits[: asked.latest or _SHOWN]
     about = _about("commitments", asked)
     quoted = [f"{c.id} ({c.status}): {one_line(c.claim)}" for c in shown[:_QUOTED]]
     cause = "" if board.stores else NO_STORE

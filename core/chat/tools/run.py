@@ -6,13 +6,22 @@ from truthdeck.core.chat.answer import Result
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools import data
 from truthdeck.core.chat.tools.arguments import Arguments, Commitments, Describe, Truths
+from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.tables.query import Query
+
+
+class Unanswerable(TruthdeckError):
+    """A query does not fit its table, or needs a column whose values are in doubt."""
 
 
 def run_tool(arguments: Arguments, sources: Sources, today: date) -> Result:
     """Raises TruthdeckError for arguments that do not fit the data."""
     if isinstance(arguments, Query):
-        return data.query(arguments, sources.tables(), today)
+        tables = sources.tables()
+        try:
+            return data.query(arguments, tables, today)
+        except TruthdeckError as error:
+            raise Unanswerable(str(error)) from error
     if isinstance(arguments, Describe):
         return data.describe(arguments, sources.tables())
     # A question about a table should not pay for the readers of registries and stores.
