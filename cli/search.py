@@ -19,6 +19,7 @@ from truthdeck.cli.output import (
     say_scope,
     styled,
 )
+from truthdeck.core.search import reasons
 from truthdeck.core.search.request import DEFAULT_LIMIT, EVERYTHING, Request
 
 if TYPE_CHECKING:
@@ -134,9 +135,10 @@ def search(
         say_json(result.to_json() | listed, result.scope, result.problems)
     else:
         _say_result(result, skipped)
-    if result.stopped and not result.scope.hits:
+    gave_up = "gave up on the pattern" if reasons.TOO_SLOW in result.scope.reasons else ""
+    if (cause := result.stopped or gave_up) and not result.scope.hits:
         remedy = "narrow the path, simplify the pattern, or raise search.timeout_seconds"
-        say(styled("error: ", "red", bold=True), f"{result.stopped}; {remedy}", err=True)
+        say(styled("error: ", "red", bold=True), f"{cause}; {remedy}", err=True)
         raise click.exceptions.Exit(2)
     finish(result.scope.hits > 0)
 

@@ -159,4 +159,4 @@ def markdown_lines(path: Path) -> list[str]:
         text = decode(raw, path).text
     except FileError:
         text = raw.decode("utf-8", "replace")
-    return text.replace("\r\n", "\n").split("\n")
+    return text.replace("\r\n", "\n").split("\n" if "\n" in text else "\r")

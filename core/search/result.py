@@ -102,8 +102,10 @@ class Result:
             why, count = next(iter(scope.reasons.items()))
             said.append(
                 f"Only {scope.searched:,} of {scope.present:,} {scope.unit} ({share}) were "
-                f"searched; {count:,} were skipped as {why}."
+                f"searched; {count:,} {'was' if count == 1 else 'were'} skipped as {why}."
             )
+        if slow := scope.skipped.get(reasons.TOO_SLOW):
+            said.append(f"The pattern backtracks too much to finish in {counted(slow, 'file')}.")
         return said
 
     def advice(self) -> list[str]:

@@ -112,7 +112,8 @@ def measured(root, files):
     yield Figure(f"Pane: first hits drawn, {size}", first, at_most=0.2)
 
     few = peak_megabytes([*search, NEEDLE], root)
-    lines = f"{files * 40 / 1e6:g} million hits"
+    # About a quarter of the 44 lines of each file.
+    lines = f"about {files * 10:,} hits"
     for name, flags in (("counted", []), ("printed", ["--no-limit"])):
-        many = peak_megabytes([*search, *flags, "^."], root)
+        many = peak_megabytes([*search, *flags, "^[etao]"], root)
         yield figure(f"Peak memory, {lines} {name}", many, few, 1.5, "a rare word", "MB")

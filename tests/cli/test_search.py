@@ -86,6 +86,14 @@ def test_a_time_out_is_an_error_and_no_zero(run, write, monkeypatch, user_home):
     assert "timed out after 0.2 s" in done.err
 
 
+def test_a_pathological_pattern_is_answered_or_refused(run, write, engine):
+    write("truthdeck.toml", "[search]\nprobe_seconds = 0.1\n")
+    write("a.txt", "a" * 60 + "!\n")
+    done = run("search", engine, "(a|aa)+$")
+    assert done.code == (2 if "builtin" in engine else 1)
+    assert ("backtracks too much" in done.out) == (done.code == 2)
+
+
 def test_what_is_unreadable_does_not_hide_the_hits(run, write, engine):
     write("a.txt", "needle\n")
     write("b.txt", "needle\n").chmod(0)

@@ -108,7 +108,7 @@ class Controls(Widget):
             for hint, name in (
                 ("/ Search files", "search"),
                 (f"path: {root.name or root}/", "search paths"),
-                ("glob: *.py !tests", "search globs"),
+                ("glob: none, e.g. *.py", "search globs"),
             )
         )
         self.pattern.max_length = limits.PATTERN_CHARACTERS

@@ -12,8 +12,8 @@ from truthdeck.core.scope import Scope
 from truthdeck.core.search import reasons
 from truthdeck.core.search.result import Result, percent, small_share
 from truthdeck.core.search.rules import Rule
-from truthdeck.tui.search.rows import path_label
-from truthdeck.tui.text import GOOD, KEY, MUTED, WARN, line, spread, text
+from truthdeck.tui.search.rows import path_label, tail
+from truthdeck.tui.text import GOOD, KEY, MUTED, WARN, line, lines, spread, text
 from truthdeck.tui.widgets.detail import Drawn
 from truthdeck.tui.widgets.dialogs import Dialog
 from truthdeck.tui.widgets.field import Field
@@ -124,6 +124,7 @@ class SkippedFiles(Dialog[str]):
         found = [f for f in files if not typed or typed in f"{f[0]} {f[1] or ''}".casefold()]
         self._meaning.show(text((reasons.MEANINGS.get(reason, ""), MUTED)))
         empty = text((f"None of the {len(files):,} paths holds that.", MUTED))
+        self._paths.row_height = 2 if reason == reasons.IGNORED else 1
         self._paths.show(found, empty, from_top=True)
         self.refresh_bindings()
 
@@ -135,7 +136,5 @@ class SkippedFiles(Dialog[str]):
 
 def _draw_file(file: _Skipped, width: int) -> Content:
     path, rule = file
-    why = line(str(rule or ""), MUTED)
-    if why.cell_length > width // 2:
-        why = text(("…", MUTED), why[1 - width // 2 :])
-    return spread(path_label(path, width - why.cell_length - 1, style=""), why, width)
+    why = text("  ", tail(line(str(rule or ""), MUTED), width - 2))
+    return lines(path_label(path, width, style=""), why)

@@ -42,7 +42,7 @@ _OUTSIDE = ("/", "~", "..")
 class SearchPane(Pane):
     NAME = "search"
     ACTIONS = ACTIONS
-    DEFAULT_CSS = "SearchPane.-no-detail Split > .split-detail { display: none; }"
+    DEFAULT_CSS = "SearchPane Split > .split-detail.-idle { display: none; }"
 
     def __init__(self, session: Session, snapshot: Snapshot) -> None:
         super().__init__(session, snapshot)
@@ -115,7 +115,7 @@ class SearchPane(Pane):
     def _draw(self, *, from_top: bool = False) -> None:
         state, result = self._state, self._state.result
         rows = hit_rows(result.hits)
-        self.set_class(not (rows or result.elsewhere), "-no-detail")
+        self._detail.set_class(not (rows or result.elsewhere), "-idle")
         if result.request.pattern and not (state.running or state.error):
             width = self._rows.size.width - 3
             rows[:0] = advice_rows(result, state.probing, width, self.key("again"))
@@ -123,7 +123,7 @@ class SearchPane(Pane):
         key = self._key_while_typing("skipped")
         self._coverage.update(result.scope, state.running, result.stopped, key)
         self._scope.update(result.scope, result.problems)
-        self._preview()
+        self.refresh_bindings()
 
     def _row(self, row: Row, width: int) -> Content:
         return draw_row(row, width, self._state.pattern, row is self._rows.selected)

@@ -12,7 +12,7 @@ from truthdeck.core.text import counted
 from truthdeck.tui.search.rows import path_label, spans_in
 from truthdeck.tui.text import HEADING, INFO, KEY, MUTED, WARN, hanging, line, lines, marked, text
 
-_TAB = "    "
+_TAB = 4
 
 
 @lru_cache(4)
@@ -23,13 +23,12 @@ def in_context(
     digits = len(str(around[-1].number if around else hit.line))
 
     def drawn(one: Line) -> list[Content]:
-        body = one.text.lstrip("\t")
-        indent = _TAB * (len(one.text) - len(body))
-        spans = [(a + len(indent), b + len(indent)) for a, b in spans_in(body, hit, pattern)]
+        start = len(one.text) - len(one.text.lstrip(" \t"))
+        indent = one.text[:start].expandtabs(_TAB)[: width // 2]
         is_hit = one.number == hit.line
         margin = (f"{'▶' if is_hit else ' '}{one.number:>{digits}} ", KEY if is_hit else MUTED)
-        content = marked(text((indent + body, "bold" * is_hit)), spans)
-        return hanging(text(margin), content, width).split("\n")
+        content = marked(text((one.text, "bold" * is_hit)), spans_in(one.text, hit, pattern))
+        return hanging(text(margin, indent), content[start:], width).split("\n")
 
     place = text((f":{hit.line}", MUTED))
     title = path_label(hit.path, width - place.cell_length) + place

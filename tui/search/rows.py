@@ -11,7 +11,7 @@ from truthdeck.core.search.pattern import Pattern, Span
 from truthdeck.core.search.ranking import marked_spans
 from truthdeck.core.search.result import Lead, Result
 from truthdeck.core.text import counted
-from truthdeck.tui.text import ACCENT, INFO, KEY, MUTED, WARN, Part, marked, spread, text
+from truthdeck.tui.text import ACCENT, INFO, KEY, MUTED, WARN, marked, spread, text
 from truthdeck.tui.widgets.rows import RowList
 
 _PATHS_OF_A_LEAD = 4
@@ -119,10 +119,12 @@ def spans_in(words: str, hit: Hit, pattern: Pattern | None) -> Iterable[Span]:
 
 
 def path_label(path: str, width: int, style: str = f"bold {ACCENT}") -> Content:
-    """A path that is too long loses its start, since the end tells files apart."""
     folder, slash, name = path.replace("\n", "␊").rpartition("/")
-    parts: list[Part] = [(folder + slash, ACCENT if style else MUTED), (name, style)]
-    label = text(*parts)
+    return tail(text((folder + slash, ACCENT if style else MUTED), (name, style)), width)
+
+
+def tail(label: Content, width: int) -> Content:
+    """What is too long loses its start, since it is the end that tells paths apart."""
     if label.cell_length <= width:
         return label
     label = label[-max(width - 1, 1) :]

@@ -19,7 +19,8 @@ from truthdeck.core.settings import SearchSettings
 from truthdeck.tui.jobs import Job
 
 # Drawing takes time from the search, so only the first hits are drawn the moment they come.
-_REDRAW_SECONDS = 0.25
+_REDRAW_SECONDS = 0.5
+_CLEAR_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,15 @@ class Searcher:
             message = error.cause if error.fine_as_literal else str(error)
             return State(result, error=message, fine_as_text=error.fine_as_literal)
         hits: list[Hit] = []
-        told = time.monotonic()
+        # The hits of the query before must not linger.
+        due = time.monotonic() + _CLEAR_SECONDS
 
         def progress(more: Sequence[Hit], scope: Scope) -> None:
-            nonlocal told
+            nonlocal due
             are_first = more and not hits
             hits.extend(more)
-            if are_first or time.monotonic() - told > _REDRAW_SECONDS:
-                told = time.monotonic()
+            if are_first or time.monotonic() > due:
+                due = time.monotonic() + _REDRAW_SECONDS
                 job.report(tell, State(Result(request, tuple(hits), scope), pattern, running=True))
 
         result = search(

@@ -54,6 +54,11 @@ def test_text_without_spaces(rank, write, encoding):
     assert headings(rank("データベース")) == ["決定"]
 
 
+def test_lines_that_end_in_a_lone_cr(rank, write):
+    write("old.md", "# One\rtext\r# Two\rokapi\r")
+    assert headings(rank("okapi")) == ["Two"]
+
+
 def test_a_partial_match_is_labelled(rank):
     result = rank("valkey giraffe")
     assert headings(result) == ["Caching"]
