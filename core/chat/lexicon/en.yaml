@@ -20,50 +20,66 @@ subject: i, we, you, he, she, they, u, ive, weve, im, i'm, i'd
 verb: >
   is, are, was, were, be, been, being, went, go, goes, gone, came, come, comes, do, does, did, has,
   have, had, having, ve, m, re, d, ll, am, got, get, gets, gotten, getting
-in: in, during, for, on, within, at, over, throughout, into, from, to, with, under, towards, toward, by, through, over the course of, in the course of, across all of
+in: >
+  associated with, linked to, tied to, allocated to, attributed to, handled by, done by, done on, done for, classified as,
+  categorised as, categorized as, flagged as, listed as, listed under, labelled as, labeled as, in, during, for, on, within, at, over, throughout, into, from, to, with, under, towards, toward, by, through, over the course of, in the course of, across all of
 during: in, during, since, until, till, through, before, after, between, last, this, of, from, to
 all: all, every
 polite: please, pls, plz, hey, hi, ok, okay, can, could, would, now, just, go ahead and, i want to, i need to, i'd like to
 fresh: new
-aside: morning, afternoon, evening, sure, cool, great, nice, good, fine, right, both, either
+aside: >
+  morning, afternoon, evening, sure, cool, great, nice, good, fine, right, both, either, done,
+  processed, flagged, handled, held, linked, required, needed, used, listed, marked, classified,
+  categorised, categorized, allocated, ended, managed, owned, own, tied, associated, attributed,
+  involved, produced, achieved, reached, landed, arrived, checked, seen, wanted, possible, exact,
+  absolute, quick, labelled, labeled, classed, named, called, related
+copula: is, are, was, were, be, been
 whole: whole, full, complete, entire, calendar
-clock_time: what time, o'clock, noon
+running: cumulative, cumulatively, running total
+clock_time: this time, what time, o'clock, noon
 thing: >
   volume,  data, table, file, sheet, spreadsheet, log, logs, report, numbers, figures, figure, stats, results, result,
   team, company, the business, chart, graph, summary, overview, export, csv, timesheet, books, statement,
   account, bank, tracker, rundown, recap, picture, info, information, level, basis, wise
 filler: >
-  please, pls, plz, thanks, thank you, thx, ty, cheers, hey, hi, hello, yo, ok, okay, k, so, well, um, uh,
-  hmm, hm, ugh, oh, ah, aw, eh, huh, oof, oops, wow, yeah, yep, alright,
-  anyway, anyways, btw, fyi, tbh, asap, omg, lol, haha, sorry, wait, jeez, gosh, geez, yikes, kindly, good morning,
-  mate, dude, bro, man, buddy, folks, guys, damn, damned, heck, hell, the hell, on earth, bloody, freaking, frickin, effing,
-  just, quick, quickly, real quick, quick question, quick one, question, one more, one more thing, another question, by the way,
-  out of curiosity, out of interest, for the record, i mean, i meant, i guess, i think, you know, honestly, seriously, literally,
-  roughly, approximately, approx, about, around, ballpark, ish, give or take, more or less, exactly, exact, precisely,
-  actually, really, even, again, then, simply, specifically, basically, kind of, sort of, kinda, sorta, maybe, perhaps, possibly,
-  generally, in general, absolute, absolutely, very, by far, inclusive, inclusively, side by side,
-  there, here, that, this, these, those, it, them, me, us, myself, ourselves, itself, themselves, mine, ours, own,
-  can, could, would, may i, may we, might, do you, able, possible, help, tell, give, gimme, let, lets, lemme, know, want, wanted,
-  wanna, need, like, love, see, saw, seen, check, look, looks, looked, looking, look up, look at, find, find out, figure out, work out,
-  works out, worked out, calculate, compute, determine, provide, fetch, return the, retrieve, pull, pulled, pull up, bring up, grab,
-  remind, remember, wondering, wonder, curious, interested, idea, i'd, id, im, if, whether, as, up, out, down, off, all,
-  any, anything, some, stuff, things, thing, everything, everyone, everybody, anyone, anybody, no matter, regardless,
-  done, doing, make, makes, making, made, put, puts, putting, take, took, taken, takes, taking, take up, took up, taken up, taking up,
-  end up, ended up, ends up, wind up, wound up, manage, managed, everywhere, anywhere, given, gave, ask, asking, asks, asked, burn, burned, burnt, currently, current, kept me, keeps me, kept us, as a whole, touch, touched, now, right now, at the moment, at present,
-  presently, nowadays, still, already, yet, also, too, only, but, alone, happen, happened, happens, occurred,
-  recorded, record, entered, listed, registered, logged, tracked, booked, marked, marked as, set to, labelled, labeled, classed,
-  classified, categorised, categorized, filed under, flagged, named, called, belong, belongs, belonging, fall under, falls under, fell under,
-  account for, accounts for, accounted for, accounting for, make up, made up, makes up, represent, represents, represented,
-  constitute, constitutes, contribute, contributes, contributed, amount to, amounted to, amounts to, come to, came to, comes to,
-  where, whose, how, one, ones, way, worth, used, use, uses, using, via, handled, handle, handles, processed, process,
-  generate, generated, generates, generating, produce, produced, produces, yield, yielded, achieve, achieved, reach, reached, hit,
-  bring, brought, brings, bringing, drove, drive, drives, rack up, racked up, racking up, rack, racked, ran up, run up, chalk up, chalked up,
-  accumulate, accumulated, accrue, accrued, incur, incurred, allocate, allocated, attributed, associated, linked, tied,
-  land, landed, lands, arrive, arrived, roll in, rolled in, pour, poured, fare, fared, doing, going, hold, holds, held,
-  terms, in terms of, based on, according to, when it comes to, as far as, measured, sitting, sit, sits, stand, stands, stood, lying,
-  appear, appears, appeared, show up, showed up, exist, exists, contain, contains, plot, draw, visualize, visualise,
-  summarize, summarise, perform, performed, performs, performing, related, when, times, much, lot, lots,
-  require, required, needed, involve, involved, involves, turned out, turn out, ended, left us, stack, shape up, shaping up
+  please, pls, plz, thanks, thank you, thx, ty, cheers, hey, hi, hello, yo, ok, okay, k, so, well,
+  um, uh, hmm, hm, ugh, oh, ah, aw, eh, huh, oof, oops, wow, yeah, yep, alright, anyway, anyways,
+  btw, fyi, tbh, asap, omg, lol, haha, sorry, wait, jeez, gosh, geez, yikes, kindly, good morning,
+  mate, dude, bro, man, buddy, folks, guys, damn, damned, heck, hell, the hell, on earth, bloody,
+  freaking, frickin, effing, just, quickly, real quick, quick question, quick one, question,
+  one more, one more thing, another question, by the way, out of curiosity, out of interest,
+  for the record, i mean, i meant, i guess, i think, you know, honestly, seriously, literally,
+  roughly, approximately, approx, about, around, ballpark, ish, give or take, more or less,
+  exactly, precisely, actually, really, even, again, then, simply, specifically, basically,
+  kind of, sort of, kinda, sorta, maybe, perhaps, possibly, generally, in general, absolutely,
+  very, by far, inclusive, inclusively, side by side, there, here, that, this, these, those, it,
+  them, me, us, myself, ourselves, itself, themselves, mine, ours, can, could, would, may i,
+  may we, might, do you, able, help, tell, give, gimme, let, lets, lemme, know, want, wanna, need,
+  like, love, see, saw, check, look, looks, looked, looking, look up, look at, find, find out,
+  figure out, work out, works out, worked out, calculate, compute, determine, provide, fetch,
+  return the, retrieve, pull, pulled, pull up, bring up, grab, remind, remember, wondering,
+  wonder, curious, interested, idea, i'd, id, im, if, whether, as, up, out, down, off, all, any,
+  anything, some, stuff, things, thing, everything, everyone, everybody, anyone, anybody,
+  no matter, regardless, doing, make, makes, making, made, put, puts, putting, take, took, taken,
+  takes, taking, take up, took up, taken up, taking up, end up, ended up, ends up, wind up,
+  wound up, manage, everywhere, anywhere, given, gave, ask, asking, asks, asked, burn, burned,
+  burnt, currently, current, kept me, keeps me, kept us, as a whole, touch, touched, now,
+  right now, at the moment, at present, presently, nowadays, still, already, yet, also, too, only,
+  but, alone, happen, happened, happens, occurred, recorded, record, entered, registered, logged,
+  tracked, booked, marked as, set to, filed under, belong, belongs, belonging, fall under,
+  falls under, fell under, account for, accounts for, accounted for, accounting for, make up,
+  made up, makes up, represent, represents, represented, constitute, constitutes, contribute,
+  contributes, contributed, amount to, amounted to, amounts to, come to, came to, comes to, where,
+  whose, how, one, ones, way, worth, use, uses, using, via, handle, handles, process, generate,
+  generated, generates, generating, produce, produces, yield, yielded, achieve, reach, hit, bring,
+  brought, brings, bringing, drove, drive, drives, rack up, racked up, racking up, rack, racked,
+  ran up, run up, chalk up, chalked up, accumulate, accumulated, accrue, accrued, incur, incurred,
+  allocate, land, lands, arrive, roll in, rolled in, pour, poured, fare, fared, going, hold,
+  holds, terms, in terms of, based on, according to, when it comes to, as far as, measured,
+  sitting, sit, sits, stand, stands, stood, lying, appear, appears, appeared, show up, showed up,
+  exist, exists, contain, contains, plot, draw, visualize, visualise, summarize, summarise,
+  perform, performed, performs, performing, when, times, much, lot, lots, require, involve,
+  involves, turned out, turn out, left us, stack, shape up, shaping up
 dash: "-, –, —, ~, 〜"
 and: and, &, +, plus, as well as, along with, and then, and also
 or: or, /
@@ -149,7 +165,7 @@ count: how many, number of, count, no of, num, nr of, many
 often: how often, how many times, number of times, how frequently
 portion: how much of
 how_much: how much of that, how much of those, how much of it, how much of, how much, how big, how large
-operation sum: aggregate, cumulative, totalling, totaling, summed, added up, add together, total, totals, sum, sum up, add up, adds up, totalled, totaled, tally, grand total
+operation sum: aggregate, totalling, totaling, summed, added up, add together, total, totals, sum, sum up, add up, adds up, totalled, totaled, tally, grand total
 together: in total, altogether, combined, together, overall, in all, all up, all told
 operation average: average, averages, averaged, avg, mean, typical, typically, usual, usually, normally
 operation median: median
@@ -160,7 +176,7 @@ which: which, what, whats, wat, wht
 who: who, whom, whos
 when: when
 where: where
-any: any, ever, anything
+any: any, ever, anything, everything, stuff, things
 rows: readings, measurements, observations, data points, rows, row, entries, entry, records, record, lines, line, line items, items, item
 single: single, individual
 by: >
@@ -218,9 +234,9 @@ not: >
   dont, doesn't, doesnt, haven't, havent, hasn't, hasnt
 except: >
   except, excluded, excluding, exclude, excl, without, w/o, other than, apart from, aside from, besides,
-  outside, minus, ignoring, ignore, leaving out, leave out, not counting, not including, all but,
+  outside, ignoring, ignore, leaving out, leave out, not counting, not including, all but,
   everything but, anything but, everyone but, neither, nor
-non: non
+non: non, minus
 lacking: no, without, w/o, lacking, not assigned to, not in any
 empty: blank, missing, empty, unset
 mentions: >

@@ -90,6 +90,7 @@ def _tests() -> list[Rule]:
         Rule(f"RELATION {figure}", "test", test, unless="unit"),
         Rule(f"{figure} OR_MORE", "test", lambda amount, relation: test(relation, amount)),
         Rule(f"between {figure} and|to|dash {figure}", "test", between),
+        Rule("of|from NUMBER to|dash AMOUNT", "test", between),
         Rule("SIGN", "test", lambda relation: test(relation, 0)),
         Rule(
             "with one MEASURE",
@@ -131,6 +132,7 @@ def _names() -> list[Rule]:
         Rule("DIMENSION verb? empty", "value", empty),
         Rule("VALUE", "names", lambda named: Names((named,))),
         Rule("non NAMES", "names", negated),
+        Rule("except MEASURE hint? in? NAMES", "names", lambda _, names: negated(names)),
         Rule("NAMES comma NAMES", "names", alike, tight=True),
         Rule("NAMES and in? NAMES", "names", listed),
         Rule("NAMES or in? NAMES", "names", lambda first, last: listed(first, last, True)),

@@ -248,6 +248,7 @@ def _relative(calendar: Calendar) -> list[Rule]:
         Rule("previous UNIT", "shift", Shift),
         Rule("previous span|number", "shift", lambda: Shift(None)),
         Rule("span|number earlier", "shift", lambda: Shift(None), unless="period"),
+        Rule("last", "shift", lambda: Shift(None), after="versus than", unless="rows number names"),
         Rule("PRIOR", "shift", Shift),
     ]
 

@@ -8,20 +8,13 @@ from typing import Any
 from truthdeck.core.chat.linking.glossary import Glossary, concept_words, yes_of
 from truthdeck.core.chat.linking.names import Named, exact_name, loose_name
 from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.linking.vocabulary import Language, Phrase, detect, language
+from truthdeck.core.chat.linking.vocabulary import Language, Phrase, detect, language, senses_called
 from truthdeck.core.chat.linking.words import Word, is_slip, keys, split, unspaced
 from truthdeck.core.tables.query import Filter
 
 _LONGEST_PHRASE = 12
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _NUMBER = re.compile(r"\d+(?:[., ]\d+)*")
-_RISKY = frozenset({"filler", "thing", "conflicts", "truths", "commitments", "refuse", "describe"})
-_YIELDS_TO_A_VALUE = frozenset(
-    "filler thing aside polite deed state title hint flow rows measure dimension dated currency "
-    "refuse standing sort source topic "
-    "describe truths commitments conflicts decided files search fresh show sign".split()
-)
-"""A word with only these senses is taken as the table's own value, where it is one."""
 
 
 def link(question: str, glossary: Glossary | None = None) -> list[Term]:
@@ -100,7 +93,7 @@ class _Linker:
         assert self.glossary
         if "flow" in senses and "measure" in senses and self.glossary.two_way:
             return senses  # `Income` is the money that came in, however the table marks it.
-        if senses.keys() <= _YIELDS_TO_A_VALUE:
+        if senses.keys() <= senses_called("yielding"):
             return {"value": named} | {k: v for k, v in senses.items() if k == "dated"}
         if senses.keys() & {"month", "weekday"} or re.fullmatch(r"(19|20)\d\d", words[at].key):
             around = [self.speech.senses((word.key,)) for word in words[max(at - 1, 0) : at]]
@@ -146,7 +139,8 @@ class _Linker:
             w for w in vocabulary if abs(len(w) - len(key)) < 3 and is_slip(key, w, name=name)
         )
         # A slip for filler would drop a word, and one for a cue would change the tool.
-        telling = [w for w in near if len(w) > 6 or not self.speech.senses((w,)).keys() & _RISKY]
+        risky = senses_called("risky")
+        telling = [w for w in near if len(w) > 6 or risky.isdisjoint(self.speech.senses((w,)))]
         near = [word for word in near if sorted(word) == sorted(key)] or telling
         meanings = {repr(sorted(self._senses([Word(w, w, 0, 0)], 0, 1))) for w in near}
         return near[0] if len(meanings) == 1 else key
@@ -204,16 +198,7 @@ def _may_be_a_name(terms: Sequence[Term], at: int) -> bool:
     senses = terms[at].senses.keys()
     if senses <= {"filler", "refuse", "topic"} and "filler" in senses:
         return _follows(terms, at, "in")
-    return not senses - _YIELDS_TO_A_VALUE and not senses & {
-        "hint",
-        "rows",
-        "measure",
-        "dimension",
-        "dated",
-        "filler",
-        "show",
-        "fresh",
-    }
+    return senses <= senses_called("yielding") - senses_called("own_meaning")
 
 
 def _spans(terms: Sequence[Term], at: int) -> list[tuple[int, int]]:

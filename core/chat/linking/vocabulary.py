@@ -107,6 +107,11 @@ def _only_english() -> set[Phrase]:
     return {phrase for phrase, senses in known if wanted & dict(senses).keys()}
 
 
+@cache
+def senses_called(name: str) -> frozenset[str]:
+    return frozenset(read_lexicon("senses")[name].split())
+
+
 def read_lexicon(name: str) -> dict[str, Any]:
     file = resources.files("truthdeck.core.chat.lexicon") / f"{name}.yaml"
     return dict(parse_yaml(file.read_text("utf-8"), Path(file.name)))

@@ -7,6 +7,7 @@ from typing import Any, Self
 from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.periods import Calendar
 from truthdeck.core.chat.linking.terms import Term
+from truthdeck.core.chat.linking.vocabulary import senses_called
 from truthdeck.core.tables.query import Filter
 from truthdeck.core.tables.schema import Column
 
@@ -16,11 +17,6 @@ COMPARING = ("versus", "compare", "change", "more", "than")
 SECOND, UNLIKELY = 0.4, 0.1
 """The weights of a reading that is plausible but not the usual one, and of a far one."""
 
-_HARMLESS = frozenset(
-    "filler thing aside glue subject verb in between all any one and or dash also that which show "
-    "by per split together single all_time so_far counter how_much rows "
-    "mentions hint polite portion".split()
-)
 _NOUNS = ("rows", "measure", "dimension")
 
 
@@ -128,14 +124,17 @@ class Draft:
         return tuple(term for term in self.left if not self._harmless(term))
 
     def _harmless(self, term: Term) -> bool:
-        if term.has("thing", "hint") and not term.has("rows") and self.before(term).has("on"):
-            return False  # `Hours on the report`, `spent on shipping`.
-        if term.has("aside") and (
-            self.after(term, ()).has(*_NOUNS) or self.before(term).has("in", "count")
-        ):
-            return False  # `Good clients` is a condition, though `good, thanks` is not.
+        before = self.before(term)
+        if term.has("rows"):
+            return True
         if term.has("purpose"):  # `For my manager` says why; `by account manager` does not.
-            return self.before(term, ()).has("glue", "purpose") and not self.before(term).has(
-                "on", "by", "per"
-            )
-        return term.has(*_HARMLESS) and not (term.has("state") and not term.has("rows"))
+            owned = self.before(term, ()).has("glue", "purpose")
+            return owned and not before.has("on", "by", "per")
+        if term.has("thing", "hint") and before.has("on"):  # `Hours on the report`.
+            return False
+        if term.has("filler") and self.before(term, ()).has("on"):  # `On hold`.
+            return term.has("any", "all", "it", "glue", "subject", "polite")
+        if term.has("aside"):  # `Flagged payments` and `are flagged` are conditions.
+            predicate = before.has("copula") and not self.measured
+            return not (predicate or before.has("in", "count") or self.after(term, ()).has(*_NOUNS))
+        return term.has(*senses_called("harmless")) and not term.has("state")

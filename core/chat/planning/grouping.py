@@ -70,7 +70,7 @@ def _named_column(draft: Draft, term: Term) -> Iterator[Draft]:
         yield taken
     elif asked:
         yield from _grouped(_regrouped(taken), columns) if not draft.is_pinned(names) else [taken]
-    elif before.has("names") or term.has("filler", "thing"):  # `Corporate customers`, `the team`.
+    elif _only_describes(draft, term):
         yield taken
         yield from (each.taking(weight=UNLIKELY) for each in _grouped(taken, columns))
     elif draft.before(term, ()).has(
@@ -79,6 +79,12 @@ def _named_column(draft: Draft, term: Term) -> Iterator[Draft]:
         yield draft
     else:
         yield from _grouped(_regrouped(taken), columns)
+
+
+def _only_describes(draft: Draft, term: Term) -> bool:
+    """`Corporate customers`, `the cost of goods` and `the team` ask for no grouping."""
+    owned = draft.before(term).has("measure") and draft.before(term, ()).has("of")
+    return owned or draft.before(term).has("names") or term.has("filler", "thing")
 
 
 def _is_asked_for(draft: Draft, term: Term) -> bool:

@@ -36,7 +36,7 @@ def _units_read(draft: Draft) -> Draft:
         columns: Columns = ()
         if term.has("currency"):
             columns = draft.glossary.priced_in(term.senses["currency"])
-        elif term.has("clock") and not term.has("measure"):
+        elif term.has("clock") and not term.has("measure", "largest"):
             columns = tuple(c for c in draft.glossary.table.measures if c.type == "duration")
             draft = draft.noting(*["durations are given in hours"] * (term.senses["clock"] > 1))
         left.append(replace(term, senses={"measure": columns}) if columns else term)

@@ -1,6 +1,7 @@
 """What is done with the measure: a total, an average, an extreme, a count or a list of rows."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from truthdeck.core.chat.linking.glossary import identifies_rows
 from truthdeck.core.chat.linking.terms import has, senses_of
@@ -82,11 +83,14 @@ def _listed(draft: Draft, column: Column | None) -> Iterator[Draft]:
 
 def _extreme(draft: Draft) -> Iterator[Draft]:
     """The largest amount, or the row that has it."""
-    rank = draft.find(*EXTREMES)[0]
+    ranks = draft.find(*EXTREMES)
+    each: list[dict[str, Any]] = [
+        {"operation": "max" if t.sense(*EXTREMES) == "highest" else "min"} for t in ranks
+    ]
     signed = draft.says("flow") and draft.glossary.two_way
     wants_row = signed or draft.says("number", *_ROW_WORDS)
     if not wants_row:
-        yield draft.taking(rank, operation="max" if rank.sense(*EXTREMES) == "highest" else "min")
+        yield draft.taking(*ranks, **each[0]).varying(each)
     if not draft.compared:
         yield draft.taking(*_ROW_WORDS, operation="list", weight=1 if wants_row else SECOND)
 

@@ -135,6 +135,7 @@ def settle_layout(draft: Draft) -> Iterator[Draft]:
     elif draft.grouped:
         draft = draft.taking("compare", "list", *["change"] * bool(draft.get("every")))
         draft = draft.taking("share", share=True) if draft.find("share") else draft
+    draft = draft if draft.get("every") else draft.taking("running")
     if not draft.grouped and draft.get("operation") != "list":
         draft = draft.taking(order=None, limit=None, having=(), share=False)
     yield draft

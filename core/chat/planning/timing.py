@@ -101,8 +101,8 @@ def _one(draft: Draft, period: Period, term: Term) -> Iterator[Draft]:
         else []
     )
     names = sum(len(listed.each) for listed in senses_of(draft.left, "names"))
-    other_sides = (
-        names > 1 or len(draft.find("measure")) > 1 and draft.says("versus", "than", "and")
+    other_sides = names > 1 or (
+        len(draft.find("measure")) > 1 and draft.says("versus", "than", "and")
     )
     series = draft.says("every", "per_unit", "unit") and not own_step
     rival = draft.before(term, ("glue", "in")).has("versus", "than", "compare")
@@ -159,9 +159,20 @@ def _several(draft: Draft, periods: list[Period], terms: list[Term]) -> Iterator
     elif listed or (more and draft.says(*COMPARING)):
         yield from _listed(taken, periods)
     elif not more and (inner := _inside(first, second) or _inside(second, first)):
-        yield taken.taking(period=as_argument(inner), against=None)
+        outer = max(periods, key=lambda period: period.days)
+        yield _within(taken.taking(against=None), inner, outer)
     else:
         yield draft.taking(terms[0], period=as_argument(first), against=None)
+
+
+def _within(draft: Draft, inner: Period, outer: Period) -> Draft:
+    """`What share of 2024 came in Q4` is about both periods; anything else, about the inner."""
+    dates = draft.glossary.table.date
+    if not dates or not draft.find("share") or draft.says("names", "groups", "test"):
+        return draft.taking(period=as_argument(inner))
+    first = Filter(column=dates.name, op=">=", values=(inner.start.isoformat(),))
+    last = Filter(column=dates.name, op="<=", values=(inner.end.isoformat(),))
+    return draft.taking("share", period=as_argument(outer), part=(first, last))
 
 
 def _inside(inner: Period, outer: Period) -> Period | None:

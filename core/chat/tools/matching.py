@@ -11,6 +11,7 @@ from truthdeck.core.truths.search import search
 from truthdeck.core.truths.words import comparable, is_unspaced, subjects_of, words_of
 
 _SURE_LETTERS = 5
+_LONGEST_ENDING = 6
 
 
 @dataclass(frozen=True, order=True)
@@ -59,9 +60,13 @@ def _match(text: str, statement: str, topics: Iterable[str], rest: Iterable[str]
     return Match(held, held / len(subjects), bool(_held(subjects, topic))) if held else Match()
 
 
+def _is_form(word: str, stem: str) -> bool:
+    return word.startswith(stem) and len(word) - len(stem) <= _LONGEST_ENDING
+
+
 def _held(stems: Iterable[str], text: str) -> int:
     words = words_of(comparable(text))
     return sum(
-        any(stem in word if is_unspaced(stem) else word.startswith(stem) for word in words)
+        any(stem in word if is_unspaced(stem) else _is_form(word, stem) for word in words)
         for stem in stems
     )
