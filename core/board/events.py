@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from truthdeck.core.errors import Problem
+from truthdeck.core.files.reading import Stamp
 
 REVISIONS = frozenset({"SUPERSEDE", "REFINE"})
 BIRTHS = REVISIONS | {"ASSERT", "BRANCH-CONFLICT", "COEXIST"}
@@ -51,6 +52,15 @@ class Event(NamedTuple):
         }
 
 
+class Bookmark(NamedTuple):
+    """How far a log's file had been read."""
+
+    stamp: Stamp | None = None
+    offset: int = 0
+    lines: int = 0
+    witness: bytes = b""
+
+
 _Index = Mapping[str, tuple[Event, ...]]
 
 
@@ -67,6 +77,7 @@ class Log:
     unreadable: int = 0
     unfinished: bool = False
     """Whether a last line is held back, since its writer may not be done."""
+    bookmark: Bookmark = field(default=Bookmark(), compare=False)
 
     def extended(self, events: Sequence[Event]) -> "Log":
         by_id: dict[str, list[Event]] = defaultdict(list)

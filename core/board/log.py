@@ -13,9 +13,9 @@ from pydantic_core import from_json
 
 from truthdeck.core import limits
 from truthdeck.core.board.commitment import moment
-from truthdeck.core.board.events import Event, Log
+from truthdeck.core.board.events import Bookmark, Event, Log
 from truthdeck.core.errors import Problem
-from truthdeck.core.files.reading import Stamp, stamp
+from truthdeck.core.files.reading import stamp
 from truthdeck.core.text import byte_size
 
 _BLOCK_BYTES = 1 << 20
@@ -29,27 +29,26 @@ _DECODER = json.JSONDecoder(strict=False, parse_constant=str)
 
 
 class LogReader:
-    def __init__(self, path: Path, store: str) -> None:
+    def __init__(self, path: Path, store: str, known: Log | None = None) -> None:
+        """It goes on from `known`, if that was read from this file."""
         self._path = path
         self._store = store
-        self._stamp: Stamp | None = None
-        self._start_over()
+        self._stamp = known.bookmark.stamp if known else None
+        self._start_from(known if known and self._stamp else Log())
 
-    def _start_over(self) -> None:
-        self._log = Log()
-        self._offset = 0
-        self._lines = 0
-        self._witness = b""
+    def _start_from(self, log: Log) -> None:
+        self._log = log
+        _, self._offset, self._lines, self._witness = log.bookmark
         self._fresh: list[Event] = []
-        self._problems: list[Problem] = []
-        self._unreadable = 0
+        self._problems = list(log.problems)
+        self._unreadable = log.unreadable
 
     def read(self) -> Log:
         before, self._stamp = self._stamp, stamp(self._path)
         if self._stamp == before:
             return self._log
         if not (before and self._stamp and self._stamp[2] > before[2]):
-            self._start_over()
+            self._start_from(Log())
         if self._stamp is None:
             return self._log
         try:
@@ -57,11 +56,11 @@ class LogReader:
                 if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
                     raise OSError(0, "not a regular file")
                 if (before and before[3] != self._stamp[3]) or self._testify(file) != self._witness:
-                    self._start_over()
+                    self._start_from(Log())
                 unfinished = self._follow(file)
                 self._witness = self._testify(file)
         except OSError as error:
-            self._start_over()
+            self._start_from(Log())
             self._report(None, f"cannot be read: {error.strerror}")
             unfinished = False
         self._log = replace(
@@ -69,6 +68,7 @@ class LogReader:
             problems=tuple(self._problems),
             unreadable=self._unreadable,
             unfinished=unfinished,
+            bookmark=Bookmark(self._stamp, self._offset, self._lines, self._witness),
         )
         self._fresh = []
         return self._log

@@ -8,6 +8,7 @@ from pathlib import Path
 from truthdeck.core import limits
 from truthdeck.core.board.change import JOURNAL, Journal, read_journal
 from truthdeck.core.board.config import Config, read_config
+from truthdeck.core.board.events import Log
 from truthdeck.core.board.log import LogReader
 from truthdeck.core.board.records import RecordReader
 from truthdeck.core.board.state import Board
@@ -53,11 +54,11 @@ class BoardReader:
 
 
 class StoreReader:
-    def __init__(self, folder: Path, name: str) -> None:
+    def __init__(self, folder: Path, name: str, known: Log | None = None) -> None:
         self._folder = folder
         self._name = name
         self._records = RecordReader(folder / "commitments", name)
-        self._log = LogReader(folder / "log.jsonl", name)
+        self._log = LogReader(folder / "log.jsonl", name, known)
         self._store = Store(folder=folder, name=name)
         self._stamps: tuple[object, ...] = ()
 

@@ -131,7 +131,7 @@ def _refuse_strays(store: Store, change: Change) -> None:
 @contextmanager
 def _locked(store: Store) -> Iterator[tuple[Store, Keeper]]:
     """The store as it is once the lock is ours."""
-    reader = StoreReader(store.folder, store.name)
+    reader = StoreReader(store.folder, store.name, store.log)
     # Reading now leaves little to read while the agent's hooks wait for us.
     keeper = Keeper(reader.read())
     deadline = time.monotonic() + limits.LOCK_SECONDS

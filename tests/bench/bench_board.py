@@ -43,7 +43,15 @@ class Workbench:
     def press(self, key):
         self._tmux("send-keys", key)
 
+    def seconds_until(self, holds):
+        start = time.perf_counter()
+        while not holds(self.screen):
+            assert time.perf_counter() - start < PATIENCE_SECONDS, self.screen
+            time.sleep(0.05)
+        return time.perf_counter() - start
+
     def seconds_until_drawn(self, word):
+        """Finer than `seconds_until`, for a word that has never been drawn before."""
         start, drawn = time.perf_counter(), b""
         while word.encode() not in drawn:
             assert time.perf_counter() - start < PATIENCE_SECONDS, self.screen
@@ -150,16 +158,12 @@ def flooding(pane, size, recorder, duration):
 
 
 def settling(pane, size):
-    """A write reads the store afresh and renders its scoreboard, which is the peak of memory."""
+    """A write reads the records afresh and renders the scoreboard, which is the peak of memory."""
     waits = []
     for _ in range(3):
         pane.press("r")
-        pane.seconds_until_drawn("Will be written")
-        start = time.perf_counter()
+        pane.seconds_until(lambda screen: "Will be written" in screen)
         pane.press("Enter")
-        while "Resolve" in pane.screen:
-            assert time.perf_counter() - start < PATIENCE_SECONDS, pane.screen
-            time.sleep(0.05)
-        waits.append(time.perf_counter() - start)
+        waits.append(pane.seconds_until(lambda screen: "Will be written" not in screen))
         time.sleep(1)
     yield Figure(f"Settling a conflict from the pane, {size}", median(waits))

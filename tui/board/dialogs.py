@@ -149,9 +149,8 @@ class WriteDialog(Dialog[Preview | Way]):
             self._preview()
             self._say(line(f"✗ {message}", BAD))
 
-        self._jobs.start(
-            lambda job: StoreReader(self._store.folder, self._store.name).read(), reread
-        )
+        reader = StoreReader(self._store.folder, self._store.name, self._store.log)
+        self._jobs.start(lambda job: reader.read(), reread)
 
     def _preview(self) -> None:
         way, store, self._seen = self._way, self._store, None

@@ -64,6 +64,15 @@ def test_a_log_with_bare_carriage_returns_is_read(file):
     assert (details(log), log.problems, log.unfinished) == (["a", "b"], (), False)
 
 
+def test_another_reader_goes_on_from_a_log_unless_it_was_rewritten(file):
+    known = file.append(entry("a") + b"torn\n")
+    grown = file.append(entry("b"))
+    resumed = LogReader(file.path, "s", known).read()
+    assert resumed == grown and resumed.events[0] is known.events[0]
+    file.path.write_bytes(entry("x") * 3)
+    assert details(LogReader(file.path, "s", known).read()) == ["x"] * 3
+
+
 def test_new_ops_and_keys_pass_through(file):
     [event] = file.append(entry("x", op="TELEPORT", commitment_id=None, mode="block", n=[1])).events
     assert event.to_json() | {"ts": ""} == {

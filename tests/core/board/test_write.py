@@ -111,7 +111,13 @@ def test_asserting_replaces_what_its_pins_contradict(agent, sides):
 
 @pytest.mark.parametrize(("topics", "kept"), [([], "topic:stack"), (["build"], "topic:build")])
 def test_superseding_keeps_the_tags_and_drops_the_pins(agent, topics, kept):
-    old = agent.says("The core is Python", "repo:core", "topic:stack", "attr:language=python")
+    old = agent.merges(
+        "c-2026-07-21-0001",
+        "The core is Python",
+        "repo:core",
+        "topic:stack",
+        "attr:language=python",
+    )
     done = do(agent, plan.supersede, id_=old, new=draft("The core is Rust", topics=topics))
     assert done.change.added[0].scope == ("repo:core", kept)
 
