@@ -32,6 +32,7 @@ money:
     amount, money, value, total, sum, net, line total, total price, subtotal, suma, sumu, čiastk*, částk*,
     peňaz*, peněz, peníze, objem, celkem, spolu, betrag, beträge, geld, summe, gesamt, wert, montant, importe, monto,
     valor, importo, bedrag, kwota, 金額, 合計, お金
+  headers: actual, actuals, fare, fee, gift, donation, bill
   hints: size, worth, expensive, costly
   rows: >
     transactions, transaction, payments, payment, bookings, booking, movements, txns,
@@ -39,7 +40,7 @@ money:
 revenue:
   of: number
   names: >
-    revenue, revenues, sales, turnover, takings, earnings, income, inflow, inflows, money in, paid in, credit, credits,
+    revenue, revenues, sales, turnover, takings, earnings, income, inflow, inflows, money in, credit, credits,
     tržb*, tržieb, tržeb, obrat*, príjem, príjm*, příjem, příjm*, výnos*, predaj, predaje, prodej, prodeje, umsatz,
     umsätze, erlös*, einnahme*, einkommen, haben, eingang, chiffre d'affaires, ventes, ventas, ingresos, vendas,
     receita, fatturato, omzet, przychód, 売上, 売り上げ, 売上高, 収入, 入金, 収益
@@ -48,18 +49,20 @@ revenue:
     take in, pull in, pulled in, rake in, raked in, receive, received, came in, come in, comes in, coming in, incoming, got paid, get paid, bill, billed,
     gross, grossed, netted, collect, collected, rake, raked, invoice, invoiced, charge, charged, zarob*, vyděl*, utrž*, predal*, prodal*, prišlo, přišlo, dostal*, verdient, eingenommen,
     verkauft, umgesetzt, erhalten, bekommen, 稼, 売れ, 売っ
+  headers: paid in
   flow: in
   rows: sales, sale, deposits, deposit, credits
 cost:
   of: number
   names: >
-    cost, costs, expense, expenses, expenditure, spending, spend, outgoings, outflow, outflows, money out, paid out,
+    cost, costs, expense, expenses, expenditure, spending, spend, outgoings, outflow, outflows, money out,
     debit, debits, withdrawal, withdrawals, náklad*, výdav*, výdaj*, útrat*, kosten, ausgabe, ausgaben, soll, ausgang, dépenses, coût,
     gastos, coste, spese, uitgaven, wydatki, 支出, 費用, 出金, 経費, 出費, コスト
   hints: >
     spend, spent, spends, spending, pay, paid, pays, paying, cost, costing, drop, dropped, fork out, forked out, shell, hand, handed, lay out, laid out, outlay, run us, ran us, set us back, set me back, burn, burned, burnt, blow, blew, blown, splurge, splurged, shell out,
     shelled out, buy, bought, buys, went out, go out, going out, outgoing, charged, minul, minula, minuli, míňam, utrat*, utrác*,
     zaplat*, platil*, stál*, gast*, dépens*, ausgegeben, bezahlt, gezahlt, gekostet, 使っ, 使い, 払, 支払
+  headers: paid out
   asked: bill, bills
   flow: out
   rows: expenses, expense, purchases, purchase, charges, charge, debits, withdrawals, nákup*, einkauf, einkäufe, ausgabe, 買い物
@@ -72,6 +75,7 @@ traffic:
 distance:
   of: number
   names: distance, how far, km, kilometres, kilometers, miles, mileage, vzdialenos*, vzdálenos*, strecke, distanz, 距離
+  rows: trips, trip, rides, ride, journeys, journey, workouts, workout
   hints: drive, drove, driven, travel, travelled, traveled, cover, covered
 profit:
   of: number

@@ -56,6 +56,7 @@ class Glossary:
         self.labels = Labels(table.labels)
         self.names: dict[Phrase, list[Column]] = defaultdict(list)
         self.name_parts: dict[Phrase, list[Column]] = defaultdict(list)
+        self._headers = set(map(_header_words, self.columns))
         for column in self.columns:
             self._learn(column)
 
@@ -71,7 +72,7 @@ class Glossary:
         words = _header_words(column)
         core = tuple(word for word in words if word not in _HEADER_NOISE)
         names = {keys(column.name), words, *map(keys, column.synonyms)}
-        taken = column.dated or any(_header_words(other) == core for other in self.columns)
+        taken = column.dated or core in self._headers
         for name in names if taken else names | {core}:
             self.names[name].append(column)
         if not unspaced(column.name):
@@ -81,42 +82,29 @@ class Glossary:
     def senses(self, phrase: Phrase, speech: Language) -> dict[str, Any]:
         """What the phrase may mean here, values apart. `named` marks a header's own words."""
         forms = [phrase, *((*phrase[:-1], form) for form in speech.forms(phrase[-1]))]
+        said, hinted, of_rows = _concepts_of(phrase, forms, bool(speech.senses(phrase)))
         header = next((self.names[form] for form in forms if form in self.names), [])
-        plain = (
-            forms[:1]
-            if speech.senses(phrase)
-            else [phrase, (*phrase[:-1], phrase[-1].removesuffix("s"))]
-        )
-        said = [
-            *next(filter(None, map(concept_words("names").get, plain)), []),
-            *concept_words("asked").get(phrase),
-        ]
-        inflected = phrase[-1].endswith(("ing", "ed")) and not speech.senses(phrase)
-        hinted = next(
-            filter(None, map(concept_words("hints").get, forms if inflected else [phrase])), []
-        )
-        found = header or [column for concept in said for column in self.about(concept)]
-        senses = _by_kind(found) | ({"named": True} if phrase in self.names else {})
-        if hints := [c for concept in hinted for c in self.about(concept, loosely=True)]:
-            senses["hint"] = unique(hints)
-        flows = {concepts()[concept].get("flow") for concept in (*said, *hinted)} - {None}
-        rows = concept_words("rows").get(phrase)
+        senses = _by_kind(header or [c for concept in said for c in self.about(concept)])
         titled = self._in_title(forms)
         if ids := [column for column in header if identifies_rows(column)]:
-            senses = {kind: value for kind, value in senses.items() if kind != "dimension"}
-            senses["rows"] = True
-            if 0 < len(ids[0].values) < ids[0].filled:
-                senses["record"] = ids[0]
-        elif not (header and "dimension" in senses) and (
-            any(map(self.about, rows)) or (titled and not found and not self._is_label(forms))
+            repeats = 0 < len(ids[0].values) < ids[0].filled
+            senses.pop("dimension", None)
+            senses |= {"rows": True} | ({"record": ids[0]} if repeats else {})
+        elif (any(map(self.about, of_rows)) and not (header and "dimension" in senses)) or (
+            titled and not senses and not self._is_label(forms)
         ):
             senses["rows"] = True
-            flows |= {concepts()[concept].get("flow") for concept in rows} - {None}
-        if senses and (titled or not self._title_concepts.isdisjoint(said)):
-            senses["title"] = True
-        if "created" in said and self.table.date and not senses.get("dated"):
+        if hints := [c for concept in hinted for c in self.about(concept, loosely=True)]:
+            senses["hint"] = unique(hints)
+        if "created" in said and self.table.date and "dated" not in senses:
             senses["filler"] = True
-        return senses | ({"flow": flows.pop()} if senses and len(flows) == 1 else {})
+        flows = {concepts()[each].get("flow") for each in (*said, *hinted, *of_rows)} - {None}
+        marks = {
+            "named": phrase in self.names,
+            "title": titled or not self._title_concepts.isdisjoint(said),
+            "flow": flows.pop() if len(flows) == 1 else None,
+        }
+        return senses | {mark: value for mark, value in marks.items() if value} if senses else {}
 
     def part_of_name(self, key: str, speech: Language) -> dict[str, Any]:
         forms = ((form,) for form in (key, *speech.forms(key)))
@@ -195,6 +183,14 @@ class Glossary:
             map(self.signed, amounts)
         )
 
+    def side(self, flow: str) -> Column | None:
+        """The column for one direction, where a statement has one for each and a row uses one."""
+        inward, outward = (self._by_concept.get(concept) for concept in ("revenue", "cost"))
+        if not inward or not outward:
+            return None
+        both = [Filter(column=each[0].name, op=">", values=(0,)) for each in (inward, outward)]
+        return None if self.count(both) else (inward if flow == "in" else outward)[0]
+
     def direction(self, flow: str) -> Label | None:
         """The label that marks rows as income or as spending."""
         found = (label for word in same_labels()[flow] for label in self.labels.whole(word))
@@ -238,6 +234,21 @@ class Glossary:
     def _in_title(self, forms: Sequence[Phrase]) -> bool:
         called = {(word,) for word in keys(self.table.name) if word.isalpha() and len(word) > 2}
         return not called.isdisjoint(forms)
+
+
+def _concepts_of(phrase: Phrase, forms: Sequence[Phrase], known: bool) -> list[list[str]]:
+    """Those that a phrase names, hints at, and names the rows of.
+
+    Other forms count only for a word that is not `known` as it stands: `last` is not `lasted`.
+    """
+    singular = phrase if known else (*phrase[:-1], phrase[-1].removesuffix("s"))
+    verbs = forms if phrase[-1].endswith(("ing", "ed")) and not known else [phrase]
+    names = concept_words("names")
+    return [
+        [*(names.get(phrase) or names.get(singular)), *concept_words("asked").get(phrase)],
+        next(filter(None, map(concept_words("hints").get, verbs)), []),
+        concept_words("rows").get(phrase),
+    ]
 
 
 def unique(columns: Iterable[Column]) -> Columns:

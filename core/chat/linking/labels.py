@@ -58,7 +58,8 @@ class Labels:
         """The labels in which the phrase stands as whole words."""
         words = spaced(phrase).strip()
         wanted = words if unspaced(words) else f" {words} "
-        if len(words) < 2 or wanted not in self._text:
+        possible = unspaced(words) or self._all_words.issuperset(words.split())
+        if len(words) < 2 or not possible or wanted not in self._text:
             return []
         return self._at(at for at, line in enumerate(self._lines) if wanted in line)
 
@@ -85,7 +86,11 @@ class Labels:
 
     @cached_property
     def _words(self) -> Sequence[str]:
-        return sorted(word for word in set(self._text.split()) if word.isalpha())
+        return sorted(filter(str.isalpha, self._all_words))
+
+    @cached_property
+    def _all_words(self) -> frozenset[str]:
+        return frozenset(self._text.split())
 
     def _with_key(self, key: str) -> list[Label]:
         return self._at(at for at, known in enumerate(self._keys) if known == key)

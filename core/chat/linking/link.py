@@ -167,6 +167,8 @@ def _with_columns(known: dict[str, Any], table: dict[str, Any]) -> dict[str, Any
         return known | ({"hint": table["measure"]} if "named" in table else {})
     if known.keys() & {"unit", "weekday"} and "named" not in table:
         return known
+    if "unit" in known and "dimension" in table:  # A label called `day` is no calendar.
+        return table
     flags = [column for column in table.get("dimension", ()) if yes_of(column)]
     if flags:
         yes = Filter(column=flags[0].name, values=(yes_of(flags[0]) or "",))
@@ -206,7 +208,8 @@ def _spans(terms: Sequence[Term], at: int) -> list[tuple[int, int]]:
     edges = [
         n
         for n in range(max(at - 3, 0), min(at + 4, len(terms)))
-        if n == at or not terms[n].has("glue", "in", "verb", "subject", "and", "or", "by", "month")
+        if n == at
+        or not terms[n].has("glue", "in", "verb", "subject", "and", "or", "by", "month", "unit")
     ]
     spans = [(first, last) for first in edges for last in edges if first <= at <= last < first + 4]
     return sorted(spans, key=lambda span: span[0] - span[1])

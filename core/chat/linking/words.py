@@ -69,9 +69,9 @@ def is_slip(typed: str, meant: str, *, name: bool) -> bool:
 
     Names are held to more, since Marta and Maria, or Daniel and Daniela, are different people.
     """
-    if len(meant) < 3 or re.findall(r"\d+", typed) != re.findall(r"\d+", meant):
+    distance = OSA.distance(typed, meant, score_cutoff=2)
+    if distance > 2 or len(meant) < 3 or re.findall(r"\d+", typed) != re.findall(r"\d+", meant):
         return False
-    distance = OSA.distance(typed, meant)
     if distance != 1:
         return distance == 2 and min(len(typed), len(meant)) >= 9 and typed[:2] == meant[:2]
     if sorted(typed) == sorted(meant) or _undoubled(typed) == _undoubled(meant):

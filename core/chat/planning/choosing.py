@@ -38,6 +38,8 @@ def _spelled(arguments: Arguments) -> str:
 
 
 def _subject(query: Query) -> str:
+    if query.per:  # Not with `per`, which a small model would choose for echoing the question.
+        return f"{query.operation} {query.column or 'rows'} over {query.per} totals"
     return f"total {query.column}" if query.operation == "sum" else phrasing.subject(query)
 
 

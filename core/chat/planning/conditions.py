@@ -142,7 +142,7 @@ def _sided(draft: Draft, sides: list[Filter]) -> Iterator[Draft]:
     elif contest and any(len(values) > 1 for values in held):
         apart = [{"filters": (*draft.get("filters"), side)} for side in sides]
         yield draft.taking(*COMPARING).varying(apart)
-    elif contest or draft.says("versus") and len(senses_of(draft.terms, "names")) > 1:
+    elif contest or (draft.says("versus") and len(senses_of(draft.terms, "names")) > 1):
         yield each if draft.get("against") else each.taking(*COMPARING)
     elif _asks_share(draft):
         yield draft.taking("share", part=(every,))

@@ -7,10 +7,19 @@ from truthdeck.core.chat.linking.terms import senses_of
 from truthdeck.core.chat.planning.draft import Draft
 from truthdeck.core.tables.query import Filter
 
+_UNDIRECTED = "money in or money out could be meant"
+
 
 def settle_flow(draft: Draft) -> Iterator[Draft]:
-    flows = sorted(set(senses_of(draft.terms, "flow")))
-    if not flows or not draft.glossary.two_way:
+    nouns = [term for term in draft.terms if term.has("rows", "measure")]
+    flows = sorted(set(senses_of(nouns, "flow") or senses_of(draft.terms, "flow")))
+    side = draft.glossary.side(flows[0]) if len(flows) == 1 else None
+    if side and draft.get("operation") != "sum":  # The rows of the other side hold zeros.
+        used = Filter(column=side.name, op=">", values=(0,))
+        yield draft if used in draft.get("filters") else draft.filtered(used)
+    elif not flows and draft.measured and not draft.earlier:
+        yield from _either_side(draft)
+    elif not flows or not draft.glossary.two_way:
         yield draft
     elif any(variant.get("flow") for variant in draft.variants):
         own = [_flowing(draft, variant.get("flow")).get("filters") for variant in draft.variants]
@@ -19,8 +28,28 @@ def settle_flow(draft: Draft) -> Iterator[Draft]:
         )
         yield replace(draft, variants=tuple(variants))
     else:
-        unsure = draft.doubting("money in or money out could be meant" * (len(flows) > 1))
+        unsure = draft.doubting(_UNDIRECTED * (len(flows) > 1))
         yield from (_flowing(unsure, flow) for flow in flows)
+
+
+def _either_side(draft: Draft) -> Iterator[Draft]:
+    """`How much on food`, of a statement with a column for each direction."""
+    glossary = draft.glossary
+    sides = [side for side in map(glossary.side, ("out", "in")) if side]
+    used = [
+        side
+        for side in sides
+        if glossary.count((*draft.get("filters"), Filter(column=side.name, op=">", values=(0,))))
+    ]
+    if (
+        draft.measured not in sides
+        or not used
+        or any(t.has("named") for t in draft.terms if t.has("measure"))
+    ):
+        yield draft
+    else:
+        unsure = draft.doubting(_UNDIRECTED * (len(used) > 1))
+        yield from (unsure.taking(column=side.name) for side in used)
 
 
 def _flowing(draft: Draft, flow: str | None) -> Draft:

@@ -74,7 +74,12 @@ def _named(draft: Draft, terms: Sequence[Term]) -> Iterator[Draft]:
     if listed and (not shared or len({term.sense("flow") for term in terms}) > 1):
         yield _several(draft, terms)
         return
-    if not shared and len(specific) == 2 and not draft.between(*specific):
+    if (
+        not shared
+        and len(specific) == 2
+        and not draft.between(*specific)
+        and not has(specific[:1], "named")
+    ):
         shared = options[-1]  # In `sales volume`, the last word says what is measured.
     elif not shared:
         shared, terms = options[0], [term for term in terms if term not in specific[1:]]

@@ -55,14 +55,15 @@ class Planner:
         lookups = likely_lookups(question, words, self.sources, top)
         if sure := [lookup for lookup in lookups if lookup.sure]:
             return self._looked_up(question, sure)
-        plan: Planned | Declined
-        if (why := _refusal(top.unread if top else words)) or not found:
-            plan = declining.refused(why or "other", tables)
-        else:
-            plan = self._in_parts(question, words, earlier) or self._widened(question, found)
-        return (
-            plan if isinstance(plan, Planned) else plan.offering(each.arguments for each in lookups)
-        )
+        plan = self._otherwise(question, words, found, earlier)
+        return plan if isinstance(plan, Planned) else plan.offering(o.arguments for o in lookups)
+
+    def _otherwise(
+        self, question: str, words: list[Term], found: list[Readings], earlier: Query | None
+    ) -> Planned | Declined:
+        if (why := _refusal(found[0].unread if found else words)) or not found:
+            return declining.refused(why or "other", self.sources.tables().tables)
+        return self._in_parts(question, words, earlier) or self._widened(question, found)
 
     def read(self, question: str, earlier: Query | None) -> list[Readings]:
         """The question on each table, the best fit first."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from functools import partial
 from itertools import pairwise
 
 from truthdeck.core.chat.linking.dates import Range, Shift
@@ -91,15 +92,10 @@ def _resolved(draft: Draft, terms: list[Term]) -> list[Period]:
 def _one(draft: Draft, period: Period, term: Term) -> Iterator[Draft]:
     """One period is named. With a word of comparison, the other is understood."""
     alone = draft.taking(period=as_argument(period), against=_kept_gap(draft, period))
-    own_step = (
-        [
-            t
-            for t in draft.find("every")
-            if period.same(draft.calendar.around(period.start, t.senses["every"]))
-        ]
-        if period.closed
-        else []
-    )
+    around = partial(draft.calendar.around, period.start)
+    own_step = [
+        t for t in draft.find("every") if period.closed and period.same(around(t.sense("every")))
+    ]
     names = sum(len(listed.each) for listed in senses_of(draft.left, "names"))
     other_sides = names > 1 or (
         len(draft.find("measure")) > 1 and draft.says("versus", "than", "and")

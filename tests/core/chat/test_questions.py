@@ -217,3 +217,19 @@ def test_dates_that_read_both_ways_name_the_setting(root, write):
     write("t.csv", "date,hours\n01/02/2025,1\n02/03/2025,2\n03/01/2025,4\n")
     answer = conversation(root, "t.csv").ask("hours in February")
     assert answer.status == "clarify" and "date_order" in answer.answer
+
+
+def test_the_users_synonyms_are_understood(root, write):
+    synonyms = 'synonyms = { Project = ["gig"], Hours = ["grind"] }'
+    write("truthdeck.toml", f'[[data]]\npath = "log.csv"\n{synonyms}\n')
+    answer = conversation(root, "log.csv").ask("grind by gig in February")
+    assert rows(answer) == [("Kestrel", 2), ("Heron App", 1)]
+
+
+def test_a_statement_with_a_column_for_each_direction(root, write):
+    lines = ["Date,Category,Outflow,Inflow", "Food,30,0", "Food,10,0", "Pay,0,900", "Rent,500,0"]
+    write("t.csv", "\n2025-03-14,".join(lines))
+    chat = conversation(root, "t.csv")
+    assert rows(chat.ask("how much on food")) == [(40,)]
+    assert rows(chat.ask("what is my average expense")) == [(180,)]
+    assert rows(chat.ask("how many purchases did I make")) == [(3,)]
