@@ -80,7 +80,7 @@ def _say_table(table: Table) -> None:
             f"{column.type:<10}",
             textwrap.shorten(summary(column, table.rows), room, placeholder=" …"),
         )
-        for line in textwrap.wrap("; ".join(filter(None, (column.caveat, column.note))), room):
+        for line in textwrap.wrap("; ".join(column.remarks), room):
             say(indent, styled(line, dim=True))
     for warning in table.warnings:
         say(styled(f"  ! {warning}", "yellow"))

@@ -15,10 +15,12 @@ if TYPE_CHECKING:
 
 Type = Literal["text", "list", "number", "duration", "date", "datetime", "time"]
 Role = Literal["date", "measure", "rate", "label", "text", "id", "time", "duplicate", "empty"]
+Grain = Literal["day", "month", "quarter"]
 Value = str | int | float | None
 """A cell as it leaves a table: dates are ISO text and durations are hours."""
 
 HOURS = "h"
+MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 UNREADABLE = "unreadable"
 """Why a row is skipped when it should have been data."""
 
@@ -33,6 +35,8 @@ class Column:
     A `measure` adds up; a `rate` (a price, a percentage, a balance) does not. A `label` groups
     rows and `text` is free prose. A `duplicate` repeats a measure in another form.
     """
+    grain: Grain = "day"
+    """What each date stands for. A whole month or quarter is dated on its first day."""
     unit: str = ""
     unit_column: str | None = None
     """The label that gives each row's currency, where rows differ in it."""
@@ -62,6 +66,12 @@ class Column:
     def dated(self) -> bool:
         return self.type in ("date", "datetime")
 
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """How it was read, where that is not plain."""
+        whole = "" if self.grain == "day" else f"whole {self.grain}s, dated on their first day"
+        return tuple(filter(None, (self.caveat, self.note, whole)))
+
     def to_json(self) -> dict[str, object]:
         return {
             "name": self.name,
@@ -74,7 +84,7 @@ class Column:
             "filled": self.filled,
             "unreadable": self.unreadable,
             "examples": list(self.values[:5]),
-            "note": "; ".join(filter(None, (self.doubt, self.caveat, self.note))) or None,
+            "note": "; ".join(filter(None, (self.doubt, *self.remarks))) or None,
         }
 
 
@@ -141,7 +151,10 @@ class Table:
 
 
 def date_range(column: Column) -> tuple[dt.date, dt.date] | None:
-    """The first and last day in a column of dates."""
-    if isinstance(column.min, str) and isinstance(column.max, str):
-        return dt.date.fromisoformat(column.min[:10]), dt.date.fromisoformat(column.max[:10])
-    return None
+    """The first and last day that a column of dates covers."""
+    if not (isinstance(column.min, str) and isinstance(column.max, str)):
+        return None
+    first, last = dt.date.fromisoformat(column.min[:10]), dt.date.fromisoformat(column.max[:10])
+    if months := MONTHS_IN.get(column.grain):
+        last = (last + dt.timedelta(31 * months)).replace(day=1) - dt.timedelta(1)
+    return first, last

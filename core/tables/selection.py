@@ -7,7 +7,7 @@ from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.scope import Scope
 from truthdeck.core.tables.conditions import all_of, cell, condition, spelled, within
 from truthdeck.core.tables.query import Filter, Period, Query
-from truthdeck.core.tables.schema import UNREADABLE, Column, Table, date_range
+from truthdeck.core.tables.schema import MONTHS_IN, UNREADABLE, Column, Table, date_range
 from truthdeck.core.text import counted
 
 GRAINS = ("day", "week", "month", "quarter", "year", "weekday")
@@ -34,6 +34,9 @@ class Selection:
 
 def select(table: Table, query: Query, today: date | None) -> Selection:
     dates = _date_column(table, query)
+    if dates and dates.grain != "day" and (finer := _too_fine(dates, query, today)):
+        whole = f"{dates.name} holds whole {dates.grain}s"
+        raise TruthdeckError(f"{whole}, so there is no figure for {finer}")
     day = f"{cell(table, dates)}::DATE" if dates else ""
     sides = _sides(table, query, day)
     wanted = [condition(table, each) for each in query.filters]
@@ -90,6 +93,23 @@ def _date_column(table: Table, query: Query) -> Column | None:
     if not column.dated:
         raise TruthdeckError(f"{column.name} holds no dates")
     return column
+
+
+def _too_fine(dates: Column, query: Query, today: date | None) -> str:
+    """What the query asks for, if that would split a month or a quarter of the data."""
+    months = MONTHS_IN[dates.grain]
+    for grain in (query.every, query.per, "weekday" if query.weekdays else None):
+        if grain in GRAINS and MONTHS_IN.get(grain, 0) < months:
+            return f"a {grain}"
+    first, last = date_range(dates) or (date.max, date.min)
+    for period in filter(None, (query.period, query.against)):
+        cuts = [period.start] if period.start else []
+        # The row of a month that is still running holds just the days so far.
+        if period.end and period.end < last and period.end != today:
+            cuts.append(period.end + timedelta(1))
+        if any(first < cut <= last and (cut.day > 1 or (cut.month - 1) % months) for cut in cuts):
+            return period.label
+    return ""
 
 
 def _sides(table: Table, query: Query, day: str) -> tuple[Side, ...]:

@@ -87,15 +87,16 @@ MONEY = Words(
 )
 QUANTITY = Words(
     "quantity qty units count pieces pcs items sold number_of no_of num_of km miles distance "
-    "weight kg kwh views visits clicks steps menge anzahl stuck pocet mnozstv* ks quantite "
-    "cantidad quantita aantal ilosc количество 数量 個数 件数"
+    "stock inventory on_hand *bestand weight kg kwh views visits clicks steps menge anzahl stuck "
+    "pocet mnozstv* ks quantite cantidad quantita aantal ilosc количество 数量 個数 件数"
 )
 RATE = Words(
     "rate rates per % percent* pct ratio unit_price unit_cost unitprice hourly average avg mean "
     "median balance temp temperature humidity pressure speed age score rating rank lat latitude "
     "lon lng longitude satz *stundensatz *tagessatz *steuersatz zinssatz *kurs stundenlohn "
     "einzelpreis stuckpreis prozent *saldo kontostand sadzba sazba kurz zostatok zustatek "
-    "cumulative running ytd "
+    "cumulative running ytd maximum minimum highest lowest bmi bpm pulse pace height altitude "
+    "cpc cpm ctr roi aov msrp "
     "jednotkov* taux tarif* solde tasa stawka ставка остаток 単価 時給 残高 率 "
     "/_h /_hr /_hour /_std* /_hod* /_s /_min /_day /_tag /_den /_night /_km /_mi /_mile /_l /_kg "
     "/_m2 /_kwh /_unit /_item /_piece /_pc* /_ks /_stk /_stuck /_mj /_share /_person"
@@ -105,6 +106,7 @@ PRICE = Words("price* *preis cena prix precio prezzo preco prijs цена 価格
 TOTAL_PRICE = Words("total extended line gesamt* celk* spolu")
 QUOTED = Words("symbol ticker isin close")
 """Columns beside which a price is a market's quote."""
+QUOTE = Words("open high low close adj_close last bid ask")
 FRACTION = Words("discount margin share probability rabatt zlava sleva")
 ID = Words(
     "id uuid guid key no nr num number # code zip zipcode postcode postal phone tel mobile fax "

@@ -15,9 +15,10 @@ _WEEKDAYS = "mon|tue|wed|thu|fri|sat|sun"
 
 _ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?|[12]\d{7}T\d{4}.*")
 _TIME = re.compile(
-    r"(?:,? (?:at |- )?|t)(\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?)"
+    r"(?:,? (?:at |- )?|t)(\d{1,2}:\d\d(?::\d\d(?:[.,:]\d+)?)?(?: ?[ap]\.?m\.?)?)"
     r" ?(z|utc|gmt)?(?:([-+]\d\d?):?(\d\d)?)?(?: [a-z]{3,4})?$"
 )
+_COLON_BEFORE_MILLISECONDS = re.compile(r":(?=\d{3}$)")
 _WEEKDAY = re.compile(rf"^(?:(?:{_WEEKDAYS})[a-z]*\.?,?|[a-z]{{2}}\.?,?|[^\W\d]+,) | ?\(\w+\)$")
 _YEAR_FIRST = re.compile(r"([12]\d{3}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?) ?[.日일]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
@@ -76,7 +77,7 @@ def parse_moment(text: str) -> Moment | None:
     day = _parse_day(text[: clock.start()] if clock else text)
     if day is None or clock is None:
         return day
-    hours = parse_time(clock[1])
+    hours = parse_time(_COLON_BEFORE_MILLISECONDS.sub(".", clock[1]))
     if hours is None or abs(int(clock[3] or 0)) > 14:
         return None
     zone = UTC if clock[2] else None
@@ -114,10 +115,10 @@ def month_number(name: str) -> int | None:
 def _parse_day(text: str) -> Moment | None:
     text = _WEEKDAY.sub("", text)
     if found := _YEAR_LAST.fullmatch(text):
-        first, second, year = int(found[1]), int(found[3]), _year(found[4])
+        first, second, year = int(found[1]), int(found[3]), full_year(found[4])
         dmy, mdy = _day(year, second, first), _day(year, first, second)
         short = len(found[1]) == len(found[4]) == 2
-        ymd = _day(_year(found[1]), second, int(found[4])) if short else None
+        ymd = _day(full_year(found[1]), second, int(found[4])) if short else None
         return Moment(dmy, mdy, dotted=found[2] == ".", ymd=ymd) if dmy or mdy or ymd else None
     if found := _YEAR_FIRST.fullmatch(text):
         return _certain(int(found[1]), int(found[2]), found[3])
@@ -127,7 +128,7 @@ def _parse_day(text: str) -> Moment | None:
         return _certain(int(found[2]), int(found[1]), "")
     for pattern in _NAMED:
         if (found := pattern.fullmatch(text)) and (month := month_number(found["month"])):
-            return _certain(_year(found["year"]), month, found["day"])
+            return _certain(full_year(found["year"]), month, found["day"])
     return None
 
 
@@ -143,7 +144,7 @@ def _day(year: int, month: int, day: int) -> datetime | None:
         return None
 
 
-def _year(digits: str) -> int:
+def full_year(digits: str) -> int:
     year = int(digits)
     return year if len(digits) == 4 else year + (2000 if year < 69 else 1900)
 

@@ -30,6 +30,8 @@ _EXPONENT = re.compile(r"[-+]?\d+(?:[.,]\d+)?[eE][-+]?\d{1,3}")
 _SPELLING = r"(?:\d*|[1-9]\d{{0,2}}(?:[{0}' ]\d{{3}})+|[1-9]\d?(?:{0}\d\d)+{0}\d{{3}})(?:{1}\d+)?"
 _WITH_POINT = re.compile(_SPELLING.format(",", r"\."))
 _WITH_COMMA = re.compile(_SPELLING.format(r"\.", ","))
+_YEN_OR_WON = re.compile(r"(?<![^-(])\\")
+"""The Japanese and Korean code pages save their currency's sign as a backslash."""
 _ROUND = re.compile(r"^[.,]-+|^\.$")
 _LARGEST = 1e100
 """Small enough for sums and products to stay finite."""
@@ -76,6 +78,7 @@ def is_placeholder(text: str) -> bool:
 
 def parse_number(text: str) -> Number | None:
     text = tidy(text).translate(_SIGNS).removeprefix("'")
+    text = _YEN_OR_WON.sub("", text)
     if _EXPONENT.fullmatch(text):
         value = float(text.replace(",", "."))
         return Number(value, value) if abs(value) < _LARGEST else None

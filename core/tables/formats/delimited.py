@@ -22,6 +22,7 @@ from truthdeck.core.tables.sheet import Row, Sheet
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_GUESSED = "the code page is a guess; if names look wrong, set `encoding` under [[data]]"
 _SNIFFED_LINES = 200
 _END_BYTES = 32_000
 
@@ -34,7 +35,8 @@ def read_delimited(path: Path, encoding: str | None) -> Sheet:
         raise FileError(path, "is not text, nor a workbook, Parquet or SQLite file")
     sheet = _parse(path, decoded.text)
     spelled = f"{decoded.encoding}, separated by {_SEPARATORS.get(sheet.separator, 'a sign')}"
-    return replace(sheet, notes=(spelled, *sheet.notes))
+    guessed = not (encoding or decoded.encoding.startswith("utf"))
+    return replace(sheet, notes=(spelled, *[_GUESSED] * guessed, *sheet.notes))
 
 
 def scan_delimited(path: Path) -> Sheet | None:

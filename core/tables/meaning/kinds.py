@@ -16,6 +16,8 @@ Kind = Literal["empty", "list", "moment", "time", "duration", "number", "id", "l
 
 _WHOLE = re.compile(r"\d[\d ]*(?:[.,]0+)?")
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?")
+_ROW_NUMBERS = ("column 1", "Unnamed: 0")
+"""What becomes of the index that pandas and R save under an empty first header."""
 _LONGEST_EXACT = 15
 _EARLIEST_USUAL_HOUR = 5
 
@@ -104,7 +106,7 @@ def _kind_of_numbers(name: str, values: list[str], told: str) -> Kind:
     digits = [text for text in values if _WHOLE.fullmatch(text)]
     if len(digits) < len(numbers):
         return "id" if words.ID.ends(name) else "number"
-    if names_an_id(name):
+    if names_an_id(name) or name in _ROW_NUMBERS:
         return "id"
     return "number" if names_an_amount(name) else _kind_of_digits(name, digits, figures)
 

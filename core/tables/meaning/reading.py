@@ -263,12 +263,14 @@ class _Reader:
         elif moved:
             local = known[0].astimezone().tzname()
             notes.append(f"UTC, moved to this machine's zone ({local}); see calendar.timezone")
-        if all(moment.whole_month for moment in moments.values() if moment):
-            notes.append("whole months, dated on their first day")
+        # A spreadsheet shows `Jan-24`, and stores the first of January.
+        firsts = words.MONTH.whole(name) and not timed and all(each.day == 1 for each in known)
+        monthly = firsts or all(moment.whole_month for moment in moments.values() if moment)
         column = Column(
             name=name,
             type="datetime" if timed else "date",
             role="time",
+            grain="month" if monthly else "day",
             note="; ".join(filter(None, notes)),
             doubt=order.doubt,
         )

@@ -1,4 +1,4 @@
-"""Which column is the date, which numbers add up, and in what currency."""
+"""Which numbers add up, and in what currency."""
 
 import math
 from collections.abc import Sequence
@@ -6,62 +6,14 @@ from itertools import pairwise, permutations
 
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import vocabulary as words
-from truthdeck.core.tables.cells.dates import month_number
 from truthdeck.core.tables.cells.numbers import UNITS, currency_in
-from truthdeck.core.tables.database import literal
-from truthdeck.core.tables.meaning.field import Field, told_role, told_unit, unused_name
+from truthdeck.core.tables.meaning.field import Field, told_role, told_unit
 from truthdeck.core.tables.meaning.kinds import names_an_amount
-from truthdeck.core.tables.meaning.lengths import Span
-from truthdeck.core.tables.schema import Column
 from truthdeck.core.tables.staging import Staged
 
 _Figures = Sequence[float | None]
 _SAMPLE_ROWS = 200
 _COLUMNS_COMPARED = 16
-
-
-def with_date(
-    staged: Staged, fields: list[Field], span: Span | None, source: DataSource
-) -> list[Field]:
-    """The fields with one of them as the date that periods apply to."""
-    dated = [field for field in fields if field.column.dated]
-    if not dated:
-        return [*fields, *_from_parts(fields)]
-
-    def rank(field: Field) -> tuple[bool, ...]:
-        name = field.name
-        sample = staged.samples[staged.headers.index(name)]
-        return (
-            told_role(source, name) == "date",
-            name not in staged.sheets[0].borrowed,
-            len(sample) * 2 >= max(map(len, staged.samples)),
-            not words.SIDE_DATE.within(name) and not words.END.within(name),
-            words.DATE.whole(name) and not name.lower().startswith("created"),
-            words.START.within(name) or (span is not None and name == span.start.name),
-            not name.lower().startswith("created"),
-        )
-
-    chosen = max(dated, key=rank)
-    return [field.but(role="date") if field is chosen else field for field in fields]
-
-
-def _from_parts(fields: list[Field]) -> list[Field]:
-    """A date from columns for the year, the month and perhaps the day."""
-    year, month, day = (
-        next((field for field in fields if part.whole(field.name) and field.column.values), None)
-        for part in (words.YEAR, words.MONTH, words.DAY)
-    )
-    if not (year and month):
-        return []
-    numbers = {text: text if text.isdigit() else month_number(text) for text in month.column.values}
-    if not all(numbers.values()) or not all(len(text) == 4 for text in year.column.values):
-        return []
-    day = day if day and all(map(str.isdigit, day.column.values)) else None
-    cases = " ".join(f"WHEN {literal(text)} THEN {literal(str(n))}" for text, n in numbers.items())
-    text = f"{year.sql} || '-' || CASE {month.sql} {cases} END || '-' || {day.sql if day else 1}"
-    note = "from " + ", ".join(part.name for part in (year, month, day) if part)
-    column = Column(name=unused_name("date", fields), type="date", role="date", note=note)
-    return [Field(column, f"try_cast({text} AS DATE)")]
 
 
 def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[Field]:
@@ -76,8 +28,10 @@ def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[
     )
     figures = {field.name: [row[n] for row in rows] for n, field in enumerate(compared)}
     counts = [f.name for f in compared if f.column.type == "duration" or _is_quantity(f.name)]
-    per_unit = bool(counts) or any(words.QUOTED.whole(field.name) for field in fields)
+    quoted = any(words.QUOTED.whole(field.name) for field in fields)
+    per_unit = bool(counts) or quoted
     reasons = {f.name: _by_name(f, figures.get(f.name, ()), per_unit) for f in numbers}
+    reasons |= {f.name: "a market's quote" for f in numbers if quoted and words.QUOTE.whole(f.name)}
 
     plain = [name for name in figures if name not in counts]
     for one, other in permutations(plain, 2):

@@ -144,3 +144,13 @@ def test_a_file_over_the_limit_is_refused_unread(load, root):
     with (root / "log.csv").open("wb") as file:
         file.truncate(limits.TABLE_BYTES + 1)
     assert "over the limit" in load().problems[0]
+
+
+def test_a_workbook_s_failed_formulas_are_named(load, workbook):
+    amounts = [5, "#DIV/0!", "=B2*2", 7]
+    rows = [["Date", "Amount"], *([date(2025, 1, n), each] for n, each in enumerate(amounts, 1))]
+    log = load(name=workbook({"R&D": rows}))
+    assert (log.sums, log["Amount"].unreadable) == ({"Amount": 12}, 1)
+    unsaved, error = sorted(log.problems, key=lambda problem: "#" in problem)
+    assert error == "book.xlsx:3: Amount: `#DIV/0!` is not a number"
+    assert "sheet R&D: no value is saved for 1 formula, from B4 on" in unsaved

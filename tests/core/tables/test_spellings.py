@@ -172,5 +172,29 @@ def test_one_label_in_several_spellings(load):
 def test_a_date_from_its_parts(load):
     assert load("Year,Month,Sales\n2024,December,1\n2025,Feb,2\n").days == (
         "2024-12-01",
-        "2025-02-01",
+        "2025-02-28",
     )
+
+
+def test_yen_saved_as_a_backslash(load):
+    log = load('顧客,金額\n山田商事,"\\12,000"\n鈴木,-\\500\n'.encode("cp932"))
+    assert (log.sums, log.problems) == ({"金額": 11_500}, [])
+    assert any("code page is a guess" in note for note in log.table.notes)
+
+
+def test_milliseconds_after_a_colon(load):
+    log = load("Zeitpunkt;Betrag\n02.01.2025 10:11:12:123;-12,50\n")
+    assert log["Zeitpunkt"].min.startswith("2025-01-02T10:11:12.123")
+
+
+@pytest.mark.parametrize(
+    ("text", "sums"),
+    [
+        (",who,amount\n0,a,1\n7,b,2\n9,b,4\n", {"amount": 7}),
+        ("Date,Open,High,Low,Close,Volume\n2025-01-02,2,4,1,3,50\n", {"Volume": 50}),
+        ("product,price,stock\nPen,1.5,20\nInk,7,3\n", {"stock": 23}),
+        ("team,Open,Closed\na,2,4\nb,3,1\n", {"Open": 5, "Closed": 5}),
+    ],
+)
+def test_row_numbers_quotes_and_list_prices_are_not_summed(load, text, sums):
+    assert load(text).sums == sums
