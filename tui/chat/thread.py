@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from textual import events
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
@@ -76,8 +77,8 @@ class Thread(Scroller):
         """At most one turn is, and it is the latest."""
         return self.cards[-1].turn if self.cards and self.cards[-1].turn.doing else None
 
-    def on_mount(self) -> None:
-        self.mount(self.welcome, self._offered)
+    def compose(self) -> ComposeResult:
+        yield from (self.welcome, self._offered)
 
     def add(self, turn: Turn) -> Card:
         card = Card(turn)
@@ -88,6 +89,8 @@ class Thread(Scroller):
         self.mount(card, before=self._offered)
         self.offer(())
         self.select(card)
+        # Textual keeps the height that it measured while mounting, even if a quick answer came since.
+        self.call_after_refresh(lambda: self.change(card, card.turn))
         return card
 
     def change(self, card: Card, turn: Turn) -> None:
@@ -196,9 +199,6 @@ class Prompt(Field):
         # With the cursor at the end already, ctrl+e is free to edit the call.
         at_end = action == "end" and not any(parameters) and self.cursor_at_end
         return not at_end and super().check_action(action, parameters)
-
-    def check_consume_key(self, key: str, character: str | None) -> bool:
-        return key == "slash" or super().check_consume_key(key, character)
 
     async def action_submit(self) -> None:
         if (marked := self._thread.marked) is None:

@@ -204,6 +204,11 @@ def _is_difference(terms: tuple[Term, ...], at: int) -> bool:
 def _check_filters_lead(terms: list[Term], facts: Facts) -> None:
     """Named among the rows, a label that all of them share would read as one of them."""
     rivals = (Kind.LABEL,) if facts.over_time else (Kind.LABEL, Kind.SIDE)
+    for before, term, after in _with_neighbours(terms):
+        pair = [t for t in (before, after) if t.kind in rivals or t.text in facts.names]
+        # `Atlas and Testing` reads as either, where the filter means both at once.
+        if term.text == "and" and len(pair) == 2 and {before.text, after.text} & {*facts.names}:
+            raise Doubt(_UNCLEAR)
     among_rows = dropwhile(lambda term: term.kind not in rivals, terms)
     if any(term.kind is Kind.CONDITION and term.text in facts.names for term in among_rows):
         raise Doubt(_MISPLACED)

@@ -19,13 +19,13 @@ def messages(facts: Facts) -> list[Message]:
 
 
 def _stated(facts: Facts) -> str:
-    """The facts, one a line, in the order in which a sentence takes them."""
+    """The facts, one a line. The rows come last, or a small model makes up one more."""
     lines = [
         *([f"Period: {facts.period}"] if facts.period else ()),
+        *(f"Note: {period} is partial" for period in facts.partial),
         *(f"Excluding: {name}" for name in facts.excluded),
         f"Measure: {measured(facts)}",
         *([f"For: {named(facts)}"] if facts.names else ()),
         *(f"{' '.join(row.labels) or 'Result'}: {figures(row, facts)}" for row in facts.rows),
-        *(f"Note: {period} is partial" for period in facts.partial),
     ]
     return "\n".join(lines)

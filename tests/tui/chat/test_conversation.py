@@ -1,8 +1,11 @@
 """Asking, following up, choosing and editing, with no model."""
 
+import asyncio
 import re
 
 import pytest
+
+from truthdeck.tui.chat.thread import Card
 
 MARCH = "hours by project in March 2025"
 
@@ -139,3 +142,18 @@ async def test_a_long_result_is_cut_with_a_way_to_every_row(chat, write, size):
         await user.see("300 rows", "p000 1,000.25 h")
         await user.press("enter")
         await user.see("1000.25")
+
+
+async def test_an_answer_that_comes_while_its_card_is_mounting_is_drawn_whole(
+    chat, log, monkeypatch
+):
+    async def slowly(card):
+        card.screen._refresh_layout()
+        await asyncio.sleep(0.5)
+
+    async with chat() as user:
+        await user.ask("total hours for Cinder")
+        await user.see("3 h Hours", "made without a model")
+        monkeypatch.setattr(Card, "on_mount", slowly, raising=False)
+        await user.ask("total hours for Atlas")
+        await user.see("20 h Hours")

@@ -9,6 +9,7 @@ from truthdeck.core.chat.wording.facts import facts_of
 ATLAS = [{"column": "Project", "values": ["Atlas"]}]
 QUERIES = {
     "one": {"period": MARCH, "filters": ATLAS},
+    "within": {"filters": ATLAS, "group_by": ["Client"]},
     "money": {"period": MARCH, "column": "Amount (EUR)"},
     "count": {"operation": "count", "period": MARCH},
     "daily": {"operation": "average", "per": "day", "filters": [{**ATLAS[0], "op": "is_not"}]},
@@ -77,6 +78,7 @@ WRONG = [
     ("one", "Atlas had 12 hours in March 2025 and", "whole sentence"),
     ("one", '{"Atlas": 12, "period": "March 2025"}', "raw data"),
     ("one", "", "whole sentence"),
+    ("within", "The total for Atlas and Norvale was 22 hours.", "more than one way"),
     ("money", IN_MARCH + "the total amount was $1,600.", "says something"),
     ("money", IN_MARCH + "the total amount was 1.600 EUR.", "a number that is not"),
     ("money", IN_MARCH + "the total was 1,600 EUR.", "what was measured"),
