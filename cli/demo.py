@@ -17,13 +17,10 @@ from truthdeck.core.workspace.project import Project
 
 _STEP_SECONDS = 1.6
 TOUR = {
-    "board": "A scripted agent is at work. Watch it drift from your database decision, then"
-    " press 1.",
-    "truths": "Facts that agents must respect. One is stale, one has lost its evidence, and the"
-    " agent contradicts one. Next: 3.",
+    "board": "A scripted agent drifts from your database decision. r settles it. Next: 1.",
+    "truths": "Facts for agents. r reviews the stale, broken and contradicted. Next: 3.",
     "search": f"Type {HIDDEN_WORD}. Most tools answer 0 and stop there. Next: F4.",
-    "chat": "Ask: hours by project last month. Code works out every figure; the model only"
-    " chooses the call.",
+    "chat": "Ask: hours by project last month. A local model picks the call.",
 }
 
 

@@ -9,6 +9,7 @@ from textual.keys import format_key
 
 if TYPE_CHECKING:
     from textual.app import App
+    from textual.screen import Screen
 
 _SPELLED_OUT = {"enter", "backspace"}
 
@@ -53,6 +54,12 @@ def keys_of(app: "App[None]", group: str, action: Action) -> list[str]:
     keymap: dict[str, str] = getattr(app, "keymap", {})
     keys = keymap.get(f"{group}.{action.name}", action.keys)
     return [key_label(key) for key in keys.split(",") if key]
+
+
+def live_key(screen: "Screen[object]", binding_id: str) -> str | None:
+    """The first key that would run an action, with the focus where it is."""
+    actives = screen.active_bindings.values()
+    return next((a.binding.key for a in actives if a.binding.id == binding_id), None)
 
 
 APP_ACTIONS = (

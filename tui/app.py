@@ -222,6 +222,7 @@ class Workbench(App[None], inherit_bindings=False):
         self.deck.zoomed = not self.deck.zoomed
         self._tabs.display = not self.deck.zoomed
         self.screen.query_one(KeyHints).display = not self.deck.zoomed
+        self._header.zoomed = self.deck.zoomed
         if self._pane_name != self.deck.current:
             await self.go_to(self._pane_name)
         await self.deck.settle()

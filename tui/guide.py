@@ -9,7 +9,7 @@ from truthdeck.tui.text import HEADING, KEY, MUTED, fitted, hanging, lines, text
 from truthdeck.tui.widgets.dialogs import Choose, Option, Reader
 
 _KEY_COLUMN = 16
-_IN_A_FIELD = "In a text field, letters and digits are typed. Esc leaves it; F1 to F5 always work."
+_IN_A_FIELD = "In a text field, letters and digits are typed. Esc leaves it, and other keys work."
 
 
 def help_dialog(app: App[None], pane: str) -> Reader:

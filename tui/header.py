@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING
 
 from textual import events
 from textual.content import Content
+from textual.reactive import reactive
 from textual.widget import Widget
 
+from truthdeck.tui.actions import key_label, live_key
 from truthdeck.tui.panes import PANES
 from truthdeck.tui.text import (
     ACCENT,
     BAD,
     GOOD,
     INFO,
+    KEY,
     MUTED,
     WARN,
     joined,
@@ -39,6 +42,8 @@ class Header(Widget):
     ALLOW_SELECT = False
     DEFAULT_CSS = "Header { height: 1; padding: 0 1; background: $surface; }"
 
+    zoomed = reactive(False)
+
     def __init__(self, project: str) -> None:
         super().__init__()
         self._project = project
@@ -51,6 +56,9 @@ class Header(Widget):
 
     def render(self) -> Content:
         name = text(("truthdeck", f"bold {ACCENT}"), "  ", line(self._project, "bold"))
+        if self.zoomed:
+            key = live_key(self.screen, "app.zoom")
+            name = text((key_label(key) + " " if key else "", KEY), ("zoomed", MUTED))
         width = self.size.width
         # Concerns lose their words from the least urgent on, until the line fits.
         for worded in range(len(self._concerns), -1, -1):
@@ -61,7 +69,7 @@ class Header(Widget):
             right = joined("  ", (*marks, _WATCH_MARKS[self._watch_mode]))
             if right.cell_length + min(name.cell_length, width // 3) + 2 <= width:
                 break
-        if name.cell_length + right.cell_length + 2 > width:
+        if name.cell_length + right.cell_length + 2 > width and not self.zoomed:
             name = line(self._project, f"bold {ACCENT}")
         return spread(name, right, width)
 
@@ -74,6 +82,9 @@ class Tabs(Widget):
         super().__init__()
         self._tour = tour
         self._current = ""
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda screen: self.refresh())
 
     def show(self, current: str) -> None:
         self._current = current
@@ -94,7 +105,9 @@ class Tabs(Widget):
                 return
 
     def _tab(self, name: str) -> Content:
-        label = f"{PANES.index(name) + 1} {name.title()}"
+        # A text field takes the digits, so the key named is the one that works just now.
+        key = live_key(self.screen, f"app.{name}")
+        label = f"{key_label(key)} {name.title()}" if key else name.title()
         return text(
             (f"[{label}]", f"bold {ACCENT}") if name == self._current else (f" {label} ", MUTED)
         )

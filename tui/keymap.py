@@ -1,6 +1,6 @@
 """The user's keymap: the `[keys]` tables of the settings, checked against the action tables."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from textual.keys import Keys, _character_to_key, format_key
@@ -11,6 +11,9 @@ from truthdeck.tui.panes import PANES, actions_of
 
 _NAMED_KEYS = {key.value for key in Keys}
 _MODIFIERS = {"ctrl", "alt", "shift", "super", "meta"}
+_SHARED = ("app", "list")
+_GROUPS = (*_SHARED, *PANES)
+_Chosen = Mapping[str, Mapping[str, Sequence[str]]]
 
 
 def read_keymap(root: Path, settings: Settings) -> tuple[dict[str, str], list[Problem]]:
@@ -18,25 +21,39 @@ def read_keymap(root: Path, settings: Settings) -> tuple[dict[str, str], list[Pr
     keymap: dict[str, str] = {}
     problems = []
     for group, chosen in settings.keys.items():
-        faults = dict(_faults(group, chosen))
-        problems += [setting_problem(root, ("keys", group, n), why) for n, why in faults.items()]
-        for name in chosen.keys() - faults.keys():
-            keymap[f"{group}.{name}"] = ",".join(map(_key_name, chosen[name]))
+        for name, keys in chosen.items():
+            if fault := _fault(group, name, settings.keys):
+                problems.append(setting_problem(root, ("keys", group, name), fault))
+            else:
+                keymap[f"{group}.{name}"] = ",".join(map(_key_name, keys))
     return keymap, problems
 
 
-def _faults(group: str, chosen: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, str]]:
-    keys = {action.name: action.keys.split(",") for action in actions_of(group)}
-    keys |= {name: list(map(_key_name, chosen[name])) for name in chosen.keys() & keys.keys()}
-    for name in chosen:
-        if not keys:
-            yield name, f"no such group; there are app, list, {', '.join(PANES)}"
-        elif name not in keys:
-            yield name, f"no such action; there are {', '.join(keys)}"
-        elif not keys[name] or not all(map(_is_key, keys[name])):
-            yield name, 'not a key; write one like "x", "ctrl+x" or "f6"'
-        elif rivals := [n for n in keys if n != name and set(keys[n]) & set(keys[name])]:
-            yield name, f"`{rivals[0]}` has that key too; give it another"
+def _fault(group: str, name: str, chosen: _Chosen) -> str | None:
+    own = _keys(group, chosen)
+    if not own:
+        return f"no such group; there are {', '.join(_GROUPS)}"
+    if name not in own:
+        return f"no such action; there are {', '.join(own)}"
+    if not own[name] or not all(map(_is_key, own[name])):
+        return 'not a key; write one like "x", "ctrl+x" or "f6"'
+    default = next(action.keys for action in actions_of(group) if action.name == name)
+    added = own[name] - set(default.split(","))
+    # The app's and the lists' keys work in every pane.
+    for other in (group, *_SHARED) if group in PANES else _GROUPS:
+        for rival, keys in _keys(other, chosen).items():
+            if (other, rival) != (group, name) and keys & added:
+                return f"`{other}.{rival}` has that key too; give it another"
+    return None
+
+
+def _keys(group: str, chosen: _Chosen) -> dict[str, set[str]]:
+    """Each action's keys, with the user's choices applied."""
+    moved = chosen.get(group, {})
+    return {
+        action.name: set(map(_key_name, moved.get(action.name, action.keys.split(",")))) - {""}
+        for action in actions_of(group)
+    }
 
 
 def _key_name(key: str) -> str:

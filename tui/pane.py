@@ -83,6 +83,8 @@ class Pane(Widget):
         return next(iter(keys_of(self.app, self.NAME, action)), "the palette")
 
     def tell(self, message: str, severity: SeverityLevel = "information") -> None:
+        """A toast, in place of earlier ones, which it may have made untrue."""
+        self.app.clear_notifications()
         self.notify(printable(message), severity=severity, markup=False)
 
     def copy(self, content: str, what: str) -> None:

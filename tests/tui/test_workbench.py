@@ -59,7 +59,7 @@ async def test_each_pane_shows_its_scope_in_an_empty_folder(root, size):
         await user.see("No registry in this project yet", "i starts a registry")
         for number, unit in enumerate(("truths", "commitments", "files", "rows"), 1):
             await user.press(f"f{number}")
-            await user.see(f"[{number} {PANES[number - 1].title()}]", f"0 {unit}")
+            await user.see(f"{number} {PANES[number - 1].title()}]", f"0 {unit}")
 
 
 async def test_a_redraw_keeps_the_selection_the_scroll_and_typed_text(root, write):
@@ -75,6 +75,19 @@ async def test_a_redraw_keeps_the_selection_the_scroll_and_typed_text(root, writ
         await user.see("191 of 191 truths")
         after = user.text.splitlines()[2:-4]
         assert [line[:40] for line in after] == [line[:40] for line in before]
+
+
+async def test_the_selection_stays_in_view_while_away_and_when_room_shrinks(root, write):
+    facts = [(n, f"Fact number {n}.") for n in range(1, 30)]
+    write("ground_truths.yaml", registry(facts))
+    async with workbench(root, size=(80, 24)) as user:
+        await user.press("G", "f2")
+        write("ground_truths.yaml", registry([*facts[:-1], (29, "The last fact.")]))
+        await user.until(lambda: user.app.snapshot.library.truths[-1].statement == "The last fact.")
+        await user.press("f1")
+        await user.see("▌ GT-A-029")
+        await user.resize(80, 14)
+        await user.see("▌ GT-A-029")
 
 
 async def test_a_malformed_file_is_listed_until_it_is_mended(root, write):
@@ -133,14 +146,16 @@ async def test_help_opens_from_an_empty_field_and_a_later_question_mark_is_typed
 
 
 async def test_a_keymap_moves_a_key_and_a_bad_one_is_named(root, user_home):
-    (user_home / "settings.toml").write_text('[keys.app]\nboard = "B"\nsearch = "ctrl+nope"\n')
+    (user_home / "settings.toml").write_text(
+        '[keys.app]\nboard = "B"\nsearch = "ctrl+nope"\n[keys.truths]\nadd = "j"\n'
+    )
     async with workbench(root) as user:
         await user.press("2")
         assert user.sees("[1 Truths]")
         await user.press("B")
-        await user.see("[2 Board]")
+        await user.see("[B Board]")
         await user.press("!")
-        await user.see("settings.toml:3", "keys.app.search: not a key")
+        await user.see("settings.toml:3", "keys.app.search: not a key", "`list.down` has that key")
 
 
 async def test_a_users_theme_reloads_live_and_a_bad_one_is_named(root, write, user_home):
@@ -170,7 +185,7 @@ async def test_the_pane_the_theme_and_typed_queries_are_remembered(root):
         await user.type("needle")
         await user.press("enter")
     async with workbench(root) as user:
-        assert (user.app.theme, user.sees("[3 Search]")) == ("light", True)
+        assert (user.app.theme, user.sees("[F3 Search]")) == ("light", True)
         await user.press("ctrl+up")
         await user.see("needle")
 
@@ -198,7 +213,10 @@ async def test_a_wide_terminal_keeps_the_board_beside_until_zoomed(root, sample)
         await user.see_no("7 of 7 commitments")
 
 
-async def test_a_click_chooses_a_tab(root):
+async def test_a_click_chooses_a_tab_or_presses_a_hinted_key(root):
     async with workbench(root) as user:
         await user.pilot.click(offset=(14, 1))
         await user.see("[2 Board]")
+        hints = user.text.splitlines()
+        await user.pilot.click(offset=(hints[-1].index("keys"), len(hints) - 1))
+        await user.see("─ Keys ─", "Resolve the conflict")

@@ -63,6 +63,9 @@ class Dialog(ModalScreen[T | None]):
             yield from self.body()
             yield KeyHints()
 
+    def on_screen_resume(self) -> None:
+        self.app.clear_notifications()
+
     def on_resize(self, event: events.Resize) -> None:
         # A scrolling body must leave room for the border and the hints.
         for scroller in self.query("#box > Scroller"):

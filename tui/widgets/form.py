@@ -66,6 +66,13 @@ class _Paragraph(TextArea):
         self.refresh()
 
 
+class _Discard(Confirm):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,y", "confirm", "discard"),
+        Binding("escape,n", "cancel", "keep editing"),
+    ]
+
+
 class Form(Dialog[T]):
     """`submit` runs in a thread and its result closes the form. Its error is shown in the form.
 
@@ -153,7 +160,7 @@ class Form(Dialog[T]):
         if self._typed() == self._untouched:
             self._close(None)
         else:
-            question = Confirm("Discard your changes?", text("What you typed is not saved."))
+            question = _Discard("Discard your changes?", text("What you typed is not saved."))
             self.app.push_screen(question, lambda yes: self._close(None) if yes else None)
 
     def _close(self, result: T | None) -> None:

@@ -2,49 +2,59 @@
 
 from collections.abc import Iterator
 
+from textual import events
 from textual.content import Content
+from textual.style import Style
 from textual.widget import Widget
 
-from truthdeck.tui.actions import key_label
+from truthdeck.tui.actions import key_label, live_key
 from truthdeck.tui.text import KEY, MUTED, joined, spread, text
 
 _ALWAYS = {"app.help": "keys", "app.palette": "commands"}
+_LEAVING = ("close", "cancel")
 _ROOM_FOR_BOTH = 100
 
 
 class KeyHints(Widget):
+    """A click on a hint presses its key."""
+
     ALLOW_SELECT = False
     DEFAULT_CSS = "KeyHints { height: 1; padding: 0 1; background: $surface; }"
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda screen: self.refresh())
 
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            self.app.simulate_key(key)
+
     def render(self) -> Content:
         width = self.size.width
-        right = joined("  ", list(self._standing())[: 2 if width >= _ROOM_FOR_BOTH else 1])
-        left = Content("")
-        for hint in self._hints():
+        shown = self._shown()
+        # Leaving a dialog, and finding the other keys, are never crowded out.
+        kept = [shown.pop(word) for word in _LEAVING if word in shown]
+        kept += list(self._standing())[: 2 if width >= _ROOM_FOR_BOTH else 1]
+        right, left = joined("  ", kept), Content("")
+        for hint in shown.values():
             longer = joined("  ", (left, hint)) if left else hint
             if longer.cell_length + right.cell_length + 2 <= width:
                 left = longer
         return spread(left, right, width)
 
-    def _hints(self) -> Iterator[Content]:
+    def _shown(self) -> dict[str, Content]:
         first_keys: dict[str, Content] = {}
         for active in self.screen.active_bindings.values():
             binding = active.binding
             if binding.show and active.enabled and not binding.key.startswith("unbound_"):
                 first_keys.setdefault(binding.description, _hint(binding.key, binding.description))
-        # Leaving is the last thing that a dialog offers, and the first that a field does.
-        last = [first_keys.pop(word) for word in ("close", "cancel") if word in first_keys]
-        yield from (*first_keys.values(), *last)
+        return first_keys
 
     def _standing(self) -> Iterator[Content]:
         for binding_id, word in _ALWAYS.items():
-            actives = self.screen.active_bindings.values()
-            if key := next((a.binding.key for a in actives if a.binding.id == binding_id), None):
+            if key := live_key(self.screen, binding_id):
                 yield _hint(key, word)
 
 
 def _hint(key: str, word: str) -> Content:
-    return text((key_label(key), KEY), " ", (word, MUTED))
+    hint = text((key_label(key), KEY), " ", (word, MUTED))
+    return hint.stylize(Style.from_meta({"key": key}))

@@ -68,6 +68,7 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         self._key = key
         self._selectable = selectable
         self._empty = Content("")
+        self._lines_in_view = 0
         self.row_height = row_height
         self.items: Sequence[T] = ()
         self.index: int | None = None
@@ -161,6 +162,14 @@ class RowList(ScrollView, Generic[T], can_focus=True):
             self.action_choose()
         elif index < len(self.items):
             self.move_to(index)
+
+    def on_resize(self) -> None:
+        """Keys act on the selection, so less room must not push it out of view."""
+        was_in_view = 0 <= (self.index or 0) * self.row_height - self.scroll_y < self._lines_in_view
+        if height := self.scrollable_content_region.height:
+            self._lines_in_view = height
+            if was_in_view:
+                self._reveal_once_laid_out()
 
     def render_line(self, y: int) -> Strip:
         width = self.scrollable_content_region.width
