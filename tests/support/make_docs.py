@@ -60,11 +60,12 @@ async def take_picture(folder):
     write_sample(root, date.today())
     open_store(root)
     replay(root, 1)
-    async with workbench(root, pane="board", size=(124, 32)) as user:
+    async with workbench(root, pane="board", size=(124, 30)) as user:
         await user.see("1 conflict", "need a look")
         await user.idle()
         # Rich links its font from the web, which a page that shows the picture would fetch.
         picture = re.sub(r"@font-face \{.*?\}\s*", "", user.app.export_screenshot(), flags=re.S)
+        picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
         (DOCS / "workbench.svg").write_text(picture, "utf-8")
 
 
