@@ -51,7 +51,7 @@ DATE = Words(
 )
 SIDE_DATE = Words(
     "updated* modified due birth* born expir* value valuta* wert* exported ship* deliver* paid "
-    "splatnost* fallig* 更新"
+    "resolved closed merged viewed splatnost* fallig* 更新"
 )
 START = Words(
     "start* begin* from in since von anfang* *beginn kommen od zaciat* zacat* prichod debut "

@@ -15,10 +15,9 @@ _WEEKDAYS = "mon|tue|wed|thu|fri|sat|sun"
 
 _ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?|[12]\d{7}T\d{4}.*")
 _TIME = re.compile(
-    r"(?:,? (?:at |- )?|t)(\d{1,2}:\d\d(?::\d\d(?:[.,:]\d+)?)?(?: ?[ap]\.?m\.?)?)"
+    r"(?:,? (?:at |- )?|t)(\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?)"
     r" ?(z|utc|gmt)?(?:([-+]\d\d?):?(\d\d)?)?(?: [a-z]{3,4})?$"
 )
-_COLON_BEFORE_MILLISECONDS = re.compile(r":(?=\d{3}$)")
 _WEEKDAY = re.compile(rf"^(?:(?:{_WEEKDAYS})[a-z]*\.?,?|[a-z]{{2}}\.?,?|[^\W\d]+,) | ?\(\w+\)$")
 _YEAR_FIRST = re.compile(r"([12]\d{3}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?) ?[.日일]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
@@ -33,6 +32,14 @@ _NAMED = (
     re.compile(rf"(?P<year>\d{{4}})[-/ ]{_NAME}[-/ ]{_DAY}"),
     re.compile(rf"{_NAME}[-/ ](?P<year>\d{{4}})(?P<day>)"),
 )
+_STAMPS = (
+    (re.compile(r"^(.* \d\d?) (\d\d:\d\d:\d\d(?: [a-z]{3,4})?) (\d{4})"), r"\1 \3 \2"),
+    (re.compile(r"(?<=/\d{4}):(?=\d\d:)"), " "),
+    (re.compile(r"(?<=[-+]\d{4}) \(.*\)$"), ""),
+    (re.compile(r"(?<=:\d\d:\d\d):(?=\d{3}$)"), "."),
+)
+"""To the usual order from the stamps of git and `date`, web servers, JavaScript and some banks."""
+_LONGEST_STAMP = 90
 _SERIAL_ZERO = datetime(1899, 12, 30)
 
 
@@ -70,14 +77,16 @@ def parse_moment(text: str) -> Moment | None:
             return Moment(moment, moment)
         except ValueError:
             pass  # Its time may be in a spelling that is handled below.
-    if not 6 <= len(text) <= 60:
+    if not 6 <= len(text) <= _LONGEST_STAMP:
         return None
     text = fold(" ".join(text.split()))
+    for spelling, usual in _STAMPS if ":" in text else ():
+        text = spelling.sub(usual, text)
     clock = _TIME.search(text)
     day = _parse_day(text[: clock.start()] if clock else text)
     if day is None or clock is None:
         return day
-    hours = parse_time(_COLON_BEFORE_MILLISECONDS.sub(".", clock[1]))
+    hours = parse_time(clock[1])
     if hours is None or abs(int(clock[3] or 0)) > 14:
         return None
     zone = UTC if clock[2] else None

@@ -22,6 +22,7 @@ from truthdeck.core.tables.sheet import Row, Sheet
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_WRAPPED = re.compile(r'^="([^"]*)"$')
 _GUESSED = "the code page is a guess; if names look wrong, set `encoding` under [[data]]"
 _SNIFFED_LINES = 200
 _END_BYTES = 32_000
@@ -89,13 +90,21 @@ def _parse(path: Path, text: str) -> Sheet:
     else:
         separator = _sniff(lines[:_SNIFFED_LINES])
     broken: list[int] = []
-    sheet = find_table(path, list(_rows(lines, separator, broken)), separator=separator)
+    rows = list(_rows(lines, separator, broken))
+    unwrapped = [_unwrapped(row) for row in rows] if '="' in text else rows
+    sheet = find_table(path, unwrapped, separator=separator)
     errors = [FileError(path, "has a quote that is never closed", line) for line in broken]
     return replace(
         sheet,
         skipped=Counter(sheet.skipped) + Counter({UNREADABLE: len(broken)}),
+        notes=sheet.notes if unwrapped == rows else (*sheet.notes, 'read ="12" as 12'),
         errors=(*errors, *sheet.errors),
     )
+
+
+def _unwrapped(row: Row) -> Row:
+    """Exports write `="0012"` so that a spreadsheet keeps the zeros."""
+    return Row(row.line, tuple(_WRAPPED.sub(r"\1", cell) for cell in row.cells))
 
 
 def _rows(lines: list[str], separator: str, broken: list[int]) -> Iterator[Row]:

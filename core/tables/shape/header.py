@@ -11,8 +11,8 @@ from truthdeck.core.tables.cells.durations import HOURS_IN
 from truthdeck.core.tables.cells.numbers import UNITS, is_blank
 from truthdeck.core.tables.shape.body import Body, body_of, cell_at, filled, shape
 from truthdeck.core.tables.shape.sifting import follows_gap, sift
-from truthdeck.core.tables.sheet import Row, Sheet, distinct_headers
-from truthdeck.core.tables.vocabulary import is_header_word
+from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers
+from truthdeck.core.tables.vocabulary import TAGS, is_header_word
 from truthdeck.core.text import counted
 
 _TITLE_ROWS = 100
@@ -55,6 +55,11 @@ def find_table(path: Path, rows: Sequence[Row], name: str = "", separator: str =
     kept = sifted.rows
     if len(used) < width:
         kept = [Row(row.line, [row.cells[n] for n in used]) for row in kept]
+    tags = [at for at, n in enumerate(used) if TAGS.whole(names[n])]
+    if len(tags) > 1 and len({names[used[at]] for at in tags}) == 1:
+        kept = [_with_one_list(row, tags) for row in kept]
+        used = [n for at, n in enumerate(used) if at not in tags[1:]]
+        notes.append(f"{len(tags)} columns named {names[used[tags[0]]]} are one list")
     headers = distinct_headers([names[n] or f"column {n + 1}" for n in used])
     given = (cell_at(units, n).strip("()[] ") for n in used)
     return Sheet(
@@ -69,6 +74,13 @@ def find_table(path: Path, rows: Sequence[Row], name: str = "", separator: str =
         notes=(*notes, *sifted.notes),
         errors=sifted.errors,
     )
+
+
+def _with_one_list(row: Row, columns: Sequence[int]) -> Row:
+    """Issue trackers repeat the column `Labels` once for each label of their fullest row."""
+    cells = list(row.cells)
+    cells[columns[0]] = cell_text([cells[at] for at in columns])
+    return Row(row.line, [text for at, text in enumerate(cells) if at not in columns[1:]])
 
 
 def _is_data(row: Row, body: Body) -> bool:

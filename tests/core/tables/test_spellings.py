@@ -182,9 +182,23 @@ def test_yen_saved_as_a_backslash(load):
     assert any("code page is a guess" in note for note in log.table.notes)
 
 
-def test_milliseconds_after_a_colon(load):
-    log = load("Zeitpunkt;Betrag\n02.01.2025 10:11:12:123;-12,50\n")
-    assert log["Zeitpunkt"].min.startswith("2025-01-02T10:11:12.123")
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "02.01.2025 10:11:12:123",
+        "Thu Jan 2 10:11:12 2025 +0100",
+        "Thu Jan  2 10:11:12 CET 2025",
+        "02/Jan/2025:10:11:12 +0100",
+        "Thu Jan 02 2025 10:11:12 GMT+0100 (Central European Standard Time)",
+    ],
+)
+def test_stamps_that_programs_write(load, stamp):
+    assert load(f"at;amount\n{stamp};1\n")["at"].min.startswith("2025-01-02T10:11:12")
+
+
+def test_cells_wrapped_for_a_spreadsheet(load):
+    log = load('invoice,amount\n="0012",="5.50"\n"=""0013""",="6.25"\n')
+    assert log.by("invoice", "amount") == {"0012": 5.5, "0013": 6.25}
 
 
 @pytest.mark.parametrize(

@@ -200,3 +200,13 @@ def test_unsigned_debits_and_credits_are_pointed_out(load):
 def test_a_running_balance_is_not_summed_whatever_its_name(load, name):
     log = load(f"Pvm,Määrä,{name}\n2025-01-02,5,105\n2025-01-03,-9,96\n2025-01-04,30,126\n")
     assert log.sums == {"Määrä": 26}
+
+
+def test_an_issue_tracker_s_export(load):
+    log = load(
+        "Issue key,Created,Resolved,Labels,Labels,Story Points\n"
+        "AB-1,15/Jan/25 9:05 AM,16/Feb/25 1:00 PM,api,bug,3\n"
+        "AB-2,17/Jan/25 9:05 AM,18/Feb/25 1:00 PM,bug,,5\n"
+    )
+    assert log.table.date.name == "Created"
+    assert log.by("Labels", "Story Points") == {"bug": 8, "api": 3}
