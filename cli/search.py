@@ -20,10 +20,10 @@ from truthdeck.cli.output import (
     styled,
 )
 from truthdeck.core.search import reasons
+from truthdeck.core.search.hits import Hit, legible
 from truthdeck.core.search.request import DEFAULT_LIMIT, EVERYTHING, Request
 
 if TYPE_CHECKING:
-    from truthdeck.core.search.hits import Hit
     from truthdeck.core.search.pattern import Pattern
     from truthdeck.core.search.result import Result
 
@@ -170,7 +170,7 @@ def _say_result(result: Result, skipped: bool) -> None:
         say("    ", section.text)
     for reason, path, rule in result.skipped_files() if skipped else ():
         say(styled(f"{reason}: ", dim=True), _one_row(path), f"  ({rule})" if rule else "")
-    if not result.scope.hits and not result.stopped:
+    if result.scope.searched and not (result.scope.hits or result.stopped):
         say(f"No hits in the {result.scope.unit} that were searched.")
     for warning in result.warnings():
         say(styled(f"! {warning}", "yellow", bold=True))
@@ -191,7 +191,7 @@ def _say_result(result: Result, skipped: bool) -> None:
 def _skipped_json(result: Result) -> list[dict[str, object]]:
     return [
         {
-            "path": path,
+            "path": legible(path),
             "reason": reason,
             "rule": rule and {"path": rule.source, "line": rule.line, "text": rule.text},
         }

@@ -9,6 +9,7 @@ from truthdeck.core.scope import Scope
 from truthdeck.core.search import reasons
 from truthdeck.core.search.budget import Stopped
 from truthdeck.core.search.builtin import Skip
+from truthdeck.core.search.hits import legible
 from truthdeck.core.search.inventory import Group, Inventory
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Result, small_share
@@ -64,7 +65,8 @@ class Account:
         return Result(self._request, (), scope, self.problems(), tuple(self.skipped))
 
     def problems(self) -> tuple[Problem, ...]:
-        return (*self._inventory.unreadable_folders[:_MOST_PROBLEMS], *self._problems)
+        found = (*self._inventory.unreadable_folders[:_MOST_PROBLEMS], *self._problems)
+        return tuple(replace(problem, path=legible(problem.path)) for problem in found)
 
     def scope(self, *, shown: int, engine: str, stopped: str = "", running: bool = False) -> Scope:
         inventory, request = self._inventory, self._request
@@ -97,7 +99,7 @@ class Account:
         )
         share = "" if running or stopped or self._reasons[reasons.AWAITING] else small_share(scope)
         notes = [
-            *[f"only {share} of the files"] * bool(share),
+            *[f"only {share} of the files"] * bool(share and scope.searched),
             *bounds,
             request.mode(),
             *[f"{_listed(inventory.git_folders)} not counted"] * bool(inventory.git_folders),
@@ -111,4 +113,4 @@ def _not_counted(kind: str, paths: Sequence[str]) -> list[str]:
 
 def _listed(paths: Sequence[str]) -> str:
     more = len(paths) - _NAMED_IN_A_NOTE
-    return ", ".join(paths[:_NAMED_IN_A_NOTE]) + (f" and {more:,} more" if more > 0 else "")
+    return legible(", ".join(paths[:_NAMED_IN_A_NOTE])) + f" and {more:,} more" * (more > 0)

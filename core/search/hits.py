@@ -1,5 +1,6 @@
 """One matching line, or one matching section."""
 
+import os
 import re
 from typing import NamedTuple
 
@@ -19,7 +20,9 @@ class Hit(NamedTuple):
     """For a section, the words in it that matched."""
 
     def to_json(self) -> dict[str, object]:
-        body: dict[str, object] = {"path": self.path, "line": self.line, "text": self.text}
+        body: dict[str, object] = {"path": legible(self.path), "line": self.line, "text": self.text}
+        if body["path"] != self.path:
+            body["path_hex"] = os.fsencode(self.path).hex()
         return body if self.heading is None else {**body, "heading": self.heading}
 
 
@@ -30,4 +33,9 @@ def clipped_hit(path: str, line: int, text: str, match_start: int = 0) -> Hit:
         start = max(match_start - _BEFORE_A_MATCH, 0)
         end = start + limits.HIT_CHARACTERS - 2
         text = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
-    return Hit(path, line, text if text.isascii() else _UNDECODED.sub("\ufffd", text))
+    return Hit(path, line, legible(text))
+
+
+def legible(text: str) -> str:
+    """With a mark for each byte that is not UTF-8, which strict readers of JSON would refuse."""
+    return text if text.isascii() else _UNDECODED.sub("\ufffd", text)

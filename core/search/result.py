@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from truthdeck.core.errors import Problem
 from truthdeck.core.scope import Scope
 from truthdeck.core.search import reasons
-from truthdeck.core.search.hits import Hit
+from truthdeck.core.search.hits import Hit, legible
 from truthdeck.core.search.inventory import Group
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.rules import Rule
@@ -37,14 +37,14 @@ class Lead:
     def __str__(self) -> str:
         named = self.paths[:_PATHS_IN_A_SENTENCE]
         more = f" and {self.files - len(named):,} more" if self.files > len(named) else ""
-        return f"{self.summary()}: {', '.join(named)}{more}. To get them: {self.rerun}"
+        return f"{self.summary()}: {legible(', '.join(named))}{more}. To get them: {self.rerun}"
 
     def to_json(self) -> dict[str, object]:
         return {
             "reason": self.reason,
             "hits": self.hits,
             "files": self.files,
-            "paths": list(self.paths),
+            "paths": list(map(legible, self.paths)),
             "rerun": self.rerun,
         }
 
@@ -98,6 +98,9 @@ class Result:
             said.append(f"The search did not finish: {self.stopped}. There may be more hits.")
         elif not scope.present:
             said.append(f"There are no {scope.unit} to search in {scope.where}.")
+        elif not scope.searched:
+            why = ", ".join(f"{count:,} {reason}" for reason, count in scope.reasons.items())
+            said.append(f"Nothing was searched. Every file was skipped: {why}.")
         elif share := small_share(scope):
             why, count = next(iter(scope.reasons.items()))
             said.append(

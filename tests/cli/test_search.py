@@ -110,7 +110,15 @@ def test_what_is_unreadable_does_not_hide_the_hits(run, write, engine):
 def test_a_name_that_is_not_utf8(run, write):
     write(os.fsdecode(b"caf\xe9"), b"needle \xff\n")
     assert run("search", "needle").out.startswith("caf\ufffd:1:needle \ufffd\n")
-    assert os.fsencode(run("search", "needle", "--json").json["hits"][0]["path"]) == b"caf\xe9"
+    [hit] = run("search", "needle", "--json").json["hits"]
+    assert (hit["path"], bytes.fromhex(hit["path_hex"])) == ("caf\ufffd", b"caf\xe9")
+    assert "\\udc" not in run("search", "NEEDLE", "--json").out
+
+
+def test_a_search_that_read_nothing_says_so_first(run, write):
+    write(".a", "needle\n")
+    said = run("search", "needle").out
+    assert said.startswith("! Nothing was searched. Every file was skipped: 1 hidden.\n")
 
 
 def test_skipped_files_are_listed_with_their_rule(run, write):

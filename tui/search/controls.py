@@ -108,7 +108,7 @@ class Controls(Widget):
             for hint, name in (
                 ("/ Search files", "search"),
                 (f"path: {root.name or root}/", "search paths"),
-                ("glob: none, e.g. *.py", "search globs"),
+                ("glob: all; e.g. *.py", "search globs"),
             )
         )
         self.pattern.max_length = limits.PATTERN_CHARACTERS

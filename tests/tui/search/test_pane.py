@@ -28,6 +28,7 @@ async def test_hits_come_as_one_types_with_their_scope_and_context(pane, size):
         await user.see("Type to search 4 of the 7 files", "■", "sections")
         await user.type("pool")
         await user.see("app/db.py", "2 pool = connect()", "4 of 7 files searched · 3 hits", "57%")
+        assert not user.sees("/ search")
         await user.press("enter", "enter")
         await user.see("the line before", "▶2 pool = connect()", "the line after")
 
