@@ -43,6 +43,10 @@ class Card(Drawn):
             return self._drawn[1]
 
         self.show(at)
+        # Textual keeps a height that it measured while mounting, or since the last request to lay
+        # out, which would cut off an answer that came quickly.
+        self.clear_cached_dimensions()
+        self._box_model_cache.clear()
 
 
 class Thread(Scroller):
@@ -89,8 +93,6 @@ class Thread(Scroller):
         self.mount(card, before=self._offered)
         self.offer(())
         self.select(card)
-        # Textual keeps the height that it measured while mounting, even if a quick answer came since.
-        self.call_after_refresh(lambda: self.change(card, card.turn))
         return card
 
     def change(self, card: Card, turn: Turn) -> None:

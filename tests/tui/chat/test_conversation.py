@@ -1,11 +1,12 @@
 """Asking, following up, choosing and editing, with no model."""
 
-import asyncio
 import re
 
 import pytest
 
-from truthdeck.tui.chat.thread import Card
+from truthdeck.core.models.model import Progress
+from truthdeck.tui.chat.thread import Thread
+from truthdeck.tui.chat.turn import Turn
 
 MARCH = "hours by project in March 2025"
 
@@ -144,16 +145,16 @@ async def test_a_long_result_is_cut_with_a_way_to_every_row(chat, write, size):
         await user.see("1000.25")
 
 
-async def test_an_answer_that_comes_while_its_card_is_mounting_is_drawn_whole(
-    chat, log, monkeypatch
-):
-    async def slowly(card):
-        card.screen._refresh_layout()
-        await asyncio.sleep(0.5)
-
+async def test_an_answer_that_comes_right_after_a_layout_is_drawn_whole(chat, log):
     async with chat() as user:
         await user.ask("total hours for Cinder")
         await user.see("3 h Hours", "made without a model")
-        monkeypatch.setattr(Card, "on_mount", slowly, raising=False)
-        await user.ask("total hours for Atlas")
-        await user.see("20 h Hours")
+        thread = user.app.query_one(Thread)
+        answered = thread.selected.turn
+        card = thread.add(Turn(question="again"))
+        await user.idle()
+        thread.change(card, Turn(question="again", doing=Progress("Working")))
+        thread._clear_arrangement_cache()
+        user.app.screen._refresh_layout()
+        thread.change(card, answered)
+        await user.until(lambda: user.text.count("made without a model") == 2)
