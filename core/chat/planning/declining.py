@@ -35,13 +35,17 @@ class Declined:
         return replace(self, choices=(*self.choices, *more))
 
 
-def refused(why: str, tables: Sequence[Table]) -> Declined:
+def refused(why: str, tables: Sequence[Table], guess: Query | None = None) -> Declined:
     no_table = " No table is loaded; name a file with --data." * (why == "other" and not tables)
-    return Declined("refused", _REFUSALS[why] + no_table, examples(tables))
+    return Declined("refused", _REFUSALS[why] + no_table, (*_guessed(guess), *examples(tables)))
 
 
 def examples(tables: Sequence[Table]) -> tuple[Choice, ...]:
     return (Choice("Describe the data", call_of(Describe())),) if tables else ()
+
+
+def _guessed(guess: Query | None) -> list[Choice]:
+    return [offer(guess, lead="The model's guess: ")] if guess else []
 
 
 def offer(query: Query, *, with_table: bool = False, lead: str = "") -> Choice:
@@ -63,8 +67,7 @@ def unread(question: str, readings: Readings, guess: Query | None = None) -> Dec
     table, terms = readings.glossary.table, readings.unread
     words = ", ".join(f"“{term.text}”" for term in terms)
     choices = [Choice(each) for term in terms[:1] for each in _respelled(question, term, readings)]
-    if guess:
-        choices.append(offer(guess, lead="The model's guess: "))
+    choices += _guessed(guess)
     if terms and readings.best:
         choices.append(offer(readings.best[0].queries[0], lead=f"Without {words}: "))
     if any(not term.senses for term in terms):

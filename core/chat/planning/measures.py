@@ -23,7 +23,7 @@ def settle_column(draft: Draft) -> Iterator[Draft]:
         yield from _counting(draft.taking(*counted), named)
     elif named:
         yield from _named(draft.taking("count"), named)
-    elif draft.earlier and not draft.says("rows", "hint", "how_much"):
+    elif draft.get("operation") and not draft.says("rows", "hint", "how_much"):
         yield draft
     else:
         yield from _implied(draft)

@@ -125,12 +125,12 @@ class Planner:
             made = wide.plan(self.model, question, found, lambda q: query(q, tables, self.today))
             if made.queries and made.verdict == "done":
                 asked = next(r for r in found if r.glossary.table.name == made.queries[-1].table)
-                sound = not wide.dropped(made, asked)
+                sound = wide.is_faithful(made, asked)
                 if not self.narrow or (sound and self.model.traits.capable):
                     return Planned(made.queries, made.notes)
                 guess = made.queries[-1] if sound else None
-        if top.off_topic and not guess:
-            return declining.refused("other", tables.tables)
+        if top.off_topic:
+            return declining.refused("other", tables.tables, guess)
         return declining.unread(question, top, guess)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import get_args
+from typing import Any, get_args
 
 from pydantic import ValidationError
 
@@ -122,7 +122,10 @@ class Readings:
         """Whether not even the small words are known, as in a language with no lexicon."""
         unknown = sum(len(term.text) for term in self.terms if not term.senses)
         grammar = self.says("verb", "which", "how_much", "count", "subject", "who", "polite")
-        return not grammar and unknown * 2 > sum(len(term.text) for term in self.terms)
+        text = " ".join(term.text for term in self.terms)
+        return (
+            not grammar and unknown * 2 > len(text) and (text.count(" ") > 1 or not text.isascii())
+        )
 
     @property
     def off_topic(self) -> bool:
@@ -165,26 +168,32 @@ def read(question: str, table: Table, calendar: Calendar, earlier: Query | None 
     glossary = glossary_of(table)
     terms = read_periods(question, link(question, glossary), calendar)
     terms = read_asides(question, read_clauses(question, terms, glossary))
-    inherited = dict(earlier) if earlier and earlier.table == table.name and _follows(terms) else {}
+    inherited = _inherited(earlier, table) if earlier and _follows(terms) else {}
     start = Draft(
         glossary=glossary,
         calendar=calendar,
         terms=tuple(terms),
         left=tuple(terms),
-        arguments={"table": table.name, "filters": (), "group_by": (), **inherited},
+        arguments={"filters": (), "group_by": (), **inherited, "table": table.name},
         earlier=inherited,
         notes=(FOLLOWS,) * bool(inherited) + tuple(note for term in terms for note in term.notes),
     )
-    if (
-        not inherited
-        and (has(terms[:1], "also") or has(terms, "that"))
-        and not has(terms, *_TARGETS)
-    ):
+    leans = has(terms[:1], "also") or has(terms, "that")
+    if leans and not inherited and not has(terms, *_TARGETS):
         start = start.doubting("there is no earlier question to follow on from")
     drafts = [start]
     for step in _STEPS:
         drafts = [new for draft in drafts for new in step(draft)][:_BEAM]
-    return Readings(glossary, calendar, tuple(terms), _best(drafts), bool(inherited))
+    follows = inherited.get("table") == table.name
+    return Readings(glossary, calendar, tuple(terms), _best(drafts), follows)
+
+
+def _inherited(earlier: Query, table: Table) -> dict[str, Any]:
+    """`And revenue?` may move to another table, to which only the dates carry over."""
+    if earlier.table == table.name:
+        return dict(earlier)
+    dates = {"period": earlier.period, "against": earlier.against, "filters": ()}
+    return dates if earlier.period and table.date else {}
 
 
 def _follows(terms: Sequence[Term]) -> bool:

@@ -102,9 +102,17 @@ def _query(given: dict[str, Any], found: Sequence[Readings]) -> Query:
     return Query.model_validate(given)
 
 
-def dropped(made: Plan, readings: Readings) -> list[Term]:
-    """The question's names, periods, thresholds and unknown words that no query accounts for."""
-    return [term for term in readings.terms if not _is_kept(term, made, readings)]
+def is_faithful(made: Plan, readings: Readings) -> bool:
+    """Whether the plan accounts for the question's words, and adds no condition of its own."""
+    grounds = {*(made.words or {}).values(), *(each.column for each in readings.filters)}
+    for query in made.queries:
+        compares = readings.says("test", "flow")
+        if any(
+            f.column not in grounds for f in query.filters if f.op.startswith("is") or not compares
+        ):
+            return False
+        grounds.update(query.group_by, filter(None, [query.column]))  # For the next to filter by.
+    return all(_is_kept(term, made, readings) for term in readings.terms)
 
 
 def _is_kept(term: Term, made: Plan, readings: Readings) -> bool:
@@ -123,10 +131,13 @@ def _is_kept(term: Term, made: Plan, readings: Readings) -> bool:
     if term.senses:
         return not term.has("weekdays", "dates", "clock_time")
     meant = (made.words or {}).get(term.text)
-    used = {*grouped, *(query.column for query in made.queries), *(f.column for f in filters)}
-    if meant == _FILLER:
-        return not readings.is_condition(term)
-    return meant is not None and meant in used
+    if meant in {*grouped, *(each.column for each in filters)}:
+        return True
+    # Saying that `from home` stands for the measure would drop it as surely as calling it filler.
+    lacks_measure = not readings.says("measure", "hint")
+    if meant is not None and meant in {query.column for query in made.queries}:
+        return lacks_measure or readings.foreign or not readings.is_condition(term)
+    return meant == _FILLER and not readings.is_condition(term)
 
 
 def _is_applied(named: Named, filters: Sequence[Filter]) -> bool:

@@ -1,6 +1,6 @@
 """The three tools over the project: its truths, its commitments and its files."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -12,13 +12,14 @@ from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Commitments, Search, Truths, call_of
 from truthdeck.core.chat.tools.matching import commitment_match
 from truthdeck.core.crosscheck import crosscheck
+from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, one_line
 from truthdeck.core.truths import search as truth_search
 from truthdeck.core.truths.library import Library, Truth
 from truthdeck.core.truths.words import subjects_of
 
-_QUOTED = 3
-"""How many records a sentence quotes. The table shows the rest."""
+_QUOTED, _NAMED = 3, 8
+"""How many records a sentence quotes, or names. The table shows the rest."""
 _SHOWN = 50
 _RELEVANT = 0.6
 """A truth that scores less than this share of the best one only has a word in common."""
@@ -27,27 +28,29 @@ _MARKS = {"conflicts": ("conflict", "rival pin"), "contradictions": (), None: ()
 
 def truths(asked: Truths, sources: Sources, today: date) -> Result:
     library = sources.library()
+    reasons = _needing_a_look(asked, library, sources, today)
     filters = truth_search.Filters(
         statuses=[asked.status] if asked.status else [],
         tags=[asked.tag] if asked.tag else [],
-        needs_look=_needing_a_look(asked, library, sources, today),
+        needs_look=reasons if asked.needs_look else None,
     )
     found = truth_search.search(library, asked.text, filters, mode="any")
     hits = _relevant(found.truths, found.scores)
     if asked.ids:
-        named = [truth for id_ in asked.ids for truth in library.with_id(id_)]
-        named += [new for old in named for id_ in old.successors for new in library.with_id(id_)]
-        kept = {truth.key for truth in hits}
-        hits = list({truth.key: truth for truth in named if truth.key in kept}.values())
-    about = _about("truths", asked)
-    quoted = [f"{truth.name} ({_standing(truth)}): {truth.summary}" for truth in hits[:_QUOTED]]
+        hits = _with_ids(asked.ids, hits, library)
+    about, shown = _about("truths", asked), hits[:_SHOWN]
+    listed = not (asked.text or asked.ids) and (asked.needs_look or len(hits) > _QUOTED)
+    said = [t.name if listed else f"{t.name} ({_standing(t)}): {t.summary}" for t in hits]
     return Result(
         call=call_of(asked),
         understood=about,
-        columns=("id", "status", "statement", "rationale"),
-        rows=tuple((t.name, t.status, t.summary, one_line(t.rationale)) for t in hits[:_SHOWN]),
-        scope=replace(found.scope, hits=len(hits), shown=len(hits[:_SHOWN])),
-        sentence=_found(about, quoted, len(hits), found.scope.searched, found.cause),
+        columns=("id", "status", "statement", "why" if asked.needs_look else "rationale"),
+        rows=tuple(
+            (t.name, t.status, t.summary, reasons.get(t.key) or one_line(t.rationale))
+            for t in shown
+        ),
+        scope=replace(found.scope, hits=len(hits), shown=len(shown)),
+        sentence=_found(about, said, listed) or _none(about, found.scope, found.cause),
         units=(None,) * 4,
         notes=(f"no truth holds {', '.join(found.unmatched)}",) * bool(hits and found.unmatched),
         problems=found.problems,
@@ -56,16 +59,25 @@ def truths(asked: Truths, sources: Sources, today: date) -> Result:
 
 def _needing_a_look(
     asked: Truths, library: Library, sources: Sources, today: date
-) -> Collection[str] | None:
+) -> dict[str, str]:
+    """Truths' keys, to what is amiss with each."""
     if not asked.needs_look:
-        return None
+        return {}
     from truthdeck.core.truths.health import check
 
     return {
-        key
+        key: "; ".join(finding.message for finding in findings)
         for key, findings in check(library, sources.settings, today).by_truth.items()
         if asked.needs_look in ("any", *(finding.kind for finding in findings))
     }
+
+
+def _with_ids(ids: Sequence[str], among: Sequence[Truth], library: Library) -> list[Truth]:
+    """A truth that was replaced comes with its successor."""
+    named = [truth for id_ in ids for truth in library.with_id(id_)]
+    named += [new for old in named for id_ in old.successors for new in library.with_id(id_)]
+    kept = {truth.key for truth in among}
+    return list({truth.key: truth for truth in named if truth.key in kept}.values())
 
 
 def _relevant(ranked: Sequence[Truth], scores: Sequence[float]) -> list[Truth]:
@@ -105,7 +117,11 @@ def commitments(asked: Commitments, sources: Sources) -> Result:
         hits.sort(key=oldest_first, reverse=True)
     shown = hits[: asked.latest or _SHOWN]
     about = _about("commitments", asked)
-    quoted = [f"{c.id} ({c.status}): {one_line(c.claim)}" for c in shown[:_QUOTED]]
+    listed = not (asked.text or asked.ids) and len(shown) > _QUOTED
+    said = [
+        c.id if listed else f"{c.id} ({c.status}): {one_line(c.claim)}"
+        for c in hits[: asked.latest]
+    ]
     cause = "" if board.stores else NO_STORE
     notes = [
         *(f"conflict: {c.summary}" for c in board.conflicts if set(c.members) & set(shown)),
@@ -117,7 +133,7 @@ def commitments(asked: Commitments, sources: Sources) -> Result:
         columns=("id", "status", "kind", "claim", "source", "marks"),
         rows=tuple(_row(board, each) for each in shown),
         scope=replace(selection.scope, hits=len(hits), shown=len(shown)),
-        sentence=_found(about, quoted, len(hits), selection.scope.searched, cause),
+        sentence=_found(about, said, listed) or _none(about, selection.scope, cause),
         units=(None,) * 6,
         notes=tuple(notes),
         problems=selection.problems,
@@ -175,9 +191,14 @@ def _about(records: str, asked: Truths | Commitments) -> str:
     return " ".join(filter(None, (records, *parts, narrowed and f"({narrowed})")))
 
 
-def _found(about: str, quoted: Sequence[str], hits: int, searched: int, cause: str) -> str:
-    if not hits:
-        return f"Found no {about} among the {searched:,} searched{': ' * bool(cause)}{cause}."
-    count = f"{hits:,} found. " if hits > 1 else ""
-    more = f" {hits - len(quoted):,} more are not quoted here." if hits > len(quoted) else ""
-    return count + " ".join(quoted) + more
+def _found(about: str, said: Sequence[str], listed: object) -> str:
+    """A list is named by its ids, since the table shows the rest. An answer is quoted."""
+    kept = said[: _NAMED if listed else _QUOTED]
+    more = f" {len(said) - len(kept):,} more are in the table." * (len(said) > len(kept))
+    if listed and said:
+        return f"Found {len(said):,} {about}: {', '.join(kept)}.{more}"
+    return " ".join(kept) + more
+
+
+def _none(about: str, scope: Scope, cause: str) -> str:
+    return f"Found no {about} among the {scope.searched:,} searched{': ' * bool(cause)}{cause}."

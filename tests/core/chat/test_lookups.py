@@ -63,3 +63,10 @@ def test_the_data_is_described(chat):
 def test_with_no_table_a_question_about_data_says_how_to_load_one(root):
     answer = conversation(root).ask("hours by project last month")
     assert answer.status == "refused" and "--data" in answer.answer
+
+
+def test_truths_that_need_a_look_come_with_the_reason(chat):
+    answer = chat.ask("which truths need a look?")
+    assert answer.calls[0].columns[-1] == "why"
+    assert "verified" in {row[0]: row[-1] for row in rows(answer)}["SH-PAY-2"]
+    assert "Refunds" not in answer.answer

@@ -68,29 +68,25 @@ def test_a_capable_model_chains_calls_and_may_name_what_the_first_found(root):
     ]
 
 
-@pytest.mark.parametrize(
-    "plan",
-    [
-        step({"home": "filler"}, filters=where("Project", "Kestrel"), period="March"),
-        step({"home": "Task"}, filters=where("Project", "Kestrel"), period="March"),
-        step({"home": "Task"}, filters=where("Task", "Design"), period="March"),
-        step({"home": "Project"}, filters=where("Project", "Kestrel"), period="February"),
-        step({"home": "Project"}, column="Client"),
-        "not JSON",
-    ],
-    ids=[
-        "drops a condition",
-        "claims a column",
-        "drops a name",
-        "moves the period",
-        "misfit",
-        "junk",
-    ],
-)
-def test_a_plan_that_does_not_account_for_the_question_is_not_run(root, plan):
-    chat = conversation(root, "log.csv", model=Scripted(plan, DONE, capable=True))
+KESTREL, DESIGN = where("Project", "Kestrel"), where("Task", "Design")
+PLANS = {
+    "is faithful": step({"home": "Task"}, filters=KESTREL + DESIGN, period="March"),
+    "calls a condition filler": step({"home": "filler"}, filters=KESTREL, period="March"),
+    "calls it the measure": step({"home": "Hours"}, filters=KESTREL, period="March"),
+    "claims an unused column": step({"home": "Task"}, filters=KESTREL, period="March"),
+    "drops a name": step({"home": "Task"}, filters=DESIGN, period="March"),
+    "adds a condition": step({"home": "Project"}, filters=KESTREL + DESIGN, period="March"),
+    "moves the period": step({"home": "Task"}, filters=KESTREL + DESIGN, period="February"),
+    "does not fit the table": step({"home": "Project"}, column="Client"),
+    "is junk": "not JSON",
+}
+
+
+@pytest.mark.parametrize("plan", PLANS)
+def test_only_a_plan_that_accounts_for_the_question_is_run(root, plan):
+    chat = conversation(root, "log.csv", model=Scripted(PLANS[plan], DONE, capable=True))
     answer = chat.ask("Kestrel hours from home in March")
-    assert (answer.status, answer.calls) == ("clarify", ())
+    assert answer.status == ("answered" if plan == "is faithful" else "clarify")
 
 
 def test_a_name_that_the_data_lacks_never_reaches_the_model(root):
@@ -104,7 +100,7 @@ def test_a_small_models_wide_plan_is_offered_and_not_run(root):
     words = {"ile": "Hours", "przepracowano zeszłego miesiąca": "Hours", question: "Hours"}
     chat = conversation(root, "log.csv", model=Scripted(step(words, period="last month")))
     answer = chat.ask(question)
-    assert answer.status == "clarify"
+    assert answer.calls == ()
     (guess,) = (choice for choice in answer.choices if "guess" in choice.label)
     assert rows(chat.pick(guess)) == [(12.5,)]
 

@@ -233,3 +233,10 @@ def test_a_statement_with_a_column_for_each_direction(root, write):
     assert rows(chat.ask("how much on food")) == [(40,)]
     assert rows(chat.ask("what is my average expense")) == [(180,)]
     assert rows(chat.ask("how many purchases did I make")) == [(3,)]
+
+
+def test_a_follow_up_on_another_table_keeps_the_period(root):
+    chat = conversation(root, "log.csv", "shop.csv")
+    chat.ask("hours in March")
+    assert rows(chat.ask("and the profit?")) == [(55,)]
+    assert rows(chat.ask("and in April?")) == [(90,)]
