@@ -99,6 +99,8 @@ def add_truth(
     ]
     if added.status == "current" and not added.evidence:
         warnings.append(f"{added.id} is current, yet has no evidence")
+    if library.unread:
+        warnings.append(f"{added.id} may be taken in {library.unread}, which could not be read")
     warnings += _warnings(library, added) + recorded(library, f"add {added.id}", [change])
     return Edited((added,), f"added {added.id} to {added.registry} as {added.status}", (*warnings,))
 

@@ -140,6 +140,11 @@ class Library:
         return found
 
     @property
+    def unread(self) -> str:
+        """The names of the registries that could not be read, if there are any."""
+        return ", ".join(registry.name for registry in self.registries if not registry.readable)
+
+    @property
     def scope(self) -> Scope:
         return self.scope_of(len(self.truths))
 
@@ -153,9 +158,8 @@ class Library:
     ) -> Scope:
         """The scope of a result drawn from all the truths that were not `skipped`."""
         skipped = skipped or {}
-        broken = [registry.name for registry in self.registries if not registry.readable]
-        if broken:
-            notes = (*notes, f"could not read {', '.join(broken)}")
+        if self.unread:
+            notes = (*notes, f"could not read {self.unread}")
         unreadable = sum(registry.unreadable_entries for registry in self.registries)
         return Scope(
             unit="truths",
@@ -163,7 +167,7 @@ class Library:
             hits=hits,
             shown=hits if shown is None else shown,
             skipped={**skipped, "unreadable": unreadable},
-            complete=not broken,
+            complete=not self.unread,
             where=counted(len(self.registries), "registry", "registries"),
             notes=(*notes, *self.notes),
             details={"registries": [registry.name for registry in self.registries]},

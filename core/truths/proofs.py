@@ -43,6 +43,7 @@ def _search(
     own_files: frozenset[Path],
     settings: SearchSettings,
 ) -> Proof:
+    from truthdeck.core.search.pattern import PatternError
     from truthdeck.core.search.run import search
 
     paths = tuple(relative(path, top) for path in (place.files if place.is_glob else [place.path]))
@@ -50,7 +51,9 @@ def _search(
     try:
         result = search(top, request, settings, probe=False) if paths else None
     except TruthdeckError as error:
-        return Proof(check, False, f"it could not run: {error}")
+        # A check has no flag for literal text, which is the search's own remedy.
+        why = error.cause if isinstance(error, PatternError) and error.fine_as_literal else error
+        return Proof(check, False, f"it could not run: {why}")
     if result is None or not result.scope.searched:
         return Proof(check, False, f"it searched no file {result.scope if result else ''}".strip())
     scope = result.scope

@@ -21,6 +21,11 @@ def renumber(
     """Renumber one truth, or all that need it. Of those that share an id, the first keeps it."""
     if not library.registries:
         raise TruthdeckError(NO_REGISTRY)
+    if library.unread:
+        raise TruthdeckError(
+            f"{library.unread} could not be read, so not every id is known; "
+            "`truthdeck truths check` says what to mend first"
+        )
     chosen = _chosen(library, truth)
     if to and len(chosen) != 1:
         raise TruthdeckError("--to gives one truth its id: name that truth")

@@ -9,6 +9,7 @@ from typing import Any
 
 from truthdeck.core.text import fold
 
+_PIN = re.compile(r"([^=]+?)(?:=|: |:(?!.*=))(.*)", re.DOTALL)
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})日?(?:[Tt ].*)?")
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4})")
 _MONTH_NAMED = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d-%b-%Y")
@@ -74,12 +75,13 @@ def guidance(value: Any) -> Any:
 
 
 def pins(value: Any) -> Any:
-    """Dotted keys to values, also from nested mappings and from `key=value` items."""
+    """Dotted keys to values, also from nested mappings and from `key=value` or `key: value`."""
     found: dict[str, Any] = {}
     for each in listed(value):
-        if isinstance(each, str) and "=" in each:
-            key, _, pinned = each.partition("=")
-            found[key.strip()] = pinned.strip()
+        if isinstance(each, str):
+            if not (pin := _PIN.fullmatch(each)):
+                raise ValueError(f"`{each[:60]}` is not a pin; write it as `key: value`")
+            found[pin[1].strip()] = pin[2].strip()
         elif isinstance(each, dict):
             for key, pinned in each.items():
                 if isinstance(pinned, dict):

@@ -155,3 +155,13 @@ def test_context_prints_one_document_or_names_the_missing_path(run, write, shop)
     write("agents/a.yaml", agent.replace("docs", "gone"))
     failed = run("context", "agents/a.yaml", "--json")
     assert (failed.code, failed.json["problems"][0]["line"]) == (2, 2)
+
+
+def test_ids_are_not_vouched_for_while_a_registry_cannot_be_read(run, shop, write):
+    write("pay/ground_truths.yaml", "statements:\n<<<<<<< HEAD\n  - id: GT-SHOP-004\n=======\n")
+    renumbered = run("truths", "renumber")
+    assert (renumbered.code, "pay/ground_truths.yaml could not" in renumbered.err) == (2, True)
+    added = run(
+        "truths", "add", "Prices include tax.", "--registry", "ground_truths.yaml", "--json"
+    )
+    assert "may be taken in pay/ground_truths.yaml" in added.json["warnings"][0]

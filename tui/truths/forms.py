@@ -25,14 +25,14 @@ _ENTRIES = {
     "scope": ("Scope", ""),
     "rationale": ("Rationale", "Why it is so"),
     "evidence": ("Evidence", "One a line: path, path:line, path#text, glob, URL"),
-    "tags": ("Tags", "Separated by commas"),
+    "tags": ("Tags", "e.g. storage, payments"),
     "do": ("Do", "What an agent should do, one a line"),
     "avoid": ("Avoid", "What an agent should avoid, one a line"),
-    "pins": ("Pins", "One a line: persistence.primary_db = postgresql"),
-    "checks": ("Checks", f"One a line: {_CHECK_EXAMPLE}"),
-    "source": ("Source", "Where it came from"),
+    "pins": ("Pins", "One a line, e.g. persistence.primary_db: postgresql"),
+    "checks": ("Checks", f"One a line, e.g. {_CHECK_EXAMPLE}"),
+    "source": ("Source", "e.g. the design review in May"),
     "notes": ("Notes", ""),
-    "superseded_by": ("Successor", "An id"),
+    "superseded_by": ("Successor", "e.g. GT-PAY-015"),
 }
 _ONE_LINE = ("tags", "source", "superseded_by")
 _CHOICES = {"status": STATUSES, "scope": SCOPES}

@@ -15,7 +15,7 @@ from truthdeck.tui.widgets.dialogs import Option
 Filter = tuple[str, str]
 """What is filtered by, and the value."""
 
-NEEDS_LOOK: Filter = ("health", "needs a look")
+NEEDS_LOOK: Filter = ("health", "needs a look or is contradicted")
 MODES: dict[Mode, str] = {
     "words": "Every word, as typed",
     "similar": "Every word or one like it, for typos",

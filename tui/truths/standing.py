@@ -51,7 +51,11 @@ class Standing:
         """What the health check looked at, with the truths that need a look as its hits."""
         scope = self._health.scope if self._health else self.library.scope
         count = len(self.needing_look)
-        return replace(scope, hits=count, shown=count, hit="flagged truth")
+        # The header counts the contradicted ones apart, so the sum is spelled out.
+        unhealthy = len(self._health.needs_look) if self._health else 0
+        split = f"{unhealthy:,} to look at + {count - unhealthy:,} contradicted"
+        notes = (split, *scope.notes) if count > unhealthy else scope.notes
+        return replace(scope, hits=count, shown=count, hit="flagged truth", notes=notes)
 
     @cached_property
     def _meetings(self) -> dict[str, list[Meeting]]:

@@ -58,6 +58,9 @@ SAVINGS = {
     "nested pins": SHOP.replace(
         "persistence.primary_db: postgresql", "persistence: {primary_db: postgresql}"
     ),
+    "pins as typed": SHOP.replace(
+        "persistence.primary_db: postgresql", "- 'persistence.primary_db: postgresql'"
+    ),
     "a list of successors": SHOP.replace("by: GT-SHOP-001", "by: [GT-SHOP-001]"),
     "blank fields": SHOP + "    tags:\n    agent_guidance: null\n    last_verified: ~\n",
 }
@@ -80,7 +83,7 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(read, content):
         ("last_verified: soon", "not a date"),
         ("rationale: {a: b}", "`rationale` must be text"),
         ("checks: [{path: src}]", "`checks.pattern` is missing"),
-        ("pins: postgresql", "`pins` must be a mapping"),
+        ("pins: postgresql", "`postgresql` is not a pin"),
     ],
 )
 def test_a_bad_value_costs_only_its_field(read, field, cause):
