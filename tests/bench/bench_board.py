@@ -67,7 +67,7 @@ def workbench(root, name):
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
     drawn, home = root.parent / f"{name}.out", root.parent / f"{name}.home"
-    drawn.touch()
+    drawn.write_bytes(b"")
     command = ["env", f"TRUTHDECK_HOME={home}", *TRUTHDECK, "-C", root, "--pane", "board"]
     copying = ("pipe-pane", f"cat >> {shlex.quote(str(drawn))}")
     tmux("new", "-d", "-x", "200", "-y", "50", *command, ";", *copying)
