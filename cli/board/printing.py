@@ -63,7 +63,7 @@ def say_board(selection: Selection, against: Sequence[Contradiction], ended: int
     return len(live) + len(listed)
 
 
-def say_verdict(conflicts: int, contradictions: int, unread: int) -> None:
+def say_verdict(conflicts: int, contradictions: int, unread: int, checkable: bool) -> None:
     counts = (
         (conflicts, "open conflict"),
         (contradictions, "contradicted truth"),
@@ -71,6 +71,8 @@ def say_verdict(conflicts: int, contradictions: int, unread: int) -> None:
     )
     if faults := [counted(count, name) for count, name in counts if count]:
         say(_toned(f"✗ Check failed: {', '.join(faults)}", "bad"))
+    elif not checkable:
+        say(_toned("✗ Check failed: there is no store of records to check", "bad"))
     else:
         say(_toned("✓ No open conflict and no contradicted truth", "good"))
 

@@ -110,6 +110,10 @@ def _scoreboard(
             p for registry in library.registries if not registry.readable for p in registry.problems
         ]
         problems, unread = problems + broken, unread + broken
+    if check and not project.layout.registries:
+        notes = (*selection.scope.notes, "no registry in this folder, so no truth was checked")
+        selection = replace(selection, scope=replace(selection.scope, notes=notes))
+    checkable = any(not store.scoreboard_only for store in state.stores)
     if as_json:
         body = selection.to_json() | {"contradictions": [each.to_json() for each in against]}
         say_json(body, selection.scope, problems)
@@ -117,10 +121,11 @@ def _scoreboard(
         ended = None if everything or wanted or limit else _ENDED_SHOWN
         shown = printing.say_board(selection, against, ended)
         if check:
-            printing.say_verdict(len(selection.conflicts), len(against), len(unread))
+            printing.say_verdict(len(selection.conflicts), len(against), len(unread), checkable)
         say_scope(replace(selection.scope, shown=shown), problems)
     # A check that could not read a file cannot vouch for what is in it.
-    finish(not (selection.conflicts or against or unread) if check else selection.scope.hits > 0)
+    passed = checkable and not (selection.conflicts or against or unread)
+    finish(passed if check else selection.scope.hits > 0)
 
 
 def _board_at(project: Project, at: str | None) -> Board:

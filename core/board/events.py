@@ -14,6 +14,8 @@ BIRTHS = REVISIONS | {"ASSERT", "BRANCH-CONFLICT", "COEXIST"}
 """The ops whose `commitment_id` is a record being made."""
 DENIALS = frozenset({"TIER0-GATE-DENY", "TIER0-SCOPE-DENY"})
 NO_TERMINAL = "no terminal"
+UNENTITLED = "commitment without entitlement"
+"""The detail of the challenge that scorekeeper makes to every claim with no source."""
 
 
 class Event(NamedTuple):

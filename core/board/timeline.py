@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from truthdeck.core.board.commitment import Commitment, oldest_first
-from truthdeck.core.board.events import BIRTHS, REVISIONS, Event
+from truthdeck.core.board.events import BIRTHS, REVISIONS, UNENTITLED, Event
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
 
@@ -106,7 +106,7 @@ def axis(board: Board, shown: Sequence[Commitment]) -> Axis:
 
 def is_mark(event: Event) -> bool:
     """Whether an event happens to a commitment in its life, and not as part of its making."""
-    automatic = event.op == "CHALLENGE" and event.detail == "commitment without entitlement"
+    automatic = event.op == "CHALLENGE" and event.detail == UNENTITLED
     return event.op not in BIRTHS and event.op != "SETTLE" and not automatic
 
 

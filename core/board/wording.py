@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.conflicts import Conflict
-from truthdeck.core.board.events import NO_TERMINAL, Event
+from truthdeck.core.board.events import NO_TERMINAL, UNENTITLED, Event
 from truthdeck.core.board.guard import Guard
 from truthdeck.core.board.store import Store
 from truthdeck.core.text import counted, one_line
@@ -89,6 +89,8 @@ def event_text(event: Event, store: Store) -> str:
         told = f"{against} → {id_} {claim}"
     elif event.op == "BRANCH-CONFLICT" and against:
         told = f"{id_} vs {against} {claim}"
+    elif event.detail == UNENTITLED:
+        told = f"{id_} has nothing to back it"
     elif event.op.startswith("TIER0") and (rival := _PINNED_RIVAL.fullmatch(event.detail)):
         place = rival[3].removeprefix(f"{store.folder.parent}/")
         told = f"{rival[2]} in {place}, as {id_} pins {rival[1]}"
@@ -104,11 +106,11 @@ def conflict_title(conflict: Conflict) -> str:
 
 def conflict_reason(conflict: Conflict) -> str:
     if conflict.reasons:
-        logged = "; ".join(conflict.reasons)
+        logged = "; ".join(conflict.reasons).replace("tier1: ", "a model judged: ")
         # The title has named the key.
-        return "Logged: " + (
-            logged.replace(f" {conflict.keys[0]} —", "") if len(conflict.keys) == 1 else logged
-        )
+        if len(conflict.keys) == 1:
+            logged = logged.replace(f" {conflict.keys[0]} —", "")
+        return "Logged: " + logged.replace("tier0: ", "")
     if conflict.recorded:
         return "The records name each other; the log gives no reason."
     return "No status records this: it comes from a hand edit or a merge."

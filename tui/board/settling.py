@@ -24,7 +24,7 @@ from truthdeck.tui.widgets.form import Entry, Values
 
 _REASON = Entry("reason", "Reason", placeholder="optional")
 _SIDES_OFFERED = 20
-_ROWS_A_DEPTH = 14
+_ROWS_A_DEPTH = 12
 
 
 def resolve(pane: Pane, view: View, conflict: Conflict) -> None:

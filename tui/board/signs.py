@@ -36,6 +36,7 @@ _LEGEND = {
         (("●───■", MUTED), "retracted"),
         (("+ ⊘ !", ""), "supported; denied a write; warned of one"),
     ),
+    "The gate": ((("⊘", INFO), "scorekeeper's hook that denies edits against a pin"),),
     "Backing": tuple(((s.glyph, TONES[s.tone]), s.word) for s in BACKING.values()),
     "Marks": (
         (("≠", BAD), "contradicts a current truth"),

@@ -65,6 +65,7 @@ def test_no_store_and_a_lone_scoreboard_each_say_so(run, write):
     assert (done.code, "No .scorekeeper/ folder was found" in done.out) == (1, True)
     write(".scorekeeper/scoreboard.md", "# Decisions\n\n- The licence is MIT\n")
     assert "holds only scoreboard.md" in run("board").out
+    assert run("board", "--check").code == 1
     assert run("board", "--json").json["guards"][0]["scoreboard_only"]
 
 

@@ -1,18 +1,16 @@
 """Each kind of write, cut off at each of its steps."""
 
-import errno
 import os
 import resource
 import shutil
 import signal
-import traceback
-import warnings
 from functools import partial
 from itertools import count
 
 import pytest
 import scorekeeper
 from board_stores import Agent
+from disasters import REFUSED, fill_the_disk, in_a_child, kill
 
 from truthdeck.core.board import plan
 from truthdeck.core.board.change import JOURNAL
@@ -34,7 +32,6 @@ WRITES = {
     "repair": plan.repair,
 }
 each_write = pytest.mark.parametrize("planned", WRITES.values(), ids=WRITES)
-REFUSED = 2
 
 
 @pytest.fixture
@@ -70,20 +67,9 @@ def outcome(agent):
 
 
 def write_in_a_child(agent, planned, sabotage):
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)  # Other tests leave idle threads.
-        child = os.fork()
-    if child == 0:
-        try:
-            sabotage()
-            write(agent.board().stores[0], planned, via="pane", tell=True)
-            os._exit(0)
-        except TruthdeckError:
-            os._exit(REFUSED)
-        finally:
-            traceback.print_exc()
-            os._exit(1)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return in_a_child(
+        sabotage, lambda: write(agent.board().stores[0], planned, via="pane", tell=True)
+    )
 
 
 def at_step(step, disaster):
@@ -100,14 +86,6 @@ def at_step(step, disaster):
 
     os.replace, os.unlink = guarded(os.replace), guarded(os.unlink)
     scorekeeper.Store.log = guarded(scorekeeper.Store.log)
-
-
-def kill():
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
-def fill_the_disk():
-    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 def expected(fresh, planned):

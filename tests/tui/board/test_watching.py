@@ -30,7 +30,7 @@ async def test_a_store_appears_and_its_agent_drifts_into_a_conflict(root, write,
         await user.see("Nothing is committed to yet", "gate on (block)", "nothing logged yet")
         await elsewhere(root, "agent.drifts()")
         await user.see("CONFLICT on persistence.primary", "2 of 2 commitments", "4 events")
-        await user.see("Logged: tier0", "the gate denies both", "last event just now")
+        await user.see("Logged: existing", "the gate denies both", "last event just now")
         lines = user.text.split("\n")
         assert any("postgresql" in line and "║ mongodb" in line for line in lines)
         assert any("★ the user said so" in line and "? no backing: drift" in line for line in lines)
