@@ -65,7 +65,7 @@ class WriteDialog(Dialog[Preview | Way]):
         & Scroller { height: auto; }
         & #preview, & #status { padding: 0 1; }
         & RowList { margin-bottom: 1; }
-        &.-choice #preview { min-height: 6; }
+        &.-choice #preview { min-height: 5; }
     }
     """
 
