@@ -28,7 +28,7 @@ class Scope:
     """Further JSON keys of one kind of result."""
     verb: str = "searched"
     hit: str = "hit"
-    """What the wording calls the looking and one thing found. The JSON keys never change."""
+    """The words for the looking, and for one thing found: none, where everything is listed."""
 
     @property
     def present(self) -> int:
@@ -43,10 +43,9 @@ class Scope:
     def parts(self) -> list[str]:
         """The wording in pieces, the most important first, for views that are short of room."""
         bound = "" if self.complete else "at least "
-        parts = [
-            f"{self.searched:,} of {bound}{self.present:,} {self.unit} {self.verb}",
-            bound * bool(self.hits) + counted(self.hits, self.hit),
-        ]
+        parts = [f"{self.searched:,} of {bound}{self.present:,} {self.unit} {self.verb}"]
+        if self.hit:
+            parts.append(bound * bool(self.hits) + counted(self.hits, self.hit))
         if self.shown != self.hits:
             parts.append(f"{self.shown:,} shown")
         if reasons := self.reasons:

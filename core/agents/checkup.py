@@ -102,7 +102,10 @@ def _agent(project: Project) -> Check:
     try:
         servers = json.loads(read_text(project.root / SERVERS_FILE, limits.SETTINGS_BYTES).text)
         command = servers["mcpServers"]["truthdeck"]["command"]
-    except (FileError, ValueError, LookupError, TypeError):
+    except json.JSONDecodeError as error:
+        detail = f"{SERVERS_FILE}:{error.lineno}: invalid JSON: {error.msg}"
+        return Check("agents", "fault", detail, "mend that line")
+    except (FileError, LookupError, TypeError):
         return Check("agents", "note", f"no server in {SERVERS_FILE}", "run `truthdeck setup`")
     return Check("agents", "ok", f"{SERVERS_FILE} starts `{command}`")
 

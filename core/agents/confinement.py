@@ -64,8 +64,8 @@ def _inside(root: Path, path: Path | str) -> bool:
 
 
 def _store_inside(root: Path, store: Path) -> bool:
-    links = (*_links_in(store), *_links_in(store / "commitments"))
-    return all(_inside(root, path) for path in (store, *links))
+    paths = (str(store), *_links_in(store), *_links_in(store / "commitments"))
+    return all(_inside(root, path) for path in paths)
 
 
 def _links_in(folder: Path) -> Iterable[str]:

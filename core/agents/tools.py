@@ -99,7 +99,13 @@ class Tools:
         """Commitments that contradict each other or a truth. Ask the user to settle them."""
         board = self._board()
         selection = select(board, Filter(mark=("conflict", "rival pin")), limit)
-        against = [each.to_json() for each in crosscheck(board, self._project.library())]
+        found = crosscheck(board, self._project.library())
+        against = [
+            {**each.to_json(), "claim": each.commitment.claim, "statement": each.truth.statement}
+            for each in found[:limit]
+        ]
+        note = f"{len(against):,} of {counted(len(found), 'contradiction')} of a truth listed"
+        selection = replace(selection, scope=_noted(selection.scope, (note,)))
         return self._board_reply(selection, contradictions=against)
 
     def search_files(

@@ -46,12 +46,15 @@ def discover(root: Path, settings: Settings) -> Layout:
     configured, problems = _configured(root, settings)
     # One file reached by two names is one registry.
     registries = {path.resolve(): path for path in reversed([*walk.registries, *configured])}
-    stores = {path.resolve(): path for path in reversed([*walk.stores, *_enclosing_store(root)])}
+    above = _enclosing_store(root)
+    stores = {path.resolve(): path for path in reversed([*walk.stores, *above])}
+    notes = [_note(kind, paths) for kind, paths in walk.passed.items()]
+    notes += (f"registries above this folder need -C {relative(s.parent, root)}" for s in above)
     return Layout(
         registries=tuple(sorted(registries.values())),
         stores=tuple(reversed(stores.values())),
         folders=tuple(walk.folders),
-        notes=tuple(_note(kind, paths) for kind, paths in walk.passed.items()),
+        notes=tuple(notes),
         problems=(*walk.problems, *problems),
     )
 

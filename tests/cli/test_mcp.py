@@ -154,3 +154,11 @@ async def test_an_agent_may_propose_only_a_tentative_truth_and_only_when_allowed
 
         write("truthdeck.toml", "")
         assert "error" in await call("propose_truth", statement="Another one.")
+
+
+async def test_a_misspelt_or_invalid_argument_is_an_error_with_a_scope(write, connect):
+    write("ground_truths.yaml", REGISTRY)
+    async with connect() as call:
+        assert "no argument `q`; it takes query" in (await call("search_truths", q="zzz"))["error"]
+        assert "'deprecated'" in (await call("search_truths", status="bogus"))["error"]
+        assert "pattern" in (await call("search_files"))["error"]

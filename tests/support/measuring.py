@@ -1,6 +1,5 @@
 """What the benchmarks share: timing, and one shape for a figure."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -8,6 +7,11 @@ import time
 from dataclasses import dataclass
 
 TRUTHDECK = [sys.executable, "-P", "-m", "truthdeck.cli"]
+_WATCH_MEMORY = """
+import resource, subprocess, sys
+code = subprocess.call(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+print(code, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -56,9 +60,11 @@ def command_seconds(command, cwd, runs=5):
 
 
 def peak_megabytes(command, cwd):
-    """The peak resident memory of a command."""
-    child = subprocess.Popen(command, cwd=cwd, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    assert child.returncode in (0, 1), command
-    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    """The peak resident memory of a command.
+
+    A small process starts it, since Linux would report at least the size of its parent.
+    """
+    watcher = [sys.executable, "-S", "-c", _WATCH_MEMORY, *map(str, command)]
+    code, peak = map(int, subprocess.check_output(watcher, cwd=cwd).split())
+    assert code in (0, 1), command
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)

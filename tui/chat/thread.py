@@ -43,10 +43,6 @@ class Card(Drawn):
             return self._drawn[1]
 
         self.show(at)
-        # Textual keeps a height that it measured while mounting, or since the last request to lay
-        # out, which would cut off an answer that came quickly.
-        self.clear_cached_dimensions()
-        self._box_model_cache.clear()
 
 
 class Thread(Scroller):

@@ -188,7 +188,6 @@ class SearchPane(Pane):
         if action in SWITCHES:
             return SWITCHES[action].for_sections or not self._request.sections
         applies = {
-            "search": not isinstance(self.screen.focused, Input),
             "follow": self._lead,
             "more": result.scope.shown < min(result.scope.hits, _MOST_SHOWN),
             "skipped": result.skipped,

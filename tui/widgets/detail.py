@@ -33,6 +33,10 @@ class Drawn(Widget):
     def show(self, drawing: Drawing) -> None:
         self._drawing = drawing
         self.refresh(layout=True)
+        # Textual keeps a height that it measured while mounting, or since the last request to lay
+        # out, which would cut off text that changes twice in quick succession.
+        self.clear_cached_dimensions()
+        self._box_model_cache.clear()
 
     def refresh(self, *regions: Region, **what: bool) -> Self:
         self._laid_out.clear()

@@ -49,7 +49,7 @@ class Field(Input):
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         # Bindings are asked about by name, with no character for a key such as `slash`.
-        character = character or key_to_character(key)
+        character = character or {"slash": "/"}.get(key) or key_to_character(key)
         return not self._passes_on(key, character) and super().check_consume_key(key, character)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -57,6 +57,7 @@ def test_nested_and_enclosing_stores_are_found(root):
         (root / folder).mkdir(parents=True)
     assert found(root) == [".scorekeeper", "api/v2/.scorekeeper"]
     assert found(root / "api") == ["v2/.scorekeeper", "../.scorekeeper"]
+    assert Project(root / "api").layout.notes == ("registries above this folder need -C ..",)
 
 
 def test_a_store_above_the_repository_is_not_ours(root):
