@@ -96,6 +96,7 @@ class Overview:
         return Scope(
             unit="models",
             verb="listed",
+            hit="",
             searched=count,
             hits=count,
             shown=count,

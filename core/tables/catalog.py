@@ -51,6 +51,7 @@ class Tables:
             shown=rows - flawed.total(),
             skipped=sum((Counter(table.skipped) for table in self.tables), flawed),
             where=counted(len(self.tables), "table"),
+            hit="",
         )
 
     def to_json(self) -> dict[str, object]:

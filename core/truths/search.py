@@ -97,7 +97,7 @@ def search(
         hint="" if kept else _hint(library, query, mode, hidden),
     )
     if matches is None:
-        return found
+        return found if excluded else replace(found, scope=replace(found.scope, hit=""))
     return replace(
         found,
         terms=matches.terms,

@@ -33,7 +33,7 @@ async def test_search_narrows_as_you_type_and_a_zero_says_what_helps(root, shop)
         await user.press("enter")
         await user.see("GT-SHOP-002", "~ similar", "match: similar")
         await user.press("escape", "escape", "escape")
-        await user.see("3 hits")
+        await user.see("3 of 3 truths searched · in 1 registry")
 
 
 async def test_a_filter_is_shown_and_says_what_it_hid(root, shop):
