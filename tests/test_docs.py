@@ -97,7 +97,8 @@ def test_the_generated_tables_are_current():
 
 
 def test_every_setting_is_listed_and_every_example_is_valid():
-    listed = set(re.findall(r"^\| `(\w+\.\w+)`", PAGES[DOCS / "keys.md"], re.MULTILINE))
+    table = PAGES[DOCS / "keys.md"].split("| Key | Default |")[1].split("\n\n")[0]
+    listed = set(re.findall(r"^\| `(\w+\.\w+)`", table, re.MULTILINE))
     sections = {name: field.default_factory for name, field in Settings.model_fields.items()}
     assert listed == {
         f"{name}.{key}"

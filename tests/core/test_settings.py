@@ -19,7 +19,7 @@ def test_a_bad_key_is_named_and_the_rest_hold(root, write):
     write(
         "truthdeck.toml",
         '[truths]\nstale_after_days = "soon"\nregistries = "facts.yaml"\n\n'
-        '[board]\nbel = false\n\n[[data]]\npath = "a.csv"\ndate_order = "ymd"\n',
+        '[board]\nbel = false\n\n[[data]]\npath = "a.csv"\ndate_order = "dym"\n',
     )
     settings, problems = load_settings(root)
     assert [(p.path, p.line, p.message.split(":")[0]) for p in problems] == [

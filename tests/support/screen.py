@@ -25,7 +25,13 @@ class User:
 
     def sees(self, phrase):
         """Whether the phrase is on screen, even if wrapped over lines."""
-        return " ".join(phrase.split()) in " ".join(self.text.split())
+        views = [self.text, *map(self._text_within, self.app.screen.query("#box"))]
+        return any(" ".join(phrase.split()) in " ".join(view.split()) for view in views)
+
+    def _text_within(self, widget):
+        left, top, right, bottom = widget.content_region.corners
+        strips = self.app.screen._compositor.render_strips()[top:bottom]
+        return "\n".join(strip.crop(left, right).text for strip in strips)
 
     async def press(self, *keys):
         for key in keys:
