@@ -1,5 +1,7 @@
 """The `truthdeck` command. Each subcommand is imported only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -102,6 +104,7 @@ def truthdeck(
 def main() -> None:
     # pydantic would otherwise look through every installed package for plugins at start-up.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    atexit.register(gc.freeze)  # Looking for garbage on the way out is a tenth of a quick command.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A legacy locale has no room for our marks.
         sys.stdout.reconfigure(errors="replace")
     truthdeck(prog_name="truthdeck", color=False if os.environ.get("NO_COLOR") else None)

@@ -74,7 +74,6 @@ def board(context: click.Context, /, **options: Any) -> None:
     """What the agent has committed to, what backs it, and what contradicts it."""
     # A large board is half a million objects that all live until the command ends.
     gc.disable()
-    context.call_on_close(gc.freeze)
     if context.invoked_subcommand:
         _hand_down(context, context.invoked_subcommand)
     else:
