@@ -64,6 +64,7 @@ def ask(
 
             progress = stack.enter_context(progress_shown())
             opened = stack.enter_context(closing(open_model(choice.spec, progress)))
+            _ = opened.traits  # Starts it: a damaged file is told even if it would not be asked.
         conversation = Conversation(
             sources,
             opened,

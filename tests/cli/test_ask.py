@@ -45,6 +45,13 @@ def test_a_request_that_cannot_be_carried_out_exits_2(run, arguments, cause):
 
 
 @pytest.mark.model
+def test_a_model_that_was_cut_short_is_told_though_the_question_needs_none(run, root):
+    (root / "cut.gguf").write_bytes(b"GGUF\x03\0\0\0")
+    done = run("ask", "list all truths", "--model", str(root / "cut.gguf"))
+    assert done.code == 2 and "cut.gguf cannot be loaded" in done.err
+
+
+@pytest.mark.model
 def test_with_the_real_model(run, tiny):
     answer = run(*ASK, "hours on Kestrel last month", "--json").json
     assert (answer["model"], answer["calls"][0]["rows"]) == ("tiny", [[9]])

@@ -45,6 +45,13 @@ APP-2,Slow export of large reports,Done,Low,Ida,2025-03-11,2025-03-12
 APP-3,Login button is hard to see,In Progress,High,Leo,2025-03-15,
 APP-4,Search ignores accented letters,To Do,Low,,2025-03-21,
 """,
+    "deliveries.csv": """\
+Date,Employee,Crop,Area,Status,Weight (kg),drive_minutes
+2024-12-20,Rose Hill,Sweet Corn,North East,Approved,10,20
+2025-01-14,Rose Hill,Sweet Corn,North East,Approved,30,45
+2025-01-15,Mark Little,New Potatoes,South,Pending,5,50
+2025-03-15,June Okafor,Sweet Corn,South,Pending,7,10
+""",
 }
 
 TRUTHS = """\

@@ -1,28 +1,33 @@
 # What columns are commonly about, so that a question and a header need not share a word or a
 # language. `*` ends a stem.
-#   of:     the kind of column that can have the concept: number, label or date
+#   of:     the kind of column that can have the concept: number, label or date; or `rows`, for
+#           what a table's name says that it lists
 #   names:  words for the column itself, in headers and questions alike
 #   headers: words that mark a column, but are too narrow to stand for another such column
 #   asked:  words that a question may use for it, but that mark no column
 #   hints:  words that point to the column when the question names no other
 #   rows:   words for the rows of a table that has such a column
-# #   flow:   the direction that the words pick where amounts are signed
+#   flow:   the direction that the words pick where amounts are signed
 
 duration:
   of: number
   names: >
-    hours, hour, hrs, time, duration, how long, effort, workload, length, amount of time, amount of hours, amount of work, man hours,
-    working hours, work hours, working time, work time, hodin*, čas, času, trvan*, doba, ako dlho, jak dlouho,
-    stunde*, dauer, zeit, arbeitszeit, arbeitsstunden, wie lange, heures, durée, horas, duración, duração, ore,
-    durata, uren, duur, godziny, czas, 時間, 作業時間, 工数, 稼働時間, 労働時間, 勤務時間, 所要時間
+    hours, hour, hrs, time, duration, how long, effort, workload, length, amount of time, amount of hours,
+    amount of work, man hours, working hours, work hours, working time, work time, hodin*, čas, času, trvan*,
+    doba, ako dlho, jak dlouho, stunde*, dauer, zeit, arbeitszeit, arbeitsstunden, wie lange, heures, durée,
+    horas, duración, duração, ore, durata, uren, duur, godziny, czas, 時間, 作業時間, 工数, 稼働時間, 労働時間, 勤務時間, 所要時間,
+    dĺžk*, délk*
   hints: >
     attention, work, worked, working, works, log, logged, logging, track, tracked, spend, spent, spends,
-    spending, clock, clocked, book, booked, put in, devote, devoted, dedicate, dedicated, invest,
-    invested, bill, billed, sink, sank, sunk, burn, burned, burnt, suck, sucked, swallow, swallowed, soak, soaked, chew, chewed, gobbled, hog, hogged, hogging, consume, consumes, eaten, punch, punched, grind, ate, eat, eats, eating, consumed, lasted, lasting, long, size,
-    to resolve, to close, to solve, to fix,
-    odprac*, odrob*, pracov*, prác*, robil*, dělal*, strávil*, natrackov*, zapísal*, vykázal*,
-    trabaj*, travaill*, gearbeitet, arbeit, verbracht, erfasst, gebucht, 働, 作業, 稼働, 仕事, 勤務
-  rows: sessions, session, logs, time entries, time entry, timesheets, stint, stints, shifts, shift, blocks
+    spending, clock, clocked, book, booked, put in, devote, devoted, dedicate, dedicated, invest, invested, bill,
+    billed, sink, sank, sunk, burn, burned, burnt, suck, sucked, swallow, swallowed, soak, soaked, chew, chewed,
+    gobbled, hog, hogged, hogging, consume, consumes, eaten, punch, punched, grind, ate, eat, eats, eating,
+    consumed, lasted, lasting, long, size, to resolve, to close, to solve, to fix, odprac*, odrob*, pracov*,
+    prác*, robil*, dělal*, strávil*, natrackov*, zapísal*, vykázal*, trabaj*, travaill*, gearbeitet, arbeit,
+    verbracht, erfasst, gebucht, 働, 作業, 稼働, 仕事, 勤務, nadělal*, narobil*, makal*, odmakal*, 使った, 費やし, 費やした, trval*
+  rows: >
+    sessions, session, logs, time entries, time entry, timesheets, stint, stints, shifts, shift, blocks,
+    intervals, interval, stretch, stretches, worklogs, time logs, time records
 wait:
   of: number
   headers: resolution, response, reply time, wait, waiting, age, lead time, turnaround, delay, latency, lösungszeit, reaktionszeit, riešenia, řešení, 解決時間
@@ -41,14 +46,17 @@ revenue:
   of: number
   names: >
     revenue, revenues, sales, turnover, takings, earnings, income, inflow, inflows, money in, credit, credits,
-    tržb*, tržieb, tržeb, obrat*, príjem, príjm*, příjem, příjm*, výnos*, predaj, predaje, prodej, prodeje, umsatz,
-    umsätze, erlös*, einnahme*, einkommen, haben, eingang, chiffre d'affaires, ventes, ventas, ingresos, vendas,
-    receita, fatturato, omzet, przychód, 売上, 売り上げ, 売上高, 収入, 入金, 収益
+    tržb*, tržieb, tržeb, obrat*, príjem, príjm*, příjem, příjm*, výnos*, predaj, predaje, prodej, prodeje,
+    umsatz, umsätze, erlös*, einnahme*, einkommen, haben, eingang, chiffre d'affaires, ventes, ventas, ingresos,
+    vendas, receita, fatturato, omzet, przychód, 売上, 売り上げ, 売上高, 収入, 入金, 収益, top line
   hints: >
-    pay me, paid me, pays me, pay us, paid us, pays us, send me, sent me, earn, earned, earns, earning, make, made, sell, sold, sells, selling, seller, sellers, bring in, brought in, brings in, took in,
-    take in, pull in, pulled in, rake in, raked in, receive, received, came in, come in, comes in, coming in, incoming, got paid, get paid, bill, billed,
-    gross, grossed, netted, collect, collected, rake, raked, invoice, invoiced, charge, charged, zarob*, vyděl*, utrž*, predal*, prodal*, prišlo, přišlo, dostal*, verdient, eingenommen,
-    verkauft, umgesetzt, erhalten, bekommen, 稼, 売れ, 売っ
+    pay me, paid me, pays me, pay us, paid us, pays us, send me, sent me, earn, earned, earns, earning, make,
+    made, sell, sold, sells, selling, seller, sellers, bring in, brought in, brings in, took in, take in,
+    pull in, pulled in, rake in, raked in, receive, received, came in, come in, comes in, coming in, incoming,
+    got paid, get paid, bill, billed, gross, grossed, netted, collect, collected, rake, raked, invoice, invoiced,
+    charge, charged, zarob*, vyděl*, utrž*, predal*, prodal*, prišlo, přišlo, dostal*, verdient, eingenommen,
+    verkauft, umgesetzt, erhalten, bekommen, 稼, 売れ, 売っ, turn over, turned over, how's business, how is business,
+    how was business, predáva*, prodáva*, inkasoval*, もらい, もらっ, 受け取
   headers: paid in
   flow: in
   rows: sales, sale, deposits, deposit, credits
@@ -59,9 +67,13 @@ cost:
     debit, debits, withdrawal, withdrawals, náklad*, výdav*, výdaj*, útrat*, kosten, ausgabe, ausgaben, soll, ausgang, dépenses, coût,
     gastos, coste, spese, uitgaven, wydatki, 支出, 費用, 出金, 経費, 出費, コスト
   hints: >
-    spend, spent, spends, spending, pay, paid, pays, paying, cost, costing, drop, dropped, fork out, forked out, shell, hand, handed, lay out, laid out, outlay, run us, ran us, set us back, set me back, burn, burned, burnt, blow, blew, blown, splurge, splurged, shell out,
-    shelled out, buy, bought, buys, went out, go out, going out, outgoing, charged, minul, minula, minuli, míňam, utrat*, utrác*,
-    zaplat*, platil*, stál*, gast*, dépens*, ausgegeben, bezahlt, gezahlt, gekostet, 使っ, 使い, 払, 支払
+    spend, spent, spends, spending, pay, paid, pays, paying, cost, costing, drop, dropped, fork out, forked out,
+    shell, hand, handed, lay out, laid out, outlay, run us, ran us, set us back, set me back, burn, burned,
+    burnt, blow, blew, blown, splurge, splurged, shell out, shelled out, buy, bought, buys, went out, go out,
+    going out, outgoing, charged, minul, minula, minuli, míňam, utrat*, utrác*, zaplat*, platil*, stál*, gast*,
+    dépens*, ausgegeben, bezahlt, gezahlt, gekostet, 使っ, 使い, 払, 支払, cough up, coughed up, splash out,
+    splashed out, part with, parted with, míňa*, platím*, nakúpil*, nakoupil*, vydal*, stojí, 買っ, 使った,
+    forking out, shelling out
   headers: paid out
   asked: bill, bills
   flow: out
@@ -77,6 +89,14 @@ distance:
   names: distance, how far, km, kilometres, kilometers, miles, mileage, vzdialenos*, vzdálenos*, strecke, distanz, 距離
   rows: trips, trip, rides, ride, journeys, journey, workouts, workout
   hints: drive, drove, driven, travel, travelled, traveled, cover, covered
+weight:
+  of: number
+  names: weight, how heavy, kg, kgs, kilo, kilos, kilograms, hmotnos*, váh*, kíl, kil, gewicht, poids, peso, 重量, 重さ, キロ
+  hints: weigh, weighs, weighed, weighing, haul, hauled, heavy
+calories:
+  of: number
+  names: calories, kcal, kalóri*, kalorien, カロリー
+  hints: burn, burned, burnt, spálil*, verbrannt
 profit:
   of: number
   names: profit, profits, zisk*, gewinn, bénéfice, beneficio, lucro, winst, zysk, 利益
@@ -86,7 +106,9 @@ quantity:
   names: >
     quantity, quantities, qty, units, pieces, pcs, items, volume, units sold, copies, množstv*, kus*, ks, počet, menge, stück*, anzahl,
     quantité, cantidad, unidades, quantidade, quantità, aantal, ilość, 数量, 個数, 販売数, 何個
-  hints: sell, sold, sells, selling, seller, sellers, ship, shipped, ordered, buy, bought, move, moved, shift, shifted, went out, go out, predal*, prodal*, vend*, verkauft, 売れ, 売っ, 販売
+  hints: >
+    sell, sold, sells, selling, seller, sellers, ship, shipped, ordered, buy, bought, move, moved, shift,
+    shifted, went out, go out, predal*, prodal*, vend*, verkauft, 売れ, 売っ, 販売, predáva*, prodáva*
   rows: orders, order, sales, sale, deals, deal, purchases, purchase, objednáv*, bestellung*, 注文
 price:
   of: number
@@ -108,6 +130,10 @@ person:
     salesman, seller, technician, engineer, consultant, developer, developers, handler, osob*, ľudí, ľudia, lidí, lidé, používateľ*, uživatel*,
     zamestnan*, zaměstnan*, pracovník*, predajc*, prodejc*, obchodník*, riešiteľ*, řešitel*, benutzer, mitarbeiter*, bearbeiter,
     verkäufer, utilisateur, vendeur, usuario, empleado, vendedor, utente, gebruiker, 担当者, 担当, ユーザー, 社員, メンバー
+approver:
+  of: label
+  names: approver, approvers, approved by, reviewer, reviewers, reviewed by, schvaľovateľ*, schvalovatel*, 承認者
+  asked: who approved, who rejected, who reviewed
 customer:
   of: label
   names: >
@@ -192,3 +218,34 @@ closed:
   names: >
     closed, close, resolved, resolve, solved, solve, completed, finished, fixed, uzavr*, uzavř*, vyrieš*, vyřeš*, geschlossen,
     gelöst, erledigt, fermé, cerrado, 完了, 完了日, 解決
+
+call:
+  of: rows
+  names: call, calls, hovor*, telefonát*, anruf*, llamadas, appels, 通話, 電話, コール
+delivery:
+  of: rows
+  names: delivery, deliveries, shipment, shipments, dodáv*, zásiel*, zásil*, lieferung*, 配達, 配送, 納品, 出荷
+invoice:
+  of: rows
+  names: invoice, invoices, faktúr*, rechnung*, facturas, factures, 請求書
+order:
+  of: rows
+  names: order, orders, objednáv*, bestellung*, pedidos, commandes, 注文, 受注
+ticket:
+  of: rows
+  names: ticket, tickets, issue, issues, tiket*, požiadav*, požadav*, チケット, 問い合わせ
+visit:
+  of: rows
+  names: visit, visits, appointment, appointments, návštev*, besuch*, 訪問, 来店, 診察
+booking:
+  of: rows
+  names: booking, bookings, reservation, reservations, rezervác*, reservierung*, 予約
+journey:
+  of: rows
+  names: trip, trips, ride, rides, jazd*, jázd, jízd*, fahrt*, 乗車
+workout:
+  of: rows
+  names: workout, workouts, tréning*, trénink*, トレーニング, 運動
+donation:
+  of: rows
+  names: donation, donations, dar, dary, darov, darů, spende*, 寄付

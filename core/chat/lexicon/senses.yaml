@@ -9,10 +9,10 @@ harmless: >
 yielding: >
   filler thing aside polite purpose asking deed state title hint flow rows measure dimension dated currency
   refuse standing sort source topic tagged describe truths commitments conflicts decided files search
-  fresh show sign
+  fresh show sign greeting occasion
 
 # A word with one of these is never taken for a part of a name: `new` is not New York.
 own_meaning: hint rows measure dimension dated filler show fresh
 
 # A short word is not mended into one of these, which would drop it or change the tool.
-risky: filler thing aside conflicts truths commitments refuse describe
+risky: mentions filler thing aside conflicts truths commitments refuse describe

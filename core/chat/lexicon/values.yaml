@@ -20,7 +20,7 @@ meeting: meeting, meetings, stretnutie, stretnutia, porada, porady, schůzka, sc
 development: development, dev, coding, programming, vývoj, programovanie, programování, entwicklung, desarrollo, développement, 開発
 testing: testing, qa, testovanie, testování, tests, テスト
 design: design, dizajn, gestaltung, diseño, 設計, デザイン
-groceries: groceries, potraviny, lebensmittel, supermercado, 食料品
+groceries: groceries, potraviny, lebensmittel, supermercado, 食料品, 食費
 rent: rent, nájom, nájem, nájomné, nájemné, miete, alquiler, loyer, 家賃
 salary: salary, wages, paycheck, mzda, výplata, plat, gehalt, lohn, salario, salaire, 給与, 給料
 travel: travel, trips, cestovanie, cestování, cestovné, reisen, reise, viajes, voyages, 旅費, 旅行
@@ -29,3 +29,14 @@ dining: dining, restaurants, restaurant, eating out, reštaurácie, restaurace, 
 insurance: insurance, poistenie, pojištění, versicherung, seguro, assurance, 保険
 card: card, karta, karte, tarjeta, carte, カード
 cash: cash, hotovosť, hotovost, bar, efectivo, 現金
+fuel: fuel, petrol, gasoline, palivo, benzín, pohonné hmoty, tanken, ガソリン, 燃料
+utilities: utilities, energie, nebenkosten, 光熱費
+health: health, healthcare, zdravie, zdraví, gesundheit, 医療費
+entertainment: entertainment, zábava, zábavu, unterhaltung, 娯楽
+clothing: clothing, clothes, oblečenie, oblečení, kleidung, 衣服
+subscriptions: subscriptions, predplatné, předplatné, abos, サブスク
+food: food, jedlo, jídlo, essen, 食費
+research: research, výskum, výzkum, recherche, 調査
+support: support, podpora, podporu, サポート
+documentation: documentation, docs, dokumentácia, dokumentace, dokumentation, ドキュメント
+refund: refund, refunds, refunded, vratka, vratky, erstattung, 返金

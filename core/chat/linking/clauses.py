@@ -4,10 +4,11 @@ import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from truthdeck.core.chat.linking.glossary import Columns, Glossary
+from truthdeck.core.chat.linking.glossary import Columns, Glossary, per_hour_of
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.terms import Rule, Term, rewrite
 from truthdeck.core.tables.query import Filter, Relation
+from truthdeck.core.tables.schema import Column
 
 _OPPOSITE: dict[Relation, Relation] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!="}
 
@@ -17,6 +18,8 @@ class Amount:
     value: float
     columns: Columns | None = None
     """The columns that its unit fits. None when it has no unit."""
+    per_hour: int | None = None
+    """For a length of time, how many of the unit that was said make an hour."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,12 @@ class Test:
 
     bounds: tuple[tuple[Relation, float], ...]
     columns: Columns | None = None
+    in_hours: bool = False
+
+    def on(self, column: Column) -> "Test":
+        """A bare number is in the header's unit, and durations are held in hours."""
+        step = 1 if self.in_hours else per_hour_of(column)
+        return replace(self, bounds=tuple((op, value / step) for op, value in self.bounds))
 
 
 @dataclass(frozen=True)
@@ -47,7 +56,7 @@ def _amounts(glossary: Glossary) -> list[Rule]:
 
     def time(number: float, per_hour: int) -> Amount:
         timed = glossary.about("duration")
-        return Amount(number / per_hour, tuple(c for c in timed if c.type == "duration"))
+        return Amount(number / per_hour, tuple(c for c in timed if c.type == "duration"), per_hour)
 
     return [
         Rule("dash NUMBER", "number", operator.neg, tight=True, after="relation than between and"),
@@ -70,11 +79,13 @@ def _amounts(glossary: Glossary) -> list[Rule]:
 def _tests() -> list[Rule]:
     def test(relation: Relation, amount: Amount | float) -> Test:
         amount = amount if isinstance(amount, Amount) else Amount(amount)
-        return Test(((relation, amount.value),), amount.columns)
+        return Test(((relation, amount.value),), amount.columns, bool(amount.per_hour))
 
     def between(low: Amount | float, high: Amount | float) -> Test:
+        if isinstance(high, Amount) and not isinstance(low, Amount):  # `10 to 20 minutes`.
+            low = replace(high, value=low / (high.per_hour or 1))
         first, last = test(">=", low), test("<=", high)
-        return Test(first.bounds + last.bounds, last.columns or first.columns)
+        return replace(last if last.columns else first, bounds=first.bounds + last.bounds)
 
     def of_measure(columns: Columns, test: Test) -> Test | None:
         shared = tuple(c for c in columns if test.columns is None or c in test.columns)
@@ -101,7 +112,7 @@ def _tests() -> list[Rule]:
         ),
         Rule("not|except TEST", "test", negated),
         Rule("TEST in? MEASURE", "test", lambda test, columns: of_measure(columns, test)),
-        Rule("MEASURE verb? TEST", "test", of_measure, after="in which glue"),
+        Rule("MEASURE verb? TEST", "test", of_measure, after="in which glue verb"),
     ]
 
 
@@ -137,6 +148,7 @@ def _names() -> list[Rule]:
         Rule("NAMES and in? NAMES", "names", listed),
         Rule("NAMES or in? NAMES", "names", lambda first, last: listed(first, last, True)),
         Rule("not|except subject? verb? hint|filler? in? NAMES", "names", negated),
+        Rule("but NAMES", "names", negated, after="dimension rows measure", unless="only"),
         Rule("NAMES not_last", "names", negated),
     ]
 
@@ -151,9 +163,10 @@ def _groupings() -> list[Rule]:
     return [
         Rule("per single? UNIT", "per_unit", grain),
         Rule("by single? UNIT", "per_unit by_unit", grain),
-        Rule("UNIT by_last", "per_unit", grain),
+        Rule("number=1.0? UNIT by_last", "per_unit", grain),
         Rule("one single? UNIT", "unit", grain, tight=True, after="in"),
         Rule("one UNIT", "habit", grain, tight=True),
+        Rule("spanning DIMENSION", "groups spanning", lambda columns: (columns,)),
         Rule("by|per single? DIMENSION", "groups", lambda columns: (columns,)),
         Rule("DIMENSION by_last", "groups", lambda columns: (columns,)),
         Rule("GROUPS and|comma DIMENSION", "groups", more),

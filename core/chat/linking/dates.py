@@ -112,10 +112,19 @@ def _days(calendar: Calendar) -> list[Rule]:
     def day_first(number: float, month: int, year: int | None) -> Period | None:
         return day(month, number, year)
 
+    def week(edge: Period, reach: int) -> Period | None:
+        first, last = sorted((edge.start, edge.start + reach * _DAY))
+        return Period(first, last) if edge.days == 1 else None
+
     nth = "NUMBER|ORDINAL"
     return [
         Rule("NUMBER th", "ordinal", int),
         Rule("YEAR unit=year", "year", int, tight=True),
+        Rule(
+            "YEAR? MONTH NUMBER unit=day to|dash NUMBER unit=day up_to?",
+            "period",
+            lambda year, month, first, last: days(month, first, last, year),
+        ),
         Rule("YEAR? MONTH NUMBER unit=day", "period", lambda y, m, d: day(m, d, y), tight=True),
         Rule(
             f"from|between? MONTH {nth} dash|to|until|and {nth} YEAR?",
@@ -131,6 +140,8 @@ def _days(calendar: Calendar) -> list[Rule]:
         Rule("weekday? ORDINAL MONTH YEAR?", "period", day_first),
         Rule(f"weekday? MONTH {nth} YEAR?", "period", day, unless="month most largest counter"),
         Rule("weekday? NUMBER MONTH YEAR?", "period", day_first),
+        Rule("week_from weekday? PERIOD", "period", lambda it: week(it, 6)),
+        Rule("week_to weekday? PERIOD", "period", lambda it: week(it, -6)),
     ]
 
 
@@ -225,6 +236,7 @@ def _relative(calendar: Calendar) -> list[Rule]:
         Rule("last_year", "period", lambda: relative("year", -1)),
         Rule("last|past|previous NUMBER whole UNIT", "period", whole),
         Rule("last|past|previous NUMBER UNIT", "period", trailing),
+        Rule("last|past fortnight", "period", lambda: trailing(2, "week")),
         Rule("NUMBER UNIT ago", "period", lambda count, unit: relative(unit, -count)),
         Rule("ago_first NUMBER UNIT", "period", lambda count, unit: relative(unit, -count)),
         Rule("UNIT before last", "period", lambda unit: relative(unit, -2), unless="unit"),

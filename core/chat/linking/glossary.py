@@ -20,6 +20,8 @@ _NUMBERING = frozenset({"id", "no", "nr", "number", "key"})
 _HEADER_NOISE = _NUMBERING | {"name", "code", "date", "at", "on", "of", "in", "the", "by", "total"}
 _SECONDARY = frozenset({"net", "subtotal", "rounded", "estimate", "estimated", "planned", "cost"})
 """A header with one of these words is not the first that a general word such as `hours` means."""
+_NO_NAMES = (("first",), ("last",))
+"""What is left of `First Name` and `Last Name` does not stand for them."""
 _SELLING = ("product", "customer", "quantity", "duration")
 _LEDGER_SHARE = 0.25
 """With this share of negative amounts, the sign tells spending from income. Fewer are refunds."""
@@ -72,7 +74,9 @@ class Glossary:
         words = _header_words(column)
         core = tuple(word for word in words if word not in _HEADER_NOISE)
         names = {keys(column.name), words, *map(keys, column.synonyms)}
-        taken = column.dated or core in self._headers
+        if column.numeric and column.type != "duration" and not currency_of(column):
+            names |= {keys(column.unit)} - {()}
+        taken = column.dated or core in self._headers or core in _NO_NAMES
         for name in names if taken else names | {core}:
             self.names[name].append(column)
         if not unspaced(column.name):
@@ -85,7 +89,8 @@ class Glossary:
         said, hinted, of_rows = _concepts_of(phrase, forms, bool(speech.senses(phrase)))
         header = next((self.names[form] for form in forms if form in self.names), [])
         senses = _by_kind(header or [c for concept in said for c in self.about(concept)])
-        titled = self._in_title(forms)
+        listed = (c for c in self._title_concepts if concepts()[c]["of"] == "rows")
+        titled = self._in_title(forms) or any(concept in said for concept in listed)
         if ids := [column for column in header if identifies_rows(column)]:
             repeats = 0 < len(ids[0].values) < ids[0].filled
             senses.pop("dimension", None)
@@ -262,6 +267,12 @@ def currency_of(column: Column) -> str | None:
     return next((senses["currency"] for senses in found if "currency" in senses), None)
 
 
+def per_hour_of(column: Column) -> int:
+    """60 for a duration whose header speaks of minutes."""
+    said = (language("en").senses((word,)).get("clock") for word in keys(column.name))
+    return next(filter(None, said), 1) if column.type == "duration" else 1
+
+
 def yes_of(column: Column) -> str | None:
     """For a column of yes and no, the value that says yes."""
     yes, no = same_labels()["yes"], same_labels()["no"]
@@ -292,7 +303,7 @@ def _header_words(column: Column) -> Phrase:
 
 def _can_have(column: Column, concept: str) -> bool:
     kind = concepts()[concept]["of"]
-    if kind == "label" and concept != "billable" and yes_of(column):
+    if kind == "rows" or (kind == "label" and concept != "billable" and yes_of(column)):
         return False
     if kind != "number":
         return column.dated if kind == "date" else column.role in ("label", "text")

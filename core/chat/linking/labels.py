@@ -25,6 +25,13 @@ def spaced(text: str) -> str:
     return _SPACES.sub(" ", _PUNCTUATION.sub(" ", fold(text)))
 
 
+def _differs_by_a_word(typed: str, label: str) -> bool:
+    """`North West` is two letters from North East, and no slip for it."""
+    words, known = spaced(typed).split(), label.split()
+    pairs = zip(words, known, strict=True) if len(words) == len(known) > 1 else ()
+    return any(OSA.distance(word, own) > 1 and len(own) < 7 for word, own in pairs)
+
+
 class Labels:
     """The values of some columns. They are prepared as one text, which is quick for many."""
 
@@ -66,7 +73,8 @@ class Labels:
     def mistyped(self, phrase: str) -> list[Label]:
         key = spaced(phrase).replace(" ", "")
         near = process.extract(key, self._keys, scorer=OSA.distance, score_cutoff=2, limit=20)
-        return self._at(at for known, _, at in near if is_slip(key, known, name=True))
+        slips = (at for known, _, at in near if is_slip(key, known, name=True))
+        return self._at(at for at in slips if not _differs_by_a_word(phrase, self._lines[at]))
 
     def mistyped_words(self, key: str) -> list[str]:
         """The words within labels that `key` may be a slip for."""

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 from typing import Any
+
+from rapidfuzz.distance import OSA
 
 from truthdeck.core.chat.linking.glossary import Glossary, concept_words, yes_of
 from truthdeck.core.chat.linking.names import Named, exact_name, loose_name
-from truthdeck.core.chat.linking.terms import Term
+from truthdeck.core.chat.linking.terms import Term, has
 from truthdeck.core.chat.linking.vocabulary import Language, Phrase, detect, language, senses_called
 from truthdeck.core.chat.linking.words import Word, is_slip, keys, split, unspaced
 from truthdeck.core.tables.query import Filter
@@ -28,7 +31,8 @@ def link(question: str, glossary: Glossary | None = None) -> list[Term]:
         terms = linker.terms(mended)
         if glossary:
             terms = _with_loose_names(question, terms, glossary, speech)
-    return _unknown_runs_joined(question, [_inflected_filler(term, speech) for term in terms])
+    terms = [_inflected_filler(term, speech) for term in _with_kana_nouns(terms)]
+    return _unknown_runs_joined(question, terms)
 
 
 @dataclass(frozen=True)
@@ -140,7 +144,8 @@ class _Linker:
         )
         # A slip for filler would drop a word, and one for a cue would change the tool.
         risky = senses_called("risky")
-        telling = [w for w in near if len(w) > 6 or risky.isdisjoint(self.speech.senses((w,)))]
+        plain = [w for w in near if len(w) > 6 and OSA.distance(key, w) == 1]
+        telling = [w for w in near if w in plain or risky.isdisjoint(self.speech.senses((w,)))]
         near = [word for word in near if sorted(word) == sorted(key)] or telling
         meanings = {repr(sorted(self._senses([Word(w, w, 0, 0)], 0, 1))) for w in near}
         return near[0] if len(meanings) == 1 else key
@@ -183,7 +188,7 @@ def _with_loose_names(
     terms = list(terms)
     at = 0
     while at < len(terms):
-        if _may_be_a_name(terms, at):
+        if _may_be_a_name(terms, at) or _is_first_name(terms, at, glossary):
             for first, last in _spans(terms, at):
                 start, end = terms[first].start, terms[last].end
                 if senses := loose_name(
@@ -193,7 +198,18 @@ def _with_loose_names(
                     at = first
                     break
         at += 1
+    for at, (one, other) in enumerate(pairwise(terms)):
+        if _are_one_name(question, one, other):
+            terms[at : at + 2] = replace(one, senses={}), replace(other, senses={})
     return terms
+
+
+def _are_one_name(question: str, first: Term, last: Term) -> bool:
+    """`Sweet Potatoes` is a name that the data lacks, and not Sweet Corn with New Potatoes."""
+    one, other = first.sense("value"), last.sense("value")
+    if not (one and other) or question[first.end : last.start] != " ":
+        return False
+    return one.columns == other.columns and not one.in_prose
 
 
 def _may_be_a_name(terms: Sequence[Term], at: int) -> bool:
@@ -201,6 +217,21 @@ def _may_be_a_name(terms: Sequence[Term], at: int) -> bool:
     if senses <= {"filler", "refuse", "topic"} and "filler" in senses:
         return _follows(terms, at, "in")
     return senses <= senses_called("yielding") - senses_called("own_meaning")
+
+
+def _is_first_name(terms: Sequence[Term], at: int, glossary: Glossary) -> bool:
+    """`Rose`, `Will` and `June` are people where the table has them and a person would stand."""
+    term, before, after = terms[at], terms[max(at - 1, 0) : at], terms[at + 1 : at + 2]
+    if term.has("value", "glue", "in", "verb", "measure", "dimension", "rows"):
+        return False
+    people = {column.name for column in glossary.about("person")}
+    held = glossary.labels.holding(term.text) if people else ()
+    if not any(column in people and keys(name)[:1] == keys(term.text) for column, name in held):
+        return False
+    if term.has("month"):
+        return has(before, "did") and has(after, "hint")
+    placed = has(before, "did", "in", "versus", "than") or any(t.text == "s" for t in after)
+    return placed or (term.text.istitle() and (at > 0 or has(after, "versus", "and", "or")))
 
 
 def _spans(terms: Sequence[Term], at: int) -> list[tuple[int, int]]:
@@ -225,6 +256,20 @@ def _is_noun(terms: Sequence[Term], first: int, last: int) -> bool:
 def _follows(terms: Sequence[Term], at: int, *kinds: str) -> bool:
     before = [term for term in terms[:at] if not term.has("glue")]
     return bool(before) and before[-1].has(*kinds)
+
+
+def _with_kana_nouns(terms: Sequence[Term]) -> list[Term]:
+    """Leftover hiragana is grammar, except where it stands between particles, as a noun does."""
+
+    def is_loose(term: Term) -> bool:
+        return len(term.text) == 1 and bool(_HIRAGANA.match(term.text)) and not term.has("particle")
+
+    runs = [list(run) for _, run in groupby(terms, key=is_loose)]
+    for at, run in enumerate(runs[:-1]):
+        opens = at == 0 or runs[at - 1][-1].text == "の"
+        if is_loose(run[0]) and len(run) > 2 and opens and runs[at + 1][0].has("particle"):
+            run[:] = (replace(term, senses={}) for term in run)
+    return [term for run in runs for term in run]
 
 
 def _inflected_filler(term: Term, speech: Language) -> Term:

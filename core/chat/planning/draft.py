@@ -20,6 +20,11 @@ SECOND, UNLIKELY = 0.4, 0.1
 _NOUNS = ("rows", "measure", "dimension")
 
 
+def is_plural(term: Term) -> bool:
+    word = term.text.lower()
+    return word.endswith(("s", "people")) and not word.endswith(("ss", "us"))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Draft:
     """Each step of planning takes terms out of `left` and puts arguments in."""
@@ -134,7 +139,16 @@ class Draft:
             return False
         if term.has("filler") and self.before(term, ()).has("on"):  # `On hold`.
             return term.has("any", "all", "it", "glue", "subject", "polite")
+        if term.has("occasion") and self.before(term, ()).has("names"):  # `A Tesco trip`.
+            return True
+        following = self.after(term, ())
+        narrows = following.has(*_NOUNS, "only") and following.start <= term.end + 1
+        astray = self.measured and self.measured not in term.senses.get("hint", [self.measured])
+        if astray and before.has("copula") and not term.has("filler"):  # `Hours that were paid`.
+            return False
+        if term.has("greeting"):  # `Morning!` greets, and `yesterday morning` does not.
+            return term == self.terms[0] and not narrows
         if term.has("aside"):  # `Flagged payments` and `are flagged` are conditions.
             predicate = before.has("copula") and not self.measured
-            return not (predicate or before.has("in", "count") or self.after(term, ()).has(*_NOUNS))
+            return not (predicate or narrows or before.has("in", "count", "only"))
         return term.has(*senses_called("harmless")) and not term.has("state")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.planning.draft import RANKS, UNLIKELY, Draft
+from truthdeck.core.chat.planning.draft import RANKS, UNLIKELY, Draft, is_plural
 from truthdeck.core.tables.schema import Column
 
 _PRONOUNS = {
@@ -19,6 +19,8 @@ _OFFERED = 5
 
 def settle_groups(draft: Draft) -> Iterator[Draft]:
     """`By project`, `per client and task`."""
+    if draft.says("together"):  # `Every channel, added together`.
+        draft = draft.taking(*(term for term in draft.find("spanning") if term.has("groups")))
     terms = draft.find("groups")
     drafts = [_regrouped(draft).taking(*terms) if terms else draft]
     for columns in (columns for term in terms for columns in term.senses["groups"]):
@@ -68,6 +70,8 @@ def _named_column(draft: Draft, term: Term) -> Iterator[Draft]:
         yield taken.taking(filters=draft.filters_but(names, inherited=True))
     elif (draft.is_pinned(names) and not asked) or draft.is_one_row:
         yield taken
+    elif before.has("most") and is_plural(term) and _is_possession(draft, term):
+        yield taken.taking(operation="distinct", column=columns[0].name)
     elif asked:
         yield from _grouped(_regrouped(taken), columns) if not draft.is_pinned(names) else [taken]
     elif _only_describes(draft, term):
@@ -84,7 +88,20 @@ def _named_column(draft: Draft, term: Term) -> Iterator[Draft]:
 def _only_describes(draft: Draft, term: Term) -> bool:
     """`Corporate customers`, `the cost of goods` and `the team` ask for no grouping."""
     owned = draft.before(term).has("measure") and draft.before(term, ()).has("of")
-    return owned or draft.before(term).has("names") or term.has("filler", "thing")
+    acts = draft.before(term).has("verb") and _asks_which(draft)  # `What topic do people raise`.
+    return owned or acts or draft.before(term).has("names") or term.has("filler", "thing")
+
+
+def _is_possession(draft: Draft, term: Term) -> bool:
+    """`Who has the most clients` counts them, and `who are the top clients` does not."""
+    owner = _asks_which(draft) or (draft.says("who") and not draft.says("copula"))
+    return owner and not term.has("measure", "rows") and not draft.says("number")
+
+
+def _asks_which(draft: Draft) -> bool:
+    """Whether `which client`, say, has already given the grouping."""
+    taken = (term for term in draft.terms if term.has("dimension") and term not in draft.left)
+    return any(draft.before(term).has("which") for term in taken)
 
 
 def _is_asked_for(draft: Draft, term: Term) -> bool:
@@ -110,23 +127,32 @@ def settle_grain(draft: Draft) -> Iterator[Draft]:
     if term.has("unit") and before.has("count") and not draft.says("test"):
         column = draft.get("date_column") or dates.name
         days = taken.taking("count", "distinct", operation="distinct", column=column)
-        yield days if grain == "day" else draft
-    elif grain == "half" or (term.has("unit") and not series):
+        yield days if grain == "day" and not draft.before(term, ()).has("whole") else draft
+    elif grain == "half" or (term.has("unit") and not series) or _is_one_period(draft, term):
         yield draft
     else:
         taken = taken.taking(before) if before.has("count") else taken
         yield (taken if draft.says("groups") else _regrouped(taken)).taking(every=grain)
 
 
+def _is_one_period(draft: Draft, term: Term) -> bool:
+    """`In the week of the launch` names a week that nothing has dated."""
+    within = term.has("unit") and draft.before(term).has("during") and not is_plural(term)
+    return within and draft.first("operation") == "sum" and not draft.says(*RANKS, "test")
+
+
 def settle_pronouns(draft: Draft) -> Iterator[Draft]:
     """`Who worked most` and `what did I spend most on` name no column, yet ask for one."""
-    of_totals = draft.says("most", "commonest") and not (
-        draft.says("number") and draft.says("rows")
-    )
+    of_rows = draft.says("number", "single") and draft.says("rows")
+    of_totals = draft.says("most", "commonest") and not of_rows
     ranked = of_totals or (draft.says(*RANKS) and not draft.says("rows"))
     asking = next((kind for kind in ("who", "where") if draft.find(kind)), None)
     if draft.grouped:
         yield draft.taking("who", "when", "where")
+    elif draft.get("against") and of_totals and draft.says("which") and draft.says("change"):
+        yield from _any_label(draft, "which")
+    elif of_totals and any(draft.before(t).has("which") for t in draft.terms if t.has("dated")):
+        yield draft.taking(every="day")
     elif draft.compared and not (asking and ranked and draft.get("against")):
         yield draft.taking("who")
     elif (record := draft.first("record")) and draft.says(*RANKS):
@@ -146,7 +172,7 @@ def _asks_what_on(draft: Draft) -> bool:
     """`What did I work on last week`: the question word is what `on` lacks."""
     following = (draft.after(term) for term in draft.find("on"))
     dangling = any(not term.text or term.has("period", "shift", "in") for term in following)
-    return dangling and draft.says("which") and draft.says("hint")
+    return (dangling or draft.says("what_on")) and draft.says("which") and draft.says("hint")
 
 
 def _any_label(draft: Draft, pronoun: str) -> Iterator[Draft]:

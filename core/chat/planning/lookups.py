@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from truthdeck.core.chat.answer import Choice
 from truthdeck.core.chat.linking.terms import Term, has, senses_of
 from truthdeck.core.chat.linking.words import unquoted
+from truthdeck.core.chat.planning.declining import Declined
 from truthdeck.core.chat.planning.readings import Readings
 from truthdeck.core.chat.sources import Sources
-from truthdeck.core.chat.tools.arguments import Arguments, Commitments, Search, Truths
+from truthdeck.core.chat.tools.arguments import Arguments, Commitments, Search, Truths, call_of
 from truthdeck.core.text import fold
 
 _ID = re.compile(r"(?<![\w-])[a-z][a-z0-9]*(?:-[a-z0-9]+)*-\d+(?![\w-])", re.IGNORECASE)
@@ -17,20 +19,14 @@ _CODE = re.compile(r"[_.(]\w|[a-z][A-Z]")
 _CUES = ("truths", "commitments", "conflicts", "decided", "standing", "sort", "source", "topic")
 _GRAMMAR = (
     *("glue", "subject", "verb", "in", "all", "and", "or", "also", "that", "filler", "aside"),
-    *(
-        "which",
-        "who",
-        "when",
-        "where",
-        "show",
-        "list",
-        "count",
-        "how_much",
-        "any",
-        "mentions",
-        "clock_time",
-    ),
+    *("which", "who", "when", "where", "show", "list", "count", "how_much", "any", "mentions"),
+    *("clock_time", "greeting", "together", "by", "split"),
 )
+_DATING = ("this", "last", "next", "past", "unit", "ago", "since", "month", "relative", "number")
+_NO_FILTER = {
+    Truths: ("unbacked", "challenged", "denied", "refined"),
+    Commitments: ("tentative", "stale", "needs_look"),
+}
 _OTHER_KIND = 0.4
 """The weight of a commitment where a fact was asked for, and of a truth where a decision was."""
 
@@ -62,6 +58,35 @@ def named_lookups(
     if (in_files or has(terms, "grep")) and (text := _sought(question, terms)):
         return [Lookup(Search(text=text))]
     return []
+
+
+def unmet(terms: Sequence[Term], lookup: Lookup, sources: Sources) -> Declined | None:
+    """Asks back where words that set a condition would be looked for as a subject."""
+    from truthdeck.core.chat.tools.matching import best_commitment, best_truth
+
+    asked = lookup.arguments
+    if not isinstance(asked, Truths | Commitments) or asked.ids:
+        return None
+    lacking = _NO_FILTER[type(asked)]
+    unread = " ".join(term.text for term in terms if term.sense("standing") in lacking)
+    if asked.text and not has(terms, "mentions"):
+        own = [term for term in terms if not term.has(*_CUES, *_GRAMMAR)]
+        around = [t for t in terms if t.end == own[0].start - 1 and t.has("in")]
+        around += (t for t in terms if t.start == own[-1].end + 1 and t.has(*_CUES))
+        negated = has(own[:1], "not", "except") and has(terms, "standing", "sort", "source")
+        held = best_truth(asked.text, sources.library()).words
+        held += best_commitment(asked.text, sources.board()).words
+        is_subject = held or around or has(terms, "topic", "decided") or not asked.text.islower()
+        if negated or not is_subject or all(term.has(*_DATING) for term in own):
+            unread = asked.text
+    if not unread:
+        return None
+    every = call_of(type(asked)())
+    choices = (
+        Choice(f"List all the {every.tool}", every),
+        Choice(f"Look for “{unread}” in their text", call_of(type(asked)(text=unread))),
+    )
+    return Declined("clarify", f"No filter of the {every.tool} stands for “{unread}”.", choices)
 
 
 def _is_truth_id(id_: str, sources: Sources) -> bool:

@@ -19,14 +19,26 @@ def settle_column(draft: Draft) -> Iterator[Draft]:
     draft = _units_read(draft)
     counted = [term for term in draft.find("rows") if _is_counted(draft, term)]
     named = [term for term in draft.find("measure") if term not in counted]
-    if counted or draft.find("often") or (not named and draft.find("count", "commonest")):
-        yield from _counting(draft.taking(*counted), named)
+    if not counted and not named and _asks_amount(draft):
+        yield from _implied(draft.taking("count"))
+    elif counted or draft.find("often") or (not named and draft.find("count", "commonest")):
+        apart = (t for t in draft.find("distinct") if draft.after(t) in counted)
+        yield from _counting(draft.taking(*counted, *apart), named)
     elif named:
         yield from _named(draft.taking("count"), named)
     elif draft.get("operation") and not draft.says("rows", "hint", "how_much"):
         yield draft
     else:
         yield from _implied(draft)
+
+
+def _asks_amount(draft: Draft) -> bool:
+    """Slovak `koľko` is both `how many` and `how much`. With nothing to count, it is the latter."""
+    either = [term for term in draft.find("count") if term.has("how_much")]
+    hinted = [column for columns in senses_of(draft.left, "hint") for column in columns]
+    of_pieces = any(column in hinted for column in draft.glossary.about("quantity"))
+    counts = draft.says("rows", "often") or any(draft.after(t).has("names") for t in either)
+    return bool(either) and not (counts or of_pieces or (draft.earlier and not hinted))
 
 
 def _units_read(draft: Draft) -> Draft:

@@ -67,6 +67,8 @@ def _wants_rows(draft: Draft) -> bool:
     nouns = [term for term in draft.terms if term.has("rows")]
     if nouns and draft.says(*RANKS):
         return True
+    if draft.says("any") and draft.says("test") and not draft.says("measure"):
+        return True  # `Anything over six hours?`
     if not nouns or any(term.has("measure") for term in draft.terms if term not in nouns):
         return False
     # `Show my expenses` may well mean their total, and `show the entries` cannot.

@@ -11,7 +11,7 @@ from truthdeck.core.chat.linking.terms import Term, has
 from truthdeck.core.chat.planning import declining, wide
 from truthdeck.core.chat.planning.choosing import choose
 from truthdeck.core.chat.planning.declining import Declined
-from truthdeck.core.chat.planning.lookups import Lookup, likely_lookups, named_lookups
+from truthdeck.core.chat.planning.lookups import Lookup, likely_lookups, named_lookups, unmet
 from truthdeck.core.chat.planning.ranking import NESTED
 from truthdeck.core.chat.planning.readings import Readings, calendar_of, read
 from truthdeck.core.chat.sources import Sources
@@ -41,14 +41,14 @@ class Planner:
         """`earlier` is the query on which a follow-up builds."""
         words = link(question)
         tables = self.sources.tables().tables
-        if _is_command(words):
-            return declining.refused("change", tables)
         found = self.read(question, earlier)
         top = found[0] if found else None
+        if _is_command(words) and not (top and _opens_with_a_name(top)):
+            return declining.refused("change", tables)
         if top and top.complete and top.is_about_data and self.narrow:
             return self._narrowed(question, found)
         if lookups := named_lookups(question, words, self.sources, top):
-            return self._looked_up(question, lookups)
+            return unmet(words, lookups[0], self.sources) or self._looked_up(question, lookups)
         if has(words, "describe") and not (top and top.says("period", "names", "groups")):
             named = top and top.ties and len(tables) > 1
             return Planned((Describe(table=top.glossary.table.name if top and named else None),))
@@ -151,6 +151,15 @@ def _is_command(words: Sequence[Term]) -> bool:
         if not term.has("polite", "comma", "subject"):
             break
     return False
+
+
+def _opens_with_a_name(readings: Readings) -> bool:
+    """`Mark Little` and `Mark's hours` ask for nothing to be marked."""
+    first, *rest = readings.terms
+    if not first.has("names"):
+        return False
+    owns = any(term.text == "s" or term.has("versus", "measure") for term in rest[:1])
+    return owns or " " in first.text
 
 
 def _refusal(unread: Sequence[Term]) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.planning.draft import COMPARING, RANKS, UNLIKELY, Draft
+from truthdeck.core.chat.planning.draft import COMPARING, RANKS, UNLIKELY, Draft, is_plural
 from truthdeck.core.chat.planning.flow import is_negative
 from truthdeck.core.tables.query import Filter, Relation, Threshold
 from truthdeck.core.tables.schema import Column
@@ -31,6 +31,7 @@ def _tested(draft: Draft, term: Term) -> Iterator[Draft]:
     measured = draft.measured
     own = [measured or draft.glossary.main] if test.columns is None else test.columns
     column = measured if measured in own else next(iter(own), None)
+    test = test.on(column) if column and not draft.after(term).has("rows") else test
     nouns = ("rows", "dimension", "groups", "unit", "who")
     subject = [t for t in draft.terms if t.start < term.start and t.has(*nouns)][-1:]
     about_rows = any(t.has("rows") and not t.has("measure") for t in subject)
@@ -83,6 +84,8 @@ def settle_ranking(draft: Draft) -> Iterator[Draft]:
     order = rank.sense(*kinds)
     # `Top three by the most hours` says one thing twice. Opposite ranks are two questions.
     same = [term for term in ranks if term.sense(*kinds) == order or term.has("sorted")]
+    if degree := draft.first("degree"):  # Japanese `最も時間が少ない` is `most`, `time`, `little`.
+        order, same = degree, [*same, *draft.find("degree")]
     trend = draft.first("change") if draft.compared else None
     if trend in _REVERSED:
         order = trend if order == "highest" else _REVERSED[trend]
@@ -90,6 +93,9 @@ def settle_ranking(draft: Draft) -> Iterator[Draft]:
         order = _REVERSED[order]
     by = "value" if not trend else "change" if draft.says("share") else "difference"
     number, limit = _limit(draft, rank)
+    if (place := draft.before(rank, ())).has("ordinal") and not number and not place.has(*kinds):
+        number, limit = [place], place.senses["ordinal"]
+        draft = draft.noting(f"the {place.text} {rank.text} is number {limit} of these")
     ranked = draft.taking(*same, *number, order=order, order_by=by, limit=limit)
     if limit and len(draft.get("group_by")) + bool(draft.get("every")) > 1:
         yield ranked.doubting(NESTED)
@@ -113,13 +119,10 @@ def _limit(draft: Draft, rank: Term) -> tuple[list[Term], int | None]:
         return [], draft.earlier["limit"]
     listing = draft.get("operation") == "list"
     named = [term for term in draft.terms if term.has(*(nouns[2:] if listing else nouns[:2]))]
-    if not any(_is_plural(term.text.lower()) for term in named):
+    named = [term for term in named if draft.before(term).has("which")] or named
+    if not any(map(is_plural, named)):
         return [], 1
     return [], _SEVERAL if listing else None
-
-
-def _is_plural(word: str) -> bool:
-    return word.endswith(("s", "people")) and not word.endswith(("ss", "us"))
 
 
 def settle_layout(draft: Draft) -> Iterator[Draft]:

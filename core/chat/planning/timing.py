@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from truthdeck.core.chat.linking.dates import Range, Shift
 from truthdeck.core.chat.linking.glossary import concept_words
+from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.periods import Period, span
-from truthdeck.core.chat.linking.terms import Term, senses_of
+from truthdeck.core.chat.linking.terms import Term, has, senses_of
 from truthdeck.core.chat.linking.words import keys
 from truthdeck.core.chat.planning.draft import COMPARING, RANKS, Draft
 from truthdeck.core.tables import query
@@ -81,12 +82,22 @@ def _resolved(draft: Draft, terms: list[Term]) -> list[Period]:
             shift: Shift = term.senses["shift"]
             now = base or draft.calendar.relative(shift.unit or "month", 0)
             period = shift.of(now, draft.calendar)
+        elif period.months == 12 and draft.says("same") and (own := _earlier(draft)):
+            period = _counterpart(own, period) if own.days < 360 else period
         elif period.yearless and dated and not dated[0].relative:
             moved = period.in_year(dated[0].start.year)
             fits = moved.start <= draft.calendar.today and not any(map(moved.same, told))
-            period = moved if fits else period
+            period = moved if fits and not _turns_the_year(draft, period, moved) else period
         periods.append(period)
     return periods
+
+
+def _turns_the_year(draft: Draft, period: Period, moved: Period) -> bool:
+    """`And January?` after December is the next month, as is any whose year before has no data."""
+    earlier, covered = _earlier(draft), draft.glossary.table.date_range
+    if not earlier or any(each.has_year for each in senses_of(draft.terms, "period")):
+        return False
+    return (period.start - earlier.end).days == 1 or bool(covered and moved.end < covered[0])
 
 
 def _one(draft: Draft, period: Period, term: Term) -> Iterator[Draft]:
@@ -104,6 +115,8 @@ def _one(draft: Draft, period: Period, term: Term) -> Iterator[Draft]:
     rival = draft.before(term, ("glue", "in")).has("versus", "than", "compare")
     if not period.closed:
         yield alone
+    elif draft.before(term).has("each_of") and (units := senses_of(link(term.text), "unit")):
+        yield alone.taking("each_of", every=units[-1])  # `In each of the last three months`.
     elif draft.find("year_on_year"):
         yield _compared(draft.taking("year_on_year"), period, period.moved("year", -1))
     elif not draft.says(*COMPARING) or other_sides or series:
@@ -113,6 +126,8 @@ def _one(draft: Draft, period: Period, term: Term) -> Iterator[Draft]:
     elif rival or (draft.earlier and draft.says("compare")):
         own = _earlier(draft) or _present(draft, period)
         yield _compared(draft, own, period) if own and not own.same(period) else alone
+    elif draft.says("change") and has(link(term.text), "since") and period.days > 31:
+        yield alone.taking(every="month")
     elif draft.says("change"):
         yield _compared(draft.taking(*own_step), period, period.previous())
     else:
@@ -147,11 +162,12 @@ def _several(draft: Draft, periods: list[Period], terms: list[Term]) -> Iterator
     )
     taken = draft.taking(*terms)
     if not more and draft.says(*COMPARING) and not any(t.has("except", "not") for t in gap):
-        if second.months == 12 and second.relative and 0 < first.days < 360:
-            second = first.moved("year", -1)
-        if draft.says("change") and not draft.says("versus") and first.start < second.start:
+        if second.months == 12 and second.start.month == 1 and 0 < first.days < 360:
+            second = _counterpart(first, second)
+        onward = draft.says("change") and not draft.says("versus") and first.start < second.start
+        if onward or has(gap, "baseline") or draft.before(terms[0]).has("versus"):
             first, second = second, first
-        yield _compared(taken, first, second)
+        yield _compared(taken.taking("year_on_year"), first, second)
     elif listed or (more and draft.says(*COMPARING)):
         yield from _listed(taken, periods)
     elif not more and (inner := _inside(first, second) or _inside(second, first)):
@@ -159,6 +175,13 @@ def _several(draft: Draft, periods: list[Period], terms: list[Term]) -> Iterator
         yield _within(taken.taking(against=None), inner, outer)
     else:
         yield draft.taking(terms[0], period=as_argument(first), against=None)
+
+
+def _counterpart(part: Period, year: Period) -> Period:
+    """`March vs last year` and `Q2 2025 vs 2024` compare like with like."""
+    if year.relative and (part.yearless or part.relative):
+        return part.moved("year", -1)
+    return year if part.start.year == year.start.year else part.in_year(year.start.year)
 
 
 def _within(draft: Draft, inner: Period, outer: Period) -> Draft:

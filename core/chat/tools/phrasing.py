@@ -115,7 +115,7 @@ def _figures(query: Query, headings: Sequence[Heading], cells: Sequence[Value]) 
         return said[0]
     word = "in" if query.against else "for"
     both = f"{said[0]} {word} {headings[0].name} against {said[1]} {word} {headings[1].name}"
-    if cells[2] is None:
+    if cells[2] is None or (grouping(query) and query.order_by == "value"):
         return both
     return f"{both}, a difference of {said[2]}" + f" ({said[3]})" * (cells[3] is not None)
 

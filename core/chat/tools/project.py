@@ -186,6 +186,9 @@ def search(asked: Search, sources: Sources) -> Result:
 
 def _about(records: str, asked: Truths | Commitments) -> str:
     given = asked.model_dump(exclude_defaults=True, exclude={"text", "ids"})
+    if given.get("needs_look") == "any":
+        records += " needing a look"
+        del given["needs_look"]
     narrowed = ", ".join(f"{name} {value}".replace("_", " ") for name, value in given.items())
     parts = (", ".join(asked.ids), asked.text and f"about “{asked.text}”")
     return " ".join(filter(None, (records, *parts, narrowed and f"({narrowed})")))

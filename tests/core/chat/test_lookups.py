@@ -48,6 +48,21 @@ def test_a_passing_word_in_common_with_a_truth_is_offered_and_not_answered(chat,
     assert answer.choices[-1].call.tool == "truths"
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "which truths are not deprecated",
+        "which truths will be deprecated next year",
+        "truths with no evidence",
+        "which commitments are signed",
+    ],
+)
+def test_a_condition_that_no_filter_stands_for_is_asked_about(chat, question):
+    answer = chat.ask(question)
+    assert answer.status == "clarify"
+    assert rows(chat.pick(answer.choices[0]))
+
+
 def test_a_search_with_no_hits_says_where_the_text_is(chat):
     answer = chat.ask("search for zeppelin")
     assert rows(answer) == []

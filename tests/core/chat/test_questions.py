@@ -35,6 +35,27 @@ ANSWERS = {
         "Koľko hodín som odpracoval minulý mesiac?": [(12.5,)],
         "hodiny podle klientů v únoru": [("Nordic Foods", 2), ("Bluebank", 1)],
         "先月のKestrelの作業時間は？": [(9,)],
+        "total hours in the week starting Monday 3 March": [(12,)],
+        "hours for the week ending 4 February": [(3,)],
+        "Morning! Where am I at on hours this week? Many thanks.": [(6,)],
+        "March total, but don't count Meetings": [(7.5,)],
+        "March hours for every task but Meetings, added together": [(7.5,)],
+        "on what date did I work the most": [("2025-03-03", 9)],
+        "second busiest month": [("2025-03", 12.5), ("2024-03", 7)],
+        "which client has the most projects": [("Bluebank", 2)],
+        "hours in March 2025 vs 2024": [(12.5, 7, 5.5, 78.5714285714)],
+        "hours in each of the last 2 full months": [("2025-02", 3), ("2025-03", 12.5)],
+        "how did hours change since March": [("2025-03", 12.5), ("2025-04", 6)],
+        "how many entries were between 20 and 90 minutes": [(2,)],
+        "hours on or after 20 March": [(6.5,)],
+        "hours on or before 3 February": [(9,)],
+        "time logged across the board in February": [(3,)],
+        "how many separate entries in February": [(2,)],
+        "Na čom som robil včera?": [("Heron Site", 6)],
+        "3月1日から8日までの時間": [(12,)],
+        "最も時間が少ないタスクは": [("Testing", 3.5)],
+        "Koľko som toho odrobil vo februári?": [(3,)],
+        "2月と比べて3月の時間は？": [(12.5, 3, 9.5, 316.6666666667)],
     },
     "bank.csv": {
         "how much did I spend in March": [(-865.25,)],
@@ -45,6 +66,7 @@ ANSWERS = {
         "how many expenses over 40 euros": [(2,)],
         "how many bookings with Betrag below -40": [(2,)],
         "Wie viel habe ich im Februar ausgegeben?": [(-30.5,)],
+        "Koľko som minula v marci?": [(-865.25,)],
     },
     "shop.csv": {
         "how many chairs did we sell": [(6,)],
@@ -60,6 +82,15 @@ ANSWERS = {
         "number of unassigned issues": [(1,)],
         "how many issues mention login": [(2,)],
         "who has the most issues": [("Ida", 2)],
+        "who has the largest number of issues": [("Ida", 2)],
+    },
+    "deliveries.csv": {
+        "Rose against Mark, kg in total": [(40, 5, 35, 700)],
+        "Mark Little's kilos": [(5,)],
+        "how much weight did June haul": [(7,)],
+        "Kolik dodávek bylo v lednu?": [(2,)],
+        "how many deliveries had drive minutes over 30": [(2,)],
+        "which crop do employees deliver most often": [("Sweet Corn", 3)],
     },
 }
 
@@ -94,6 +125,12 @@ def test_answers(chats, table, question):
         ("hours by department", "department"),
         ("I only mean remote work, how many hours in March?", "remote"),
         ("hours in March for Nordica", "Nordica"),
+        ("how long did I spend on invoicing", "invoicing"),
+        ("hours in March, mornings only", "mornings"),
+        ("hours yesterday afternoon", "afternoon"),
+        ("how many full days did I work", "days"),
+        ("time off in March", "time off"),
+        ("3月のおやつの時間", "お"),
     ],
 )
 def test_a_word_that_no_argument_accounts_for_is_asked_about(chat, question, unread):
@@ -110,11 +147,57 @@ def test_a_word_that_no_argument_accounts_for_is_asked_about(chat, question, unr
         "why was February so slow",
         "please delete the March entries",
         "Log 3 hours on Kestrel for yesterday",
+        "start tracking Kestrel now",
+        "Project my hours for 2025",
     ],
 )
 def test_what_no_tool_does_is_refused(chat, question):
     answer = chat.ask(question)
     assert (answer.status, answer.calls) == ("refused", ())
+
+
+@pytest.mark.parametrize(
+    ("table", "question"),
+    [
+        ("deliveries.csv", "kg of Sweet Potatoes"),
+        ("deliveries.csv", "kg in the North West"),
+        ("deliveries.csv", "who approved the most deliveries"),
+        ("shop.csv", "how many units were paid"),
+    ],
+)
+def test_what_is_only_near_to_something_in_the_data_is_asked_about(chats, table, question):
+    chats[table].forget()
+    assert chats[table].ask(question).status == "clarify"
+
+
+@pytest.mark.parametrize(
+    ("question", "hours"),
+    [
+        ("give me the rows for February", [2, 1]),
+        ("can I see the February entries", [2, 1]),
+        ("anything over 5 hours?", [7, 6]),
+        ("fewest hours on a single entry", [0.5]),
+    ],
+)
+def test_rows_are_listed(chat, question, hours):
+    assert [row[-1] for row in rows(chat.ask(question))] == hours
+
+
+def test_a_follow_up_crosses_the_new_year(chats):
+    chats["deliveries.csv"].ask("kg in December")
+    assert rows(chats["deliveries.csv"].ask("and January?")) == [(35,)]
+
+
+def test_the_same_for_last_year_keeps_the_month(chat):
+    chat.ask("hours in March")
+    assert rows(chat.ask("same for last year")) == [(7,)]
+    assert chat.ask("show me those").calls[0].call.arguments["period"]["end"] == "2024-03-31"
+
+
+def test_a_grouped_comparison_leaves_the_differences_to_the_table(chat):
+    answer = chat.ask("Kestrel hours by task, March vs February")
+    assert "Design: 4 h in 2025-03 against 2 h in 2025-02" in answer.answer
+    assert "difference" not in answer.answer
 
 
 def test_two_good_readings_are_offered_and_each_can_be_picked(chat):
