@@ -17,7 +17,7 @@ sys.path.insert(0, str(HERE.parent / "support"))
 def amount(value, unit):
     if unit == "s" and value < 1:
         return f"{value * 1000:.3g} ms"
-    return f"{value:.3g} {unit}"
+    return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
 
 
 def row(figure):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
+from rich.segment import Segment
 from textual import events
 from textual.binding import BindingType
 from textual.content import Content
@@ -12,7 +13,6 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.style import Style
-from textual.visual import Visual
 
 from truthdeck.tui.actions import LIST_ACTIONS, bindings
 from truthdeck.tui.text import ACCENT, MUTED, fitted, text
@@ -189,8 +189,9 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         return self._strip(bar + fitted(row, width - 2), width, style)
 
     def _strip(self, content: Content, width: int, style: Style) -> Strip:
-        strips = Visual.to_strips(self, fitted(content, width), width, 1, style)
-        return strips[0] if strips else Strip.blank(width)
+        """Textual's own way would also wrap, align and look for links, at twice the cost."""
+        parts = fitted(content, width).render(style, "", self.app.stylesheet.parse_style)
+        return Strip([Segment(part, look.rich_style) for part, look in parts if part])
 
     def _empty_line(self, y: int, width: int) -> Content:
         wrapped = self._empty.wrap(max(width - 4, 8))
