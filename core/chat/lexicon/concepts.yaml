@@ -56,7 +56,8 @@ revenue:
     got paid, get paid, bill, billed, gross, grossed, netted, collect, collected, rake, raked, invoice, invoiced,
     charge, charged, zarob*, vyděl*, utrž*, predal*, prodal*, prišlo, přišlo, dostal*, verdient, eingenommen,
     verkauft, umgesetzt, erhalten, bekommen, 稼, 売れ, 売っ, turn over, turned over, how's business, how is business,
-    how was business, predáva*, prodáva*, inkasoval*, もらい, もらっ, 受け取
+    how was business, predáva*, prodáva*, inkasoval*, もらい, もらっ, 受け取, was i paid, were we paid, was i last paid,
+    were we last paid, last get paid
   headers: paid in
   flow: in
   rows: sales, sale, deposits, deposit, credits
@@ -73,7 +74,7 @@ cost:
     going out, outgoing, charged, minul, minula, minuli, míňam, utrat*, utrác*, zaplat*, platil*, stál*, gast*,
     dépens*, ausgegeben, bezahlt, gezahlt, gekostet, 使っ, 使い, 払, 支払, cough up, coughed up, splash out,
     splashed out, part with, parted with, míňa*, platím*, nakúpil*, nakoupil*, vydal*, stojí, 買っ, 使った,
-    forking out, shelling out
+    forking out, shelling out, left my account, left the account, left our account, odišlo, odešlo
   headers: paid out
   asked: bill, bills
   flow: out

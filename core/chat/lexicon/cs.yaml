@@ -10,6 +10,7 @@ filler: >
   vidět, přehled, souhrn, vlastně, přesně, zhruba, cca, tak, tedy, teda, dobře, dobrý den, čau, děkuju, dík,
   prosím tě, prosím vás, vůbec, pouze, jenom, tady, ten, ta, vyšlo, vyšly, padlo, dal, dala, dali, vyřídil*,
   rozvezl*, dovezl*, doručil*, zaznamenan*, evidovan*, hodně, dělá, činí, činil*, představuj*, připad*, období
+thing: účet, účtu, tabulk*, tabulce, výkaz*, datech
 any: nějak*, něco
 mentions: ohledně, týká, týkají*, zmiňuj*, obsahuj*
 and: a, i
@@ -58,6 +59,7 @@ currency CZK: korun
 currency GBP: liber
 count: kolik, počet, kolika
 often: kolikrát, jak často
+times: krát
 how_much: kolik
 operation sum: součet, celkov*, spočítej, sečti, vypočítej
 together: celkem, dohromady

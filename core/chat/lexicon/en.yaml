@@ -7,7 +7,7 @@ of: of
 one: a, an
 state: >
   invoiced, billed, full time, full price, who approved, who rejected, who reviewed, time off, hours off,
-  day off, days off
+  day off, days off, withdraw, withdrew, lost, to be, still to, yet to, left to
 only: only, mean, meant, talking about, interested in, care about, referring to
 purpose: >
   boss, manager, accountant, board, deck, slides, presentation, tax return, qbr, taxes, auditor, bookkeeper,
@@ -99,7 +99,8 @@ filler: >
   for the month end close, for year end close, each other, one another, give me, get me, across the board,
   quick q, before i forget, at a glance, for the status report, for my status report, for the weekly report,
   for the monthly report, while you're at it, while i'm here, for starters, first of all, first off,
-  to start with, last but not least, finally, lastly
+  to start with, last but not least, finally, lastly, to be honest, to be clear, to be precise, to be exact,
+  to be sure, turn out to be, come out to be, happen to be
 dash: "-, –, —, ~, 〜"
 and: and, &, +, plus, as well as, along with, and then, and also
 or: or, /
@@ -191,6 +192,7 @@ currency CHF: chf, francs
 # What to work out.
 count: how many, number of, count, no of, num, nr of, many, total number of, tally of
 often: how often, how many times, number of times, how frequently
+times: times
 portion: how much of
 how_much: >
   how much of that, how much of those, how much of it, how much of, how much, how big, how large, the damage,
@@ -244,11 +246,14 @@ largest highest: largest, biggest, highest, greatest, max, maximum, heaviest
 largest lowest: smallest, lowest, min, minimum, lightest
 longest highest: longest, slowest
 longest lowest: shortest, fastest, quickest
+slack: slowest
 dearest highest: most expensive, priciest, costliest, dearest
 dearest lowest: cheapest, least expensive
 commonest highest: most common, most frequent, most often, most frequently, commonest, most popular
 commonest lowest: least common, least frequent, least often, rarest, least popular
-latest highest: latest, last, newest, most recent, recent, most recently, last time
+latest highest: >
+  latest, last, newest, most recent, recent, most recently, last time, was i last paid, were we last paid,
+  last get paid
 latest lowest: earliest, first, oldest, first time, did i start, did we start, did i begin
 sorted highest: >
   rank, ranked, ranking, sort, sorted, order by, ordered by, sorted by, leaderboard, descending,

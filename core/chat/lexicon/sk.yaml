@@ -11,6 +11,7 @@ filler: >
   prosím vás, vôbec, iba, tu, ten, tá, tie, spravil*, vyšlo, vyšli, padlo, dal, dala, dali, vybavil*,
   rozviezol, doviezol, doručil*, zaznamenan*, evidovan*, veľa, robí, činí, predstavuj*, pripad*, období,
   obdobie
+thing: účet, účtu, účte, tabuľk*, výkaz*, dátach
 any: nejak*, niečo
 mentions: ohľadom, ohľadne, týka*, spomína*, obsahuj*
 and: a, aj, i
@@ -57,6 +58,7 @@ clock 60: minút, minúty
 currency EUR: eur, eurá, eurách
 count: koľko, počet, koľkých
 often: koľkokrát, ako často
+times: krát
 how_much: koľko
 operation sum: súčet, celkov*, spočítaj, sčítaj, zrátaj, vypočítaj
 together: spolu, celkom, celkovo, dokopy

@@ -110,6 +110,7 @@ def _tests() -> list[Rule]:
             tight=True,
             unless="test number",
         ),
+        Rule("times", "rows often", after="test"),
         Rule("not|except TEST", "test", negated),
         Rule("TEST in? MEASURE", "test", lambda test, columns: of_measure(columns, test)),
         Rule("MEASURE verb? TEST", "test", of_measure, after="in which glue verb"),

@@ -59,6 +59,10 @@ def _is_counted(draft: Draft, term: Term) -> bool:
     """`How many expenses` counts rows, though `expenses` is an amount too. `Items` are summed."""
     if any(column in draft.glossary.about("quantity") for column in term.sense("measure") or ()):
         return False
+    totalled = draft.before(term, ()).sense("operation") == "sum"
+    of_events = draft.glossary.first("quantity", "duration")
+    if totalled and of_events and not term.has("measure", "flow"):
+        return True  # `Total orders`, though a statement's `total payments` is an amount.
     return draft.before(term, _MODIFIERS).has("count") or draft.after(term).has("count")
 
 
@@ -152,5 +156,6 @@ def _measuring(draft: Draft, columns: Sequence[Column]) -> Iterator[Draft]:
     operation = None if inherited in ("count", "distinct") else inherited
     for at, column in enumerate(columns):
         hints = [term for term in draft.find("hint") if column in term.senses["hint"]]
+        hints = [term for term in hints if not term.has("latest")]  # `Last paid` also ranks.
         weight = SECOND if at else 1
         yield draft.taking(*hints, column=column.name, operation=operation, weight=weight)

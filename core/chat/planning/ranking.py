@@ -84,6 +84,8 @@ def settle_ranking(draft: Draft) -> Iterator[Draft]:
     order = rank.sense(*kinds)
     # `Top three by the most hours` says one thing twice. Opposite ranks are two questions.
     same = [term for term in ranks if term.sense(*kinds) == order or term.has("sorted")]
+    if rank.has("slack") and draft.get("every") and draft.get("operation") in ("sum", "count"):
+        order = "lowest"  # The slowest month has the least, and the slowest ticket the most.
     if degree := draft.first("degree"):  # Japanese `最も時間が少ない` is `most`, `time`, `little`.
         order, same = degree, [*same, *draft.find("degree")]
     trend = draft.first("change") if draft.compared else None

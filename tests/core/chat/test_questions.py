@@ -54,6 +54,7 @@ ANSWERS = {
         "Na čom som robil včera?": [("Heron Site", 6)],
         "3月1日から8日までの時間": [(12,)],
         "最も時間が少ないタスクは": [("Testing", 3.5)],
+        "which projects did I work on more than 3 times": [("Kestrel", 4)],
         "Koľko som toho odrobil vo februári?": [(3,)],
         "2月と比べて3月の時間は？": [(12.5, 3, 9.5, 316.6666666667)],
     },
@@ -71,6 +72,8 @@ ANSWERS = {
     "shop.csv": {
         "how many chairs did we sell": [(6,)],
         "how many orders in March": [(2,)],
+        "total orders in March": [(2,)],
+        "slowest month": [("2025-03", 600)],
         "average order value in March": [(300,)],
         "most profitable region": [("South", 85)],
         "each product's share of sales": [("Desk", 1200, 80), ("Chair", 300, 20)],
@@ -129,6 +132,8 @@ def test_answers(chats, table, question):
         ("hours in March, mornings only", "mornings"),
         ("hours yesterday afternoon", "afternoon"),
         ("how many full days did I work", "days"),
+        ("hours to be billed", "to be"),
+        ("lost hours in March", "lost"),
         ("time off in March", "time off"),
         ("3月のおやつの時間", "お"),
     ],
@@ -316,6 +321,8 @@ def test_a_statement_with_a_column_for_each_direction(root, write):
     assert rows(chat.ask("how much on food")) == [(40,)]
     assert rows(chat.ask("what is my average expense")) == [(180,)]
     assert rows(chat.ask("how many purchases did I make")) == [(3,)]
+    (paid,) = chat.ask("when was I last paid").calls
+    assert "Pay" in paid.rows[0] and paid.call.arguments["limit"] == 1
 
 
 def test_a_follow_up_on_another_table_keeps_the_period(root):
