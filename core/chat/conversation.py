@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from truthdeck.core import limits
-from truthdeck.core.chat.answer import UNGATED, WITHOUT_MODEL, Answer, Call, Choice, Result
+from truthdeck.core.chat.answer import UNGATED, WITHOUT_MODEL, Answer, Call, Result
 from truthdeck.core.chat.linking.words import normalised
 from truthdeck.core.chat.planning.declining import Declined
 from truthdeck.core.chat.planning.planner import Planned, Planner
@@ -79,11 +79,6 @@ class Conversation:
         """A call as the user gave it. No model takes part. Raises TruthdeckError."""
         result = self._run(arguments_of(call), (), on_result)
         return self._answer(result.understood, [result])
-
-    def pick(self, choice: Choice, on_result: OnResult | None = None) -> Answer:
-        if choice.call:
-            return self.run(choice.call, on_result)
-        return self.ask(choice.label, on_result)
 
     def forget(self) -> None:
         self._last = self._pending = None

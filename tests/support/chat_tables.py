@@ -31,6 +31,14 @@ Buchungstag;Empfänger;Kategorie;Betrag (EUR)
 17.03.2025;Wohnbau;Miete;-800,00
 28.03.2025;Werkstatt AG;Gehalt;2500,00
 """,
+    "account.csv": """\
+Posted,Payee,Money out,Money in
+2025-03-03,Corner Bakery,4.50,
+2025-03-10,Corner Bakery,12.00,
+2025-03-14,Landlord,700.00,
+2025-03-25,Payroll,,2100.00
+2025-03-26,Tax Office,,150.00
+""",
     "shop.csv": """\
 Order ID,Order Date,Region,Product,Quantity,Sales,Profit
 A-1,2025-03-01,North,Chair,2,100,10

@@ -28,8 +28,8 @@ in: >
   associated with, linked to, tied to, allocated to, attributed to, handled by, done by, done on, done for,
   classified as, categorised as, categorized as, flagged as, listed as, listed under, labelled as, labeled as,
   in, during, for, on, within, at, over, throughout, into, from, to, with, under, towards, toward, by, through,
-  over the course of, in the course of, across all of, dated
-during: in, during, since, until, till, through, before, after, between, last, this, of, from, to
+  over the course of, in the course of, across all of, dated, back in
+during: in, back in, during, since, until, till, through, before, after, between, last, this, of, from, to
 all: all, every
 polite: please, pls, plz, hey, hi, ok, okay, can, could, would, now, just, go ahead and, i want to, i need to, i'd like to
 fresh: new
@@ -262,7 +262,9 @@ sorted lowest: ascending, lowest first, smallest first, lowest to highest, least
 
 # Comparisons and conditions.
 versus: ahead of, behind, stack up against, next to, vs, versus, v, against, compared with, compared to, compare with, compare to, relative to, as opposed to
-compare: compare, compares, compared, comparing, comparison, difference, differ, diff, gap, delta, stack up, up or down
+compare: >
+  compare, compares, compared, comparing, comparison, difference, differ, diff, gap, delta, stack up, up or down,
+  compare that, compare it, compare those, that compare
 change: change, changed, changes, changing
 change highest: grow, grew, grown, growth, growing, increase, increased, rise, rose, go up, went up, gone up, gain, gained, improve, improved
 change lowest: shrink, shrank, decrease, decreased, fall, fell, drop, dropped, decline, declined, go down, went down, gone down
@@ -301,7 +303,7 @@ also always: and, what about, how about, same, same for, same thing, same but, a
 also: now, just, instead, but, also, then
 that: >
   how much of that, how much of those, how much of it, of that, of those, of these, of them, of it, that down,
-  it down, those, them, they, he, she, instead, split that, split it, compare that, that compare, that by,
+  it down, compare it, compare those, those, them, they, he, she, instead, split that, split it, compare that, that compare, that by,
   it by, ones, is that, was that, does that, did that, show me those, show those, show them, show me them
 
 # The other tools.

@@ -170,7 +170,7 @@ def _parted(draft: Draft, placed: _Placed) -> Iterator[Draft]:
     whole_only = not leading and not stated and draft.says("groups", "per_unit", "every")
     if whole_only:  # `Share of Atlas hours by task`.
         yield _filtered(draft, placed)
-    if leading:
+    if leading and not stated:
         part = leading[-1:] if draft.before(cue).has("names") else leading
     else:
         part = stated or terms[:1]

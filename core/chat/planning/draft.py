@@ -38,6 +38,8 @@ class Draft:
     """The arguments of the query that this one follows on from."""
     variants: tuple[Mapping[str, Any], ...] = ({},)
     """One call for each, where a single query cannot hold all that was asked."""
+    side: Column | None = None
+    """Of a statement's columns for money in and money out, the one that is meant."""
     weight: float = 1
     """How well the words fit, against the other drafts of the question."""
     doubt: str = ""

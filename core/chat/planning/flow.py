@@ -6,6 +6,7 @@ from dataclasses import replace
 from truthdeck.core.chat.linking.terms import senses_of
 from truthdeck.core.chat.planning.draft import Draft
 from truthdeck.core.tables.query import Filter
+from truthdeck.core.tables.schema import Column
 
 _UNDIRECTED = "money in or money out could be meant"
 
@@ -14,10 +15,12 @@ def settle_flow(draft: Draft) -> Iterator[Draft]:
     nouns = [term for term in draft.terms if term.has("rows", "measure")]
     flows = sorted(set(senses_of(nouns, "flow") or senses_of(draft.terms, "flow")))
     side = draft.glossary.side(flows[0]) if len(flows) == 1 else None
+    if side and len(draft.variants) == 1 and not _names_a_column(draft):
+        draft = _on_side(draft, side)
     if side and draft.get("operation") != "sum":  # The rows of the other side hold zeros.
         used = Filter(column=side.name, op=">", values=(0,))
         yield draft if used in draft.get("filters") else draft.filtered(used)
-    elif not flows and draft.measured and not draft.earlier:
+    elif not flows and (draft.measured or _tests_any_amount(draft)) and not draft.earlier:
         yield from _either_side(draft)
     elif not flows or not draft.glossary.two_way:
         yield draft
@@ -41,15 +44,25 @@ def _either_side(draft: Draft) -> Iterator[Draft]:
         for side in sides
         if glossary.count((*draft.get("filters"), Filter(column=side.name, op=">", values=(0,))))
     ]
-    if (
-        draft.measured not in sides
-        or not used
-        or any(t.has("named") for t in draft.terms if t.has("measure"))
-    ):
+    if draft.measured not in (*sides, None) or not used or _names_a_column(draft):
         yield draft
     else:
         unsure = draft.doubting(_UNDIRECTED * (len(used) > 1))
-        yield from (unsure.taking(column=side.name) for side in used)
+        yield from (_on_side(unsure, side) for side in used)
+
+
+def _tests_any_amount(draft: Draft) -> bool:
+    return any(len(test.columns or ()) != 1 for test in senses_of(draft.left, "test"))
+
+
+def _names_a_column(draft: Draft) -> bool:
+    return any(term.has("named") for term in draft.terms if term.has("measure"))
+
+
+def _on_side(draft: Draft, side: Column) -> Draft:
+    """Amounts, and thresholds on them, are those of this column and not of its opposite."""
+    opposed = draft.measured and draft.measured in map(draft.glossary.side, ("out", "in"))
+    return replace(draft.taking(column=side.name) if opposed else draft, side=side)
 
 
 def _flowing(draft: Draft, flow: str | None) -> Draft:

@@ -109,6 +109,7 @@ def _is_asked_for(draft: Draft, term: Term) -> bool:
     if draft.before(term).has("all") and draft.says(*RANKS, "compare") and not draft.earlier:
         return not draft.grouped and len(draft.find("dimension", "unit", "who")) == 1
     ranked = before.has(*RANKS) and not (term.has("measure") and draft.says("who", "which"))
+    ranked |= draft.after(term).has("with") and draft.after(term, ("glue", "with")).has("most")
     return ranked or before.has("which", "show", "list") or draft.after(term).has("split")
 
 

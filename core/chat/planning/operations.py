@@ -17,6 +17,8 @@ def settle_operation(draft: Draft) -> Iterator[Draft]:
     usual = draft.find("per_row") or (draft.says("habit") and not draft.says("test", *RANKS))
     if draft.get("operation") == "distinct":
         yield draft.taking("operation") if stated == ["sum"] else draft
+    elif draft.find("per_row") and draft.says("show", "list") and not (stated or draft.grouped):
+        yield from _listed(draft.taking("per_row"), column)  # `Show each entry`.
     elif usual or set(stated) - {"sum"}:
         yield from _averaged(draft, column, stated)
     elif _wants_rows(draft) and not draft.grouped and not draft.compared:

@@ -29,8 +29,9 @@ def _tested(draft: Draft, term: Term) -> Iterator[Draft]:
     """`Over 6 hours` is said of each row, or of each group's figure."""
     test: Test = term.senses["test"]
     measured = draft.measured
-    own = [measured or draft.glossary.main] if test.columns is None else test.columns
-    column = measured if measured in own else next(iter(own), None)
+    meant = measured or draft.side
+    own = [meant or draft.glossary.main] if test.columns is None else test.columns
+    column = meant if meant in own else next(iter(own), None)
     test = test.on(column) if column and not draft.after(term).has("rows") else test
     nouns = ("rows", "dimension", "groups", "unit", "who")
     subject = [t for t in draft.terms if t.start < term.start and t.has(*nouns)][-1:]

@@ -60,7 +60,7 @@ def test_a_passing_word_in_common_with_a_truth_is_offered_and_not_answered(chat,
 def test_a_condition_that_no_filter_stands_for_is_asked_about(chat, question):
     answer = chat.ask(question)
     assert answer.status == "clarify"
-    assert rows(chat.pick(answer.choices[0]))
+    assert rows(chat.run(answer.choices[0].call))
 
 
 def test_a_search_with_no_hits_says_where_the_text_is(chat):

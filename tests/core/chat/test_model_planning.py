@@ -102,7 +102,7 @@ def test_a_small_models_wide_plan_is_offered_and_not_run(root):
     answer = chat.ask(question)
     assert answer.calls == ()
     (guess,) = (choice for choice in answer.choices if "guess" in choice.label)
-    assert rows(chat.pick(guess)) == [(12.5,)]
+    assert rows(chat.run(guess.call)) == [(12.5,)]
 
 
 def test_a_model_that_dies_while_wording_leaves_the_figures(root):

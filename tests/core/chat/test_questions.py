@@ -22,6 +22,8 @@ ANSWERS = {
         "what did I work on yesterday": [("Heron Site", 6)],
         "my busiest month": [("2025-03", 12.5)],
         "what share of Kestrel hours in 2025 were billable": [(6, 11, 54.5454545455)],
+        "Of the Kestrel hours in 2025, what percent was billable?": [(6, 11, 54.5454545455)],
+        "how long was I on Kestrel back in February": [(2,)],
         "March hours, not counting meetings and Bluebank": [(4,)],
         "hours with no client": [(6,)],
         "how many entries were under 45 minutes": [(1,)],
@@ -68,6 +70,14 @@ ANSWERS = {
         "how many bookings with Betrag below -40": [(2,)],
         "Wie viel habe ich im Februar ausgegeben?": [(-30.5,)],
         "Koľko som minula v marci?": [(-865.25,)],
+    },
+    "account.csv": {
+        "smallest amount I paid at Corner Bakery": [(4.5,)],
+        "how many times did I spend more than 100": [(1,)],
+        "number of Corner Bakery payments under 10": [(1,)],
+        "how many rows have Money in over 100": [(2,)],
+        "how much did I spend in March": [(716.5,)],
+        "how much did I earn in March": [(2250,)],
     },
     "shop.csv": {
         "how many chairs did we sell": [(6,)],
@@ -180,6 +190,7 @@ def test_what_is_only_near_to_something_in_the_data_is_asked_about(chats, table,
     [
         ("give me the rows for February", [2, 1]),
         ("can I see the February entries", [2, 1]),
+        ("can I see each entry from February", [2, 1]),
         ("anything over 5 hours?", [7, 6]),
         ("fewest hours on a single entry", [0.5]),
     ],
@@ -208,7 +219,7 @@ def test_a_grouped_comparison_leaves_the_differences_to_the_table(chat):
 def test_two_good_readings_are_offered_and_each_can_be_picked(chat):
     answer = chat.ask("hours on Heron in March")
     assert answer.status == "clarify"
-    assert sorted(rows(chat.pick(choice))[0][0] for choice in answer.choices) == [0.5, 3, 3.5]
+    assert sorted(rows(chat.run(choice.call))[0][0] for choice in answer.choices) == [0.5, 3, 3.5]
 
 
 def test_a_date_that_reads_both_ways_is_asked_about(chat):
@@ -237,6 +248,12 @@ def test_follow_ups_change_one_thing_and_keep_the_rest(chat):
     assert rows(chat.ask("split that by task")) == [("Design", 2), ("Meetings", 1)]
     assert chat.ask("only billable").follows
     assert rows(chat.ask("hours in 2024")) == [(7,)]
+
+
+@pytest.mark.parametrize("words", ["compare that with", "how does that compare to", "versus"])
+def test_a_follow_up_compares_with_another_period(chat, words):
+    chat.ask("hours in March")
+    assert rows(chat.ask(f"{words} February")) == [(12.5, 3, 9.5, 316.6666666667)]
 
 
 def test_a_follow_up_builds_on_an_edited_call(chat):
