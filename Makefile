@@ -20,7 +20,8 @@ demo: install
 test: install .venv/dev
 	$(BIN)/pytest
 
-lint: .venv/dev
+# mypy reads the types of llama-cpp-python.
+lint: .venv/dev .venv/llm
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -17,7 +17,7 @@ from truthdeck.cli.output import (
     say_scope,
     styled,
 )
-from truthdeck.core.errors import FileError
+from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.text import one_line, printable
 
 if TYPE_CHECKING:
@@ -60,8 +60,10 @@ def ask(
         opened = None
         if choice.has_model:
             from truthdeck.cli.progress import progress_shown
-            from truthdeck.core.models.load import open_model
+            from truthdeck.core.models.load import missing, open_model
 
+            if cause := missing(choice.spec):
+                raise TruthdeckError(f"{cause}. `--model none` answers without a model")
             progress = stack.enter_context(progress_shown())
             opened = stack.enter_context(closing(open_model(choice.spec, progress)))
             _ = opened.traits  # Starts it: a damaged file is told even if it would not be asked.

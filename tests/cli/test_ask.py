@@ -37,6 +37,7 @@ def test_a_question_that_is_asked_back_exits_1_with_choices(run):
         ((*ASK, "hours " * 500, "--model", "none"), "over 1,000 characters"),
         ((*ASK, " ", "--model", "none"), "empty"),
         ((*ASK, "hours"), "truthdeck model pull tiny"),
+        ((*ASK, "hours"), "`--model none` answers without a model"),
     ],
 )
 def test_a_request_that_cannot_be_carried_out_exits_2(run, arguments, cause):
