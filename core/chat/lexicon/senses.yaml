@@ -16,3 +16,9 @@ own_meaning: hint rows measure dimension dated filler show fresh
 
 # A short word is not mended into one of these, which would drop it or change the tool.
 risky: mentions filler thing aside conflicts truths commitments refuse describe
+
+# After a word with one of these, a name may stand.
+governing: in except versus than
+
+# A name that is mistaken for a word with one of these would be passed by.
+passable: filler thing aside polite glue subject verb in show same clock

@@ -16,6 +16,7 @@ from truthdeck.core.chat.linking.words import Word, is_slip, keys, split, unspac
 from truthdeck.core.tables.query import Filter
 
 _LONGEST_PHRASE = 12
+_SHORT_WORD = 6
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _NUMBER = re.compile(r"\d+(?:[., ]\d+)*")
 
@@ -79,9 +80,20 @@ class _Linker:
                 return self._with_value(senses, named, words, at, end)
         if len(span) == 1 and not senses and _HIRAGANA.fullmatch(phrase[0]):
             return {"filler": True, "glue": True}
-        if senses.keys() <= {"filler", "refuse", "topic"} and self._capitalised(words, at):
-            return {}
-        return senses
+        return {} if self._is_unknown_name(senses, words, at) else senses
+
+    def _is_unknown_name(self, senses: dict[str, Any], words: Sequence[Word], at: int) -> bool:
+        """`Hours for Tracker`: as the word that it also is, the name would be dropped."""
+        if not self._capitalised(words, at):
+            return False
+        empty = _is_empty(senses) and "named" not in senses and self._governed(words, at)
+        return empty or senses.keys() <= {"filler", "refuse", "topic"}
+
+    def _governed(self, words: Sequence[Word], at: int) -> bool:
+        """Whether a word follows one such as `for` or `except`, with at most a `the` between."""
+        earlier = (self.speech.senses((word.key,)) for word in reversed(words[:at]))
+        nearest = next((senses for senses in earlier if "glue" not in senses), {})
+        return not senses_called("governing").isdisjoint(nearest)
 
     def _written(self, span: Sequence[Word]) -> str:
         """With the marks that end `C++` and `C#`, and with any mended spelling."""
@@ -120,14 +132,15 @@ class _Linker:
         """The words with slips for known words put right, or None if there are none."""
         unknown = {term.start for term in terms if not term.senses}
         mended = [
-            replace(word, key=self._meant(word.key, name=self._capitalised(words, at)))
+            replace(word, key=self._meant(words, at))
             if word.start in unknown and word.key.isalpha() and not word.quoted
             else word
             for at, word in enumerate(words)
         ]
         return mended if mended != list(words) else None
 
-    def _meant(self, key: str, *, name: bool) -> str:
+    def _meant(self, words: Sequence[Word], at: int) -> str:
+        key, name = words[at].key, self._capitalised(words, at)
         known: list[Iterable[Phrase]] = [self.speech.phrases.whole, language("en").phrases.whole]
         if self.glossary:
             known += (concept_words(part).whole for part in ("names", "hints", "rows"))
@@ -142,6 +155,13 @@ class _Linker:
         near = sorted(
             w for w in vocabulary if abs(len(w) - len(key)) < 3 and is_slip(key, w, name=name)
         )
+        following = [word.key for word in words[at + 1 : at + 2]]
+        paired = [w for w in near if following and self.speech.senses((w, *following))]
+        as_a_name = name or self._governed(words, at)
+        if paired and not as_a_name:
+            near = paired  # `Hwo many` is `how many`, though `who` is as near.
+        elif as_a_name or at == 0:
+            near = [word for word in near if not self._would_drop_a_name(word)]
         # A slip for filler would drop a word, and one for a cue would change the tool.
         risky = senses_called("risky")
         plain = [w for w in near if len(w) > 6 and OSA.distance(key, w) == 1]
@@ -149,6 +169,18 @@ class _Linker:
         near = [word for word in near if sorted(word) == sorted(key)] or telling
         meanings = {repr(sorted(self._senses([Word(w, w, 0, 0)], 0, 1))) for w in near}
         return near[0] if len(meanings) == 1 else key
+
+    def _would_drop_a_name(self, meant: str) -> bool:
+        """Where a name could stand, Acme is no slip for `came`, nor Ben for `been`."""
+        senses = self.speech.senses((meant,))
+        grammar = senses.keys() & {"glue", "which", "show", "polite", "clock"}
+        return len(meant) <= _SHORT_WORD and _is_empty(senses) and not grammar
+
+
+def _is_empty(senses: dict[str, Any]) -> bool:
+    """Whether a word could be passed by with no argument standing for it."""
+    telling = senses.keys() & {"dimension", "title", "dated", "month", "weekday"}
+    return not telling and not senses_called("passable").isdisjoint(senses)
 
 
 def _wordlike(key: str) -> bool:

@@ -105,7 +105,7 @@ def likely_lookups(
     if table and table.ties > 1:
         return found
     sought = _sought(question, terms)
-    named = _QUOTED.search(question) or _CODE.search(sought) or has(terms, "search")
+    named = _QUOTED.search(question) or _CODE.search(sought) or has(terms, "search", "mentions")
     if sought and named and has(terms, "search", "where"):
         found.append(Lookup(Search(text=sought), 1.5))
     about_board = has(terms, "decided", "sort") or (has(terms, "standing") and not _subject(terms))

@@ -33,6 +33,7 @@ def chat(root, write):
         ("which commitments have no source", ["c-2025-09-29-0008", "c-2025-10-11-0012"]),
         ("the latest commitment", ["c-2025-10-11-0012"]),
         ("where is get_user defined", ["app/users.py"]),
+        ("where is def mentioned", ["app/users.py"]),
     ],
 )
 def test_lookups(chat, question, ids):
