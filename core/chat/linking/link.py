@@ -179,7 +179,7 @@ class _Linker:
 
 def _is_empty(senses: dict[str, Any]) -> bool:
     """Whether a word could be passed by with no argument standing for it."""
-    telling = senses.keys() & {"dimension", "title", "dated", "month", "weekday"}
+    telling = senses.keys() & {"dimension", "title", "month", "weekday"}
     return not telling and not senses_called("passable").isdisjoint(senses)
 
 
