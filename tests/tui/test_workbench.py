@@ -69,10 +69,12 @@ async def test_a_redraw_keeps_the_selection_the_scroll_and_typed_text(root, writ
         await user.press("slash")
         await user.type("fact")
         await user.press(*["down"] * 45)
-        await user.see("Fact number 55.")
+        await user.see("GT-A-055 · tentative · never verified")
         before = user.text.splitlines()[2:-4]
+        write("ground_truths.yaml", "")  # As it is for a moment when an editor saves in place.
+        await user.see("No truth could be read")
         write("ground_truths.yaml", registry([(1, "Fact number 1."), *facts]))
-        await user.see("191 of 191 truths")
+        await user.see("191 of 191 truths", "GT-A-055 · tentative · never verified")
         after = user.text.splitlines()[2:-4]
         assert [line[:40] for line in after] == [line[:40] for line in before]
 

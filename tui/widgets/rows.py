@@ -30,6 +30,17 @@ class RowMessage(Message):
         return self.rows
 
 
+@dataclass(frozen=True)
+class _Place:
+    """The keys of the selected row and of the first in view, and where they stood."""
+
+    selected: Hashable = None
+    index: int = 0
+    top: Hashable = None
+    top_index: int = 0
+    top_line: int = 0
+
+
 class RowList(ScrollView, Generic[T], can_focus=True):
     """Rows of one height, with a selection that stays on its item when the items change."""
 
@@ -69,6 +80,7 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         self._selectable = selectable
         self._empty = Content("")
         self._lines_in_view = 0
+        self._place = _Place()
         self.row_height = row_height
         self.items: Sequence[T] = ()
         self.index: int | None = None
@@ -89,23 +101,29 @@ class RowList(ScrollView, Generic[T], can_focus=True):
 
         The selection and the rows in view stay where they were, unless `from_top` (a new query).
         """
-        before, old_index = self.selected, self.index or 0
-        top_index, top_line = divmod(int(self.scroll_y), self.row_height)
-        anchor = self.items[top_index] if 0 < top_index < len(self.items) else None
+        before = self.selected
+        # A file is empty for a moment while it is saved in place, so the place outlasts the items.
+        if from_top or self.items:
+            self._place = _Place() if from_top else self._present_place()
         self.items, self._empty = items, empty or Content("")
         self.virtual_size = Size(0, len(items) * self.row_height)
+        place = self._place
+        kept = None if place.selected is None else self._find(place.selected, place.index)
+        self.index = self._nearest(place.index if kept is None else kept)
+        top = None if place.top is None else self._find(place.top, place.top_index)
         if from_top:
-            self.index = self._nearest(0)
             self._scroll(0)
-        else:
-            kept = None if before is None else self._find(self._key(before), old_index)
-            self.index = self._nearest(old_index if kept is None else kept)
-            top = None if anchor is None else self._find(self._key(anchor), top_index)
-            if top is not None and top != top_index:
-                self._scroll(top * self.row_height + top_line)
+        elif top is not None and (y := top * self.row_height + place.top_line) != self.scroll_y:
+            self._scroll(y)
         self.refresh()
         if self.selected is not before:
             self.post_message(self.Highlighted(self, self.selected))
+
+    def _present_place(self) -> _Place:
+        top_index, top_line = divmod(int(self.scroll_y), self.row_height)
+        top = self._key(self.items[top_index]) if 0 < top_index < len(self.items) else None
+        selected = None if self.selected is None else self._key(self.selected)
+        return _Place(selected, self.index or 0, top, top_index, top_line)
 
     def select(self, key: Hashable) -> bool:
         """Select the item with this key, if it is listed."""
