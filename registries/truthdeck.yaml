@@ -120,7 +120,7 @@ statements:
     last_verified: 2026-12-25
     verified_by: a model
     verified_hashes:
-      pyproject.toml: sha256:12cef34f6320c5b3
+      pyproject.toml: sha256:82bab502a7c208f8
     tags: [structure]
     checks:
       - {pattern: '^\s*(from|import) (textual|rich|click|mcp)\b', path: core, expect: absent}
