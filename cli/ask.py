@@ -134,7 +134,7 @@ def _say_rows(result: Result) -> None:
 
 
 def _cell(value: Cell, unit: str | None) -> str:
-    from truthdeck.core.tables.result import NO_LABEL, figure
+    from truthdeck.core.tables.query.result import NO_LABEL, figure
 
     if value is None:
         return NO_LABEL if unit is None else "–"

@@ -23,7 +23,7 @@ _TOPIC_WIDTH = 12
 @json_option
 def doctor(as_json: bool) -> None:
     """Explain the set-up, with a remedy for each fault. Exits 1 if there is one."""
-    from truthdeck.core.agents.checkup import Check, checkup
+    from truthdeck.core.agents.doctor import Check, checkup
     from truthdeck.tui.keymap import read_keymap
     from truthdeck.tui.themes import load_themes
 

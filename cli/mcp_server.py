@@ -14,7 +14,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 
 from truthdeck.cli.output import failure_json
-from truthdeck.core.agents.tools import Reply, Tools
+from truthdeck.core.agents.mcp_tools import Reply, Tools
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.workspace.project import Project
 

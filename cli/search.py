@@ -19,12 +19,12 @@ from truthdeck.cli.output import (
     say_scope,
     styled,
 )
-from truthdeck.core.search import reasons
+from truthdeck.core.search.files import skip_reasons
 from truthdeck.core.search.hits import Hit, legible
 from truthdeck.core.search.request import DEFAULT_LIMIT, EVERYTHING, Request
 
 if TYPE_CHECKING:
-    from truthdeck.core.search.pattern import Pattern
+    from truthdeck.core.search.matching.pattern import Pattern
     from truthdeck.core.search.result import Result
 
 _PATHS_OF_A_LEAD = 5
@@ -118,12 +118,12 @@ def search(
     request = Request(limit=limit, **fields)
 
     if request.sections:
-        from truthdeck.core.search.sections import search_sections
+        from truthdeck.core.search.markdown.sections import search_sections
 
         result = search_sections(project.root, request, settings)
     else:
         from truthdeck.core.search import run
-        from truthdeck.core.search.pattern import compile_pattern
+        from truthdeck.core.search.matching.pattern import compile_pattern
 
         pattern = compile_pattern(request)
         stream = None if as_json else lambda hits, _: _say_lines(hits, pattern)
@@ -135,7 +135,7 @@ def search(
         say_json(result.to_json() | listed, result.scope, result.problems)
     else:
         _say_result(result, skipped)
-    gave_up = "gave up on the pattern" if reasons.TOO_SLOW in result.scope.reasons else ""
+    gave_up = "gave up on the pattern" if skip_reasons.TOO_SLOW in result.scope.reasons else ""
     if (cause := result.stopped or gave_up) and not result.scope.hits:
         remedy = "narrow the path, simplify the pattern, or raise search.timeout_seconds"
         say(styled("error: ", "red", bold=True), f"{cause}; {remedy}", err=True)

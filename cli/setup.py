@@ -8,10 +8,10 @@ import click
 
 from truthdeck.cli.output import current_project, finish, say, styled
 from truthdeck.core.agents.confinement import confined_layout
-from truthdeck.core.agents.wiring import Edit, instruction_edits, permissions_edit, server_edit
+from truthdeck.core.agents.setup import Edit, instruction_edits, permissions_edit, server_edit
 from truthdeck.core.text import relative
-from truthdeck.core.truths.library import Library
-from truthdeck.core.truths.render import sync
+from truthdeck.core.truths.registry.library import Library
+from truthdeck.core.truths.rendering.markdown import sync
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 

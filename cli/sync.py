@@ -33,12 +33,12 @@ _STATES = {
 @json_option
 def sync(check: bool, force: bool, as_json: bool) -> None:
     """Render each registry as Markdown for agents, beside the registry."""
-    from truthdeck.core.truths import render
-    from truthdeck.core.truths.library import NO_REGISTRY
+    from truthdeck.core.truths.registry.library import NO_REGISTRY
+    from truthdeck.core.truths.rendering import markdown
 
     project = current_project()
     library = project.library()
-    renderings = render.sync(library, write=not check, overwrite=force)
+    renderings = markdown.sync(library, write=not check, overwrite=force)
     states = Counter(each.state for each in renderings)
     behind = len(renderings) - states["fresh"] - states["failed"]
     scope = Scope(
@@ -75,7 +75,7 @@ def context(agent: Path, as_json: bool) -> None:
 
     Exits 1 if a listed file could not be read, and 2 if one does not exist.
     """
-    from truthdeck.core.truths.context import compose
+    from truthdeck.core.truths.rendering.context import compose
 
     root = current_project().root
     # With -C, a path that the shell completed is from the current folder.

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.labels import BACKING, Sign
 from truthdeck.core.board.state import Board
-from truthdeck.core.board.wording import BACKING, Sign
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import fold, one_line
 
 if TYPE_CHECKING:
-    from truthdeck.core.truths.edit import Edited
-    from truthdeck.core.truths.library import Library, Truth
+    from truthdeck.core.truths.editing.operations import Edited
+    from truthdeck.core.truths.registry.library import Library, Truth
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def meetings(commitments: Iterable[Commitment], library: Library) -> Iterator[Me
 
 def propose_truth(commitment: Commitment, library: Library, registry: str | None = None) -> Edited:
     """Add a backed commitment to a registry as a tentative truth, with its record as evidence."""
-    from truthdeck.core.truths.edit import add_truth
+    from truthdeck.core.truths.editing.operations import add_truth
 
     return add_truth(library, truth_fields(commitment, library), registry=registry)
 

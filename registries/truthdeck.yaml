@@ -43,14 +43,14 @@ statements:
     scope: platform
     statement: A user's file is replaced atomically, from contents that were read under the lock.
     rationale: Editors, agents and scorekeeper write the same files, and any of them can be killed.
-    evidence: [core/files/writing.py]
+    evidence: [core/files/atomic_write.py]
     last_verified: 2026-12-25
     verified_by: a model
     verified_hashes:
-      core/files/writing.py: sha256:4999fa10af2d18f8
+      core/files/atomic_write.py: sha256:4999fa10af2d18f8
     tags: [files]
     agent_guidance:
-      do: [Write through core/files/writing.py.]
+      do: [Write through core/files/atomic_write.py.]
       avoid: [Dumping a parsed model over a user's YAML.]
 
   - id: GT-TD-004

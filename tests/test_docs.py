@@ -10,10 +10,10 @@ from make_docs import DOCS, GROUPS, labels_of, with_tables
 from pydantic import BaseModel
 
 from truthdeck.cli.main import truthdeck
-from truthdeck.core.agents.tools import Tools
-from truthdeck.core.agents.wiring import USERS_COMMANDS
+from truthdeck.core.agents.mcp_tools import Tools
+from truthdeck.core.agents.setup import USERS_COMMANDS
 from truthdeck.core.settings import DataSource, Settings
-from truthdeck.tui.panes import actions_of
+from truthdeck.tui.pane_loader import actions_of
 
 PAGES = {path: path.read_text("utf-8") for path in (DOCS.parent / "README.md", *DOCS.glob("*.md"))}
 PANE_OF_PAGE = {"data": "chat", "models": "chat"}

@@ -16,12 +16,12 @@ from truthdeck.core.text import printable
 from truthdeck.core.workspace.project import Project
 from truthdeck.tui import jobs
 from truthdeck.tui.actions import APP_ACTIONS, bindings
-from truthdeck.tui.deck import Deck
 from truthdeck.tui.header import Header, Tabs
 from truthdeck.tui.keymap import read_keymap
-from truthdeck.tui.memory import Memory
 from truthdeck.tui.pane import Pane, Session
-from truthdeck.tui.panes import PANES
+from truthdeck.tui.pane_loader import PANES
+from truthdeck.tui.pane_switcher import Deck
+from truthdeck.tui.saved_state import Memory
 from truthdeck.tui.themes import DEFAULT_THEME, load_themes, user_theme_stamps
 from truthdeck.tui.widgets.key_hints import KeyHints
 
@@ -187,12 +187,12 @@ class Workbench(App[None], inherit_bindings=False):
         return pane.NAME if pane else self.deck.current
 
     def action_help(self) -> None:
-        from truthdeck.tui.guide import help_dialog
+        from truthdeck.tui.help import help_dialog
 
         self.push_screen(help_dialog(self, self._pane_name))
 
     def action_palette(self) -> None:
-        from truthdeck.tui.guide import palette_dialog
+        from truthdeck.tui.help import palette_dialog
 
         self.push_screen(palette_dialog(self, self._pane_name), self.run_anywhere)
 

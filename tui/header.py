@@ -11,7 +11,7 @@ from textual.reactive import reactive
 from textual.widget import Widget
 
 from truthdeck.tui.actions import key_label, live_key
-from truthdeck.tui.panes import PANES
+from truthdeck.tui.pane_loader import PANES
 from truthdeck.tui.text import (
     ACCENT,
     BAD,

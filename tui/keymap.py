@@ -7,7 +7,7 @@ from textual.keys import Keys, _character_to_key, format_key
 
 from truthdeck.core.errors import Problem
 from truthdeck.core.settings import Settings, setting_problem
-from truthdeck.tui.panes import PANES, actions_of
+from truthdeck.tui.pane_loader import PANES, actions_of
 
 _NAMED_KEYS = {key.value for key in Keys}
 _MODIFIERS = {"ctrl", "alt", "shift", "super", "meta"}

@@ -17,7 +17,7 @@ from truthdeck.core.text import printable
 from truthdeck.tui.actions import Action, bindings, keys_of
 from truthdeck.tui.editor import run_editor
 from truthdeck.tui.jobs import Jobs
-from truthdeck.tui.memory import Memory
+from truthdeck.tui.saved_state import Memory
 
 if TYPE_CHECKING:
     from truthdeck.core.workspace.snapshot import Snapshot

@@ -9,7 +9,7 @@ from textual.color import Color, ColorParseError
 from textual.theme import BUILTIN_THEMES, Theme
 
 from truthdeck.core.errors import FileError, Problem
-from truthdeck.core.files.reading import Stamp, stamp
+from truthdeck.core.files.safe_read import Stamp, stamp
 from truthdeck.core.files.yaml import line_of, parse_yaml, read_yaml
 from truthdeck.core.settings import Settings, home, setting_problem
 

@@ -7,21 +7,21 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from truthdeck.cli.output import Styled, say, styled
-from truthdeck.core.board import wording
+from truthdeck.core.board import labels
 from truthdeck.core.board.guard import Guard
+from truthdeck.core.board.labels import BACKING, EFFECTS, MARKS, Sign, Tone
 from truthdeck.core.board.state import NO_STORE
 from truthdeck.core.board.timeline import lanes
-from truthdeck.core.board.wording import BACKING, EFFECTS, MARKS, Sign, Tone
 from truthdeck.core.text import counted, one_line
 
 if TYPE_CHECKING:
     from truthdeck.core.board.commitment import Commitment
     from truthdeck.core.board.conflicts import Conflict
+    from truthdeck.core.board.details import Fact
     from truthdeck.core.board.events import Event
-    from truthdeck.core.board.facts import Fact
-    from truthdeck.core.board.keeper import Digest, Pin
     from truthdeck.core.board.preview import Preview
     from truthdeck.core.board.query import Selection
+    from truthdeck.core.board.scorekeeper_api import Digest, Pin
     from truthdeck.core.board.state import Board
     from truthdeck.core.board.store import Store
     from truthdeck.core.board.timeline import Family
@@ -85,10 +85,10 @@ def say_events(board: Board, events: Sequence[Event]) -> None:
         parts: list[str] = []
         for event in events[start : start + _LINES_AT_ONCE]:
             store = board.store_of(event)
-            when = f"{numbers[id(event)]:>{width}}  {wording.full_time(event.ts)}  "
+            when = f"{numbers[id(event)]:>{width}}  {labels.full_time(event.ts)}  "
             where = f"{store.label}: " if len(board.stores) > 1 else ""
-            told = f"  {where}{wording.event_text(event, store)}"
-            parts += (_toned(when, "muted"), _op_column(wording.op_sign(event)), told)
+            told = f"  {where}{labels.event_text(event, store)}"
+            parts += (_toned(when, "muted"), _op_column(labels.op_sign(event)), told)
             if via := event.via:
                 parts.append(_toned(f"  ({one_line(via)})", "warn" if via in MARKS else "muted"))
             parts.append("\n")
@@ -122,7 +122,7 @@ def say_guards(guards: Sequence[Guard], pins: Sequence[Pin]) -> None:
                 say("  ", glyph, " ", one_line(f"{pin.commitment.id} {pin.text}: {pin.verdict}"))
         say()
     if guards:
-        say(_toned(wording.GATE_LIMITS, "muted"))
+        say(_toned(labels.GATE_LIMITS, "muted"))
 
 
 def say_digest(store: Store, digest: Digest) -> None:
@@ -151,7 +151,7 @@ def _say_standing(board: Board) -> None:
     if not board.stores:
         say(NO_STORE.capitalize(), ".")
     if board.as_of:
-        at = f"{wording.full_time(board.as_of.ts)}, event {len(board.events):,}"
+        at = f"{labels.full_time(board.as_of.ts)}, event {len(board.events):,}"
         say(_toned(f"As it stood at {at}: rebuilt from the log.", "info"))
     else:
         for guard in board.guards:
@@ -160,7 +160,7 @@ def _say_standing(board: Board) -> None:
 
 def _say_health(guard: Guard) -> None:
     name = styled(guard.store.name, bold=True)
-    say(name, "  ", _signed(wording.gate_sign(guard)), " ", _signed(wording.last_heard(guard)))
+    say(name, "  ", _signed(labels.gate_sign(guard)), " ", _signed(labels.last_heard(guard)))
     for alarm in guard.alarms:
         glyph, tone = ("✗", "red") if alarm.grave else ("!", "yellow")
         say(styled(f"{glyph} {one_line(str(alarm))}", tone))
@@ -171,13 +171,13 @@ def _say_health(guard: Guard) -> None:
 def _say_conflict(conflict: Conflict, board: Board) -> None:
     store = board.store_of(conflict)
     where = f" in {store.label}" if len(board.stores) > 1 else ""
-    _heading(f"✗ {one_line(wording.conflict_title(conflict))}{where}", "bad")
+    _heading(f"✗ {one_line(labels.conflict_title(conflict))}{where}", "bad")
     for member in conflict.members:
         values = ", ".join(member.pins[key] for key in conflict.keys if key in member.pins)
         pinned = styled(f"{one_line(values)}  ", bold=True) if values else ""
         say(f"  {member.id}  ", pinned, _signed(BACKING[member.source]))
         say(f"      {one_line(member.claim)}")
-    say(_toned(f"  {one_line(wording.conflict_reason(conflict))}", "muted"))
+    say(_toned(f"  {one_line(labels.conflict_reason(conflict))}", "muted"))
     if not board.as_of:
         say(_toned("  Settle it with: truthdeck board resolve --keep ID", "muted"))
 
@@ -198,7 +198,7 @@ def _say_commitment(commitment: Commitment, store: Store) -> None:
 
 def _say_ended(commitment: Commitment, store: Store) -> None:
     ending = (
-        f"{commitment.id}  {one_line(commitment.claim)}  ({wording.standing(commitment, store)})"
+        f"{commitment.id}  {one_line(commitment.claim)}  ({labels.standing(commitment, store)})"
     )
     flags = (part for mark in store.marks(commitment) for part in ("  ", _signed(MARKS[mark])))
     say(_toned(f"  {ending}", "muted"), *flags)

@@ -1,6 +1,6 @@
 """`truthdeck truths`: looking truths up, checking them and curating them."""
 
-from truthdeck.cli.truths import curating, reading
+from truthdeck.cli.truths import edit_commands, query_commands
 
-truths = reading.truths
-truths.commands.update(curating.edits.commands)
+truths = query_commands.truths
+truths.commands.update(edit_commands.edits.commands)

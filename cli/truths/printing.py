@@ -9,9 +9,9 @@ from truthdeck.cli.output import say, styled
 from truthdeck.core.text import counted, one_line
 
 if TYPE_CHECKING:
-    from truthdeck.core.truths.health import Health
-    from truthdeck.core.truths.library import Truth
-    from truthdeck.core.truths.search import Found
+    from truthdeck.core.truths.health.report import Health
+    from truthdeck.core.truths.registry.library import Truth
+    from truthdeck.core.truths.search.run import Found
 
 _COLOURS = {
     "current": "green",
@@ -24,7 +24,7 @@ _WIDEST_ID = 24
 
 
 def say_list(found: Found) -> None:
-    from truthdeck.core.truths.ranking import match_elsewhere
+    from truthdeck.core.truths.search.score import match_elsewhere
 
     width = min(max((len(truth.name) for truth in found.truths), default=0), _WIDEST_ID)
     for truth in found.truths:
@@ -43,7 +43,7 @@ def say_list(found: Found) -> None:
 
 
 def _highlighted(text: str, terms: Iterable[str]) -> Iterator[str]:
-    from truthdeck.core.truths.words import spans
+    from truthdeck.core.truths.search.terms import spans
 
     at = 0
     for start, end in spans(text, terms):

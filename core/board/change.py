@@ -9,7 +9,7 @@ from truthdeck.core import limits
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.conflicts import live_rivals
 from truthdeck.core.errors import FileError
-from truthdeck.core.files.reading import read_bytes
+from truthdeck.core.files.safe_read import read_bytes
 
 JOURNAL = "truthdeck-unfinished.json"
 _FORMAT = 1
@@ -75,7 +75,7 @@ def read_journal(path: Path, store: str) -> Journal:
     import scorekeeper
     from pydantic import TypeAdapter
 
-    from truthdeck.core.board.loading import from_model
+    from truthdeck.core.board.yaml_loader import from_model
 
     try:
         saved = json.loads(read_bytes(path, limits.YAML_BYTES))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from truthdeck.core.board.records import utf8_text
+from truthdeck.core.board.commitment_files import utf8_text
 from truthdeck.core.errors import FileError, Problem
 
 _MODES = ("block", "bump")
@@ -21,7 +21,7 @@ class Config:
 
 
 def read_config(path: Path, shown: str) -> Config:
-    from truthdeck.core.board.loading import key_line, load_yaml
+    from truthdeck.core.board.yaml_loader import key_line, load_yaml
 
     try:
         text = utf8_text(path)

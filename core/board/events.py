@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from truthdeck.core.errors import Problem
-from truthdeck.core.files.reading import Stamp
+from truthdeck.core.files.safe_read import Stamp
 
 REVISIONS = frozenset({"SUPERSEDE", "REFINE"})
 BIRTHS = REVISIONS | {"ASSERT", "BRANCH-CONFLICT", "COEXIST"}

@@ -15,7 +15,7 @@ from truthdeck.core import limits
 from truthdeck.core.board.commitment import moment
 from truthdeck.core.board.events import Bookmark, Event, Log
 from truthdeck.core.errors import Problem
-from truthdeck.core.files.reading import stamp
+from truthdeck.core.files.safe_read import stamp
 from truthdeck.core.text import byte_size
 
 _BLOCK_BYTES = 1 << 20

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from truthdeck.core.board.change import Change
 from truthdeck.core.board.commitment import Commitment, pins_in
 from truthdeck.core.board.conflicts import Conflict, collide, waivers_in
-from truthdeck.core.board.draft import Draft, clean, draft
+from truthdeck.core.board.new_claim import Draft, clean, draft
 from truthdeck.core.board.store import Store
 from truthdeck.core.errors import TruthdeckError
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from truthdeck.core.board.change import Change
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.conflicts import find_conflicts, waivers_in
-from truthdeck.core.board.draft import clean
+from truthdeck.core.board.new_claim import clean
 from truthdeck.core.board.store import Store
 
 

@@ -10,9 +10,9 @@ from typing import TypeVar
 from truthdeck.core.board.commitment import KINDS, LIVE, SOURCES, STATUSES, Commitment
 from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.events import Event
+from truthdeck.core.board.labels import MARKS
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
-from truthdeck.core.board.wording import MARKS
 from truthdeck.core.errors import Problem, TruthdeckError
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, fold

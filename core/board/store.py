@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 
 from truthdeck.core.board.change import Journal
 from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.commitment_files import Records
 from truthdeck.core.board.config import Config
 from truthdeck.core.board.conflicts import Conflict, find_conflicts, waivers_in
 from truthdeck.core.board.events import DENIALS, NO_TERMINAL, Event, Log
-from truthdeck.core.board.records import Records
 from truthdeck.core.errors import Problem
 
 NO_TERMINAL_REF = f"truthdeck:{NO_TERMINAL}"

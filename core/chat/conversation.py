@@ -14,7 +14,7 @@ from truthdeck.core.chat.tools.arguments import Arguments, arguments_of
 from truthdeck.core.chat.tools.run import Unanswerable, run_tool
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.models.model import Model, ModelError
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query.plan import Query
 
 OnResult = Callable[[Result], None]
 

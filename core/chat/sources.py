@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from truthdeck.core.board.state import Board
     from truthdeck.core.settings import Settings
     from truthdeck.core.tables.catalog import Tables
-    from truthdeck.core.truths.library import Library
+    from truthdeck.core.truths.registry.library import Library
 
 
 @dataclass(frozen=True, kw_only=True)

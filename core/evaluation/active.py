@@ -6,8 +6,8 @@ from datetime import date
 from pathlib import Path
 
 from truthdeck.core.errors import FileError, Problem
-from truthdeck.core.evaluation import records, shipped
-from truthdeck.core.evaluation.records import Record
+from truthdeck.core.evaluation import json_files, shipped
+from truthdeck.core.evaluation.json_files import Record
 from truthdeck.core.models import catalogue
 from truthdeck.core.models.digest import file_digest
 from truthdeck.core.settings import home
@@ -66,7 +66,7 @@ def read_promotions() -> tuple[GateResult, ...]:
     file = promotions_file()
     if not os.path.lexists(file):
         return ()
-    return records.read(Promotions, file).promotions
+    return json_files.read(Promotions, file).promotions
 
 
 def weights_digest(spec: str) -> str | None:
@@ -106,7 +106,7 @@ def choose(spec: str | None = None) -> Choice:
 
 def _shipped_result(spec: str) -> GateResult | None:
     try:
-        result = records.read(GateResult, shipped.DEFAULT_GATE)
+        result = json_files.read(GateResult, shipped.DEFAULT_GATE)
     except FileError:
         return None
     return result if result.model == spec else None

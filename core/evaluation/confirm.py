@@ -12,13 +12,13 @@ from truthdeck.core.chat.answer import Answer, Result
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.evaluation.scoring import judge, lines
 from truthdeck.core.evaluation.sets import FORMAT, Expectation, own_file, parse_set
+from truthdeck.core.files.atomic_write import update
 from truthdeck.core.files.decoding import decode
-from truthdeck.core.files.writing import update
 from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.tables.catalog import Catalog
 from truthdeck.core.text import counted, relative
-from truthdeck.core.truths.change import encoded
-from truthdeck.core.truths.splice import rewrite
+from truthdeck.core.truths.editing.splice import rewrite
+from truthdeck.core.truths.editing.write import encoded
 
 _ROWS = 60
 _LEADING = 5

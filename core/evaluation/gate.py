@@ -1,7 +1,7 @@
 """The gate: no model becomes the active one until it has been measured."""
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.evaluation import records, results, shipped
+from truthdeck.core.evaluation import json_files, results, shipped
 from truthdeck.core.evaluation.active import (
     Choice,
     GateResult,
@@ -14,7 +14,7 @@ from truthdeck.core.evaluation.checks import Check, Decision, planning_checks, w
 from truthdeck.core.evaluation.report import Report
 from truthdeck.core.evaluation.run import Trial, evaluate
 from truthdeck.core.evaluation.suite import Suite, shipped_suite
-from truthdeck.core.files.writing import update, write_atomic
+from truthdeck.core.files.atomic_write import update, write_atomic
 from truthdeck.core.models import catalogue
 from truthdeck.core.models.load import missing, pinned
 from truthdeck.core.models.model import ModelError, OnProgress, unreported
@@ -39,7 +39,7 @@ def gate_default(min_accuracy: float, on_progress: OnProgress = unreported) -> R
     """Measure the default model afresh, and write how it did into the package, pass or miss."""
     report = evaluate(Trial(catalogue.DEFAULT), shipped_suite("test"), on_progress)
     results.store(report)
-    write_atomic(shipped.DEFAULT_GATE, records.encode(_gate_result(report, min_accuracy)))
+    write_atomic(shipped.DEFAULT_GATE, json_files.encode(_gate_result(report, min_accuracy)))
     return report
 
 
@@ -124,9 +124,9 @@ def _change_promotions(seen: tuple[GateResult, ...], wanted: tuple[GateResult, .
     file = promotions_file()
 
     def rewrite(content: bytes) -> bytes:
-        now = records.decode(Promotions, content, file) if content else Promotions()
+        now = json_files.decode(Promotions, content, file) if content else Promotions()
         if now.promotions != seen:
             raise TruthdeckError("another truthdeck changed the active model meanwhile; try again")
-        return records.encode(now.model_copy(update={"promotions": wanted}))
+        return json_files.encode(now.model_copy(update={"promotions": wanted}))
 
     update(file, rewrite)

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from truthdeck.core.errors import Problem
-from truthdeck.core.evaluation.records import Record
+from truthdeck.core.evaluation.json_files import Record
 from truthdeck.core.evaluation.scoring import Verdict
 from truthdeck.core.models.catalogue import short_name
 from truthdeck.core.scope import Scope

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from truthdeck.core.errors import FileError
-from truthdeck.core.evaluation import records
+from truthdeck.core.evaluation import json_files
 from truthdeck.core.evaluation.report import Conditions, Report
-from truthdeck.core.files.reading import stamp
-from truthdeck.core.files.writing import write_atomic
+from truthdeck.core.files.atomic_write import write_atomic
+from truthdeck.core.files.safe_read import stamp
 from truthdeck.core.settings import home
 
 
@@ -27,7 +27,7 @@ def _file(model: str, conditions: Conditions, is_slice: bool = False) -> Path:
 
 def store(report: Report) -> Path:
     file = _file(report.model, report.conditions, bool(report.left_out))
-    write_atomic(file, records.encode(report))
+    write_atomic(file, json_files.encode(report))
     return file
 
 
@@ -45,5 +45,5 @@ def latest(model: str) -> Report | None:
 
 def _read(file: Path) -> Report | None:
     with suppress(FileError):  # What cannot be read is measured again.
-        return records.read(Report, file)
+        return json_files.read(Report, file)
     return None

@@ -7,7 +7,7 @@ from typing import Literal
 
 from truthdeck.core.chat.answer import Answer, Cell, Result
 from truthdeck.core.evaluation.sets import Expectation
-from truthdeck.core.tables.result import NO_LABEL, figure
+from truthdeck.core.tables.query.result import NO_LABEL, figure
 from truthdeck.core.text import counted, fold, one_line
 
 Verdict = Literal["right", "declined", "wrong", "error"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.code_pages import likely_code_pages
-from truthdeck.core.files.reading import read_bytes
+from truthdeck.core.files.safe_read import read_bytes
 
 # UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
 _MARKS = (

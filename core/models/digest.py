@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from truthdeck.core.errors import FileError
-from truthdeck.core.files.writing import write_atomic
+from truthdeck.core.files.atomic_write import write_atomic
 from truthdeck.core.models import catalogue
 
 

@@ -14,9 +14,9 @@ from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatte
 from numpy.typing import NDArray
 
 from truthdeck.core.models import grammar
-from truthdeck.core.models.choosing import END, weigh_spellings
+from truthdeck.core.models.choice_scores import END, weigh_spellings
 from truthdeck.core.models.context import BATCH_TOKENS, Checkpoint, Context, Logits
-from truthdeck.core.models.markers import defuse, marker_pattern, restore
+from truthdeck.core.models.control_tokens import defuse, marker_pattern, restore
 from truthdeck.core.models.model import (
     CAPABLE_PARAMETERS,
     MAX_TEMPERATURE,

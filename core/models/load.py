@@ -18,7 +18,7 @@ def open_model(spec: str, on_progress: OnProgress | None = None) -> Model:
         return ServerModel(spec)
     if cause := missing(spec):
         raise ModelError(cause)
-    from truthdeck.core.models.child import ChildModel
+    from truthdeck.core.models.child_process import ChildModel
 
     name = catalogue.short_name(spec)
     return ChildModel(name, catalogue.file_of(spec), on_progress or unreported)

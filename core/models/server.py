@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from truthdeck.core.models import grammar
+from truthdeck.core.models.control_tokens import ANY_MARKER, defuse, restore
 from truthdeck.core.models.loopback import Exchange, parse_address
-from truthdeck.core.models.markers import ANY_MARKER, defuse, restore
 from truthdeck.core.models.model import (
     CAPABLE_PARAMETERS,
     THINKING_TOKENS,

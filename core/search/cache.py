@@ -3,8 +3,8 @@
 import time
 from collections.abc import Sequence
 
-from truthdeck.core.files.reading import Stamp, stamp
-from truthdeck.core.search.listing import Listing, list_folder
+from truthdeck.core.files.safe_read import Stamp, stamp
+from truthdeck.core.search.files.folder_listing import Listing, list_folder
 
 # A folder that changed this recently may change again within one tick of its file system's clock.
 _SETTLED_NANOSECONDS = 2_000_000_000

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from truthdeck.core.search.budget import Budget, Stopped
-from truthdeck.core.search.builtin import Matcher, Skip
+from truthdeck.core.search.deadline import Budget, Stopped
 from truthdeck.core.search.hits import Hit, clipped_hit
-from truthdeck.core.search.pattern import compile_pattern
-from truthdeck.core.search.ranking import markdown_lines
+from truthdeck.core.search.markdown.index import markdown_lines
+from truthdeck.core.search.matching.builtin import Matcher, Skip
+from truthdeck.core.search.matching.pattern import compile_pattern
 from truthdeck.core.search.request import Request
 
 _BEFORE, _AFTER = 20, 60

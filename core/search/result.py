@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from truthdeck.core.errors import Problem
 from truthdeck.core.scope import Scope
-from truthdeck.core.search import reasons
+from truthdeck.core.search.files import skip_reasons
+from truthdeck.core.search.files.ignore_rules import Rule
+from truthdeck.core.search.files.walk import Group
 from truthdeck.core.search.hits import Hit, legible
-from truthdeck.core.search.inventory import Group
 from truthdeck.core.search.request import Request
-from truthdeck.core.search.rules import Rule
 from truthdeck.core.text import counted
 
 SMALL_SHARE = 0.5
@@ -107,7 +107,7 @@ class Result:
                 f"Only {scope.searched:,} of {scope.present:,} {scope.unit} ({share}) were "
                 f"searched; {count:,} {'was' if count == 1 else 'were'} skipped as {why}."
             )
-        if slow := scope.skipped.get(reasons.TOO_SLOW):
+        if slow := scope.skipped.get(skip_reasons.TOO_SLOW):
             said.append(f"The pattern backtracks too much to finish in {counted(slow, 'file')}.")
         return said
 
@@ -118,7 +118,9 @@ class Result:
 
     def skipped_files(self) -> Iterator[tuple[str, str, Rule | None]]:
         """Reason, path and ignore rule, in the order of the reasons."""
-        order = sorted(self.skipped, key=lambda g: (reasons.IN_ORDER.index(g.reason), g.folder))
+        order = sorted(
+            self.skipped, key=lambda g: (skip_reasons.IN_ORDER.index(g.reason), g.folder)
+        )
         for group in order:
             reason = group.reason
             yield from ((reason, path, group.rule) for path in group.paths())

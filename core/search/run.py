@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from truthdeck.core.scope import Scope
-from truthdeck.core.search.account import Account
-from truthdeck.core.search.budget import Budget, Stopped
 from truthdeck.core.search.cache import Cache
-from truthdeck.core.search.engine import Engine, choose_ripgrep
+from truthdeck.core.search.deadline import Budget, Stopped
+from truthdeck.core.search.files.walk import Inventory
 from truthdeck.core.search.hits import Hit
-from truthdeck.core.search.inventory import Inventory
-from truthdeck.core.search.pattern import compile_pattern
+from truthdeck.core.search.matching.batches import Engine, choose_ripgrep
+from truthdeck.core.search.matching.pattern import compile_pattern
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Result
+from truthdeck.core.search.scope_counter import Account
 
 if TYPE_CHECKING:
     from truthdeck.core.settings import SearchSettings
@@ -88,7 +88,7 @@ def search(
     if on_answer:
         on_answer(result)
 
-    from truthdeck.core.search.probe import second_look
+    from truthdeck.core.search.zero_hits.probe import second_look
 
     budget = Budget(settings.probe_seconds, cancel)
     return replace(result, probe=second_look(inventory, account, request, budget, program))

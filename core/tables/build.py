@@ -9,12 +9,12 @@ from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.settings import PROJECT_FILE, CalendarSettings, DataSource
 from truthdeck.core.tables.database import Database
 from truthdeck.core.tables.meaning.computed import computed_field
-from truthdeck.core.tables.meaning.dating import with_date
+from truthdeck.core.tables.meaning.convert import read_columns
+from truthdeck.core.tables.meaning.duration_columns import Span, find_span, with_lengths
 from truthdeck.core.tables.meaning.field import Field, same_name, told_role, told_unit
-from truthdeck.core.tables.meaning.lengths import Span, find_span, with_lengths
-from truthdeck.core.tables.meaning.reading import read_columns
+from truthdeck.core.tables.meaning.main_date import with_date
 from truthdeck.core.tables.meaning.roles import with_rates, with_units
-from truthdeck.core.tables.result import exact, plain
+from truthdeck.core.tables.query.result import exact, plain
 from truthdeck.core.tables.schema import Column, Table
 from truthdeck.core.tables.sheet import Sheet
 from truthdeck.core.tables.staging import Staged, header_keys, stage

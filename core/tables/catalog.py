@@ -9,11 +9,11 @@ from datetime import date
 from pathlib import Path
 
 from truthdeck.core.errors import Problem, TruthdeckError
-from truthdeck.core.files.reading import stamp
+from truthdeck.core.files.safe_read import stamp
 from truthdeck.core.scope import Scope
 from truthdeck.core.settings import DataSource, Settings, Weekday
-from truthdeck.core.tables.query import Query
-from truthdeck.core.tables.result import Result
+from truthdeck.core.tables.query.plan import Query
+from truthdeck.core.tables.query.result import Result
 from truthdeck.core.tables.schema import Table
 from truthdeck.core.tables.sources import side_files, source_files
 from truthdeck.core.text import counted, fold
@@ -36,7 +36,7 @@ class Tables:
 
     def run(self, query: Query, today: date | None = None) -> Result:
         """Raises TruthdeckError for a query that does not fit its table."""
-        from truthdeck.core.tables.run import run_query
+        from truthdeck.core.tables.query.run import run_query
 
         return run_query(self.table(query.table), query, self.week_start, today)
 

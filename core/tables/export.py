@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from truthdeck.core.errors import FileError
-from truthdeck.core.files.writing import locked, write_atomic
+from truthdeck.core.files.atomic_write import locked, write_atomic
 from truthdeck.core.text import printable
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")

@@ -12,12 +12,12 @@ from truthdeck.core.settings import PROJECT_FILE, CalendarSettings, DataSource
 from truthdeck.core.tables.build import build_table
 from truthdeck.core.tables.database import Database, DatabaseError
 from truthdeck.core.tables.formats.detect import read_sheets
+from truthdeck.core.tables.header_words import STATED_BALANCE, TOTAL, plain_words
 from truthdeck.core.tables.meaning.field import same_name
 from truthdeck.core.tables.schema import Table
 from truthdeck.core.tables.shape.lookups import join_lookups
 from truthdeck.core.tables.sheet import Row, Sheet, distinct_headers, names_a_period
 from truthdeck.core.tables.staging import header_keys
-from truthdeck.core.tables.vocabulary import STATED_BALANCE, TOTAL, plain_words
 
 _PROBLEMS_SHOWN = 50
 _LABELS_CHECKED = 2_000

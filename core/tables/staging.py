@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from truthdeck.core.tables.database import Database, unnested
+from truthdeck.core.tables.header_words import plain_words
 from truthdeck.core.tables.sheet import Sheet
-from truthdeck.core.tables.vocabulary import plain_words
 
 _BATCH_ROWS = 50_000
 _SAMPLE_ROWS = 1_000

@@ -1,6 +1,6 @@
 """What a column holds, in a few words."""
 
-from truthdeck.core.tables.result import figure
+from truthdeck.core.tables.query.result import figure
 from truthdeck.core.tables.schema import Column, Value
 from truthdeck.core.text import counted
 

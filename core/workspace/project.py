@@ -15,9 +15,9 @@ from truthdeck.core.workspace.discovery import Layout, discover
 if TYPE_CHECKING:
     from truthdeck.core.board.read import BoardReader
     from truthdeck.core.board.state import Board
-    from truthdeck.core.truths.health import Health
-    from truthdeck.core.truths.library import Library
-    from truthdeck.core.truths.read import RegistryReader
+    from truthdeck.core.truths.health.report import Health
+    from truthdeck.core.truths.registry.library import Library
+    from truthdeck.core.truths.registry.read import RegistryReader
 
 
 class Project:
@@ -47,7 +47,7 @@ class Project:
         return self._registry_reader.read(self.layout.registries, self.layout.notes)
 
     def health(self, library: Library, today: date | None = None) -> Health:
-        from truthdeck.core.truths.health import check
+        from truthdeck.core.truths.health.report import check
 
         return check(library, self.settings, today or date.today())
 
@@ -57,7 +57,7 @@ class Project:
 
     @cached_property
     def _registry_reader(self) -> RegistryReader:
-        from truthdeck.core.truths.read import RegistryReader
+        from truthdeck.core.truths.registry.read import RegistryReader
 
         return RegistryReader(self.root)
 

@@ -8,8 +8,8 @@ from truthdeck.core.board.state import Board
 from truthdeck.core.crosscheck import Contradiction, crosscheck
 from truthdeck.core.errors import Problem
 from truthdeck.core.settings import Settings
-from truthdeck.core.truths.health import Health
-from truthdeck.core.truths.library import Library
+from truthdeck.core.truths.health.report import Health
+from truthdeck.core.truths.registry.library import Library
 from truthdeck.core.workspace.project import Project
 
 

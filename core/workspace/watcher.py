@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import Literal
 
 from truthdeck.core.settings import PROJECT_FILE, home, user_file
-from truthdeck.core.truths.health import check
-from truthdeck.core.workspace.cues import Cues
+from truthdeck.core.truths.health.report import check
 from truthdeck.core.workspace.discovery import STORE, YAML_SUFFIXES
+from truthdeck.core.workspace.file_events import Cues
 from truthdeck.core.workspace.project import Project
 from truthdeck.core.workspace.snapshot import Snapshot, take_snapshot
 

@@ -13,11 +13,11 @@ from truths_samples import ALIAS_BOMB, TODAY, large_registry, library_of
 
 from truthdeck.core import limits
 from truthdeck.core.settings import Settings
-from truthdeck.core.truths.edit import verify
-from truthdeck.core.truths.health import check
-from truthdeck.core.truths.ranking import index_of
-from truthdeck.core.truths.read import read_registry
-from truthdeck.core.truths.search import search
+from truthdeck.core.truths.editing.operations import verify
+from truthdeck.core.truths.health.report import check
+from truthdeck.core.truths.registry.read import read_registry
+from truthdeck.core.truths.search.run import search
+from truthdeck.core.truths.search.score import index_of
 
 REGISTRIES = 10
 QUERIES = ("every refund ledger", "GT-R3-00042", "session token cache", "because invoice")

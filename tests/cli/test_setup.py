@@ -4,7 +4,7 @@ from fnmatch import fnmatchcase
 import pytest
 
 from truthdeck.cli.main import truthdeck
-from truthdeck.core.agents.wiring import USERS_COMMANDS
+from truthdeck.core.agents.setup import USERS_COMMANDS
 
 REGISTRY = "statements:\n  - {id: GT-A-001, status: current, statement: Water is wet.}\n"
 SERVERS = '{\r\n\t"mcpServers": {\r\n\t\t"other": {"command": "x", "args": ["é"]}\r\n\t}\r\n}\r\n'

@@ -16,7 +16,7 @@ from truthdeck.core.demo.agent import open_store, replay
 from truthdeck.core.demo.sample import write_sample
 from truthdeck.core.text import byte_size
 from truthdeck.tui.actions import key_label
-from truthdeck.tui.panes import PANES, actions_of
+from truthdeck.tui.pane_loader import PANES, actions_of
 
 DOCS = Path(__file__).parents[2] / "docs"
 GROUPS = {"app": "Everywhere", "list": "Lists", **{pane: pane.title() for pane in PANES}}

@@ -12,7 +12,7 @@ from truthdeck.cli.demo import TOUR
 from truthdeck.core.demo.agent import open_store, replay
 from truthdeck.core.demo.sample import write_sample
 from truthdeck.tui.actions import APP_ACTIONS, LIST_ACTIONS
-from truthdeck.tui.panes import PANES, actions_of, pane_class
+from truthdeck.tui.pane_loader import PANES, actions_of, pane_class
 
 
 @pytest.fixture

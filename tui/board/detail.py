@@ -3,9 +3,9 @@
 from textual.content import Content
 
 from truthdeck.core.board.commitment import Commitment
-from truthdeck.core.board.facts import facts
+from truthdeck.core.board.details import facts
 from truthdeck.core.board.timeline import Family, axis
-from truthdeck.tui.board.signs import TONES, event_parts
+from truthdeck.tui.board.glyphs import TONES, event_parts
 from truthdeck.tui.board.timeline import life, track_width
 from truthdeck.tui.board.track import ruler
 from truthdeck.tui.board.view import View

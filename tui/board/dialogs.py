@@ -9,14 +9,14 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 
+from truthdeck.core.board.labels import EFFECTS
 from truthdeck.core.board.plan import Plan
 from truthdeck.core.board.preview import Preview
 from truthdeck.core.board.read import StoreReader
 from truthdeck.core.board.store import Store
-from truthdeck.core.board.wording import EFFECTS
 from truthdeck.core.board.write import previewed, write
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.tui.board.signs import signed
+from truthdeck.tui.board.glyphs import signed
 from truthdeck.tui.jobs import Jobs
 from truthdeck.tui.text import BAD, HEADING, KEY, MUTED, WARN, fitted, hanging, line, lines, text
 from truthdeck.tui.widgets.detail import Drawing, Drawn, Scroller

@@ -9,12 +9,12 @@ from textual.widget import Widget
 
 from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.state import Board
-from truthdeck.tui.board.card import card
+from truthdeck.tui.board.conflict_card import card
 from truthdeck.tui.board.detail import about
 from truthdeck.tui.board.feed import Feed
 from truthdeck.tui.board.filters import emptiness
+from truthdeck.tui.board.glyphs import RULE
 from truthdeck.tui.board.health import KeyOf, banner, hint, past_banner
-from truthdeck.tui.board.signs import RULE
 from truthdeck.tui.board.timeline import Timeline, track_width
 from truthdeck.tui.board.track import ruler
 from truthdeck.tui.board.view import View

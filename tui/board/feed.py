@@ -6,7 +6,7 @@ from textual.content import Content
 from textual.message import Message
 
 from truthdeck.core.board.events import Event
-from truthdeck.tui.board.signs import event_parts
+from truthdeck.tui.board.glyphs import event_parts
 from truthdeck.tui.board.view import View
 from truthdeck.tui.text import MUTED, line, text
 from truthdeck.tui.widgets.rows import RowList

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from textual.content import Content
 
-from truthdeck.core.board import wording
+from truthdeck.core.board import labels
 from truthdeck.core.board.guard import Alarm, Guard
-from truthdeck.core.board.keeper import Digest, Pin
+from truthdeck.core.board.scorekeeper_api import Digest, Pin
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
 from truthdeck.core.text import counted
-from truthdeck.tui.board.signs import signed
+from truthdeck.tui.board.glyphs import signed
 from truthdeck.tui.text import (
     BAD,
     GOOD,
@@ -66,7 +66,7 @@ def banner(board: Board, key_of: KeyOf, width: int) -> Content:
 def past_banner(past: Board, now: Board, key_of: KeyOf, width: int) -> Content:
     assert past.as_of is not None
     place = (
-        f"event {len(past.events):,} of {len(now.events):,}, {wording.clock(past.as_of.ts, True)}"
+        f"event {len(past.events):,} of {len(now.events):,}, {labels.clock(past.as_of.ts, True)}"
     )
     title = text(("◀ REBUILT FROM THE LOG", f"bold {INFO}"))
     keys = joined(
@@ -95,10 +95,10 @@ def guard_report(board: Board, pins: list[Pin], width: int) -> Content:
         if errors := guard.store.log.by_op.get("ERROR", ()):
             rows.append(text((f"The recorder's errors: {len(errors):,}, the last first", HEADING)))
             for error in errors[:-6:-1]:
-                when = text((wording.clock(error.ts, True), MUTED), " ")
+                when = text((labels.clock(error.ts, True), MUTED), " ")
                 rows.append(hanging(when, line(error.detail), width))
             rows.append(text())
-    return lines(*rows, text((wording.GATE_LIMITS, MUTED)))
+    return lines(*rows, text((labels.GATE_LIMITS, MUTED)))
 
 
 def digest_report(store: Store, digest: Digest, width: int) -> Content:
@@ -131,7 +131,7 @@ def _gates(board: Board, key_of: KeyOf, width: int) -> Content:
         heard = [guard for guard in guards if guard.last_event] or guards
         latest = max(heard, key=lambda guard: guard.last_event or 0)
         gates = (f"● {on} of {len(guards)} gates on", GOOD if on == len(guards) else WARN)
-        status = text(gates, " ", signed(wording.last_heard(latest)))
+        status = text(gates, " ", signed(labels.last_heard(latest)))
     hints = [hint(key_of, "guard", "guard"), hint(key_of, "digest", "digest")]
     if any(alarm.problem for alarm in board.alarms):
         hints.insert(0, hint(key_of, "open", "opens the file"))
@@ -141,7 +141,7 @@ def _gates(board: Board, key_of: KeyOf, width: int) -> Content:
 
 
 def _status(guard: Guard) -> Content:
-    return text(signed(wording.gate_sign(guard)), " ", signed(wording.last_heard(guard)))
+    return text(signed(labels.gate_sign(guard)), " ", signed(labels.last_heard(guard)))
 
 
 def _alarm(alarm: Alarm, width: int, most: int | None = None) -> Content:

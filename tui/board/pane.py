@@ -13,19 +13,19 @@ from textual.app import ComposeResult
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.events import NO_TERMINAL
 from truthdeck.core.board.history import rebuild
-from truthdeck.core.board.keeper import digest, pins_of
 from truthdeck.core.board.query import Filter, parse_filter
+from truthdeck.core.board.scorekeeper_api import digest, pins_of
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
 from truthdeck.core.board.timeline import lineage
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.tui.board import settling
+from truthdeck.tui.board import resolve
 from truthdeck.tui.board.actions import ACTIONS, WRITES
 from truthdeck.tui.board.detail import whole_lineage
 from truthdeck.tui.board.display import Display
 from truthdeck.tui.board.filters import filter_options, toggled
+from truthdeck.tui.board.glyphs import legend
 from truthdeck.tui.board.health import ALARMS_SHOWN, digest_report, guard_report
-from truthdeck.tui.board.signs import legend
 from truthdeck.tui.board.view import View, view_of
 from truthdeck.tui.pane import Pane, Session
 from truthdeck.tui.text import BAD, line, text
@@ -239,28 +239,28 @@ class BoardPane(Pane):
 
     def action_resolve(self) -> None:
         if conflict := self._display.conflict:
-            settling.resolve(self, self._view, conflict)
+            resolve.resolve(self, self._view, conflict)
 
     def action_assert(self) -> None:
-        self._with_store("Assert in which store?", partial(settling.assert_claim, self))
+        self._with_store("Assert in which store?", partial(resolve.assert_claim, self))
 
     def action_supersede(self) -> None:
-        settling.supersede(self, *self._chosen())
+        resolve.supersede(self, *self._chosen())
 
     def action_retract(self) -> None:
-        settling.retract(self, *self._chosen())
+        resolve.retract(self, *self._chosen())
 
     def action_challenge(self) -> None:
-        settling.challenge(self, *self._chosen())
+        resolve.challenge(self, *self._chosen())
 
     def action_repair(self) -> None:
-        settling.repair(self, [store for store in self._view.board.stores if store.stale])
+        resolve.repair(self, [store for store in self._view.board.stores if store.stale])
 
     def action_finish(self) -> None:
-        settling.finish_write(self, next(g.store for g in self._view.board.guards if g.unfinished))
+        resolve.finish_write(self, next(g.store for g in self._view.board.guards if g.unfinished))
 
     def action_propose(self) -> None:
-        settling.propose(self, self._chosen()[1])
+        resolve.propose(self, self._chosen()[1])
 
     def action_truth(self) -> None:
         self.jump("truths", self._view.truths_met(self._chosen()[1])[0].truth.key)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from textual.content import Content
 
 from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.labels import BACKING, MARKS, Sign
 from truthdeck.core.board.timeline import Axis, Family, Lane
-from truthdeck.core.board.wording import BACKING, MARKS, Sign
-from truthdeck.tui.board.signs import RULE, glyph, signed
+from truthdeck.tui.board.glyphs import RULE, glyph, signed
 from truthdeck.tui.board.track import track
 from truthdeck.tui.board.view import View
 from truthdeck.tui.text import BAD, MUTED, fitted, joined, line, text

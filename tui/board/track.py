@@ -8,9 +8,9 @@ from textual.content import Content
 
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.events import DENIALS
+from truthdeck.core.board.labels import op_sign
 from truthdeck.core.board.timeline import Axis, Family, Link, ending, is_mark
-from truthdeck.core.board.wording import op_sign
-from truthdeck.tui.board.signs import RULE, TONES
+from truthdeck.tui.board.glyphs import RULE, TONES
 from truthdeck.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, text
 
 Cell = tuple[str, str]

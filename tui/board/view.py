@@ -12,7 +12,7 @@ from truthdeck.core.board.timeline import Axis, Lane, axis, lanes
 from truthdeck.core.crosscheck import Meeting, meetings
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted
-from truthdeck.core.truths.library import Library
+from truthdeck.core.truths.registry.library import Library
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from truthdeck.core.chat.answer import Cell, Result
-from truthdeck.core.tables.result import NO_LABEL, figure
+from truthdeck.core.tables.query.result import NO_LABEL, figure
 from truthdeck.core.text import one_line, printable
 from truthdeck.tui.text import HEADING, MUTED, fitted, joined, line, lines
 

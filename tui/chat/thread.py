@@ -13,7 +13,7 @@ from textual.message import Message
 from truthdeck.core import limits
 from truthdeck.tui.chat.offers import OFFER, Offer, offer_list
 from truthdeck.tui.chat.turn import Setting, Turn, drawn
-from truthdeck.tui.memory import Memory
+from truthdeck.tui.saved_state import Memory
 from truthdeck.tui.text import text
 from truthdeck.tui.widgets.detail import Drawn, Scroller
 from truthdeck.tui.widgets.field import Field

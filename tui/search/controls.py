@@ -15,7 +15,7 @@ from textual.widgets import Input
 
 from truthdeck.core import limits
 from truthdeck.core.search.request import Request
-from truthdeck.tui.memory import Memory
+from truthdeck.tui.saved_state import Memory
 from truthdeck.tui.text import ACCENT, INFO, MUTED, joined, line, lines, text
 from truthdeck.tui.widgets.detail import Drawn
 from truthdeck.tui.widgets.field import Field

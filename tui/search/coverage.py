@@ -9,9 +9,9 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from truthdeck.core.scope import Scope
-from truthdeck.core.search import reasons
+from truthdeck.core.search.files import skip_reasons
+from truthdeck.core.search.files.ignore_rules import Rule
 from truthdeck.core.search.result import Result, percent, small_share
-from truthdeck.core.search.rules import Rule
 from truthdeck.tui.search.rows import path_label, tail
 from truthdeck.tui.text import GOOD, KEY, MUTED, WARN, line, lines, spread, text
 from truthdeck.tui.widgets.detail import Drawn
@@ -48,7 +48,7 @@ class Coverage(Widget):
         scope, width = self.scope, self.size.width
         if scope is None:
             return text()
-        waiting = scope.skipped.get(reasons.AWAITING, 0)
+        waiting = scope.skipped.get(skip_reasons.AWAITING, 0)
         covered = scope.searched + waiting
         share, style = percent(covered, scope.present), GOOD
         if self.running:
@@ -112,7 +112,7 @@ class SkippedFiles(Dialog[str]):
         self._list()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "lift" or self._reasons.selected in reasons.LIFTABLE
+        return action != "lift" or self._reasons.selected in skip_reasons.LIFTABLE
 
     def action_lift(self) -> None:
         if self.check_action("lift", ()):
@@ -122,9 +122,9 @@ class SkippedFiles(Dialog[str]):
         reason, typed = self._reasons.selected or "", self._field.value.casefold()
         files = self._files.get(reason, [])
         found = [f for f in files if not typed or typed in f"{f[0]} {f[1] or ''}".casefold()]
-        self._meaning.show(text((reasons.MEANINGS.get(reason, ""), MUTED)))
+        self._meaning.show(text((skip_reasons.MEANINGS.get(reason, ""), MUTED)))
         empty = text((f"None of the {len(files):,} paths holds that.", MUTED))
-        self._paths.row_height = 2 if reason == reasons.IGNORED else 1
+        self._paths.row_height = 2 if reason == skip_reasons.IGNORED else 1
         self._paths.show(found, empty, from_top=True)
         self.refresh_bindings()
 

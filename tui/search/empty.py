@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from textual.content import Content
 
-from truthdeck.core.search import reasons
-from truthdeck.tui.search.searching import State
+from truthdeck.core.search.files import skip_reasons
+from truthdeck.tui.search.live_search import State
 from truthdeck.tui.text import BAD, KEY, MUTED, lines, text
 
 
@@ -23,7 +23,7 @@ def empty_list(state: State, key: Callable[[str], str]) -> Content:
         )
     if request.pattern:
         return text((f"No hits so far for “{request.pattern}”.", MUTED))
-    waiting = scope.skipped.get(reasons.AWAITING, 0)
+    waiting = scope.skipped.get(skip_reasons.AWAITING, 0)
     files = "the files" if state.running else f"{waiting:,} of the {scope.present:,} {scope.unit}"
     if not (state.running or scope.present):
         opening = f"There are no {scope.unit} in {scope.where}."

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from truthdeck.core.search.hits import Hit
-from truthdeck.core.truths.edit import Edited, add_evidence
-from truthdeck.core.truths.library import Library, Truth
-from truthdeck.core.truths.places import Places
-from truthdeck.core.truths.search import Filters, search
+from truthdeck.core.truths.editing.operations import Edited, add_evidence
+from truthdeck.core.truths.evidence.paths import Places
+from truthdeck.core.truths.registry.library import Library, Truth
+from truthdeck.core.truths.search.run import Filters, search
 from truthdeck.tui.widgets.dialogs import Choose, Option
 
 if TYPE_CHECKING:

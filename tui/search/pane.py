@@ -7,12 +7,12 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input
 
-from truthdeck.core.search.budget import CANCELLED
+from truthdeck.core.search.deadline import CANCELLED
 from truthdeck.core.search.excerpt import Line, lines_around
 from truthdeck.core.search.hits import Hit
-from truthdeck.core.search.leads import allowing
 from truthdeck.core.search.request import DEFAULT_LIMIT, EVERYTHING, Request
 from truthdeck.core.search.result import Lead
+from truthdeck.core.search.zero_hits.retry_hints import allowing
 from truthdeck.core.workspace.snapshot import Snapshot
 from truthdeck.tui.actions import keys_of
 from truthdeck.tui.pane import Pane, Session
@@ -20,6 +20,7 @@ from truthdeck.tui.search.actions import ACTIONS
 from truthdeck.tui.search.controls import SWITCHES, Controls, toggled
 from truthdeck.tui.search.coverage import Coverage, SkippedFiles
 from truthdeck.tui.search.empty import empty_list
+from truthdeck.tui.search.live_search import Searcher, State, unsearched
 from truthdeck.tui.search.preview import in_context, lead_in_full
 from truthdeck.tui.search.rows import (
     File,
@@ -29,7 +30,6 @@ from truthdeck.tui.search.rows import (
     draw_row,
     hit_rows,
 )
-from truthdeck.tui.search.searching import Searcher, State, unsearched
 from truthdeck.tui.text import text
 from truthdeck.tui.widgets.detail import Detail, Split
 from truthdeck.tui.widgets.scope_line import ScopeLine

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from truthdeck.core.search.excerpt import Line
 from truthdeck.core.search.hits import Hit
-from truthdeck.core.search.pattern import Pattern
+from truthdeck.core.search.matching.pattern import Pattern
 from truthdeck.core.search.result import Lead
 from truthdeck.core.text import counted
 from truthdeck.tui.search.rows import path_label, spans_in

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from truthdeck.core.truths.library import Truth
+from truthdeck.core.truths.registry.library import Truth
 from truthdeck.tui.actions import Action
-from truthdeck.tui.truths.standing import Standing
+from truthdeck.tui.truths.row_status import Standing
 
 ACTIONS = (
     Action("search", "slash", "Search as you type", "search"),

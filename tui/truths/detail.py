@@ -8,8 +8,8 @@ from pathlib import Path
 from textual.content import Content
 
 from truthdeck.core.text import counted, one_line, relative
-from truthdeck.core.truths.evidence import Evidence, Excerpt
-from truthdeck.core.truths.library import Truth
+from truthdeck.core.truths.evidence.resolve import Evidence, Excerpt
+from truthdeck.core.truths.registry.library import Truth
 from truthdeck.tui.text import (
     ACCENT,
     BAD,
@@ -26,8 +26,8 @@ from truthdeck.tui.text import (
     lines,
     text,
 )
+from truthdeck.tui.truths.row_status import Standing
 from truthdeck.tui.truths.rows import highlighted, mark_of, status_of
-from truthdeck.tui.truths.standing import Standing
 
 _LABEL_WIDTH = 9
 _LONGEST_TEXT = 5_000

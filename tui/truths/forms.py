@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.truths.edit import Conflict, Edited, add_truth, edit_truth
-from truthdeck.core.truths.findings import hedging
-from truthdeck.core.truths.ids import usual_scope
-from truthdeck.core.truths.library import Library, Registry, Truth
-from truthdeck.core.truths.lookup import near_duplicates
-from truthdeck.core.truths.schema import SCOPES, STATUSES
+from truthdeck.core.truths.editing.defaults import usual_scope
+from truthdeck.core.truths.editing.operations import Conflict, Edited, add_truth, edit_truth
+from truthdeck.core.truths.health.findings import hedging
+from truthdeck.core.truths.registry.library import Library, Registry, Truth
+from truthdeck.core.truths.registry.lookup import near_duplicates
+from truthdeck.core.truths.registry.schema import SCOPES, STATUSES
 from truthdeck.tui.widgets.form import Entry, Form, Values
 
 _CHECK = re.compile(r"(\w+) in (.+?): (.+)")

@@ -9,23 +9,23 @@ from textual.content import Content
 from textual.widgets import Input
 
 from truthdeck.core import limits
-from truthdeck.core.truths.edit import Edited
-from truthdeck.core.truths.evidence import Evidence, excerpts
-from truthdeck.core.truths.findings import Finding
-from truthdeck.core.truths.library import Truth
-from truthdeck.core.truths.ranking import index_of
-from truthdeck.core.truths.search import Found, Mode, search
+from truthdeck.core.truths.editing.operations import Edited
+from truthdeck.core.truths.evidence.resolve import Evidence, excerpts
+from truthdeck.core.truths.health.findings import Finding
+from truthdeck.core.truths.registry.library import Truth
+from truthdeck.core.truths.search.run import Found, Mode, search
+from truthdeck.core.truths.search.score import index_of
 from truthdeck.core.workspace.snapshot import Snapshot
 from truthdeck.tui.pane import Pane, Session
 from truthdeck.tui.text import text
 from truthdeck.tui.truths import actions
-from truthdeck.tui.truths.curation import Curation
 from truthdeck.tui.truths.detail import Portrait
-from truthdeck.tui.truths.narrowing import MODES, NEEDS_LOOK, Filter, Narrowing
+from truthdeck.tui.truths.edit_actions import Curation
+from truthdeck.tui.truths.filters import MODES, NEEDS_LOOK, Filter, Narrowing
 from truthdeck.tui.truths.reports import findings_dialog, offer_context
 from truthdeck.tui.truths.review import Review
+from truthdeck.tui.truths.row_status import Standing
 from truthdeck.tui.truths.rows import empty_list, truth_row
-from truthdeck.tui.truths.standing import Standing
 from truthdeck.tui.widgets.detail import Detail, Drawn, Split
 from truthdeck.tui.widgets.dialogs import Choose, Option
 from truthdeck.tui.widgets.field import Field

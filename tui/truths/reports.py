@@ -1,9 +1,9 @@
 """Two things that the pane shows in dialogs: every finding, and an agent's context."""
 
 from truthdeck.core.text import counted
-from truthdeck.core.truths.context import Context, compose
-from truthdeck.core.truths.findings import Finding
-from truthdeck.core.truths.health import Health
+from truthdeck.core.truths.health.findings import Finding
+from truthdeck.core.truths.health.report import Health
+from truthdeck.core.truths.rendering.context import Context, compose
 from truthdeck.tui.pane import Pane
 from truthdeck.tui.text import text
 from truthdeck.tui.truths.rows import kind_of, mark_of

@@ -9,10 +9,10 @@ from textual.content import Content
 from textual.widget import Widget
 
 from truthdeck.core.text import counted
-from truthdeck.core.truths.library import Truth
+from truthdeck.core.truths.registry.library import Truth
 from truthdeck.tui.text import ACCENT, GOOD, KEY, MUTED, WARN, joined, lines, spread, text
 from truthdeck.tui.truths.detail import Portrait
-from truthdeck.tui.truths.standing import Standing
+from truthdeck.tui.truths.row_status import Standing
 from truthdeck.tui.widgets.detail import Detail, Drawn
 
 _BESIDE_WIDTH = 78

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from textual.content import Content
 
 from truthdeck.core.text import one_line
-from truthdeck.core.truths.findings import Finding
-from truthdeck.core.truths.library import Library, Truth
-from truthdeck.core.truths.ranking import match_elsewhere
-from truthdeck.core.truths.search import Found
-from truthdeck.core.truths.words import spans
+from truthdeck.core.truths.health.findings import Finding
+from truthdeck.core.truths.registry.library import Library, Truth
+from truthdeck.core.truths.search.run import Found
+from truthdeck.core.truths.search.score import match_elsewhere
+from truthdeck.core.truths.search.terms import spans
 from truthdeck.tui.text import (
     ACCENT,
     BAD,
@@ -25,7 +25,7 @@ from truthdeck.tui.text import (
     marked,
     text,
 )
-from truthdeck.tui.truths.standing import Standing
+from truthdeck.tui.truths.row_status import Standing
 
 _STATUS_STYLES = {"current": GOOD, "tentative": INFO, "deprecated": MUTED, None: WARN}
 _LONGEST_LINE = 400

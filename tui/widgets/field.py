@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from truthdeck.core.text import one_line, printable
-from truthdeck.tui.memory import Memory
+from truthdeck.tui.saved_state import Memory
 from truthdeck.tui.widgets.rows import RowList
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from truthdeck.core.chat.linking.glossary import Columns, Glossary, per_hour_of
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.terms import Rule, Term, rewrite
-from truthdeck.core.tables.query import Filter, Relation
+from truthdeck.core.tables.query.plan import Filter, Relation
 from truthdeck.core.tables.schema import Column
 
 _OPPOSITE: dict[Relation, Relation] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!="}

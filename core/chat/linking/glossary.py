@@ -10,7 +10,7 @@ from truthdeck.core.chat.linking.labels import Label, Labels
 from truthdeck.core.chat.linking.vocabulary import Language, Phrase, Phrases, language, read_lexicon
 from truthdeck.core.chat.linking.words import keys, unspaced
 from truthdeck.core.tables.catalog import Tables
-from truthdeck.core.tables.query import Filter, Query
+from truthdeck.core.tables.query.plan import Filter, Query
 from truthdeck.core.tables.schema import Column, Table
 from truthdeck.core.text import fold
 

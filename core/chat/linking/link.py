@@ -13,7 +13,7 @@ from truthdeck.core.chat.linking.names import Named, exact_name, loose_name
 from truthdeck.core.chat.linking.terms import Term, has
 from truthdeck.core.chat.linking.vocabulary import Language, Phrase, detect, language, senses_called
 from truthdeck.core.chat.linking.words import Word, is_slip, keys, split, unspaced
-from truthdeck.core.tables.query import Filter
+from truthdeck.core.tables.query.plan import Filter
 
 _LONGEST_PHRASE = 12
 _SHORT_WORD = 6

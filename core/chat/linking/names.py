@@ -10,7 +10,7 @@ from truthdeck.core.chat.linking.glossary import Glossary, same_labels, yes_of
 from truthdeck.core.chat.linking.labels import Label, spaced
 from truthdeck.core.chat.linking.vocabulary import Language
 from truthdeck.core.chat.linking.words import keys, unquoted
-from truthdeck.core.tables.query import Filter
+from truthdeck.core.tables.query.plan import Filter
 from truthdeck.core.text import fold
 
 _OFFERED = 5

@@ -6,7 +6,7 @@ from truthdeck.core.chat import prompts
 from truthdeck.core.chat.tools import phrasing
 from truthdeck.core.chat.tools.arguments import Arguments, call_of
 from truthdeck.core.models.model import Model
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query.plan import Query
 
 _FLOOR = 0.08
 """Added to a small model's weights, so that it must be sure to overrule what linking prefers."""

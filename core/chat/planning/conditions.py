@@ -7,7 +7,7 @@ from itertools import islice, product
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.terms import Term, senses_of
 from truthdeck.core.chat.planning.draft import COMPARING, RANKS, SECOND, Draft
-from truthdeck.core.tables.query import Filter, Versus
+from truthdeck.core.tables.query.plan import Filter, Versus
 
 _OFFERED = 6
 _NEGATED = {"is": "is_not", "contains": "lacks", "empty": "not_empty"}

@@ -9,7 +9,7 @@ from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.planning.readings import Readings
 from truthdeck.core.chat.tools import phrasing
 from truthdeck.core.chat.tools.arguments import Arguments, Describe, call_of
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.schema import Table
 
 _CHOICES = 6

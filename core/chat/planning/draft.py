@@ -8,7 +8,7 @@ from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.periods import Calendar
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.linking.vocabulary import senses_called
-from truthdeck.core.tables.query import Filter
+from truthdeck.core.tables.query.plan import Filter
 from truthdeck.core.tables.schema import Column
 
 EXTREMES = ("largest", "longest", "dearest")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from truthdeck.core.chat.linking.terms import senses_of
 from truthdeck.core.chat.planning.draft import Draft
-from truthdeck.core.tables.query import Filter
+from truthdeck.core.tables.query.plan import Filter
 from truthdeck.core.tables.schema import Column
 
 _UNDIRECTED = "money in or money out could be meant"

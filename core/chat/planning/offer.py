@@ -8,7 +8,7 @@ from typing import Any, get_args
 from truthdeck.core.chat.answer import Result
 from truthdeck.core.chat.linking.periods import UNITS
 from truthdeck.core.chat.planning.readings import Readings
-from truthdeck.core.tables.query import Grain, Operation, Relation
+from truthdeck.core.tables.query.plan import Grain, Operation, Relation
 from truthdeck.core.tables.schema import Column
 from truthdeck.core.text import one_line
 

@@ -18,7 +18,7 @@ from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Arguments, Describe
 from truthdeck.core.chat.tools.data import query
 from truthdeck.core.models.model import Model
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query.plan import Query
 
 _ASKING = ("count", "how_much", "often", "which", "who")
 

@@ -6,7 +6,7 @@ from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.planning.draft import COMPARING, RANKS, UNLIKELY, Draft, is_plural
 from truthdeck.core.chat.planning.flow import is_negative
-from truthdeck.core.tables.query import Filter, Relation, Threshold
+from truthdeck.core.tables.query.plan import Filter, Relation, Threshold
 from truthdeck.core.tables.schema import Column
 
 NESTED = "it ranks within two groupings at once, which takes two questions"

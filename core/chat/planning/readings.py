@@ -26,7 +26,7 @@ from truthdeck.core.chat.planning import (
 )
 from truthdeck.core.chat.planning.draft import RANKS, UNLIKELY, Draft
 from truthdeck.core.settings import Weekday
-from truthdeck.core.tables.query import Filter, Query
+from truthdeck.core.tables.query.plan import Filter, Query
 from truthdeck.core.tables.schema import Table
 
 _STEPS: tuple[Callable[[Draft], Iterable[Draft]], ...] = (

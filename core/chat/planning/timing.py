@@ -12,8 +12,8 @@ from truthdeck.core.chat.linking.periods import Period, span
 from truthdeck.core.chat.linking.terms import Term, has, senses_of
 from truthdeck.core.chat.linking.words import keys
 from truthdeck.core.chat.planning.draft import COMPARING, RANKS, Draft
-from truthdeck.core.tables import query
-from truthdeck.core.tables.query import Filter
+from truthdeck.core.tables.query import plan
+from truthdeck.core.tables.query.plan import Filter
 
 
 def settle_periods(draft: Draft) -> Iterator[Draft]:
@@ -44,8 +44,8 @@ def settle_periods(draft: Draft) -> Iterator[Draft]:
         yield draft
 
 
-def as_argument(period: Period) -> query.Period:
-    return query.Period(
+def as_argument(period: Period) -> plan.Period:
+    return plan.Period(
         start=None if period.start == date.min else period.start,
         end=None if period.end == date.max else period.end,
     )
@@ -134,7 +134,7 @@ def _one(draft: Draft, period: Period, term: Term) -> Iterator[Draft]:
         yield alone
 
 
-def _kept_gap(draft: Draft, period: Period) -> query.Period | None:
+def _kept_gap(draft: Draft, period: Period) -> plan.Period | None:
     """`And in March?` after a comparison with the month before compares March with February."""
     own, against = _earlier(draft), draft.earlier.get("against")
     if not own or not period.closed:

@@ -21,7 +21,7 @@ from truthdeck.core.chat.planning.readings import Readings
 from truthdeck.core.chat.planning.timing import as_argument
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.models.model import Message, Model, UnusableReply
-from truthdeck.core.tables.query import Filter, Query
+from truthdeck.core.tables.query.plan import Filter, Query
 
 _STEPS = 4
 _TABLES = 4

@@ -6,7 +6,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from truthdeck.core.chat.answer import Call, Tool
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query.plan import Query
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 

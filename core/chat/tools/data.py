@@ -6,7 +6,7 @@ from truthdeck.core.chat.answer import Result
 from truthdeck.core.chat.tools import phrasing
 from truthdeck.core.chat.tools.arguments import Describe, call_of
 from truthdeck.core.tables.catalog import Tables
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.schema import Table
 from truthdeck.core.tables.summary import summary
 from truthdeck.core.text import counted

@@ -3,8 +3,8 @@
 import calendar
 from collections.abc import Sequence
 
-from truthdeck.core.tables.query import Query
-from truthdeck.core.tables.result import Heading, Result, figure, shown
+from truthdeck.core.tables.query.plan import Query
+from truthdeck.core.tables.query.result import Heading, Result, figure, shown
 from truthdeck.core.tables.schema import Value
 from truthdeck.core.text import counted, one_line
 

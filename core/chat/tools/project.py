@@ -14,9 +14,9 @@ from truthdeck.core.chat.tools.matching import commitment_match
 from truthdeck.core.crosscheck import crosscheck
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, one_line
-from truthdeck.core.truths import search as truth_search
-from truthdeck.core.truths.library import Library, Truth
-from truthdeck.core.truths.words import subjects_of
+from truthdeck.core.truths.registry.library import Library, Truth
+from truthdeck.core.truths.search import run as truth_search
+from truthdeck.core.truths.search.terms import subjects_of
 
 _QUOTED, _NAMED = 3, 8
 """How many records a sentence quotes, or names. The table shows the rest."""
@@ -63,7 +63,7 @@ def _needing_a_look(
     """Truths' keys, to what is amiss with each."""
     if not asked.needs_look:
         return {}
-    from truthdeck.core.truths.health import check
+    from truthdeck.core.truths.health.report import check
 
     return {
         key: "; ".join(finding.message for finding in findings)

@@ -7,7 +7,7 @@ from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools import data
 from truthdeck.core.chat.tools.arguments import Arguments, Commitments, Describe, Truths
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query.plan import Query
 
 
 class Unanswerable(TruthdeckError):

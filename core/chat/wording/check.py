@@ -6,7 +6,7 @@ from itertools import dropwhile, pairwise
 
 from truthdeck.core.chat.wording.facts import Facts, Row
 from truthdeck.core.chat.wording.reading import Doubt, Kind, Term, conditions, read
-from truthdeck.core.tables.result import figure
+from truthdeck.core.tables.query.result import figure
 
 _SIDE = -1
 """Where a subject keeps its side, beside the places of its labels."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from truthdeck.core.chat.wording.facts import Facts, Row
 from truthdeck.core.chat.wording.reading import OPERATIONS
-from truthdeck.core.tables.result import figure
+from truthdeck.core.tables.query.result import figure
 from truthdeck.core.tables.schema import HOURS
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from truthdeck.core.chat.answer import Cell, Result
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.schema import HOURS
 
 # More than this reads better in the table than in a sentence.

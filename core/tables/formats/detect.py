@@ -8,8 +8,8 @@ from truthdeck.core.errors import FileError
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables.database import Database
 from truthdeck.core.tables.formats.delimited import read_delimited, scan_delimited
+from truthdeck.core.tables.formats.json_records import read_records
 from truthdeck.core.tables.formats.parquet import read_parquet
-from truthdeck.core.tables.formats.records import read_records
 from truthdeck.core.tables.sheet import Sheet
 from truthdeck.core.tables.sources import SUFFIXES
 from truthdeck.core.text import byte_size

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from truthdeck.core.errors import FileError
-from truthdeck.core.files.reading import stamp
+from truthdeck.core.files.safe_read import stamp
 from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers
 from truthdeck.core.tables.sources import side_files
 from truthdeck.core.text import fold

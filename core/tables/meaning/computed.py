@@ -5,9 +5,9 @@ import math
 import re
 
 from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.tables.header_words import plain_words
 from truthdeck.core.tables.meaning.field import Field, same_name
 from truthdeck.core.tables.schema import HOURS, Column
-from truthdeck.core.tables.vocabulary import plain_words
 
 _SIGNS = str.maketrans("×÷−", "*/-")
 

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from truthdeck.core.tables import vocabulary as words
+from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.dates import from_number, parse_moment
 from truthdeck.core.tables.cells.durations import parse_duration, parse_time
 from truthdeck.core.tables.cells.numbers import is_placeholder, parse_number

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise, permutations
 
 from truthdeck.core.settings import DataSource
-from truthdeck.core.tables import vocabulary as words
+from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.numbers import UNITS, currency_in
 from truthdeck.core.tables.meaning.field import Field, told_role, told_unit
 from truthdeck.core.tables.meaning.kinds import names_an_amount

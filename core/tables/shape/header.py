@@ -9,10 +9,10 @@ from truthdeck.core import limits
 from truthdeck.core.errors import FileError
 from truthdeck.core.tables.cells.durations import HOURS_IN
 from truthdeck.core.tables.cells.numbers import UNITS, is_blank
+from truthdeck.core.tables.header_words import TAGS, is_header_word
 from truthdeck.core.tables.shape.body import Body, body_of, cell_at, filled, shape
-from truthdeck.core.tables.shape.sifting import follows_gap, sift
+from truthdeck.core.tables.shape.row_filter import follows_gap, sift
 from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers
-from truthdeck.core.tables.vocabulary import TAGS, is_header_word
 from truthdeck.core.text import counted
 
 _TITLE_ROWS = 100

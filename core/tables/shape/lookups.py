@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from truthdeck.core.tables.header_words import NAME, plain_words
 from truthdeck.core.tables.sheet import ITEM, Row, Sheet, distinct_headers
-from truthdeck.core.tables.vocabulary import NAME, plain_words
 from truthdeck.core.text import counted, fold
 
 _KEY_SUFFIX = re.compile(r" ?(?:id|key|code|no)$")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from truthdeck.core.agents.json_text import with_added
+from truthdeck.core.agents.json_edit import with_added
 
 JSON = st.recursive(
     st.none() | st.integers() | st.text('a"\\{}[],: é'),

@@ -8,8 +8,8 @@ from board_stores import DB, Agent, Judge, large_store
 from hypothesis import given
 from hypothesis import strategies as st
 
-from truthdeck.core.board import log, plan, records
-from truthdeck.core.board.draft import draft
+from truthdeck.core.board import commitment_files, log, plan
+from truthdeck.core.board.new_claim import draft
 from truthdeck.core.board.read import BoardReader
 from truthdeck.core.board.state import new_conflicts
 from truthdeck.core.board.write import write
@@ -32,7 +32,7 @@ def test_reading_changes_nothing_and_ignores_the_lock(agent):
 def test_a_change_re_reads_only_what_changed(root, monkeypatch):
     agent, reader, parsed = large_store(root, 60, 600), BoardReader(root), []
     before = reader.read([agent.folder])
-    for module, name in ((records, "read_canonical"), (log, "from_json")):
+    for module, name in ((commitment_files, "read_canonical"), (log, "from_json")):
         parse = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a, p=parse, **k: parsed.append(p) or p(*a, **k))
     assert reader.read([agent.folder]) is reader.read([agent.folder], idle=True) is before
@@ -85,7 +85,7 @@ def test_only_the_named_files_are_looked_at_until_the_next_idle_poll(agent):
 def test_half_of_a_resolution_that_ends_during_a_read_is_never_shown(agent, monkeypatch):
     kept, _ = agent.drifts()
     reader = BoardReader(agent.root)
-    before, scan = reader.read([agent.folder]), records._scan
+    before, scan = reader.read([agent.folder]), commitment_files._scan
 
     def overtaken(folder):
         monkeypatch.undo()
@@ -94,12 +94,12 @@ def test_half_of_a_resolution_that_ends_during_a_read_is_never_shown(agent, monk
         write(before.stores[0], partial(plan.replace_all, id_=kept, new=new), via="pane")
         return scan(folder)[0] | early, 0
 
-    monkeypatch.setattr(records, "_scan", overtaken)
+    monkeypatch.setattr(commitment_files, "_scan", overtaken)
     assert reader.read([agent.folder]).conflicts == ()
 
 
 def test_idle_polls_come_round_to_an_edit_in_place(root, monkeypatch):
-    monkeypatch.setattr(records, "_IDLE_SAMPLE", 4)
+    monkeypatch.setattr(commitment_files, "_IDLE_SAMPLE", 4)
     agent, reader = large_store(root, 12, 12), BoardReader(root)
     for commitment in reader.read([agent.folder]).commitments:
         agent.edit(commitment.id, claim="Edited by hand")

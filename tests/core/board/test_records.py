@@ -9,11 +9,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from truthdeck.core import limits
-from truthdeck.core.board import records
-from truthdeck.core.board.canonical import read_canonical
-from truthdeck.core.board.loading import from_model, load_record
+from truthdeck.core.board import commitment_files
+from truthdeck.core.board.fast_parser import read_canonical
 from truthdeck.core.board.query import select
 from truthdeck.core.board.read import BoardReader
+from truthdeck.core.board.yaml_loader import from_model, load_record
 from truthdeck.core.errors import FileError
 
 PIECES = [
@@ -193,8 +193,8 @@ def test_a_record_being_rewritten_in_place_keeps_its_last_version_for_a_moment(a
     id_ = agent.says("The cache is Redis")
     reader = BoardReader(agent.root)
     before = reader.read([agent.folder])
-    monkeypatch.setattr(records, "_WRITING_NANOSECONDS", 10**12)
+    monkeypatch.setattr(commitment_files, "_WRITING_NANOSECONDS", 10**12)
     agent.path(id_).write_text("")
     assert reader.read([agent.folder]) is before
-    monkeypatch.setattr(records, "_WRITING_NANOSECONDS", 0)
+    monkeypatch.setattr(commitment_files, "_WRITING_NANOSECONDS", 0)
     assert "is empty" in str(reader.read([agent.folder], idle=True).problems[0])

@@ -10,7 +10,7 @@ from board_stores import DB, Judge
 
 from truthdeck.core import limits
 from truthdeck.core.board import plan
-from truthdeck.core.board.draft import draft
+from truthdeck.core.board.new_claim import draft
 from truthdeck.core.board.write import previewed, write
 from truthdeck.core.errors import TruthdeckError
 

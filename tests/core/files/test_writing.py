@@ -9,12 +9,12 @@ import pytest
 
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
-from truthdeck.core.files.reading import read_bytes
-from truthdeck.core.files.writing import locked, update, write_atomic
+from truthdeck.core.files.atomic_write import locked, update, write_atomic
+from truthdeck.core.files.safe_read import read_bytes
 
 WRITE = (
     "import os, signal, sys; from pathlib import Path;"
-    "from truthdeck.core.files.writing import write_atomic;"
+    "from truthdeck.core.files.atomic_write import write_atomic;"
     "{}; write_atomic(Path(sys.argv[1]), b'new' * 10_000)"
 )
 

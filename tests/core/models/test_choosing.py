@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from truthdeck.core.models.choosing import END, weigh_spellings
+from truthdeck.core.models.choice_scores import END, weigh_spellings
 
 spellings = st.lists(
     st.lists(st.integers(0, 2), max_size=4).map(lambda tokens: (*tokens, END)),

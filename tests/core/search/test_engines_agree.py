@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from programs import needs
 
-from truthdeck.core.search.pattern import PatternError
+from truthdeck.core.search.matching.pattern import PatternError
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.run import search
 from truthdeck.core.settings import SearchSettings

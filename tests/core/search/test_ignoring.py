@@ -6,8 +6,8 @@ import random
 import pytest
 from search_setting import git
 
-from truthdeck.core.search.budget import Budget
-from truthdeck.core.search.inventory import Inventory
+from truthdeck.core.search.deadline import Budget
+from truthdeck.core.search.files.walk import Inventory
 from truthdeck.core.search.request import Request
 
 SEEDS = range(int(os.environ.get("SEARCH_SEEDS", 6)))

@@ -4,10 +4,10 @@ from contextlib import closing
 import pytest
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.search.markdown import split_sections
-from truthdeck.core.search.ranking import SectionIndex
+from truthdeck.core.search.markdown.index import SectionIndex
+from truthdeck.core.search.markdown.sections import search_sections
+from truthdeck.core.search.markdown.split import split_sections
 from truthdeck.core.search.request import Request
-from truthdeck.core.search.sections import search_sections
 from truthdeck.core.settings import SearchSettings
 
 

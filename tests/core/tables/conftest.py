@@ -3,7 +3,7 @@ import pytest
 
 from truthdeck.core.settings import load_settings
 from truthdeck.core.tables.catalog import Catalog
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query.plan import Query
 
 
 class Loaded:

@@ -12,7 +12,7 @@ from fractions import Fraction
 import pytest
 from pytest import approx
 
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query.plan import Query
 
 FIRST = date(2024, 11, 20)
 LABELS = {"client": ["Acme", "O'Neil", "None", "東京"], "task": ["Build", "Test, again"]}

@@ -10,7 +10,7 @@ import pytest
 from truthdeck.core.settings import Settings
 from truthdeck.core.tables.catalog import Catalog
 from truthdeck.core.tables.database import DatabaseError
-from truthdeck.core.tables.query import Query
+from truthdeck.core.tables.query.plan import Query
 
 JANUARY = "Date,Project,Hours\n2025-01-02,Atlas,2\n2025-01-31,Cedar,3\n"
 HOURS = Query(table="log", column="Hours")

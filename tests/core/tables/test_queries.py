@@ -6,8 +6,8 @@ import pytest
 from pydantic import ValidationError
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.tables.query import Period, Query
-from truthdeck.core.tables.result import figure
+from truthdeck.core.tables.query.plan import Period, Query
+from truthdeck.core.tables.query.result import figure
 
 JANUARY = {"start": "2025-01-01", "end": "2025-01-31"}
 FEBRUARY = {"start": "2025-02-01", "end": "2025-02-28"}

@@ -2,8 +2,8 @@ import pytest
 from truths_samples import SHOP, library_of
 
 from truthdeck.core.errors import FileError
-from truthdeck.core.truths.context import compose
-from truthdeck.core.truths.render import sync
+from truthdeck.core.truths.rendering.context import compose
+from truthdeck.core.truths.rendering.markdown import sync
 
 
 @pytest.fixture

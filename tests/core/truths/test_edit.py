@@ -10,7 +10,8 @@ from truths_samples import SHOP, TODAY, library_of, registry_of, write_shop
 from truths_yaml import TEXTS, untidy_yaml
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.truths.edit import (
+from truthdeck.core.truths.editing.new_registry import start_registry
+from truthdeck.core.truths.editing.operations import (
     Conflict,
     Refused,
     add_truth,
@@ -20,9 +21,8 @@ from truthdeck.core.truths.edit import (
     undo,
     verify,
 )
-from truthdeck.core.truths.renumber import renumber
-from truthdeck.core.truths.splice import same
-from truthdeck.core.truths.starter import start_registry
+from truthdeck.core.truths.editing.renumber import renumber
+from truthdeck.core.truths.editing.splice import same
 
 STAMP = ["-   last_updated: 2025-05-01", "+   last_updated: 2025-06-01"]
 

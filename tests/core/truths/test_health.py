@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 from truths_samples import TODAY, commit, git, library_of, registry_of, write_shop
 
-from truthdeck.core.truths.edit import verify
+from truthdeck.core.truths.editing.operations import verify
 from truthdeck.core.workspace.project import Project
 
 

@@ -11,10 +11,10 @@ from disasters import REFUSED, fill_the_disk, in_a_child, kill
 from truths_samples import TODAY, library_of, registry_of, write_shop
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.truths import edit
-from truthdeck.core.truths.render import sync
-from truthdeck.core.truths.renumber import renumber
-from truthdeck.core.truths.starter import start_registry
+from truthdeck.core.truths.editing import operations
+from truthdeck.core.truths.editing.new_registry import start_registry
+from truthdeck.core.truths.editing.renumber import renumber
+from truthdeck.core.truths.rendering.markdown import sync
 
 
 def sync_or_raise(library):
@@ -24,13 +24,13 @@ def sync_or_raise(library):
 
 
 WRITES = {
-    "add": lambda library: edit.add_truth(library, {"statement": "New."}, prefix="GT-SHOP"),
-    "edit": lambda library: edit.edit_truth(library, "GT-SHOP-001", {"notes": "New."}),
-    "verify": lambda library: edit.verify(library, "GT-SHOP-001", "someone"),
-    "promote": lambda library: edit.promote(library, "GT-SHOP-002"),
-    "deprecate": lambda library: edit.deprecate(library, "GT-SHOP-002", "GT-SHOP-001"),
+    "add": lambda library: operations.add_truth(library, {"statement": "New."}, prefix="GT-SHOP"),
+    "edit": lambda library: operations.edit_truth(library, "GT-SHOP-001", {"notes": "New."}),
+    "verify": lambda library: operations.verify(library, "GT-SHOP-001", "someone"),
+    "promote": lambda library: operations.promote(library, "GT-SHOP-002"),
+    "deprecate": lambda library: operations.deprecate(library, "GT-SHOP-002", "GT-SHOP-001"),
     "renumber": lambda library: renumber(library, "GT-SHOP-002"),
-    "undo": edit.undo,
+    "undo": operations.undo,
     "sync": sync_or_raise,
     "init": lambda library: start_registry(library.root, "new"),
 }
@@ -47,7 +47,7 @@ def afresh(root, write, user_home):
         write_shop(write)
         write("far/ground_truths.yaml", registry_of("superseded_by: GT-SHOP-002"))
         sync(library_of(root))
-        edit.edit_truth(library_of(root), "GT-SHOP-001", {"statement": "Changed."}, TODAY)
+        operations.edit_truth(library_of(root), "GT-SHOP-001", {"statement": "Changed."}, TODAY)
         return contents(root)
 
     return afresh
@@ -83,8 +83,8 @@ def test_a_write_cut_off_at_any_step_leaves_each_file_old_or_new(root, afresh, o
             assert code != 0 or now == after
             assert disaster is kill or now.keys() <= after.keys()
             # No lock or half-written journal stands in the way of the next edit.
-            edit.edit_truth(library_of(root), "GT-SHOP-003", {"notes": "Later."})
-            assert edit.undo(library_of(root)).message == "undid: edit GT-SHOP-003"
+            operations.edit_truth(library_of(root), "GT-SHOP-003", {"notes": "Later."})
+            assert operations.undo(library_of(root)).message == "undid: edit GT-SHOP-003"
         if code == 0:
             break
     assert step >= 2

@@ -11,12 +11,12 @@ from truths_samples import SHOP, TODAY, library_of, registry_of
 
 from truthdeck.core import limits
 from truthdeck.core.settings import Settings
-from truthdeck.core.truths.health import check
-from truthdeck.core.truths.read import RegistryReader, read_registry
-from truthdeck.core.truths.render import markdown
-from truthdeck.core.truths.schema import FIELDS, json_schema
-from truthdeck.core.truths.search import search
-from truthdeck.core.truths.starter import start_registry
+from truthdeck.core.truths.editing.new_registry import start_registry
+from truthdeck.core.truths.health.report import check
+from truthdeck.core.truths.registry.read import RegistryReader, read_registry
+from truthdeck.core.truths.registry.schema import FIELDS, json_schema
+from truthdeck.core.truths.rendering.markdown import markdown
+from truthdeck.core.truths.search.run import search
 
 SCHEMA = Path(__file__).parents[3] / "docs" / "registry.schema.json"
 

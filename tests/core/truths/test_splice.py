@@ -14,7 +14,7 @@ from truths_yaml import PATH, random_entry, random_value, untidy_yaml
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.yaml import parse_yaml
-from truthdeck.core.truths.splice import rewrite, same, spliced
+from truthdeck.core.truths.editing.splice import rewrite, same, spliced
 
 
 def edited(text, change):

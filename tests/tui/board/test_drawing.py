@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 
 from truthdeck.core.board import plan
 from truthdeck.core.board.commitment import SOURCES, STATUSES, Commitment, oldest_first, pins_in
+from truthdeck.core.board.commitment_files import Records
 from truthdeck.core.board.conflicts import find_conflicts, waivers_in
 from truthdeck.core.board.events import BIRTHS, DENIALS, Event, Log
 from truthdeck.core.board.history import rebuild
 from truthdeck.core.board.query import Filter
-from truthdeck.core.board.records import Records
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
-from truthdeck.core.truths.read import RegistryReader
-from truthdeck.tui.board.card import card
+from truthdeck.core.truths.registry.read import RegistryReader
+from truthdeck.tui.board.conflict_card import card
 from truthdeck.tui.board.detail import whole_lineage
 from truthdeck.tui.board.timeline import life
 from truthdeck.tui.board.view import view_of

@@ -11,7 +11,7 @@ from truthdeck.core.chat.conversation import Conversation
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.settings import Settings
 from truthdeck.core.tables.catalog import Catalog
-from truthdeck.core.tables.result import figure
+from truthdeck.core.tables.query.result import figure
 from truthdeck.tui.chat.charts import bars, columns
 from truthdeck.tui.chat.examples import example_questions
 from truthdeck.tui.chat.figures import figures

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from truthdeck.core.models import load
-from truthdeck.core.models.child import ChildModel
+from truthdeck.core.models.child_process import ChildModel
 
 QUESTION = "hours by project in March 2025"
 FIGURES = "Atlas 12.0 h"

@@ -9,7 +9,7 @@ from wording_cases import FEBRUARY, MARCH, random_arguments, runner
 from truthdeck.core.chat.wording.draft import Wording, word
 from truthdeck.core.models.load import open_model
 from truthdeck.core.models.model import MAX_TEMPERATURE, UnusableReply
-from truthdeck.core.tables.result import figure
+from truthdeck.core.tables.query.result import figure
 
 TRUE = "The total was 20 hours in March 2025."
 

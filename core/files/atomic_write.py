@@ -1,0 +1,98 @@
+"""Writes that either land whole or leave the file as it was."""
+
+import fcntl
+import os
+import secrets
+import stat
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from truthdeck.core import limits
+from truthdeck.core.errors import FileError
+from truthdeck.core.files.safe_read import read_bytes, stamp
+
+_ATTEMPTS = 5
+
+
+def write_atomic(path: Path, content: bytes) -> None:
+    """Create or replace a file, keeping its mode and any link that leads to it."""
+    with _staged(path, content) as commit:
+        commit()
+
+
+def update(path: Path, change: Callable[[bytes], bytes], limit: int = limits.YAML_BYTES) -> None:
+    """Rewrite a file from its latest contents, which are empty if it does not exist.
+
+    Our own writers take turns under a lock. An editor takes none, so `change` runs again on the
+    new contents if the file is saved meanwhile.
+    """
+    with locked(path):
+        for _ in range(_ATTEMPTS):
+            seen = stamp(path)
+            before = read_bytes(path, limit) if seen else b""
+            after = change(before)
+            if after == before:
+                return
+            with _staged(path, after) as commit:
+                if stamp(path) == seen:
+                    commit()
+                    return
+    raise FileError(path, "keeps changing, so nothing was written; try again")
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep our other writers away from a file. Not re-entrant.
+
+    The lock is on the file's folder: it outlives the file's replacement and leaves nothing behind.
+    """
+    with _writing(path):
+        folder = path.resolve().parent
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        deadline = time.monotonic() + limits.LOCK_SECONDS
+        while True:
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() > deadline:
+                    raise FileError(path, "is locked by another truthdeck; try again") from None
+                time.sleep(0.01)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def _staged(path: Path, content: bytes) -> Iterator[Callable[[], None]]:
+    """Put `content` on disk beside the file, and yield the step that swaps it in."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    with _writing(path):
+        mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
+        # A rename would go through, so the file's own protection is honoured here.
+        if mode is not None and not (mode & 0o222 and os.access(target, os.W_OK)):
+            raise FileError(path, "is read-only, so nothing was written")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                if mode is not None:
+                    os.fchmod(file.fileno(), mode)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            yield lambda: os.replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FileError(path, f"was not written: {error.strerror}") from error

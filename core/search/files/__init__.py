@@ -1,0 +1,1 @@
+"""Which files a search reads, and why it skips the others."""

@@ -1,0 +1,28 @@
+"""Which files a search would read, before there is anything to search for."""
+
+import threading
+from pathlib import Path
+
+from truthdeck.core.search.cache import Cache
+from truthdeck.core.search.deadline import Budget
+from truthdeck.core.search.files.walk import Inventory
+from truthdeck.core.search.markdown.sections import UNIT, only_markdown
+from truthdeck.core.search.request import Request
+from truthdeck.core.search.result import Result
+from truthdeck.core.search.scope_counter import Account
+from truthdeck.core.settings import SearchSettings
+
+
+def survey(
+    root: Path,
+    request: Request,
+    settings: SearchSettings,
+    *,
+    cancel: threading.Event,
+    cache: Cache,
+) -> Result:
+    inventory = Inventory(root, request, cache)
+    groups = inventory.groups(Budget(settings.timeout_seconds, cancel))
+    if request.sections:
+        return Account(inventory, request, UNIT).survey(only_markdown(groups, inventory))
+    return Account(inventory, request).survey(groups)

@@ -1,0 +1,1 @@
+"""Matching a pattern in files, with ripgrep or the built-in engine."""

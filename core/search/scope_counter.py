@@ -1,0 +1,118 @@
+"""The running account of a search, from which its scope is drawn."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from truthdeck.core.errors import Problem
+from truthdeck.core.scope import Scope
+from truthdeck.core.search.deadline import Stopped
+from truthdeck.core.search.files import skip_reasons
+from truthdeck.core.search.files.walk import Group, Inventory
+from truthdeck.core.search.hits import legible
+from truthdeck.core.search.matching.builtin import Skip
+from truthdeck.core.search.request import Request
+from truthdeck.core.search.result import Result, small_share
+from truthdeck.core.text import counted
+
+_MOST_PROBLEMS = 100
+_NAMED_IN_A_NOTE = 3
+
+
+class Account:
+    def __init__(self, inventory: Inventory, request: Request, unit: str = "files") -> None:
+        self._unit = unit
+        self._inventory = inventory
+        self._request = request
+        self._problems: list[Problem] = []
+        self._reasons: Counter[str] = Counter()
+        self.searched = 0
+        self.hits = 0
+        self.listed: list[Group] = []
+        """All that the inventory gave."""
+        self.skipped: list[Group] = []
+        self.bulky: set[str] = set()
+        """The files that were let in and turned out binary or too large."""
+
+    def to_search(self, groups: Iterable[Group]) -> Iterator[Group]:
+        """Books the barred groups, and passes the others on."""
+        for group in groups:
+            self.listed.append(group)
+            if group.barriers:
+                self.skipped.append(group)
+                self._reasons[group.reason] += len(group.names)
+            else:
+                yield group
+
+    def skip(self, path: str, skip: Skip) -> None:
+        """Books a file that was let in and then turned out not to be searchable."""
+        self._reasons[skip.reason] += 1
+        self.skipped.append(Group("", [path], frozenset({skip.reason})))
+        if skip.reason in (skip_reasons.BINARY, skip_reasons.TOO_LARGE):
+            self.bulky.add(path)
+        if skip.detail and len(self._problems) < _MOST_PROBLEMS:
+            self._problems.append(Problem(path, None, skip.detail))
+
+    def survey(self, groups: Iterable[Group]) -> Result:
+        """The account of files that are listed and not read, as before a query is typed."""
+        stopped = ""
+        try:
+            for group in self.to_search(groups):
+                self._reasons[skip_reasons.AWAITING] += len(group.names)
+        except Stopped:
+            stopped = "the count was cut short"
+        scope = self.scope(shown=0, engine="none", stopped=stopped)
+        return Result(self._request, (), scope, self.problems(), tuple(self.skipped))
+
+    def problems(self) -> tuple[Problem, ...]:
+        found = (*self._inventory.unreadable_folders[:_MOST_PROBLEMS], *self._problems)
+        return tuple(replace(problem, path=legible(problem.path)) for problem in found)
+
+    def scope(self, *, shown: int, engine: str, stopped: str = "", running: bool = False) -> Scope:
+        inventory, request = self._inventory, self._request
+        places = [
+            str(inventory.root / s.shown if s.shown[:2] != ".." else s.real)
+            for s in inventory.starts
+        ]
+        unreadable = [problem.path for problem in inventory.unreadable_folders]
+        bounds = [
+            *[stopped] * bool(stopped),
+            *_not_counted("unreadable folder", unreadable),
+            *_not_counted("linked folder", inventory.linked_folders),
+        ]
+        scope = Scope(
+            unit=self._unit,
+            searched=self.searched,
+            hits=self.hits,
+            shown=shown,
+            skipped=dict(self._reasons),
+            complete=not (bounds or running or self._reasons[skip_reasons.TOO_SLOW]),
+            where=_listed(places),
+            details={
+                "root": places[0] if len(places) == 1 else str(inventory.root),
+                "paths": [start.shown or "." for start in inventory.starts],
+                "mode": request.mode(),
+                "globs": list(request.globs),
+                "engine": engine,
+                "stopped": stopped or None,
+            },
+        )
+        share = (
+            "" if running or stopped or self._reasons[skip_reasons.AWAITING] else small_share(scope)
+        )
+        notes = [
+            *[f"only {share} of the files"] * bool(share and scope.searched),
+            *bounds,
+            request.mode(),
+            *[f"{_listed(inventory.git_folders)} not counted"] * bool(inventory.git_folders),
+        ]
+        return replace(scope, notes=tuple(notes))
+
+
+def _not_counted(kind: str, paths: Sequence[str]) -> list[str]:
+    return [f"{counted(len(paths), kind)} not counted ({_listed(paths)})"] if paths else []
+
+
+def _listed(paths: Sequence[str]) -> str:
+    more = len(paths) - _NAMED_IN_A_NOTE
+    return legible(", ".join(paths[:_NAMED_IN_A_NOTE])) + f" and {more:,} more" * (more > 0)

@@ -1,0 +1,202 @@
+"""Durations: their units, the same one given twice, and one derived from a start and an end."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from truthdeck.core.settings import DataSource
+from truthdeck.core.tables import header_words as words
+from truthdeck.core.tables.cells.durations import HOURS_IN
+from truthdeck.core.tables.meaning.field import Field, setting, told_role, told_unit, unused_name
+from truthdeck.core.tables.meaning.kinds import names_a_length, names_an_amount
+from truthdeck.core.tables.schema import HOURS, Column
+from truthdeck.core.tables.staging import Staged
+
+PER_HOUR = {"hours": 1, "minutes": 60, "seconds": 3600, "milliseconds": 3_600_000}
+_ROUNDING = 0.02
+"""In hours: a minute cut from H:MM, or a decimal rounded to two places."""
+_SAMPLE = "(FROM typed LIMIT 2000)"
+
+
+@dataclass(frozen=True)
+class Span:
+    start: Field
+    end: Field
+    hours: str
+    named: bool
+    """Whether the headers say start and end, so that it is not inferred from values alone."""
+
+
+def find_span(staged: Staged, fields: list[Field]) -> Span | None:
+    """The columns that give each row's start and end."""
+    timed = [f for f in fields if f.column.type in ("datetime", "time") and not f.column.doubt]
+    starts = [f for f in timed if words.START.within(f.name)]
+    ends = [f for f in timed if words.END.within(f.name) and f not in starts]
+    pairs = [(start, end) for start in starts for end in ends]
+    unnamed = [f for f in timed if f.column.type == "time" or not words.DATE.within(f.name)]
+    for start, end in pairs or combinations(unnamed[:3], 2):
+        if start.column.type != end.column.type:
+            continue
+        hours = _between(start, end, fields)
+        in_order, usual = staged.database.row(
+            f"SELECT avg(({end.sql} >= {start.sql})::INT), median({hours}) FROM {_SAMPLE}"
+        )
+        if pairs or (in_order and in_order >= 0.8 and usual and usual <= 24):
+            return Span(start, end, f"CASE WHEN {hours} >= 0 THEN {hours} END", bool(pairs))
+    return None
+
+
+def _between(start: Field, end: Field, fields: list[Field]) -> str:
+    first, last = start.instant or start.sql, end.instant or end.sql
+    if start.column.type == "time":
+        days = [f for f in fields if f.column.type == "date" and not f.column.doubt]
+        first_day = next((f for f in days if words.START.within(f.name)), None)
+        last_day = next((f for f in days if words.END.within(f.name)), None)
+        if not (first_day and last_day):
+            # An end before its start is on the next day.
+            return f"((epoch({last}) - epoch({first}) + 86400) % 86400 / 3600)"
+        first, last = f"{first_day.sql} + {first}", f"{last_day.sql} + {last}"
+    return f"((epoch({last}) - epoch({first})) / 3600)"
+
+
+def with_lengths(
+    staged: Staged, fields: list[Field], span: Span | None, source: DataSource
+) -> list[Field]:
+    clocks = [field for field in fields if field.clock and not words.BREAK.within(field.name)]
+    fields = [_as_length(staged, field, span, clocks, source) for field in fields]
+    fields = [_finished(f, span) if span and f.column.type == "duration" else f for f in fields]
+    lengths = [field for field in fields if field.column.type == "duration"]
+    worked = [field for field in lengths if not words.BREAK.within(field.name)]
+    for exact in (field for field in worked if field.clock):
+        for other in (field for field in worked if not field.clock):
+            if not told_role(source, other.name) and _repeats(staged, other, exact):
+                note = f"the same as {exact.name}, which is used instead"
+                fields = [f.but(role="duplicate", note=note) if f is other else f for f in fields]
+    if span and not worked:
+        fields.append(_derived(span, lengths, unused_name("duration", fields)))
+    return fields
+
+
+def _finished(length: Field, span: Span) -> Field:
+    """Trackers mark an entry that is still running with no end and a negative length."""
+    running = f"{span.end.sql} IS NULL AND {length.sql} < 0"
+    return replace(length, sql=f"CASE WHEN {running} THEN NULL ELSE {length.sql} END")
+
+
+def _derived(span: Span, breaks: list[Field], name: str) -> Field:
+    column = Column(
+        name=name,
+        type="duration",
+        role="measure",
+        unit=HOURS,
+        note=f"{span.end.name} minus {span.start.name}"
+        + "".join(f", less {each.name}" for each in breaks),
+    )
+    less = "".join(f" - coalesce({each.sql}, 0)" for each in breaks)
+    return Field(column, f"({span.hours}{less})")
+
+
+def _as_length(
+    staged: Staged, field: Field, span: Span | None, clocks: list[Field], source: DataSource
+) -> Field:
+    """The field in hours, if it is a length of time."""
+    column = field.column
+    if column.type == "time" and span and field not in (span.start, span.end):
+        hours = f"(epoch({field.sql}) / 3600)"
+        if words.BREAK.whole(field.name) or _agree(staged, hours, span.hours, 0.8):
+            return replace(_in_hours(field, "hours"), sql=hours, clock=True)
+    if column.type != "number" or column.doubt:
+        return field
+    if given := told_unit(source, field.name) or staged.sheets[0].units.get(field.name, ""):
+        return _in_hours(field, unit) if (unit := time_unit(given)) else field
+    priced = any(w.within(field.name) for w in (words.RATE, words.PRICE)) or _is_money(field.name)
+    if priced or column.unit:
+        return field
+    if unit := named_unit(field.name):
+        return _in_hours(field, unit)
+    return _by_values(staged, field, span, clocks)
+
+
+def time_unit(spelling: str) -> str:
+    """`minutes` for `min`, and nothing for a unit that is not one of time."""
+    hours = HOURS_IN.get(spelling.lower())
+    return next((unit for unit, per_hour in PER_HOUR.items() if hours == 1 / per_hour), "")
+
+
+def _is_money(name: str) -> bool:
+    """`Hours cost` is money, and `Total hours` or `Paid hours` is not."""
+    return words.MONEY.ends(name) and not words.TOTAL.ends(name)
+
+
+def named_unit(name: str) -> str:
+    last = words.plain_words(name).rpartition(" ")[2]
+    timed = words.DURATION.within(name) or words.BREAK.within(name) or words.TIME.within(name)
+    if words.MINUTES.within(name) or (timed and last in ("min", "m")):
+        return "minutes"
+    if words.SECONDS.within(name) or (timed and last == "s"):
+        return "seconds"
+    if words.MILLISECONDS.within(name):
+        return "milliseconds" if words.DURATION.within(name) else ""
+    return "hours" if words.HOURS.within(name) else ""
+
+
+def _by_values(staged: Staged, field: Field, span: Span | None, clocks: list[Field]) -> Field:
+    """A number with no stated unit: measured against the clock, or else judged by its size."""
+    named = names_a_length(field.name) or words.TIME.whole(field.name)
+    if not named and names_an_amount(field.name):
+        return field
+    for known in [*(clock.sql for clock in clocks), *([span.hours] if span else [])]:
+        for unit, per_hour in PER_HOUR.items():
+            hours = f"{field.sql} / {per_hour}"
+            if _agree(staged, hours, known, 0.8) or (named and _near(staged, hours, known)):
+                return _in_hours(field, unit)
+    if not named or words.DAY.within(field.name) or "days" in field.name.lower():
+        return field
+    usual, whole, round_minutes = staged.database.row(
+        f"SELECT median({field.sql}), bool_and({field.sql} % 1 = 0), bool_and({field.sql} % 60 = 0)"
+        f" FROM {_SAMPLE} WHERE {field.sql} > 0"
+    )
+    usual = usual or 0
+    if words.BREAK.within(field.name):
+        return _in_hours(field, "minutes" if usual >= 5 else "hours", guessed=True)
+    if usual <= 12 and not (whole and words.TIME.whole(field.name)):
+        return _in_hours(field, "hours", guessed=True)
+    if whole and (900 if not round_minutes else 600) <= usual <= 86_400:
+        return _in_hours(field, "seconds", guessed=True)
+    return field.but(caveat=f"{field.name} has no unit; {_unit_setting(field)}")
+
+
+def _unit_setting(field: Field) -> str:
+    return setting(f'units = {{"{field.name}" = "hours"}} (or minutes, seconds)')
+
+
+def _in_hours(field: Field, unit: str, guessed: bool = False) -> Field:
+    if guessed:
+        field = field.but(caveat=f"{field.name} is read as {unit}; if not, {_unit_setting(field)}")
+    elif unit != "hours":
+        field = field.but(note=f"in {unit} in the file")
+    field = field.but(type="duration", role="measure", unit=HOURS)
+    return field if unit == "hours" else replace(field, sql=f"({field.sql} / {PER_HOUR[unit]})")
+
+
+def _agree(staged: Staged, one: str, other: str, share: float) -> bool:
+    (agreeing,) = staged.database.row(
+        f"SELECT avg((abs({one} - {other}) <= {_ROUNDING})::INT) FROM {_SAMPLE} "
+        f"WHERE {other} > {2 * _ROUNDING}"
+    )
+    return bool(agreeing and agreeing >= share)
+
+
+def _near(staged: Staged, one: str, other: str) -> bool:
+    """Breaks and rounding change a length, but never by the factor of 60 that a unit does."""
+    (ratio,) = staged.database.row(
+        f"SELECT median({one} / {other}) FROM {_SAMPLE} WHERE {other} > 0"
+    )
+    return bool(ratio and 0.4 < ratio < 2.5)
+
+
+def _repeats(staged: Staged, other: Field, exact: Field) -> bool:
+    (same,) = staged.database.row(
+        f"SELECT avg(coalesce(abs({other.sql} - {exact.sql}) <= {_ROUNDING}, false)::INT) "
+        f"FROM typed WHERE coalesce({other.sql}, {exact.sql}) IS NOT NULL"
+    )
+    return bool(same and same >= 0.95)

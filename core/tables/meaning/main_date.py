@@ -1,0 +1,76 @@
+"""Which column is the date that periods apply to."""
+
+from dataclasses import replace
+
+from truthdeck.core.settings import DataSource
+from truthdeck.core.tables import header_words as words
+from truthdeck.core.tables.cells.dates import month_number
+from truthdeck.core.tables.cells.periods import read_months, read_quarters
+from truthdeck.core.tables.database import literal
+from truthdeck.core.tables.meaning.duration_columns import Span
+from truthdeck.core.tables.meaning.field import Field, told_role, unused_name
+from truthdeck.core.tables.schema import Column, Grain
+from truthdeck.core.tables.staging import Staged
+
+
+def with_date(
+    staged: Staged, fields: list[Field], span: Span | None, source: DataSource
+) -> list[Field]:
+    """The fields with one of them as the date that periods apply to."""
+    undated = not any(field.column.dated for field in fields)
+    wanted = ("", "date") if undated else ("date",)
+    fields = [_as_periods(f, source) if told_role(source, f.name) in wanted else f for f in fields]
+    dated = [field for field in fields if field.column.dated]
+    if not dated:
+        return [*fields, *_from_parts(fields)]
+
+    def rank(field: Field) -> tuple[bool, ...]:
+        name = field.name
+        sample = staged.samples[staged.headers.index(name)]
+        return (
+            told_role(source, name) == "date",
+            name not in staged.sheets[0].borrowed,
+            field.column.grain == "day",
+            len(sample) * 2 >= max(map(len, staged.samples)),
+            not words.SIDE_DATE.within(name) and not words.END.within(name),
+            words.DATE.whole(name) and not name.lower().startswith("created"),
+            words.START.within(name) or (span is not None and name == span.start.name),
+            not name.lower().startswith("created"),
+        )
+
+    chosen = max(dated, key=rank)
+    return [field.but(role="date") if field is chosen else field for field in fields]
+
+
+def _as_periods(field: Field, source: DataSource) -> Field:
+    """The field as dates, if it is text that names nothing but months, or nothing but quarters."""
+    texts = field.column.values if field.column.type == "text" else ()
+    promised = words.MONTH.within(field.name) or told_role(source, field.name) == "date"
+    months = read_months(texts, promised)
+    starts = months or read_quarters(texts)
+    if not starts:
+        return field
+    grain: Grain = "month" if months else "quarter"
+    cases = " ".join(f"WHEN {literal(text)} THEN DATE '{day}'" for text, day in starts.items())
+    column = Column(name=field.name, type="date", role="time", grain=grain)
+    return replace(field, column=column, sql=f"CASE {field.sql} {cases} END")
+
+
+def _from_parts(fields: list[Field]) -> list[Field]:
+    """A date from columns for the year, the month and perhaps the day."""
+    year, month, day = (
+        next((field for field in fields if part.whole(field.name) and field.column.values), None)
+        for part in (words.YEAR, words.MONTH, words.DAY)
+    )
+    if not (year and month):
+        return []
+    numbers = {text: text if text.isdigit() else month_number(text) for text in month.column.values}
+    if not all(numbers.values()) or not all(len(text) == 4 for text in year.column.values):
+        return []
+    day = day if day and all(map(str.isdigit, day.column.values)) else None
+    cases = " ".join(f"WHEN {literal(text)} THEN {literal(str(n))}" for text, n in numbers.items())
+    text = f"{year.sql} || '-' || CASE {month.sql} {cases} END || '-' || {day.sql if day else 1}"
+    note = "from " + ", ".join(part.name for part in (year, month, day) if part)
+    name = unused_name("date", fields)
+    column = Column(name=name, type="date", role="date", grain="day" if day else "month", note=note)
+    return [Field(column, f"try_cast({text} AS DATE)")]

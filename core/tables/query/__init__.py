@@ -1,0 +1,1 @@
+"""Typed queries over a table, and their results."""

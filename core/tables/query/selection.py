@@ -1,0 +1,183 @@
+"""Which rows a query uses, and the scope and warnings that say so."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.scope import Scope
+from truthdeck.core.tables.query.conditions import all_of, cell, condition, spelled, within
+from truthdeck.core.tables.query.plan import Filter, Period, Query
+from truthdeck.core.tables.schema import MONTHS_IN, UNREADABLE, Column, Table, date_range
+from truthdeck.core.text import counted
+
+GRAINS = ("day", "week", "month", "quarter", "year", "weekday")
+_QUIET_DAYS = 7
+
+
+@dataclass(frozen=True)
+class Side:
+    """The rows behind one column of figures. A comparison has two, and so has a part's share."""
+
+    name: str
+    where: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    where: str
+    sides: tuple[Side, ...]
+    day: str
+    """The SQL for each row's date; empty where the query needs none."""
+    scope: Scope
+    warnings: tuple[str, ...]
+
+
+def select(table: Table, query: Query, today: date | None) -> Selection:
+    dates = _date_column(table, query)
+    if dates and dates.grain != "day" and (finer := _too_fine(dates, query, today)):
+        whole = f"{dates.name} holds whole {dates.grain}s"
+        raise TruthdeckError(f"{whole}, so there is no figure for {finer}")
+    day = f"{cell(table, dates)}::DATE" if dates else ""
+    sides = _sides(table, query, day)
+    wanted = [condition(table, each) for each in query.filters]
+    if query.period and not query.against:
+        wanted.append(within(day, query.period))
+    if query.weekdays:
+        wanted.append(f"isodow({day}) IN ({', '.join(map(str, query.weekdays))})")
+    wanted.append(f"({' OR '.join(side.where for side in sides)})")
+
+    # A row is left out for the first of these reasons that holds.
+    faults = {_lacking(dates): f"{day} IS NULL"} if dates else {}
+    measured = table.column(query.column) if query.column and query.operation != "list" else None
+    if measured:
+        faults[_lacking(measured)] = f"{all_of(wanted)} AND {cell(table, measured)} IS NULL"
+    for column in (table.column(each.column) for each in query.filters if each.values):
+        if column.unreadable:
+            faults.setdefault(_lacking(column), f"{cell(table, column)} IS NULL")
+    cases = "".join(f"WHEN {test} THEN {n} " for n, test in enumerate(faults.values()))
+    verdict = f"CASE {cases}WHEN {all_of(wanted)} THEN -1 END"
+    counts = dict(table.database.rows(f"SELECT {verdict}, count(*) FROM data GROUP BY 1"))
+    left_out = {why: counts[n] for n, why in enumerate(faults) if n in counts}
+
+    unread = table.skipped.get(UNREADABLE)
+    warnings = [
+        *table.warnings,
+        *([f"{counted(unread, 'row')} of the file could not be read"] if unread else ()),
+        *(column.caveat for column in (measured, dates) if column and column.caveat),
+        *(f"left out {counted(count, 'row')} {why}" for why, count in left_out.items()),
+        *_unknown_values(table, query),
+        *(_coverage(dates, query, today, bool(counts.get(-1))) if dates else ()),
+    ]
+    scope = Scope(
+        unit="rows",
+        searched=table.rows - sum(left_out.values()),
+        hits=counts.get(-1, 0),
+        shown=counts.get(-1, 0),
+        skipped={**table.skipped, **left_out},
+        where=table.name,
+    )
+    where = f"{verdict} = -1" if left_out else all_of(wanted)
+    return Selection(where=where, sides=sides, day=day, scope=scope, warnings=tuple(warnings))
+
+
+def _lacking(column: Column) -> str:
+    return f"with no {'readable ' * bool(column.unreadable)}{column.name}"
+
+
+def _date_column(table: Table, query: Query) -> Column | None:
+    if not (query.period or query.every or query.weekdays or query.per in GRAINS):
+        return None
+    column = table.column(query.date_column) if query.date_column else table.date
+    if column is None:
+        raise TruthdeckError(f"{table.name} has no dates; name the column as `date` in [[data]]")
+    if not column.dated:
+        raise TruthdeckError(f"{column.name} holds no dates")
+    return column
+
+
+def _too_fine(dates: Column, query: Query, today: date | None) -> str:
+    """What the query asks for, if that would split a month or a quarter of the data."""
+    months = MONTHS_IN[dates.grain]
+    for grain in (query.every, query.per, "weekday" if query.weekdays else None):
+        if grain in GRAINS and MONTHS_IN.get(grain, 0) < months:
+            return f"a {grain}"
+    first, last = date_range(dates) or (date.max, date.min)
+    for period in filter(None, (query.period, query.against)):
+        cuts = [period.start] if period.start else []
+        # The row of a month that is still running holds just the days so far.
+        if period.end and period.end < last and period.end != today:
+            cuts.append(period.end + timedelta(1))
+        if any(first < cut <= last and (cut.day > 1 or (cut.month - 1) % months) for cut in cuts):
+            return period.label
+    return ""
+
+
+def _sides(table: Table, query: Query, day: str) -> tuple[Side, ...]:
+    if query.period and query.against:
+        return tuple(Side(each.label, within(day, each)) for each in (query.period, query.against))
+    if versus := query.versus:
+        column = table.column(versus.column)
+        return tuple(
+            Side(spelled(column, v), condition(table, Filter(column=column.name, values=(v,))))
+            for v in (versus.first, versus.second)
+        )
+    if query.part:
+        part = all_of([condition(table, each) for each in query.part])
+        return Side(" and ".join(map(str, query.part)), part), Side("all", "true")
+    return (Side("", "true"),)
+
+
+def _unknown_values(table: Table, query: Query) -> list[str]:
+    """A typo in an edited call would otherwise match nothing, or exclude nothing, in silence."""
+    named = [(f.column, f.values) for f in (*query.filters, *query.part) if f.op.startswith("is")]
+    if query.versus:
+        named.append((query.versus.column, (query.versus.first, query.versus.second)))
+    return [
+        f"no row has {column.name} `{value}`"
+        for column, values in ((table.column(name), values) for name, values in named)
+        for value in values
+        if column.role == "label" and column.values and spelled(column, value) not in column.values
+    ]
+
+
+def _coverage(dates: Column, query: Query, today: date | None, found: bool) -> list[str]:
+    covered = date_range(dates)
+    periods = [period for period in (query.period, query.against) if period]
+    if not covered or not periods:
+        return []
+    first, last = covered
+    covers = f"the data covers {first} to {last}"
+    if not found:
+        return [covers]
+    notes = []
+    for period in periods:
+        if (period.end or last) < first or (period.start or first) > last:
+            notes.append(f"{period.label} has no rows: {covers}")
+        elif why := _why_partial(period, first, last, today, bool(query.against)):
+            notes.append(f"{period.label} is partial: {why}")
+    lengths = [(p.end - p.start).days + 1 for p in periods if p.start and p.end]
+    so_far = any(p.end == today and " to " in p.label for p in periods)
+    if so_far and len(set(lengths)) == 2:
+        short = periods[lengths.index(min(lengths))]
+        notes.append(f"{short.label} is partial: {min(lengths)} days against {max(lengths)}")
+    return notes
+
+
+def _why_partial(
+    period: Period, first: date, last: date, today: date | None, compared: bool
+) -> str:
+    if today and period.start and period.end and period.start <= today < period.end:
+        return "it has not ended"
+    # On its own, a period is marked only for a gap too long to be a few quiet days.
+    slack = timedelta(1 if compared else _QUIET_DAYS)
+    if period.end and _has_workday(last + slack, period.end):
+        return f"the data ends on {last}"
+    if period.start and _has_workday(period.start, first - slack):
+        return f"the data starts on {first}"
+    return ""
+
+
+def _has_workday(start: date, end: date) -> bool:
+    """A log that stops on the Friday before a month's end still covers that month."""
+    days = range(min((end - start).days + 1, 3))
+    return any((start + timedelta(n)).weekday() < 5 for n in days)

@@ -1,0 +1,185 @@
+"""The one way in which a registry is written: lock, read again, splice, confirm, replace."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from truthdeck.core.errors import FileError, TruthdeckError
+from truthdeck.core.files.atomic_write import update
+from truthdeck.core.files.decoding import Decoded, decode
+from truthdeck.core.files.yaml import parse_yaml
+from truthdeck.core.truths.editing.layout import Splice
+from truthdeck.core.truths.editing.splice import rewrite, same
+from truthdeck.core.truths.registry import normalize
+from truthdeck.core.truths.registry.library import Registry, Truth
+from truthdeck.core.truths.registry.read import explain, registry_from
+from truthdeck.core.truths.registry.schema import FIELDS, Entry, Metadata
+
+Written = dict[str, Any]
+"""An entry as it is parsed: text, lists and mappings."""
+
+
+@dataclass(frozen=True)
+class Revision:
+    """One entry before and after. An added one has no before, and a removed one no after."""
+
+    position: int
+    before: Written | None
+    after: Written | None
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a write did to one file."""
+
+    registry: Registry
+    """As it now is."""
+    revisions: Sequence[Revision] = ()
+    digest: str = ""
+    """Of the bytes that were written."""
+    way_back: Sequence[Splice] = ()
+
+    def truth_at(self, position: int) -> Truth:
+        return next(truth for truth in self.registry.truths if truth.position == position)
+
+
+def change_registry(
+    path: Path, root: Path, today: date, revise: Callable[[Registry], Sequence[Revision]]
+) -> Change:
+    """Write the revisions that `revise` asks for, having shown it the registry as it is now."""
+    changes = []
+
+    def changed(raw: bytes) -> bytes:
+        if not path.exists():
+            raise FileError(path, "is gone, so nothing was written")
+        decoded = decode(raw, path)
+        document = parse_yaml(decoded.text, path)
+        registry = registry_from(document, path, root)
+        revisions = [each for each in revise(registry) if not same(each.before, each.after)]
+        if not revisions:
+            changes.append(Change(registry))
+            return raw
+        wanted = _revised(document, revisions, today)
+        text, confirmed, way_back = rewrite(decoded.text, document, wanted, path)
+        content = encoded(decoded, text, path)
+        changes.append(
+            Change(registry_from(confirmed, path, root), revisions, digest(content), way_back)
+        )
+        return content
+
+    update(path, changed)
+    return changes[-1]
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def encoded(decoded: Decoded, text: str, path: Path) -> bytes:
+    try:
+        return decoded.encode(text)
+    except UnicodeEncodeError as error:
+        letter = error.object[error.start]
+        message = f"is in {decoded.encoding}, which cannot hold `{letter}`; save it as UTF-8 first"
+        raise FileError(path, message) from error
+
+
+def _revised(document: Written, revisions: Sequence[Revision], today: date) -> Written:
+    entries = list(document["statements"] or ())
+    for revision in sorted(revisions, key=lambda revision: -revision.position):
+        end = revision.position + (revision.before is not None)
+        entries[revision.position : end] = [] if revision.after is None else [revision.after]
+    wanted = {**document, "statements": entries}
+    if isinstance(document.get("metadata"), dict):
+        stamped = {"last_updated": today.isoformat()}
+        wanted["metadata"] = _in_order(document["metadata"], stamped, list(Metadata.model_fields))
+    return wanted
+
+
+def validated(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Values for an entry in their clean spelling, with None for those that are empty."""
+    if unknown := sorted(fields.keys() - FIELDS):
+        raise TruthdeckError(f"a truth has no field `{unknown[0]}`; there are: {', '.join(FIELDS)}")
+    try:
+        entry = Entry.model_validate({k: v for k, v in fields.items() if v is not None})
+        clean: dict[str, Any] = json.loads(entry.model_dump_json(include=set(fields)))
+    except ValidationError as error:
+        raise TruthdeckError("; ".join(map(explain, error.errors()))) from error
+    except ValueError as error:
+        raise TruthdeckError("the text holds bytes that are not valid UTF-8") from error
+    if "agent_guidance" in clean:
+        clean["agent_guidance"] = {k: v for k, v in clean["agent_guidance"].items() if v}
+    return {field: value or None for field, value in clean.items()}
+
+
+def revision_of(truth: Truth, fields: Mapping[str, Any]) -> Revision:
+    """The entry with these fields set. What means the same stays as it is spelt."""
+    clean = validated(fields)
+    now = validated(truth.model_dump(include=set(clean)))
+    changed = {
+        field: _respelt(truth.written.get(field), value)
+        for field, value in clean.items()
+        if value != now[field]
+    }
+    # The edit was made without sight of such a value, and would drop its items.
+    if lost := [f for f in truth.refused if f in changed and not isinstance(truth.written[f], str)]:
+        place = f"{truth.registry}:{truth.line_of(lost[0])}"
+        raise TruthdeckError(
+            f"`{lost[0]}` of {truth.name} cannot be read; mend it first, at {place}"
+        )
+    return Revision(truth.position, truth.written, with_fields(truth.written, changed))
+
+
+def with_fields(entry: Written, fields: Written) -> Written:
+    """An entry with fields set, or removed by None. New ones go to their usual place."""
+    return {k: v for k, v in _in_order(entry, fields, FIELDS).items() if v is not None}
+
+
+def _in_order(mapping: Written, fields: Written, order: Sequence[str]) -> Written:
+    keys = list(mapping)
+    for field in fields:
+        if field not in keys:
+            earlier = order[: order.index(field)] if field in order else keys
+            after = next((key for key in reversed(earlier) if key in keys), None)
+            keys.insert(keys.index(after) + 1 if after else 0, field)
+    return {key: fields.get(key, mapping.get(key)) for key in keys}
+
+
+def _respelt(written: Any, value: Any) -> Any:
+    """`value`, keeping the items and unknown keys of `written` that it leaves alone."""
+    if isinstance(written, list) and isinstance(value, list):
+        return [next((old for old in written if _says(old, new)), new) for new in value]
+    if isinstance(written, dict) and isinstance(value, dict):
+        if not value.keys() <= {"do", "avoid"}:
+            return value
+        return {**written, **{k: _respelt(written.get(k), value.get(k)) for k in ("do", "avoid")}}
+    return written if isinstance(value, list) and value == [normalize.item(written)] else value
+
+
+def _says(old: Any, new: Any) -> bool:
+    if isinstance(new, dict):
+        try:
+            return bool(validated({"checks": [old]})["checks"] == [new])
+        except TruthdeckError:
+            return False
+    return bool(normalize.item(old) == new)
+
+
+def find_again(registry: Registry, truth: Truth) -> Truth:
+    """A truth of an earlier reading in the registry as it is now."""
+    holders = [each for each in registry.truths if each.id == truth.id]
+    alike = [each for each in holders if each.written == truth.written]
+    if found := [each for each in alike if each.key == truth.key] or alike:
+        return found[0]
+    restated = [each for each in holders if each.statement == truth.statement]
+    if len(restated) == 1:
+        return restated[0]
+    if len(holders) == 1 and truth.id and holders[0].key == truth.key:
+        return holders[0]
+    raise TruthdeckError(f"{truth.name} has left {registry.name} meanwhile; nothing was written")

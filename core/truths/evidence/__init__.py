@@ -1,0 +1,1 @@
+"""The files and lines that truths cite."""

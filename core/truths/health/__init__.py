@@ -1,0 +1,1 @@
+"""Checking that truths still hold."""

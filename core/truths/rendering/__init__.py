@@ -1,0 +1,1 @@
+"""Truths as documents for agents."""

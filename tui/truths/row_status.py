@@ -1,0 +1,75 @@
+"""How each truth stands now: what is wrong with it, and what the board says about it."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from truthdeck.core.crosscheck import Meeting, meetings
+from truthdeck.core.scope import Scope
+from truthdeck.core.truths.evidence.resolve import Evidence
+from truthdeck.core.truths.health.checks import Proof
+from truthdeck.core.truths.health.findings import Finding
+from truthdeck.core.truths.registry.library import Truth
+from truthdeck.core.workspace.snapshot import Snapshot
+
+
+class Standing:
+    """One snapshot, looked up by truth. Health is empty until it has first been checked."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.library = snapshot.library
+        self._snapshot = snapshot
+        self._health = snapshot.health
+
+    def findings(self, truth: Truth) -> list[Finding]:
+        return self._health.by_truth.get(truth.key, []) if self._health else []
+
+    def evidence(self, truth: Truth) -> list[Evidence]:
+        return self._health.evidence.get(truth.key, []) if self._health else []
+
+    def proofs(self, truth: Truth) -> list[Proof]:
+        return self._health.proofs.get(truth.key, []) if self._health else []
+
+    def meetings(self, truth: Truth) -> list[Meeting]:
+        """The live commitments on the keys that it pins, those that contradict it first."""
+        return self._meetings.get(truth.key, [])
+
+    def contradictions(self, truth: Truth) -> list[Meeting]:
+        return [meeting for meeting in self.meetings(truth) if not meeting.agrees]
+
+    def predecessors(self, truth: Truth) -> list[Truth]:
+        return self._predecessors.get(truth.key, [])
+
+    @cached_property
+    def needing_look(self) -> dict[str, None]:
+        """Truths' keys, the most pressing first: an agent is acting against a contradicted one."""
+        contradicted = (each.truth.key for each in self._snapshot.contradictions)
+        keys = [*contradicted, *(self._health.by_truth if self._health else ())]
+        return dict.fromkeys(key for key in keys if key in self.library.by_key)
+
+    @property
+    def scope(self) -> Scope:
+        """What the health check looked at, with the truths that need a look as its hits."""
+        scope = self._health.scope if self._health else self.library.scope
+        count = len(self.needing_look)
+        # The header counts the contradicted ones apart, so the sum is spelled out.
+        unhealthy = len(self._health.needs_look) if self._health else 0
+        split = f"{unhealthy:,} to look at + {count - unhealthy:,} contradicted"
+        notes = (split, *scope.notes) if count > unhealthy else scope.notes
+        return replace(scope, hits=count, shown=count, hit="flagged truth", notes=notes)
+
+    @cached_property
+    def _meetings(self) -> dict[str, list[Meeting]]:
+        found: dict[str, list[Meeting]] = {}
+        met = meetings(self._snapshot.board.commitments, self.library)
+        for meeting in sorted(met, key=lambda meeting: meeting.agrees):
+            found.setdefault(meeting.truth.key, []).append(meeting)
+        return found
+
+    @cached_property
+    def _predecessors(self) -> dict[str, list[Truth]]:
+        found: dict[str, list[Truth]] = {}
+        for truth in self.library.truths:
+            for successor_id in truth.successors:
+                for successor in self.library.with_id(successor_id):
+                    found.setdefault(successor.key, []).append(truth)
+        return found
