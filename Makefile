@@ -18,7 +18,7 @@ demo: install
 	@$(BIN)/truthdeck demo $(if $(filter-out tiny none,$(MODEL)),--model "$(MODEL)")
 
 test: install .venv/dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto
 
 # mypy reads the types of llama-cpp-python.
 lint: .venv/dev .venv/llm

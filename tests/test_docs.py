@@ -9,7 +9,7 @@ import pytest
 from make_docs import DOCS, GROUPS, labels_of, with_tables
 from pydantic import BaseModel
 
-from truthdeck.cli.main import truthdeck
+from truthdeck.cli.commands import truthdeck
 from truthdeck.core.agents.mcp_tools import Tools
 from truthdeck.core.agents.setup import USERS_COMMANDS
 from truthdeck.core.settings import DataSource, Settings

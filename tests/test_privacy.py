@@ -10,7 +10,7 @@ import pytest
 from measuring import TRUTHDECK
 from programs import needs
 
-from truthdeck.cli.main import truthdeck
+from truthdeck.cli.commands import truthdeck
 from truthdeck.core.demo.agent import open_store, replay
 from truthdeck.core.demo.sample import write_sample
 

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from model_servers import ChatServer, real_server, serving, stall
 
-from truthdeck.cli.main import truthdeck
+from truthdeck.cli.commands import truthdeck
 from truthdeck.core.models import catalogue
 from truthdeck.core.models.load import open_model, pinned
 from truthdeck.core.models.loopback import parse_address
