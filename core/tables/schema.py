@@ -25,6 +25,39 @@ UNREADABLE = "unreadable"
 """Why a row is skipped when it should have been data."""
 
 
+@dataclass(frozen=True)
+class Option:
+    label: str
+    settings: Mapping[str, object]
+    """The keys under `[[data]]` that select this reading."""
+
+
+@dataclass(frozen=True)
+class Ambiguity:
+    """Something that the file leaves open. `answers.save_answer` stores the user's choice."""
+
+    question: str
+    options: tuple[Option, ...]
+    """Where a reading was assumed, it is the first."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """A foreign key: `column` holds values of the column `key` in the table `table`."""
+
+    column: str
+    table: str
+    key: str
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The table and column that a joined column was copied from."""
+
+    table: str
+    column: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Column:
     name: str
@@ -54,7 +87,11 @@ class Column:
     doubt: str = ""
     """Why the values cannot be trusted, and the setting that settles it. Queries refuse it."""
     caveat: str = ""
-    """An assumption that its figures rest on. Every answer that uses it repeats this."""
+    """An assumption behind its figures, as a clause for the answer: `reading Time as minutes`."""
+    ambiguity: Ambiguity | None = None
+    """The question that settles its doubt or its caveat."""
+    origin: Origin | None = None
+    """Where it comes from, if it was joined in from a lookup or a parent record."""
     note: str = ""
     """How it was read or derived, where that is not plain."""
 
@@ -65,6 +102,12 @@ class Column:
     @property
     def dated(self) -> bool:
         return self.type in ("date", "datetime")
+
+    @property
+    def negative(self) -> bool:
+        """Whether no value is above zero, so that the largest amount is the lowest number."""
+        low, high = self.min, self.max
+        return isinstance(low, int | float) and isinstance(high, int | float) and low < 0 >= high
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -93,7 +136,19 @@ class Table:
     name: str
     paths: tuple[str, ...]
     """The files that it was read from, relative to the project."""
+    source: str = ""
+    """The `path` of its `[[data]]` entry, or the path that the user named."""
     columns: tuple[Column, ...]
+    money_out: Column | None = None
+    """
+    In a statement, the amount of each outgoing row, with the file's sign, and NULL in other rows.
+    Its note says which rows those are. It is not among `columns`, but `column` finds it.
+    """
+    money_in: Column | None = None
+    """The same for incoming rows."""
+    item_of: str | None = None
+    """Where rows are line items, the column that names their order. Count its distinct values."""
+    links: tuple[Link, ...] = ()
     rows: int
     flawed: int = 0
     """How many of the rows have a cell that could not be read."""
@@ -103,11 +158,24 @@ class Table:
     """How it was read."""
     warnings: tuple[str, ...] = ()
     """What every answer from it must mention."""
+    caveats: tuple[str, ...] = ()
+    """Assumptions behind all its figures, as clauses for the answer."""
     lookup: bool = False
     """Whether its columns are also joined into another table, which most questions are about."""
     shared: bool = False
     """Whether the user lets agents query it."""
     database: Database = field(repr=False)
+
+    @property
+    def stored(self) -> tuple[Column, ...]:
+        """The columns `c0`, `c1`, ... of the table `data`."""
+        return (*self.columns, *filter(None, (self.money_out, self.money_in)))
+
+    @property
+    def ambiguities(self) -> tuple[Ambiguity, ...]:
+        """Each open question once, starting with those that block a column."""
+        columns = sorted(self.stored, key=lambda column: not column.doubt)
+        return tuple({c.ambiguity.question: c.ambiguity for c in columns if c.ambiguity}.values())
 
     @property
     def date(self) -> Column | None:
@@ -129,7 +197,7 @@ class Table:
 
     def column(self, name: str) -> Column:
         """The column of this name, in any case, or with this synonym."""
-        for column in self.columns:
+        for column in self.stored:
             if column.name == name:
                 return column
         for column in self.columns:
