@@ -82,7 +82,7 @@ def failure_json(error: TruthdeckError, root: Path) -> dict[str, object]:
 def say_object(whole: Mapping[str, object]) -> None:
     # Indenting is for people, and costs the C encoder.
     indent = 2 if sys.stdout.isatty() else None
-    click.echo(json.dumps(whole, indent=indent, default=date.isoformat))
+    print(json.dumps(whole, indent=indent, default=date.isoformat, check_circular=False))
 
 
 def finish(succeeded: bool) -> NoReturn:

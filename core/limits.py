@@ -40,3 +40,5 @@ QUESTION_CHARACTERS = 1_000
 
 LOCK_SECONDS = 10
 """How long a write waits for another writer."""
+BOARD_LOCK_SECONDS = 150
+"""How long a board write waits for scorekeeper, which holds its lock across a model call."""
