@@ -1,0 +1,1 @@
+"""The record of what the hooks saw and said in agents' sessions."""

@@ -1,0 +1,182 @@
+"""Reading the activity record."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+
+from truthdeck.core.activity.record import FORMAT, LOG_BYTES, Record
+from truthdeck.core.errors import FileError, Problem
+from truthdeck.core.files.safe_read import Stamp, read_bytes, stamp
+from truthdeck.core.scope import Scope
+from truthdeck.core.search.request import Request
+from truthdeck.core.text import counted
+
+KINDS = {
+    "start": ("session start", "session starts"),
+    "denied": ("edit denied", "edits denied"),
+    "warned": ("warning", "warnings"),
+    "asked": ("approval asked", "approvals asked"),
+    "truth": ("truth given", "truths given"),
+    "search": ("empty search", "empty searches"),
+    "stop": ("truth broken at stop", "truths broken at stop"),
+    "note": ("note given", "notes given"),
+    "error": ("hook failure", "hook failures"),
+}
+"""Each kind of event, with the words that count it."""
+
+
+class Search(BaseModel):
+    """An agent's empty search, in the terms of our own."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    tool: str
+    pattern: str
+    paths: tuple[str, ...] = ()
+    globs: tuple[str, ...] = ()
+    switches: tuple[str, ...] = ()
+    names: bool = False
+    """It looked for file names. The pattern is then a glob."""
+    searched: int = 0
+    present: int = 0
+
+    def request(self) -> Request:
+        """The same search. For file names, one that finds the first character of each line."""
+        switches = dict.fromkeys(self.switches, True)
+        fields = {"pattern": self.pattern, "paths": self.paths, "globs": self.globs, **switches}
+        if self.names:
+            fields |= {"pattern": "^.", "globs": (self.pattern,)}
+        return Request(**fields)  # type: ignore[arg-type]
+
+
+class Event(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    format: int
+    ts: AwareDatetime
+    kind: str
+    text: str
+    """One line for a list."""
+    said: str = ""
+    """What the agent was told, where that is more than the text."""
+    session: str = ""
+    agent: str = ""
+    truth: str = ""
+    """The truth's id."""
+    path: str = ""
+    line: int | None = None
+    search: Search | None = None
+    false_zero: bool = False
+    worktree: str = ""
+    """Empty for this worktree, and otherwise the other one's folder name."""
+    project: str = "."
+    """The agent's project folder, from the top of its worktree."""
+
+    def to_json(self) -> dict[str, object]:
+        return self.model_dump(mode="json")
+
+
+@dataclass(frozen=True)
+class Activity:
+    events: tuple[Event, ...] = ()
+    """The oldest first."""
+    alive: Mapping[str, datetime] = field(default_factory=dict)
+    """When each agent last ran a hook in this project folder."""
+    unreadable: int = 0
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def last_seen(self) -> datetime | None:
+        return max(self.alive.values(), default=None)
+
+    @property
+    def session(self) -> tuple[Event, ...]:
+        """The events of the latest session in this worktree."""
+        own = [event for event in self.events if not event.worktree]
+        latest = next((event.session for event in reversed(own) if event.session), "")
+        return tuple(event for event in own if event.session == latest)
+
+    @property
+    def failures(self) -> tuple[Event, ...]:
+        """The hook's own failures in this worktree since a session last started."""
+        own = [event for event in self.events if not event.worktree]
+        start = max((at for at, event in enumerate(own) if event.kind == "start"), default=0)
+        return tuple(event for event in own[start:] if event.kind == "error")
+
+    def tally(self) -> str:
+        """The latest session in one line: `1 edit denied · 2 empty searches · 1 false zero`."""
+        events = self.session
+        counts = {names: sum(e.kind == kind for e in events) for kind, names in KINDS.items()}
+        del counts[KINDS["start"]]
+        counts["false zero", "false zeros"] = sum(event.false_zero for event in events)
+        return " · ".join(counted(count, *names) for names, count in counts.items() if count)
+
+    def scope(self, hits: int, shown: int) -> Scope:
+        return Scope(
+            unit="events",
+            searched=len(self.events),
+            hits=hits,
+            shown=shown,
+            skipped={"unreadable": self.unreadable},
+            complete=not self.problems,
+            verb="read",
+        )
+
+
+class ActivityReader:
+    """Reads one project's activity, with that of the repository's other worktrees."""
+
+    def __init__(self, root: Path) -> None:
+        self.record = Record(root)
+        self._stamps: list[Stamp | None] = []
+        self._parsed: dict[bytes, Event | None] = {}
+        self._last = Activity()
+
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        """The folders to watch. They do not exist until a hook has run."""
+        return (Path(self.record.folder),)
+
+    def read(self) -> Activity:
+        """The same object as last time, if nothing has changed."""
+        logs = [Path(self.record.older_log), Path(self.record.log)]
+        stamps = [stamp(log) for log in logs]
+        # Whole minutes, so that a busy agent with nothing to report causes few redraws.
+        alive = {
+            entry.name: datetime.fromtimestamp(entry.stat().st_mtime // 60 * 60, UTC)
+            for entry in self.record.entries("alive")
+        }
+        if stamps != self._stamps or alive != self._last.alive:
+            self._stamps = stamps
+            self._last = self._read([log for log in logs if os.path.lexists(log)], alive)
+        return self._last
+
+    def _read(self, logs: list[Path], alive: dict[str, datetime]) -> Activity:
+        lines, problems = [], []
+        for log in logs:
+            try:
+                lines += read_bytes(log, 4 * LOG_BYTES).split(b"\n")[:-1]
+            except FileError as error:
+                problems.append(Problem(str(log), None, error.message))
+        self._parsed = {line: self._parsed.get(line) or self._parse(line) for line in lines}
+        events = [event for line in lines if (event := self._parsed[line])]
+        here = Path(os.path.relpath(self.record.root, self.record.worktree))
+        related = {
+            project
+            for project in {event.project for event in events}
+            if here.is_relative_to(project) or Path(project).is_relative_to(here)
+        }
+        kept = tuple(event for event in events if event.project in related)
+        return Activity(kept, alive, len(lines) - len(events), tuple(problems))
+
+    def _parse(self, line: bytes) -> Event | None:
+        try:
+            event = Event.model_validate_json(line)
+        except ValidationError:
+            return None
+        label = "" if event.worktree == self.record.worktree else Path(event.worktree).name
+        return event.model_copy(update={"worktree": label}) if event.format <= FORMAT else None

@@ -1,0 +1,1 @@
+"""Answering agents' hook events."""
