@@ -2,11 +2,11 @@
 
 import fcntl
 import os
-import secrets
+import re
 import stat
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from truthdeck.core import limits
@@ -42,6 +42,26 @@ def update(path: Path, change: Callable[[bytes], bytes], limit: int = limits.YAM
     raise FileError(path, "keeps changing, so nothing was written; try again")
 
 
+def update_text(path: Path, change: Callable[[str], str]) -> None:
+    """`update` for a settings file. `change` sees LF line ends; the file keeps its own."""
+    update(path, lambda raw: changed_text(raw, path, change), limits.SETTINGS_BYTES)
+
+
+def changed_text(raw: bytes, path: Path, change: Callable[[str], str]) -> bytes:
+    """A file's bytes after a change to its text, in the same encoding and line ends."""
+    from truthdeck.core.files.decoding import decode
+
+    file = decode(raw, path)
+    # Mixed line ends are passed through, since they could not be put back.
+    crlf = file.text.count("\r\n") == file.text.count("\n") > 0
+    text = change(file.text.replace("\r\n", "\n") if crlf else file.text)
+    try:
+        return file.encode(text.replace("\n", "\r\n") if crlf else text)
+    except UnicodeEncodeError as error:
+        cause = f"is in {file.encoding}, which cannot hold the new text; save it as UTF-8"
+        raise FileError(path, cause) from error
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Keep our other writers away from a file. Not re-entrant.
@@ -71,23 +91,38 @@ def locked(path: Path) -> Iterator[None]:
 def _staged(path: Path, content: bytes) -> Iterator[Callable[[], None]]:
     """Put `content` on disk beside the file, and yield the step that swaps it in."""
     target = path.resolve()
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    prefix = f".{target.name[:100]}."
+    draft = target.with_name(f"{prefix}{os.urandom(4).hex()}.tmp")
     with _writing(path):
         mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
         # A rename would go through, so the file's own protection is honoured here.
         if mode is not None and not (mode & 0o222 and os.access(target, os.W_OK)):
             raise FileError(path, "is read-only, so nothing was written")
         target.parent.mkdir(parents=True, exist_ok=True)
+        _remove_abandoned(target.parent, prefix)
         try:
             with draft.open("xb") as file:
+                fcntl.flock(file, fcntl.LOCK_EX)
                 if mode is not None:
                     os.fchmod(file.fileno(), mode)
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            yield lambda: os.replace(draft, target)
+                yield lambda: os.replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _remove_abandoned(folder: Path, prefix: str) -> None:
+    """Delete the temporary files of writers that were killed. A live writer holds a lock on its."""
+    pattern = re.compile(re.escape(prefix) + r"[0-9a-f]{8}\.tmp")
+    for name in filter(pattern.fullmatch, os.listdir(folder)):
+        with suppress(OSError), open(os.open(folder / name, os.O_NONBLOCK), "rb") as file:
+            status = os.fstat(file.fileno())
+            # A new, empty one may belong to a writer that is about to lock it.
+            if status.st_size or time.time() - status.st_mtime > limits.LOCK_SECONDS:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                os.unlink(folder / name)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from truthdeck.core.boundary.root import find_root
 from truthdeck.core.errors import Problem, TruthdeckError
 from truthdeck.core.settings import load_settings
 from truthdeck.core.workspace.discovery import Layout, discover
@@ -23,10 +24,12 @@ if TYPE_CHECKING:
 class Project:
     """A folder with its settings, and readers that re-read only what has changed."""
 
-    def __init__(self, root: Path) -> None:
-        if not root.is_dir():
-            raise TruthdeckError(f"{root} is not a folder; name the project's folder with -C")
-        self.root = root.resolve()
+    def __init__(self, start: Path) -> None:
+        if not start.is_dir():
+            raise TruthdeckError(f"{start} is not a folder; name the project's folder with -C")
+        self.start = start.resolve()
+        """Where the command was started, or what `-C` names. Paths that users type start here."""
+        self.root = Path(find_root(str(self.start)))
         self.settings, self.settings_problems = load_settings(self.root)
 
     @cached_property
