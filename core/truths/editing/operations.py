@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.files.atomic_write import locked
-from truthdeck.core.settings import load_settings
+from truthdeck.core.text import counted
 from truthdeck.core.truths.editing import undo_journal
 from truthdeck.core.truths.editing.defaults import next_id, require_free, usual_prefix, usual_scope
 from truthdeck.core.truths.editing.write import (
     Change,
     Revision,
+    Written,
     change_registry,
     find_again,
     revision_of,
@@ -76,33 +78,68 @@ def add_truth(
     prefix: str | None = None,
     today: date | None = None,
 ) -> Edited:
-    """Add a truth: tentative, with the next free id and the usual scope, unless told otherwise."""
-    given = {field: value for field, value in validated(fields).items() if value}
-    if "statement" not in given:
-        raise TruthdeckError("a truth needs a statement")
-    target = one_registry(library, registry, given.get("id") or prefix)
-
-    def append(now: Registry) -> list[Revision]:
-        truths = every_truth(library, now)
-        require_free(given.get("id"), truths)
-        start = f"{prefix.rstrip('-')}-" if prefix else usual_prefix(now, given.get("tags", ()))
-        usual = {"id": next_id(start, truths), "status": "tentative", "scope": usual_scope(now)}
-        position = len(now.truths) + now.unreadable_entries
-        return [Revision(position, None, with_fields({}, usual | given))]
-
-    with taking_ids(library, target):
-        change = change_registry(target.path, library.root, today or date.today(), append)
-    added = change.truth_at(change.revisions[0].position)
+    """Add a truth, and warn of what is wrong with it or much like it."""
+    edited = add_truths(library, [fields], registry=registry, prefix=prefix, today=today)
+    added = edited.truth
     warnings = [
         f"{added.id} is much like {twin.name}: {twin.summary}"
         for twin in near_duplicates(library, added.statement)
     ]
     if added.status == "current" and not added.evidence:
         warnings.append(f"{added.id} is current, yet has no evidence")
+    return replace(edited, warnings=(*warnings, *_warnings(library, added), *edited.warnings))
+
+
+def add_truths(
+    library: Library,
+    entries: Sequence[Fields],
+    *,
+    registry: str | Sequence[str] | None = None,
+    prefix: str | None = None,
+    today: date | None = None,
+) -> Edited:
+    """Add truths as one undo step, with one write for each registry.
+
+    `registry` names one for all entries, or one for each. Unless its fields say otherwise, a truth
+    is tentative and has the next free id and the registry's usual scope.
+    """
+    names = [registry] * len(entries) if registry is None or isinstance(registry, str) else registry
+    batches: dict[Registry, list[Written]] = {}
+    for name, fields in zip(names, entries, strict=True):
+        given = {field: value for field, value in validated(fields).items() if value}
+        if "statement" not in given:
+            raise TruthdeckError("a truth needs a statement")
+        target = one_registry(library, name, given.get("id") or prefix)
+        batches.setdefault(target, []).append(given)
+
+    def append(batch: list[Written], now: Registry) -> list[Revision]:
+        truths, end = every_truth(library, now), len(now.truths) + now.unreadable_entries
+        added: list[Written] = []
+        for given in batch:
+            require_free(given.get("id"), truths)
+            start = f"{prefix.rstrip('-')}-" if prefix else usual_prefix(now, given.get("tags", ()))
+            free_id = next_id(start, truths, [entry["id"] for entry in added])
+            usual = {"id": free_id, "status": "tentative", "scope": usual_scope(now)}
+            added.append(with_fields({}, usual | given))
+        return [Revision(end + at, None, entry) for at, entry in enumerate(added)]
+
+    changes = []
+    for target, batch in batches.items():
+        with taking_ids(library, target):
+            revise = partial(append, batch)
+            changes.append(
+                change_registry(target.path, library.root, today or date.today(), revise)
+            )
+    added = tuple(c.truth_at(revision.position) for c in changes for revision in c.revisions)
+    if not added:
+        return Edited((), "there was nothing to add", changed=False)
+    what = added[0].id if len(added) == 1 else counted(len(added), "truth")
+    warnings = recorded(library, f"add {what}", changes)
     if library.unread:
-        warnings.append(f"{added.id} may be taken in {library.unread}, which could not be read")
-    warnings += _warnings(library, added) + recorded(library, f"add {added.id}", [change])
-    return Edited((added,), f"added {added.id} to {added.registry} as {added.status}", (*warnings,))
+        warnings.append(f"{added[0].id} may be taken in {library.unread}, which could not be read")
+    where = ", ".join(target.name for target in batches)
+    statuses = " or ".join(sorted({str(truth.status) for truth in added}))
+    return Edited(added, f"added {what} to {where} as {statuses}", tuple(warnings))
 
 
 def edit_truth(
@@ -287,5 +324,5 @@ def _require_proof(library: Library, truth: Truth) -> None:
 def _unsound(library: Library, truth: Truth) -> list[Finding]:
     if truth.status == "deprecated":
         return []
-    places, (settings, _) = Places(library), load_settings(library.root)
-    return list(unsound(truth, follow(truth, places), prove(truth, places, settings.search)))
+    places = Places(library)
+    return list(unsound(truth, follow(truth, places), prove([truth], places)[truth.key]))

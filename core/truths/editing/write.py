@@ -92,7 +92,11 @@ def encoded(decoded: Decoded, text: str, path: Path) -> bytes:
 
 def _revised(document: Written, revisions: Sequence[Revision], today: date) -> Written:
     entries = list(document["statements"] or ())
-    for revision in sorted(revisions, key=lambda revision: -revision.position):
+    kept = sorted((each for each in revisions if each.after), key=lambda each: each.position)
+    removed = sorted(
+        (each for each in revisions if not each.after), key=lambda each: -each.position
+    )
+    for revision in (*kept, *removed):
         end = revision.position + (revision.before is not None)
         entries[revision.position : end] = [] if revision.after is None else [revision.after]
     wanted = {**document, "statements": entries}

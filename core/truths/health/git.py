@@ -24,6 +24,11 @@ def user_name(folder: Path) -> str:
         return "unknown"
 
 
+def tracked_but_ignored(top: Path) -> list[str]:
+    listing = _git(top, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard") or ""
+    return listing.split("\0")[:-1]
+
+
 class History:
     """The changes in a repository since a day."""
 

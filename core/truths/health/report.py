@@ -77,7 +77,9 @@ def check(
         truth.key: [_watched(each, truth, history) for each in follow(truth, places)]
         for truth in live
     }
-    proofs = {truth.key: prove(truth, places, settings.search) for truth in live if truth.checks}
+    proofs = prove(
+        [truth for truth in live if truth.checks], places, settings.search.timeout_seconds
+    )
     findings = list(_in_registries(library))
     findings += (Finding("no_registry", each.message, each.path, each.line) for each in unfound)
     tally: Counter[str] = Counter()
