@@ -1,4 +1,4 @@
-"""The board commands that speak as the user. Each logs whether it came from a terminal."""
+"""The board commands that write as the user. Each logs whether it came from a terminal."""
 
 from __future__ import annotations
 
@@ -12,11 +12,13 @@ import click
 from truthdeck.cli.board.printing import say_preview
 from truthdeck.cli.board.read_commands import store_option
 from truthdeck.cli.output import current_project, finish, json_option, say, say_json
+from truthdeck.core import crosscheck, limits
 from truthdeck.core.board import plan
 from truthdeck.core.board.commitment import KINDS
 from truthdeck.core.board.events import NO_TERMINAL
 from truthdeck.core.board.new_claim import Draft, draft
 from truthdeck.core.board.query import select
+from truthdeck.core.errors import TruthdeckError
 
 if TYPE_CHECKING:
     from truthdeck.core.board.preview import Preview
@@ -39,7 +41,7 @@ def _options(*options: Callable[[_Command], _Command]) -> Callable[[_Command], _
 
 _reason_option = click.option("--reason", default="", help="Why, for the record and the log.")
 _tell_option = click.option("--tell", is_flag=True, help="Tell a running agent at its next prompt.")
-_manner_options = _options(
+_write_options = _options(
     store_option,
     click.option("--dry-run", is_flag=True, help="Show what would be written, and stop."),
     click.option("-y", "--yes", is_flag=True, help="Do not ask first."),
@@ -69,12 +71,12 @@ class _Request:
     tell: bool = False
 
     def locate(self, id_: str) -> tuple[Store, str]:
-        """The store and the whole id of a commitment, however shortly it was named."""
+        """The store and the whole id of a commitment, from a whole or short id."""
         commitment = self.board.find(id_, self.store_name)
         return self.board.store_of(commitment), commitment.id
 
     def store_that(self, needs: Callable[[Store], object]) -> Store:
-        """The store named, or else the only one in need."""
+        """The store named, or else the only one for which `needs` is true."""
         needy = [store for store in self.board.stores if needs(store)]
         if self.store_name is None and len(needy) == 1:
             return needy[0]
@@ -84,7 +86,7 @@ class _Request:
         from truthdeck.core.board.write import previewed, write
 
         def commit(via: str, seen: Preview | None) -> Preview:
-            return write(store, planned, via=via, tell=self.tell, seen=seen)
+            return write(store, planned, via=via, tell=self.tell, seen=seen, on_wait=_progress())
 
         self.carry_out(store, previewed(store, planned), commit)
 
@@ -109,8 +111,22 @@ class _Request:
             return
         if not asking:
             say_preview(shown)
-        told = " The agent is told at its next prompt." * self.tell
+        told = " The agent is told at its next prompt." if self.tell else ""
         say("Nothing was written." if self.dry_run else f"Written to {store.name}.{told}")
+
+
+def _progress() -> Callable[[float], None]:
+    """Report a wait for the lock after one second, and then every ten."""
+    due = 1
+
+    def report(waited: float) -> None:
+        nonlocal due
+        if waited >= due:
+            progress = f"{waited:.0f} of at most {limits.BOARD_LOCK_SECONDS} s"
+            say(f"Waiting for scorekeeper's lock ({progress}). Ctrl+C cancels.", err=True)
+            due = (int(waited) // 10 + 1) * 10
+
+    return report
 
 
 def _request(store: str | None, **manner: bool) -> _Request:
@@ -124,6 +140,7 @@ def _draft(claim: str, options: dict[str, Any]) -> Draft:
 
 
 @changes.command()
+@click.option("--truth", metavar="ID", help="The truth holds: replace what contradicts it.")
 @click.option("--keep", metavar="ID", help="Keep this side, and end its rivals.")
 @click.option("--replace", "replaced", metavar="ID", help="Replace every side of its conflict.")
 @click.option("--with", "claim", metavar="CLAIM", help="The claim that --replace puts in place.")
@@ -131,8 +148,9 @@ def _draft(claim: str, options: dict[str, Any]) -> Draft:
 @click.option("--narrow", multiple=True, metavar="ID=CLAIM", help="A side's claim, for --both.")
 @_claim_options
 @_tell_option
-@_manner_options
+@_write_options
 def resolve(
+    truth: str | None,
     keep: str | None,
     replaced: str | None,
     claim: str | None,
@@ -140,10 +158,16 @@ def resolve(
     narrow: tuple[str, ...],
     **options: Any,
 ) -> None:
-    """Settle a conflict: keep one side, replace both, or let both hold."""
-    named = [id_ for id_ in (keep, replaced, both) if id_ is not None]
+    """Resolve a conflict, or a commitment that contradicts a truth.
+
+    --truth takes the id of the commitment or of the truth, and always tells the agent. If the
+    commitment is right instead, use `truthdeck truths edit` or `truthdeck truths deprecate`.
+    """
+    named = [id_ for id_ in (truth, keep, replaced, both) if id_ is not None]
     if len(named) != 1:
-        raise click.UsageError("give one of --keep ID, --replace ID --with CLAIM, or --both ID")
+        raise click.UsageError(
+            "give one of --keep ID, --replace ID --with CLAIM, --both ID, or --truth ID"
+        )
     if narrow and not both:
         raise click.UsageError("--narrow goes with --both")
     if not all("=" in side for side in narrow):
@@ -159,6 +183,8 @@ def resolve(
         raise click.UsageError("--with, --topic, --pin, --path and --kind go with --replace")
     reason = options.pop("reason")
     request = _request(**options)
+    if truth is not None:
+        return _uphold(replace(request, tell=True), truth, reason)
     store, id_ = request.locate(named[0])
     if keep is not None:
         return request.write(store, lambda now: plan.keep(now, id_, reason))
@@ -167,11 +193,40 @@ def resolve(
     return request.write(store, lambda now: plan.let_all_hold(now, id_, claims, reason))
 
 
+def _uphold(request: _Request, id_: str, reason: str) -> None:
+    project = current_project()
+    library = project.library()
+    found = list(crosscheck.crosscheck(request.board, library))
+    if named := {truth.key for truth in library.with_id(id_)}:
+        found = [each for each in found if each.truth.key in named]
+        store = request.store_that(lambda s: any(c.commitment.store == s.name for c in found))
+    else:
+        store, id_ = request.locate(id_)
+        found = [each for each in found if each.commitment.id == id_]
+    found = [each for each in found if each.commitment.store == store.name]
+    if not found:
+        raise TruthdeckError(f"{id_} is in no contradiction; `truthdeck board` lists them")
+    truths = list({each.truth.key: each.truth for each in found}.values())
+    request.write(store, lambda now: crosscheck.uphold(now, library, truths, reason))
+    if not request.dry_run:
+        crosscheck.tell_upheld(project.root, found)
+
+
+@changes.command()
+@_tell_option
+@_write_options
+def pin(**options: Any) -> None:
+    """Put the current truths' pins on the board, so that scorekeeper guards them."""
+    request, library = _request(**options), current_project().library()
+    store = request.board.store_named(request.store_name)
+    request.write(store, lambda now: crosscheck.pin_truths(now, library))
+
+
 @changes.command("assert")
 @click.argument("claim")
 @_claim_options
 @_tell_option
-@_manner_options
+@_write_options
 def assert_(claim: str, **options: Any) -> None:
     """Record a claim as your word. It replaces those whose pins it contradicts."""
     new = _draft(claim, options)
@@ -185,7 +240,7 @@ def assert_(claim: str, **options: Any) -> None:
 @click.argument("claim")
 @_claim_options
 @_tell_option
-@_manner_options
+@_write_options
 def supersede(id_: str, claim: str, **options: Any) -> None:
     """Replace a commitment. Its topics carry over; give again any pin that should stay."""
     new = _draft(claim, options)
@@ -198,7 +253,7 @@ def supersede(id_: str, claim: str, **options: Any) -> None:
 @_id_argument
 @_reason_option
 @_tell_option
-@_manner_options
+@_write_options
 def retract(id_: str, reason: str, **options: Any) -> None:
     """End a commitment. Its record is kept."""
     request = _request(**options)
@@ -210,9 +265,9 @@ def retract(id_: str, reason: str, **options: Any) -> None:
 @_id_argument
 @_reason_option
 @_tell_option
-@_manner_options
+@_write_options
 def challenge(id_: str, reason: str, **options: Any) -> None:
-    """Ask what backs a commitment. It still binds."""
+    """Ask what backs a commitment. It stays in force."""
     request = _request(**options)
     store, id_ = request.locate(id_)
     request.write(store, lambda now: plan.challenge(now, id_, reason))
@@ -220,22 +275,23 @@ def challenge(id_: str, reason: str, **options: Any) -> None:
 
 @changes.command()
 @_tell_option
-@_manner_options
+@_write_options
 def repair(**options: Any) -> None:
-    """Make active again the records left conflicted with no live rival."""
+    """Reactivate records that are still conflicted though their rivals have ended."""
     request = _request(**options)
     request.write(request.store_that(lambda store: store.stale), plan.repair)
 
 
 @changes.command("finish")
-@_manner_options
+@_write_options
 def finish_write(**options: Any) -> None:
     """Finish a write that was interrupted."""
     from truthdeck.core.board import write
 
     request = _request(**options)
     store = request.store_that(lambda store: store.journal)
-    request.carry_out(store, write.unfinished(store), lambda via, _: write.finish(store, via=via))
+    shown, waiting = write.unfinished(store), _progress()
+    request.carry_out(store, shown, lambda via, _: write.finish(store, via=via, on_wait=waiting))
 
 
 @changes.command()
@@ -245,10 +301,8 @@ def finish_write(**options: Any) -> None:
 @json_option
 def propose(id_: str, store: str | None, registry: str | None, as_json: bool) -> None:
     """Add a backed commitment to a registry as a tentative truth."""
-    from truthdeck.core.crosscheck import propose_truth
-
     project = current_project()
-    edited = propose_truth(project.board().find(id_, store), project.library(), registry)
+    edited = crosscheck.propose_truth(project.board().find(id_, store), project.library(), registry)
     if as_json:
         library = project.library()
         say_json(edited.to_json(), library.scope_of(1), library.problems)

@@ -1,4 +1,4 @@
-"""Each thing that the user can do to a board, as the change that it would make. Nothing writes."""
+"""Work out the change that each user action would make to a store. Nothing here writes."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -13,6 +13,8 @@ from truthdeck.core.errors import TruthdeckError
 
 Plan = Callable[[Store], Change]
 """Made once for the preview, and again under the lock on freshly read records."""
+Addition = tuple[Draft, Sequence[Commitment]]
+"""A new claim, with the commitments that it replaces."""
 
 
 def keep(store: Store, id_: str, reason: str = "") -> Change:
@@ -22,17 +24,17 @@ def keep(store: Store, id_: str, reason: str = "") -> Change:
     change = Change(title=f"keep {id_}", reason=clean(reason))
     if side.backed:
         retracted = tuple(rival.id for rival in rivals)
-        return _settling(store, replace(change, retracted=retracted, supported=(id_,)))
-    # Left as it is, it would still be a claim that nothing backs: the user now backs it.
+        return _with_settled(store, replace(change, retracted=retracted, supported=(id_,)))
+    # The side has no backing, so it is replaced by a copy that the user backs.
     endorsed = Draft(side.claim, side.scope, side.kind, change.reason)
-    return _adding(store, change, [(endorsed, [*rivals, side])])
+    return add(store, change, [(endorsed, [*rivals, side])])
 
 
 def replace_all(store: Store, id_: str, new: Draft) -> Change:
     """Settle a conflict with one new claim in the place of every side."""
     sides = _conflict(store, _live(store, id_)).members
     change = Change(title=f"replace the conflict of {id_}", reason=new.note)
-    return _adding(store, change, [(_with_tags(new, sides), sides)])
+    return add(store, change, [(with_tags(new, sides), sides)])
 
 
 def let_all_hold(store: Store, id_: str, claims: Mapping[str, str], reason: str = "") -> Change:
@@ -50,43 +52,41 @@ def let_all_hold(store: Store, id_: str, claims: Mapping[str, str], reason: str 
         scope = tuple(e for e in side.scope if pins_in([e]).keys().isdisjoint(conflict.keys))
         claim = draft(claims[side.id]).claim if side.id in claims else side.claim
         narrower.append((Draft(claim, scope, side.kind, change.reason), [side]))
-    return _adding(store, change, narrower)
+    return add(store, change, narrower)
 
 
 def assert_claim(store: Store, new: Draft) -> Change:
     """Record the user's claim. As in scorekeeper, it replaces those whose pins it contradicts."""
     change = Change(title=f"assert “{new.claim}”", reason=new.note)
     said = new.claim.lower()
-    repeats = [
-        c for c in store.records.by_id.values() if c.live and c.claim.strip().lower() == said
-    ]
+    repeats = [c for c in store.live if c.claim.strip().lower() == said]
     if not repeats:
-        return _adding(store, change, [(new, [])])
+        return add(store, change, [(new, [])])
     old = repeats[-1]
     if old.source == "user_utterance" and set(new.scope) <= set(old.scope):
         return replace(change, supported=(old.id,))
     repinned = pins_in(new.scope)
     kept = (entry for entry in old.scope if pins_in([entry]).keys().isdisjoint(repinned))
     scope = tuple(dict.fromkeys((*kept, *new.scope)))
-    return _adding(store, change, [(replace(new, scope=scope), repeats)])
+    return add(store, change, [(replace(new, scope=scope), repeats)])
 
 
 def supersede(store: Store, id_: str, new: Draft) -> Change:
     """Replace a commitment. Its topics carry over; its pins belonged to the old claim."""
     old = _live(store, id_)
     change = Change(title=f"supersede {id_}", reason=new.note)
-    return _adding(store, change, [(_with_tags(new, [old]), [old])])
+    return add(store, change, [(with_tags(new, [old]), [old])])
 
 
 def retract(store: Store, id_: str, reason: str = "") -> Change:
     retracted = (_live(store, id_).id,)
-    return _settling(
+    return _with_settled(
         store, Change(title=f"retract {id_}", retracted=retracted, reason=clean(reason))
     )
 
 
 def challenge(store: Store, id_: str, reason: str = "") -> Change:
-    """Ask what backs a commitment. It still binds."""
+    """Ask what backs a commitment. It stays in force."""
     challenged = (_live(store, id_).id,)
     return Change(title=f"challenge {id_}", challenged=challenged, reason=clean(reason))
 
@@ -99,7 +99,7 @@ def repair(store: Store) -> Change:
 
 
 def fresh_ids(store: Store, count: int, now: datetime) -> list[str]:
-    """Ids that no record has, and that no log line of a record that was never saved has."""
+    """Ids that appear in no record and no log line."""
     from scorekeeper import new_id
 
     stems = (name.removesuffix(".yaml") for name in store.records.strays)
@@ -127,7 +127,7 @@ def _conflict(store: Store, side: Commitment) -> Conflict:
     raise TruthdeckError(f"{side.id} is in no open conflict; `truthdeck board` lists them")
 
 
-def _with_tags(new: Draft, old: Iterable[Commitment]) -> Draft:
+def with_tags(new: Draft, old: Iterable[Commitment]) -> Draft:
     """Tags such as `repo:core` carry over, and so do topics unless the draft has its own."""
     retitled = any(entry.startswith("topic:") for entry in new.scope)
     ending = ("attr:", "path:", "topic:") if retitled else ("attr:", "path:")
@@ -135,13 +135,11 @@ def _with_tags(new: Draft, old: Iterable[Commitment]) -> Draft:
     return replace(new, scope=(*dict.fromkeys(tags), *new.scope))
 
 
-def _adding(
-    store: Store, change: Change, drafts: Sequence[tuple[Draft, Sequence[Commitment]]]
-) -> Change:
-    """Add each draft as the user's word, in the place of its records and of any rival pin."""
+def add(store: Store, change: Change, drafts: Sequence[Addition]) -> Change:
+    """Add each draft as the user's claim. It supersedes its listed records and any rival pin."""
     now, waivers = datetime.now(UTC), waivers_in(store.log)
-    named = {old.id for _, olds in drafts for old in olds}
-    others = [c for c in store.records.by_id.values() if c.live and c.id not in named]
+    named = {old.id for _, olds in drafts for old in olds} | set(change.retracted)
+    others = [c for c in store.live if c.id not in named]
     added, waived = [], []
     superseded: dict[str, str] = {}
     for id_, (new, olds) in zip(fresh_ids(store, len(drafts), now), drafts, strict=True):
@@ -171,18 +169,17 @@ def _adding(
         added.append(record._replace(supersedes=last, consequences=tuple(same)))
         superseded |= {old.id: id_ for old in replaced}
     change = replace(change, added=tuple(added), superseded=superseded, waived=tuple(waived))
-    return _settling(store, change)
+    return _with_settled(store, change)
 
 
-def _settling(store: Store, change: Change) -> Change:
-    """Add the survivors of the conflicts that the change ends a side of."""
+def _with_settled(store: Store, change: Change) -> Change:
+    """Add to a change the records whose rivals it ends, so that they become active again."""
     ended = {*change.superseded, *change.retracted}
     touched = {store.conflict_of[id_].key for id_ in ended if id_ in store.conflict_of}
     settled = tuple(
         record.id
-        for record in store.records.by_id.values()
-        if record.live
-        and record.id not in ended
+        for record in store.live
+        if record.id not in ended
         and (
             not ended.isdisjoint(record.incompatible_with)
             or (

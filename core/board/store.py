@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from truthdeck.core.board.change import Journal
-from truthdeck.core.board.commitment import Commitment
+from truthdeck.core.board.commitment import LIVE, Commitment
 from truthdeck.core.board.commitment_files import Records
 from truthdeck.core.board.config import Config
 from truthdeck.core.board.conflicts import Conflict, find_conflicts, waivers_in
@@ -37,6 +37,10 @@ class Store:
     @property
     def encloses_project(self) -> bool:
         return set(PurePosixPath(self.label).parts) == {".."}
+
+    @cached_property
+    def live(self) -> list[Commitment]:
+        return [record for record in self.records.by_id.values() if record.status in LIVE]
 
     @cached_property
     def conflicts(self) -> tuple[Conflict, ...]:

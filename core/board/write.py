@@ -1,4 +1,4 @@
-"""Making a change through the scorekeeper package, under its lock.
+"""Write a change through the scorekeeper package, under its lock.
 
 A change takes several files, and each is replaced whole. The journal goes first and is removed
 last, so a write that is cut off anywhere is seen on the board, and can be finished.
@@ -7,7 +7,7 @@ last, so a write that is cut off anywhere is seen on the board, and can be finis
 import os
 import secrets
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -30,9 +30,12 @@ from truthdeck.core.files.atomic_write import update, write_atomic
 _FINDINGS = "pending-findings.md"
 _FINISH = "`truthdeck board finish`"
 
+OnWait = Callable[[float], None]
+"""Called repeatedly while the lock is taken, with the seconds waited. It raises to cancel."""
+
 
 def require_writable(store: Store) -> None:
-    _refuse_unsound(store)
+    _require_loadable(store)
     if isinstance(store.journal, Journal):
         title = store.journal.change.title
         raise TruthdeckError(f"an earlier write ({title}) is unfinished; run {_FINISH} first")
@@ -47,12 +50,18 @@ def previewed(store: Store, plan: Plan) -> Preview:
 
 
 def write(
-    store: Store, plan: Plan, *, via: str, tell: bool = False, seen: Preview | None = None
+    store: Store,
+    plan: Plan,
+    *,
+    via: str,
+    tell: bool = False,
+    seen: Preview | None = None,
+    on_wait: OnWait | None = None,
 ) -> Preview:
     """Carry out a plan. With `seen`, only if it still does what that preview showed."""
-    with _locked(store) as (fresh, keeper):
+    with _locked(store, on_wait) as (fresh, keeper):
         shown = previewed(fresh, plan)
-        if seen and _gist(shown) != _gist(seen):
+        if seen and _without_new_ids(shown) != _without_new_ids(seen):
             raise TruthdeckError("the board changed after the preview, so nothing was written")
         change = shown.change
         added = tuple(new._replace(refs=(f"truthdeck:{via}",)) for new in change.added)
@@ -70,10 +79,10 @@ def unfinished(store: Store) -> Preview:
     return preview(store, _resumed(store).change)
 
 
-def finish(store: Store, *, via: str) -> Preview:
-    with _locked(store) as (fresh, keeper):
+def finish(store: Store, *, via: str, on_wait: OnWait | None = None) -> Preview:
+    with _locked(store, on_wait) as (fresh, keeper):
         journal = _resumed(fresh)
-        # A journal is only a file, so how it claims to have come cannot vouch for its finishing.
+        # Anyone can write a journal file, so its `via` cannot override that of this command.
         _commit(
             fresh,
             keeper,
@@ -83,7 +92,7 @@ def finish(store: Store, *, via: str) -> Preview:
 
 
 def _resumed(store: Store) -> Journal:
-    _refuse_unsound(store)
+    _require_loadable(store)
     journal = store.journal
     if not isinstance(journal, Journal):
         raise TruthdeckError(f"no write to {store.name} is unfinished")
@@ -99,16 +108,16 @@ def _same_record(saved: Commitment | None, new: Commitment) -> bool:
     return saved is not None and (saved.ts, saved.claim) == (new.ts, new.claim)
 
 
-def _gist(shown: Preview) -> object:
-    """A preview without its new ids, which any other write moves on."""
+def _without_new_ids(shown: Preview) -> object:
+    """A preview to compare. Any other write changes the ids that new records would get."""
     effects = [(e.verb, "" if e.verb == "add" else e.id, e.detail) for e in shown.effects]
     return effects, shown.pins, shown.warnings
 
 
-def _refuse_unsound(store: Store) -> None:
+def _require_loadable(store: Store) -> None:
     if malformed := store.records.malformed:
         raise TruthdeckError(
-            f"{malformed[0]}. scorekeeper cannot load the store until that is mended,"
+            f"{malformed[0]}. scorekeeper cannot load the store until that is fixed,"
             " so nothing was written"
         )
     if isinstance(store.journal, Problem):
@@ -121,7 +130,7 @@ def _refuse_unsound(store: Store) -> None:
 
 
 def _refuse_strays(store: Store, change: Change) -> None:
-    """Saving changes only `<id>.yaml`, so a record in another file would go on binding."""
+    """Saving changes only `<id>.yaml`, so a record in another file would stay in force."""
     rewritten = {*change.superseded, *change.retracted, *change.settled}
     for name, stray in store.records.strays.items():
         if stray.id in rewritten:
@@ -129,12 +138,12 @@ def _refuse_strays(store: Store, change: Change) -> None:
 
 
 @contextmanager
-def _locked(store: Store) -> Iterator[tuple[Store, Keeper]]:
-    """The store as it is once the lock is ours."""
+def _locked(store: Store, on_wait: OnWait | None) -> Iterator[tuple[Store, Keeper]]:
+    """Take scorekeeper's lock, which it holds across model calls, and read the store again."""
     reader = StoreReader(store.folder, store.name, store.log)
     # Reading now leaves little to read while the agent's hooks wait for us.
     keeper = Keeper(reader.read())
-    deadline = time.monotonic() + limits.LOCK_SECONDS
+    start = time.monotonic()
     with ExitStack() as held:
         while True:
             if not store.folder.is_dir():
@@ -143,10 +152,13 @@ def _locked(store: Store) -> Iterator[tuple[Store, Keeper]]:
                 held.enter_context(keeper.write_lock(blocking=False))
                 break
             except BlockingIOError:
-                if time.monotonic() > deadline:
-                    waited = f"was held by another writer for {limits.LOCK_SECONDS} s; try again"
-                    raise FileError(store.folder / "worker.lock", waited) from None
-                time.sleep(0.005)
+                waited = time.monotonic() - start
+                if waited > limits.BOARD_LOCK_SECONDS:
+                    cause = f"was held by another writer for {waited:.0f} s; try again"
+                    raise FileError(store.folder / "worker.lock", cause) from None
+                if on_wait:
+                    on_wait(waited)
+                time.sleep(0.005 if waited < 1 else 0.05)
             except OSError as error:
                 cause = f"cannot be locked: {error.strerror}. Nothing was written"
                 raise FileError(store.folder / "worker.lock", cause) from error
@@ -164,12 +176,14 @@ def _commit(store: Store, keeper: Keeper, journal: Journal) -> None:
     )
     changed = [after[id_] for id_ in order if after.get(id_) != before.get(id_)]
     regenerate = bool(order) and _is_generated(keeper.scoreboard_path)
-    _refuse_read_only(
-        [store.folder, keeper.log_path]
-        + [keeper.commitments_dir, *map(store.path_of, changed)] * bool(changed)
-        + [keeper.scoreboard_path] * regenerate
-        + [store.folder / _FINDINGS] * journal.tell
-    )
+    targets = [store.folder, keeper.log_path, *map(store.path_of, changed)]
+    if changed:
+        targets.append(keeper.commitments_dir)
+    if regenerate:
+        targets.append(keeper.scoreboard_path)
+    if journal.tell:
+        targets.append(store.folder / _FINDINGS)
+    _refuse_read_only(targets)
     write_atomic(store.folder / JOURNAL, journal.to_bytes())
     try:
         for record in changed:
@@ -211,7 +225,7 @@ def _tell(findings: Path, message: str) -> None:
     def appended(before: bytes) -> bytes:
         if line in before:
             return before
-        return before + b"\n" * (before[-1:] not in (b"", b"\n")) + line
+        return before + line if before[-1:] in (b"", b"\n") else before + b"\n" + line
 
     update(findings, appended)
 
@@ -260,7 +274,7 @@ def _whole_lines(log: Path) -> Iterator[None]:
         try:
             yield
         except OSError:
-            # Hooks append without the lock, so whole lines after ours began are theirs to keep.
+            # Hooks append without the lock, so keep any complete lines that they have added.
             written = os.pread(file.fileno(), limits.LOG_LINE_BYTES, size)
             file.truncate(size + written.rfind(b"\n") + 1)
             raise

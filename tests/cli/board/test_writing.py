@@ -1,10 +1,13 @@
 import os
 import pty
+import signal
 import subprocess
 
 import pytest
 from board_stores import DB, PINNING_TRUTH, Agent
 from measuring import TRUTHDECK
+
+from truthdeck.core.activity.record import Record
 
 POSTGRES, MONGO = "import psycopg", "import pymongo"
 
@@ -105,6 +108,54 @@ def test_several_stores_need_one_to_be_named(run, root, agent):
         assert (refused.code, "--store" in refused.err) == (2, True)
         assert run("board", *arguments, "--store", "billing").code == 0
     assert (len(other.store.active()), agent.files()) == (2, before)
+
+
+@pytest.mark.parametrize("named", ["GT-DB-001", "c-0001"])
+def test_the_truth_holds_so_the_gate_defends_it_and_the_agent_is_told(run, root, write, named):
+    write("ground_truths.yaml", PINNING_TRUTH.replace("postgresql}", "PostgreSQL}"))
+    agent = Agent(root)
+    agent.configure()
+    agent.says("Orders go to MongoDB", "topic:orders", f"{DB}=mongodb", source="document")
+    assert agent.denied(POSTGRES)
+    assert run("board", "resolve", "--truth", named, "--dry-run").code == 0
+    assert agent.denied(POSTGRES) and not Record(root).notes()
+    assert run("board", "resolve", "--truth", named).code == 0
+    assert (agent.denied(POSTGRES), agent.denied(MONGO)) == (False, True)
+    assert "Orders are kept in PostgreSQL" in agent.digest() and "MongoDB" not in agent.digest()
+    [note] = Record(root).notes().values()
+    assert "GT-DB-001" in note and "GT-DB-001" in agent.hears()
+    assert run("board", "--check").code == 0
+    assert "in no contradiction" in run("board", "resolve", "--truth", "GT-DB-001").err
+
+
+def test_pin_follows_a_truth_from_current_to_deprecated(run, root, write):
+    write("ground_truths.yaml", PINNING_TRUTH)
+    agent = Agent(root)
+    agent.configure()
+    assert (run("board", "pin").code, agent.denied(MONGO)) == (0, True)
+    assert "missing from the board" in run("board", "pin").err
+    assert "already the truth GT-DB-001" in run("board", "propose", "1").err
+    write("ground_truths.yaml", PINNING_TRUTH.replace("current", "deprecated"))
+    assert (run("board", "pin").code, agent.denied(MONGO)) == (0, False)
+
+
+def test_truths_that_disagree_are_not_pinned(run, root, write):
+    rival = PINNING_TRUTH.removeprefix("statements:\n").replace("001", "002")
+    write("ground_truths.yaml", PINNING_TRUTH + rival.replace("postgresql", "mysql"))
+    agent = Agent(root)
+    done = run("board", "pin")
+    assert (done.code, "GT-DB-002 pins it to mysql" in done.err, agent.store.ids()) == (2, True, [])
+
+
+def test_a_write_reports_its_wait_for_the_lock_and_can_be_cancelled(root, agent):
+    before = agent.files()
+    command = [*TRUTHDECK, "board", "retract", "2"]
+    options = {"cwd": root, "stdin": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    with agent.store.write_lock(), subprocess.Popen(command, **options) as waiting:
+        assert "Ctrl+C cancels" in waiting.stderr.readline()
+        waiting.send_signal(signal.SIGINT)
+        assert waiting.wait() != 0
+    assert agent.files() == before
 
 
 def test_propose_adds_a_tentative_truth(run, write, agent):

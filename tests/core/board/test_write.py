@@ -272,7 +272,7 @@ def test_a_preview_that_no_longer_holds_is_not_written(agent, sides):
 
 
 def test_the_wait_for_the_lock_is_bounded(agent, monkeypatch):
-    monkeypatch.setattr(limits, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(limits, "BOARD_LOCK_SECONDS", 0.05)
     id_ = agent.says("The cache is Redis")
     with agent.store.write_lock():
         refused(agent, plan.retract, "held by another writer", id_=id_)
@@ -291,7 +291,7 @@ for n in range(12):
 
 
 def test_racing_scorekeepers_writer_in_another_process_loses_nothing(agent, monkeypatch):
-    monkeypatch.setattr(limits, "LOCK_SECONDS", 120)
+    monkeypatch.setattr(limits, "BOARD_LOCK_SECONDS", 120)
     store, ours = agent.board().stores[0], 0
     with subprocess.Popen(
         [sys.executable, "-c", RECORDER, agent.root], stdout=subprocess.PIPE

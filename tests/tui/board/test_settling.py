@@ -114,14 +114,14 @@ async def test_a_preview_that_the_agent_has_overtaken_is_shown_anew(root, agent)
 
 
 async def test_the_screen_lives_while_the_lock_is_held_and_the_wait_ends(root, agent, monkeypatch):
-    monkeypatch.setattr(limits, "LOCK_SECONDS", 600)
+    monkeypatch.setattr(limits, "BOARD_LOCK_SECONDS", 600)
     async with workbench(root, pane="board") as user:
         with agent.store.write_lock():
             await user.press("r", "enter")
             agent.says("The agent goes on")
             await user.see("once scorekeeper's lock is free", "3 of 3 commitments")
         await user.see("Written:")
-        monkeypatch.setattr(limits, "LOCK_SECONDS", 0.05)
+        monkeypatch.setattr(limits, "BOARD_LOCK_SECONDS", 0.05)
         with agent.store.write_lock():
             await user.press("c", "enter")
             await user.see("enter write")
