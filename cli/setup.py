@@ -11,7 +11,7 @@ from truthdeck.core.agents.confinement import confined_layout
 from truthdeck.core.agents.setup import Edit, instruction_edits, permissions_edit, server_edit
 from truthdeck.core.text import relative
 from truthdeck.core.truths.registry.library import Library
-from truthdeck.core.truths.rendering.markdown import sync
+from truthdeck.core.truths.rendering.sync import sync
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 

@@ -1,5 +1,6 @@
 """`truthdeck sync` and `truthdeck context`: truths in the form that agents read."""
 
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -15,8 +16,9 @@ from truthdeck.cli.output import (
     styled,
 )
 from truthdeck.core.scope import Scope
+from truthdeck.core.text import printable
 
-# A rendering's state, to its wording and colour.
+# The wording and colour for each state of a rendering.
 _STATES = {
     "fresh": ("up to date", None),
     "written": ("written", "green"),
@@ -27,6 +29,13 @@ _STATES = {
 }
 
 
+def ask_consent(real: Path) -> bool:
+    """Ask in a terminal whether a path outside the project may be used. No flag answers this."""
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    return click.confirm(f"{printable(str(real))} is outside the project. Use it?", err=True)
+
+
 @click.command()
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if a file is out of date.")
 @click.option("--force", is_flag=True, help="Also replace a file that truthdeck did not generate.")
@@ -34,11 +43,11 @@ _STATES = {
 def sync(check: bool, force: bool, as_json: bool) -> None:
     """Render each registry as Markdown for agents, beside the registry."""
     from truthdeck.core.truths.registry.library import NO_REGISTRY
-    from truthdeck.core.truths.rendering import markdown
+    from truthdeck.core.truths.rendering.sync import sync as sync_renderings
 
     project = current_project()
     library = project.library()
-    renderings = markdown.sync(library, write=not check, overwrite=force)
+    renderings = sync_renderings(library, write=not check, overwrite=force, consent=ask_consent)
     states = Counter(each.state for each in renderings)
     behind = len(renderings) - states["fresh"] - states["failed"]
     scope = Scope(

@@ -18,7 +18,7 @@ from truthdeck.core.settings import PROJECT_FILE, home, user_file
 from truthdeck.core.tables.sources import source_files
 from truthdeck.core.text import counted
 from truthdeck.core.truths.registry.library import Library
-from truthdeck.core.truths.rendering.markdown import outdated
+from truthdeck.core.truths.rendering.sync import sync
 from truthdeck.core.workspace.file_events import watch_failure
 from truthdeck.core.workspace.project import Project
 
@@ -59,7 +59,7 @@ def _registries(library: Library) -> Iterator[Check]:
 
 
 def _renderings(library: Library) -> Iterator[Check]:
-    behind = outdated(library)
+    behind = [each for each in sync(library, write=False) if not each.is_current]
     if library.registries and not behind:
         yield Check("renderings", "ok", "up to date")
     for each in behind:

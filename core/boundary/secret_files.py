@@ -2,8 +2,8 @@
 
 import re
 
-_SECRET = re.compile(
-    r"""(?:^|/)(?:
+# Left as text, so that `re` compiles them only for a search that withholds secrets.
+_SECRET = r"""(?xis)(?:^|/)(?:
         \.env(?:[._-][^/]*)? | [^/]+\.env | \.envrc | \.dev\.vars | \.flaskenv
       | [._]netrc | \.npmrc | \.pypirc | \.pgpass | \.my\.cnf | \.htpasswd | \.git-credentials
       | \.vault[-_](?:token|pass\w*) | \.s3cfg | \.dockercfg | kubeconfig
@@ -14,12 +14,10 @@ _SECRET = re.compile(
       | (?:client_secret|service[-_]?account)[^/]*\.json
       | \.(?:ssh|aws|gnupg|secrets)/.+ | \.kube/config | \.docker/config\.json
       | \.scorekeeper/config\.yaml | \.claude/settings\.local\.json
-    )(?:~|\.bak|\.old|\.orig)?$""",
-    re.VERBOSE | re.IGNORECASE | re.DOTALL,
-)
-_TEMPLATE = re.compile(r"[._-](?:example|sample|template|dist)(?:\.\w+)?$", re.IGNORECASE)
+    )(?:~|\.bak|\.old|\.orig)?$"""
+_TEMPLATE = r"(?i)[._-](?:example|sample|template|dist)(?:\.\w+)?$"
 
 
 def is_secret_file(path: str) -> bool:
     """True for `.env` or `deploy/id_rsa`, and false for a template such as `.env.example`."""
-    return bool(_SECRET.search(path)) and not _TEMPLATE.search(path)
+    return bool(re.search(_SECRET, path)) and not re.search(_TEMPLATE, path)

@@ -58,6 +58,8 @@ class Request:
     """Read nothing outside the project folder, whatever the paths and links say."""
     withheld: frozenset[Path] = frozenset()
     """Files or folders that are counted but never read, under any of their names."""
+    withhold_secrets: bool = False
+    """Also withhold the files that usually hold credentials."""
 
     def mode(self) -> str:
         """How the pattern is read and which files are let in, worded for a scope."""

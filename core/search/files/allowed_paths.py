@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from truthdeck.core.boundary.secret_files import is_secret_file
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.search.files.ignore_files import GIT
 from truthdeck.core.search.request import Request
@@ -25,6 +26,7 @@ class Bounds:
         self._request = request
         self._withheld = {os.path.realpath(self.root / path) for path in request.withheld}
         self._identities = {known for path in self._withheld if (known := _identity(path))}
+        self.withholds_any = bool(request.withheld) or request.withhold_secrets
 
     def allows(self, real: Path) -> bool:
         """Git's own folder is out of bounds too, since it holds copies of withheld files."""
@@ -36,11 +38,15 @@ class Bounds:
 
     def withholds(self, real: str) -> bool:
         """By name, which outlasts a save, and by inode, which sees through a hard link."""
-        return real in self._withheld or _identity(real) in self._identities
+        if self._request.withhold_secrets and is_secret_file(real.removeprefix(str(self.root))):
+            return not os.path.isdir(real) or real in self._withheld
+        return real in self._withheld or bool(
+            self._identities and _identity(real) in self._identities
+        )
 
     def withholds_within(self, real: Path) -> bool:
         """Whether this, or any folder that holds it, is withheld."""
-        return bool(self._withheld) and any(self.withholds(str(p)) for p in (real, *real.parents))
+        return self.withholds_any and any(self.withholds(str(p)) for p in (real, *real.parents))
 
     def starts(self) -> list[Start]:
         """The request's paths, without those that another one covers."""

@@ -138,7 +138,7 @@ class Inventory:
         place = self._with_rules(place, listing)
         folder = place.shown and f"{place.shown}/"
         for (barriers, rule), names in self._sorted_out(place, listing.files).items():
-            siblings = None if self._request.withheld else listing.files
+            siblings = None if self._bounds.withholds_any else listing.files
             yield Group(folder, names, barriers, rule, siblings, skip_reasons.WITHHELD in barriers)
         for (barriers, rule), names in self._sorted_out(place, listing.special).items():
             yield Group(folder, names, barriers | {skip_reasons.SPECIAL}, rule, sealed=True)
@@ -188,7 +188,7 @@ class Inventory:
             yield skip_reasons.HIDDEN, [name for name in names if name[0] == "."]
         if self._request.globs and not folders:
             yield skip_reasons.GLOB, place.globs.shut_out(names)
-        if self._request.withheld:
+        if self._bounds.withholds_any:
             withholds = self._bounds.withholds
             yield (
                 skip_reasons.WITHHELD,

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from truthdeck.core import limits
-from truthdeck.core.errors import FileError, TruthdeckError
+from truthdeck.core.errors import FileError
 from truthdeck.core.files.decoding import decode
 from truthdeck.core.files.safe_read import Stamp, read_bytes, stamp
 from truthdeck.core.scope import Scope

@@ -1,7 +1,7 @@
 """What has been read: truths, the registries that hold them, and all of a project's together."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -116,7 +116,9 @@ class Library:
     root: Path
     registries: tuple[Registry, ...] = ()
     notes: tuple[str, ...] = ()
-    """What discovery passed by."""
+    """What discovery skipped."""
+    hides: Callable[[str], bool] | None = None
+    """In an agent's library: whether evidence and checks must leave this file unread."""
 
     @cached_property
     def truths(self) -> tuple[Truth, ...]:

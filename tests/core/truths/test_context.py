@@ -3,7 +3,7 @@ from truths_samples import SHOP, library_of
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.truths.rendering.context import compose
-from truthdeck.core.truths.rendering.markdown import sync
+from truthdeck.core.truths.rendering.sync import sync
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.truths.editing import operations
 from truthdeck.core.truths.editing.new_registry import start_registry
 from truthdeck.core.truths.editing.renumber import renumber
-from truthdeck.core.truths.rendering.markdown import sync
+from truthdeck.core.truths.rendering.sync import sync
 
 
 def sync_or_raise(library):
