@@ -50,7 +50,7 @@ def save(folder: str, line: str, paths: list[str], started: int) -> None:
         pass
 
 
-def _key(folder: str, now: int) -> tuple[object, ...]:
+def _key(folder: str, now: int) -> tuple[str, tuple[int, ...]]:
     """Truths go stale by the date, so a line does not outlive its day."""
     return folder, time.localtime(now // _SECOND_NS)[:3]
 

@@ -150,7 +150,7 @@ def _copies(store: Store, library: Library, truths: Sequence[Truth]) -> list[pla
     against = [meeting for meeting in meetings(store.live, library) if not meeting.agrees]
     # scorekeeper compares pins exactly, and writes its own in lower case.
     spellings = {_plain(key): key for commitment in store.live for key in commitment.pins}
-    copies = []
+    copies: list[plan.Addition] = []
     for truth in truths:
         _require_agreement(truth, pinned)
         pins = {spellings.get(_key(key), _key(key)): v.lower() for key, v in truth.pins.items()}

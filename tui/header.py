@@ -35,6 +35,7 @@ _WATCH_MARKS = {
     "live": ("● live", GOOD),
     "polling": ("◐ polling", WARN),
     "stalled": ("✗ stalled", BAD),
+    "missing": ("✗ folder gone", BAD),
 }
 
 

@@ -75,12 +75,12 @@ def board(context: click.Context, /, **options: Any) -> None:
     # A large board is half a million objects that all live until the command ends.
     gc.disable()
     if context.invoked_subcommand:
-        _hand_down(context, context.invoked_subcommand)
+        _pass_options_on(context, context.invoked_subcommand)
     else:
         _scoreboard(**options)
 
 
-def _hand_down(context: click.Context, name: str) -> None:
+def _pass_options_on(context: click.Context, name: str) -> None:
     """Let `board --json log` mean `board log --json`, so that no option is silently lost."""
     taken = {parameter.name for parameter in board.commands[name].params}
     given = {}
@@ -116,15 +116,22 @@ def _scoreboard(
     if as_json:
         body = selection.to_json() | {"contradictions": [each.to_json() for each in against]}
         say_json(body, selection.scope, problems)
+        _never_free(state, body)
     else:
         ended = None if everything or wanted or limit else _ENDED_SHOWN
         shown = printing.say_board(selection, against, ended)
         if check:
             printing.say_verdict(len(selection.conflicts), len(against), len(unread), checkable)
         say_scope(replace(selection.scope, shown=shown), problems)
-    # A check that could not read a file cannot vouch for what is in it.
+    # An unreadable file may hold a conflict, so it fails the check.
     passed = checkable and not (selection.conflicts or against or unread)
     finish(passed if check else selection.scope.hits > 0)
+
+
+def _never_free(*objects: object) -> None:
+    """Keep objects in a reference cycle. Freeing a large board takes a tenth of the command."""
+    cycle = list(objects)
+    cycle.append(cycle)
 
 
 def _board_at(project: Project, at: str | None) -> Board:
@@ -232,7 +239,7 @@ def guard(store: str | None, as_json: bool) -> None:
 @store_option
 @json_option
 def digest(store: str | None, as_json: bool) -> None:
-    """The digest that the agent gets, and the commitments that fell off its end."""
+    """The digest that the agent gets, and the commitments that it leaves out."""
     from truthdeck.core.board import scorekeeper_api
 
     project = current_project()

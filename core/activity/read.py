@@ -1,7 +1,7 @@
 """Reading the activity record."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -109,11 +109,7 @@ class Activity:
 
     def tally(self) -> str:
         """The latest session in one line: `1 edit denied · 2 empty searches · 1 false zero`."""
-        events = self.session
-        counts = {names: sum(e.kind == kind for e in events) for kind, names in KINDS.items()}
-        del counts[KINDS["start"]]
-        counts["false zero", "false zeros"] = sum(event.false_zero for event in events)
-        return " · ".join(counted(count, *names) for names, count in counts.items() if count)
+        return tally(self.session)
 
     def scope(self, hits: int, shown: int) -> Scope:
         return Scope(
@@ -125,6 +121,13 @@ class Activity:
             complete=not self.problems,
             verb="read",
         )
+
+
+def tally(events: Sequence[Event]) -> str:
+    counts = {names: sum(e.kind == kind for e in events) for kind, names in KINDS.items()}
+    del counts[KINDS["start"]]
+    counts["false zero", "false zeros"] = sum(event.false_zero for event in events)
+    return " · ".join(counted(count, *names) for names, count in counts.items() if count)
 
 
 class ActivityReader:
@@ -139,7 +142,8 @@ class ActivityReader:
     @property
     def folders(self) -> tuple[Path, ...]:
         """The folders to watch. They do not exist until a hook has run."""
-        return (Path(self.record.folder),)
+        folder, state = Path(self.record.folder), Path(self.record.state)
+        return folder.parent, folder, state, state / "alive"
 
     def read(self) -> Activity:
         """The same object as last time, if nothing has changed."""

@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from pathlib import Path
 
 from truthdeck.core import limits
@@ -16,7 +15,6 @@ from truthdeck.core.files.safe_read import Stamp, read_bytes, stamp
 # Releases before 0.2 rewrite a record in place, so an empty file this young is still being written.
 _WRITING_NANOSECONDS = 2 * 10**9
 _SMALL_BYTES = 1 << 14
-_IDLE_SAMPLE = 200
 _NO_STAMP = (0, 0, 0, 0)
 
 
@@ -29,7 +27,7 @@ class Records:
     malformed: tuple[Problem, ...] = ()
     """Each of these stops scorekeeper from loading any record at all."""
     ignored: int = 0
-    """Files that scorekeeper passes by for their names."""
+    """Files that scorekeeper skips because of their names."""
 
     @property
     def copies(self) -> list[Commitment]:
@@ -39,19 +37,13 @@ class Records:
 class RecordReader:
     def __init__(self, folder: Path, store: str) -> None:
         self._folder = folder
+        self._prefix = f"{folder}/"
         self._store = store
         self._records = Records()
-        self._folder_stamp: Stamp | None = None
         self._stamps: dict[str, Stamp] = {}
         self._read: dict[str, Commitment | Problem] = {}
-        self._sampled = 0
 
-    def read(self, idle: bool = False) -> Records:
-        """With `idle`, trust an unchanged folder, and look for edits in place a few at a time."""
-        folder_stamp = stamp(self._folder)
-        if idle and folder_stamp == self._folder_stamp and self._sample_is_unchanged():
-            return self._records
-        self._folder_stamp = folder_stamp
+    def read(self) -> Records:
         try:
             stamps, ignored = _scan(self._folder)
         except OSError as error:
@@ -66,10 +58,10 @@ class RecordReader:
         return self._records
 
     def read_named(self, names: Collection[str]) -> Records:
-        """Look at these files alone. The next idle read sees any other that came or went."""
-        if not (self._folder_stamp and self._stamps and all(map(_is_record, names))):
+        """Look at these files alone. The next full read sees any other change."""
+        if not (self._stamps and all(map(_is_record, names))):
             return self.read()
-        stamps = {name: stamp(f"{self._folder}/{name}") for name in names}
+        stamps = {name: stamp(self._prefix + name) for name in names}
         present = {name: seen for name, seen in stamps.items() if seen and seen[2]}
         if len(present) < len(stamps):
             return self.read()
@@ -84,14 +76,8 @@ class RecordReader:
             self._records = _patched(before, fresh) or _gather(self._read, before.ignored)
         return self._records
 
-    def _sample_is_unchanged(self) -> bool:
-        start = self._sampled if self._sampled < len(self._stamps) else 0
-        self._sampled = start + _IDLE_SAMPLE
-        sample = islice(self._stamps.items(), start, self._sampled)
-        return all(stamp(f"{self._folder}/{name}") == seen for name, seen in sample)
-
     def _refresh(self, stamps: dict[str, Stamp]) -> bool:
-        """Read what is new or different, and say whether anything came of it."""
+        """Read the new and changed files, and return whether any record differs."""
         if stamps == self._stamps:
             return False
         gone = self._read.keys() - stamps.keys()
@@ -102,8 +88,8 @@ class RecordReader:
         for name in sorted(name for name, seen in stamps.items() if known(name) != seen):
             modified, _, size, _ = stamps[name]
             young = not size and abs(time.time_ns() - modified) < _WRITING_NANOSECONDS
-            if young and self._stamps:  # A first read may be the only one, so it hides nothing.
-                stamps[name], self._folder_stamp = _NO_STAMP, None
+            if young and self._stamps:  # A command reads only once, so it must report the file.
+                stamps[name] = _NO_STAMP
             elif (record := self._record(name, size)) != self._read.get(name):
                 self._read[name] = record
                 changed = True
@@ -111,7 +97,7 @@ class RecordReader:
         return changed
 
     def _record(self, name: str, size: int) -> Commitment | Problem:
-        if commitment := read_canonical(_glance(f"{self._folder}/{name}", size), self._store):
+        if commitment := read_canonical(_read_small(self._prefix + name, size), self._store):
             return commitment
         path = self._folder / name
         try:
@@ -136,8 +122,8 @@ def utf8_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _glance(path: str, size: int) -> str:
-    """A small file of a known size, in half the time of a careful read. Empty on any surprise."""
+def _read_small(path: str, size: int) -> str:
+    """Read a small file of known size, in half the time of `read_bytes`. Empty on any error."""
     if not 0 < size < _SMALL_BYTES:
         return ""
     try:
@@ -180,7 +166,7 @@ def _scan(folder: Path) -> tuple[dict[str, Stamp], int]:
 
 
 def _patched(before: Records, fresh: Mapping[str, Commitment | Problem]) -> Records | None:
-    """The usual change without sorting again: records that keep their place, or come last."""
+    """Apply changes without sorting again, if each record keeps its place or comes last."""
     if before.strays or before.malformed or not before.by_id:
         return None
     by_id = dict(before.by_id)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from truthdeck.core.board.commitment import LIVE, Commitment, oldest_first
-from truthdeck.core.board.events import Log
+from truthdeck.core.board.events import Event, Log
 from truthdeck.core.text import one_line
 
 Waivers = Set[tuple[str, str]]
@@ -93,7 +93,7 @@ def waivers_in(log: Log) -> Waivers:
 
 
 def live_rivals(commitment: Commitment, records: Mapping[str, Commitment]) -> list[str]:
-    """The ids in `incompatible_with` that still bind. scorekeeper never drops the others."""
+    """The ids in `incompatible_with` that are still live. scorekeeper never drops the others."""
     named = (records.get(id_) for id_ in commitment.incompatible_with if id_ != commitment.id)
     return [rival.id for rival in named if rival and rival.live]
 
@@ -110,8 +110,11 @@ def find_conflicts(
         sorted((records[id_] for id_ in group), key=oldest_first) for group in _groups(neighbours)
     ]
     groups.sort(key=lambda members: oldest_first(members[0]))
+    logged: dict[str, list[Event]] = defaultdict(list)
+    for event in log.by_op.get("BRANCH-CONFLICT", ()):
+        logged[event.commitment_id].append(event)
     return tuple(
-        Conflict(tuple(members), _keys(members), _reasons(members, log), waivers)
+        Conflict(tuple(members), _keys(members), _reasons(members, logged), waivers)
         for members in groups
     )
 
@@ -179,12 +182,7 @@ def _keys(members: list[Commitment]) -> tuple[str, ...]:
     return tuple(key for key, pinned in values.items() if len(pinned) > 1)
 
 
-def _reasons(members: list[Commitment], log: Log) -> tuple[str, ...]:
+def _reasons(members: list[Commitment], logged: Mapping[str, list[Event]]) -> tuple[str, ...]:
     ids = {member.id for member in members}
-    logged = (
-        event.detail
-        for member in members
-        for event in log.by_id.get(member.id, ())
-        if event.op == "BRANCH-CONFLICT" and event.commitment_id in ids and event.against in ids
-    )
-    return tuple(dict.fromkeys(logged))
+    events = (event for member in members for event in logged.get(member.id, ()))
+    return tuple(dict.fromkeys(event.detail for event in events if event.against in ids))

@@ -1,9 +1,10 @@
-"""The events of a store's log, with the indexes that keep a long log cheap to ask."""
+"""The events of a store's log, indexed by op and by commitment."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from truthdeck.core.errors import Problem
@@ -11,7 +12,7 @@ from truthdeck.core.files.safe_read import Stamp
 
 REVISIONS = frozenset({"SUPERSEDE", "REFINE"})
 BIRTHS = REVISIONS | {"ASSERT", "BRANCH-CONFLICT", "COEXIST"}
-"""The ops whose `commitment_id` is a record being made."""
+"""The ops whose `commitment_id` is a new record."""
 DENIALS = frozenset({"TIER0-GATE-DENY", "TIER0-SCOPE-DENY"})
 NO_TERMINAL = "no terminal"
 UNENTITLED = "commitment without entitlement"
@@ -36,7 +37,7 @@ class Event(NamedTuple):
 
     @property
     def via(self) -> str:
-        """How a write of ours came: pane, terminal or no terminal. Empty for scorekeeper's."""
+        """How truthdeck wrote it: pane, terminal or no terminal. Empty for scorekeeper's."""
         return self.text("via")
 
     def text(self, key: str) -> str:
@@ -60,7 +61,8 @@ class Bookmark(NamedTuple):
     stamp: Stamp | None = None
     offset: int = 0
     lines: int = 0
-    witness: bytes = b""
+    sample: bytes = b""
+    """Its first and last bytes, to notice that it was rewritten."""
 
 
 _Index = Mapping[str, tuple[Event, ...]]
@@ -69,8 +71,6 @@ _Index = Mapping[str, tuple[Event, ...]]
 @dataclass(frozen=True)
 class Log:
     events: tuple[Event, ...] = ()
-    by_id: _Index = field(default_factory=dict)
-    """The events that name a commitment, as their subject or as `against`."""
     by_op: _Index = field(default_factory=dict)
     ours: tuple[Event, ...] = ()
     """The events that truthdeck wrote."""
@@ -80,26 +80,35 @@ class Log:
     unfinished: bool = False
     """Whether a last line is held back, since its writer may not be done."""
     bookmark: Bookmark = field(default=Bookmark(), compare=False)
+    indexed: tuple[int, _Index] = field(default=(0, {}), compare=False)
+    """How many events an earlier `by_id` covered, and that index."""
+
+    @cached_property
+    def by_id(self) -> _Index:
+        """The events that name a commitment, as their subject or as `against`."""
+        covered, index = self.indexed
+        more: dict[str, list[Event]] = defaultdict(list)
+        for event in self.events[covered:]:
+            more[event.commitment_id].append(event)
+            if event.extra and (against := event.against) and against != event.commitment_id:
+                more[against].append(event)
+        more.pop("", None)
+        return _joined(index, more)
 
     def extended(self, events: Sequence[Event]) -> "Log":
-        by_id: dict[str, list[Event]] = defaultdict(list)
         by_op: dict[str, list[Event]] = defaultdict(list)
-        ours = []
         for event in events:
             by_op[event.op].append(event)
-            by_id[event.commitment_id].append(event)
-            if event.extra:
-                if (against := event.against) and against != event.commitment_id:
-                    by_id[against].append(event)
-                if event.via:
-                    ours.append(event)
-        by_id.pop("", None)
         return Log(
             self.events + tuple(events),
-            _joined(self.by_id, by_id),
             _joined(self.by_op, by_op),
-            self.ours + tuple(ours),
+            self.ours + tuple(event for event in events if event.extra and event.via),
+            indexed=(len(self.events), self.by_id) if "by_id" in vars(self) else self.indexed,
         )
+
+    def subjects(self, ops: Iterable[str]) -> set[str]:
+        """The ids of the commitments that have an event with one of these ops."""
+        return {event.commitment_id for op in ops for event in self.by_op.get(op, ())}
 
 
 def _joined(index: _Index, more: Mapping[str, list[Event]]) -> _Index:

@@ -28,25 +28,17 @@ class BoardReader:
         self._board = Board()
 
     def read(
-        self,
-        folders: Iterable[Path],
-        notes: Iterable[str] = (),
-        idle: bool = False,
-        touched: Set[Path] = frozenset(),
+        self, folders: Iterable[Path], notes: Iterable[str] = (), touched: Set[Path] = frozenset()
     ) -> Board:
         """The same object for as long as nothing changes.
 
-        `idle` is for a poll that no event prompted. It costs the same at any size and sees all
-        that scorekeeper writes, but may take several calls to see a record edited in place.
-        `touched` is every path that events have named since the last call, if that is known.
+        `touched` is every path that file events have named since the last call, if that is known.
         """
         self._readers = {
             folder: self._readers.get(folder) or StoreReader(folder, relative(folder, self._root))
             for folder in folders
         }
-        stores = tuple(
-            r.read(idle, touched) for folder, r in self._readers.items() if stamp(folder)
-        )
+        stores = tuple(r.read(touched) for folder, r in self._readers.items() if stamp(folder))
         board = Board(stores, tuple(notes))
         if (board.stores, board.notes) != (self._board.stores, self._board.notes):
             self._board = board
@@ -62,13 +54,13 @@ class StoreReader:
         self._store = Store(folder=folder, name=name)
         self._stamps: tuple[object, ...] = ()
 
-    def read(self, idle: bool = False, touched: Set[Path] = frozenset()) -> Store:
+    def read(self, touched: Set[Path] = frozenset()) -> Store:
         with _collector_paused():
-            store = self._read(idle, touched)
+            store = self._read(touched)
             # If a write of ours ended meanwhile, half of it would look like a new conflict.
             return store if len(self._log.read().ours) == len(store.log.ours) else self._read()
 
-    def _read(self, idle: bool = False, touched: Set[Path] = frozenset()) -> Store:
+    def _read(self, touched: Set[Path] = frozenset()) -> Store:
         # The log goes first: a record's status is saved before the line that explains it.
         log = self._log.read()
         if touched and len(log.ours) == len(self._store.log.ours):
@@ -76,7 +68,7 @@ class StoreReader:
             names = (path.name for path in touched if path.parent == folder)
             records = self._records.read_named([name for name in names if name[0] != "."])
         else:
-            records = self._records.read(idle)
+            records = self._records.read()
         empty = not (records.by_id or records.malformed)
         config = stamp(self._folder / "config.yaml")
         journal = stamp(self._folder / JOURNAL)

@@ -64,7 +64,7 @@ class Store:
 
     @cached_property
     def unattended(self) -> frozenset[str]:
-        """The ids touched by writes that spoke as the user with no terminal attached."""
+        """The ids changed in the user's name by a command with no terminal."""
         events = [event for event in self.log.ours if event.via == NO_TERMINAL]
         return frozenset(id_ for event in events for id_ in (event.commitment_id, event.against))
 
@@ -109,28 +109,31 @@ class Store:
         unique = counter.isdigit() and counter not in self._repeated_counters
         return f"c-{counter}" if unique and id_.startswith("c-") else id_
 
-    def marks(self, commitment: Commitment) -> list[str]:
-        """What about a commitment deserves a look, the gravest first."""
-        marks = []
-        if commitment.live:
-            ops = {event.op for event in self.events_of(commitment)}
-            if conflict := self.conflict_of.get(commitment.id):
-                marks.append("conflict" if conflict.recorded else "rival pin")
-            if commitment.id in self._stale_ids:
-                marks.append("no live rival")
-            if commitment.source != "user_utterance" and any(
-                old.source == "user_utterance" and old.status == "superseded"
-                for old in self.replaced_by(commitment)
-            ):
-                marks.append("overrode the user")
-            if commitment.source == "none":
-                marks.append("unbacked")
-            if "CHALLENGE" in ops:
-                marks.append("challenged")
-            if not DENIALS.isdisjoint(ops):
-                marks.append("denied")
-        if commitment.id in self.unattended or NO_TERMINAL_REF in commitment.refs:
-            marks.append(NO_TERMINAL)
+    def marks(self, commitment: Commitment) -> Sequence[str]:
+        """The warnings about a commitment, the most serious first."""
+        return self._marks.get(commitment.id) or []
+
+    @cached_property
+    def _marks(self) -> Mapping[str, Sequence[str]]:
+        records, live = self.records.by_id.values(), {record.id for record in self.live}
+        users = (r for r in records if r.source == "user_utterance" and r.status == "superseded")
+        overriding = {old.superseded_by for old in users}
+        marked = {
+            "conflict": [id_ for c in self.conflicts if c.recorded for id_ in c.ids],
+            "rival pin": [id_ for c in self.conflicts if not c.recorded for id_ in c.ids],
+            "no live rival": [record.id for record in self.stale],
+            "overrode the user": [
+                r.id for r in self.live if r.id in overriding and r.source != "user_utterance"
+            ],
+            "unbacked": [record.id for record in self.live if record.source == "none"],
+            "challenged": live & self.log.subjects(["CHALLENGE"]),
+            "denied": live & self.log.subjects(DENIALS),
+            NO_TERMINAL: self.unattended | {r.id for r in records if NO_TERMINAL_REF in r.refs},
+        }
+        marks: dict[str, list[str]] = {}
+        for mark, ids in marked.items():
+            for id_ in ids:
+                marks.setdefault(id_, []).append(mark)
         return marks
 
     @cached_property
@@ -140,10 +143,6 @@ class Store:
             if record.superseded_by:
                 found.setdefault(record.superseded_by, []).append(record)
         return found
-
-    @cached_property
-    def _stale_ids(self) -> frozenset[str]:
-        return frozenset(record.id for record in self.stale)
 
     @cached_property
     def _repeated_counters(self) -> frozenset[str]:

@@ -1,7 +1,7 @@
-"""File system events, as cues to look again.
+"""Watch folders for file events.
 
 A watch on a file dies at its first atomic save, and a recursive one spends a watch on every
-dependency folder. So single folders are watched, and the watch is set up anew when they change.
+dependency folder. So single folders are watched, and the watch is set up again when they change.
 """
 
 import os
@@ -11,12 +11,12 @@ from pathlib import Path
 
 import watchfiles
 
-_STEP_MS = 25
-_DEBOUNCE_MS = 75
+_STEP_MS = 12
+_DEBOUNCE_MS = 50
 _ARMED_CHECK_MS = 250
 
 
-class Cues:
+class FolderWatch:
     """Calls `changed` with the paths touched, and with none when events may have been missed."""
 
     def __init__(self, changed: Callable[[set[Path]], None]) -> None:
@@ -27,13 +27,13 @@ class Cues:
         self.failure = ""
         """Why no events are coming, if none are."""
 
-    def aim(self, folders: Iterable[Path]) -> None:
+    def set_folders(self, folders: Iterable[Path]) -> None:
         """Watch these folders, without their subfolders."""
         inodes = {folder: inode for folder in folders if (inode := _inode(folder)) is not None}
         if inodes != self._watched:
             self.close()
             self._watched, self._stop = inodes, threading.Event()
-            self._thread = threading.Thread(target=self._listen, name="cues", daemon=True)
+            self._thread = threading.Thread(target=self._listen, name="watch", daemon=True)
             self._thread.start()
 
     def close(self) -> None:

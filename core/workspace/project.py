@@ -14,6 +14,7 @@ from truthdeck.core.settings import load_settings
 from truthdeck.core.workspace.discovery import Layout, discover
 
 if TYPE_CHECKING:
+    from truthdeck.core.activity.read import Activity, ActivityReader
     from truthdeck.core.board.read import BoardReader
     from truthdeck.core.board.state import Board
     from truthdeck.core.truths.health.report import Health
@@ -54,9 +55,18 @@ class Project:
 
         return check(library, self.settings, today or date.today())
 
-    def board(self, *, idle: bool = False, touched: Set[Path] = frozenset()) -> Board:
-        """A cheaper look is enough when no event came (`idle`), or events named these paths."""
-        return self._board_reader.read(self.layout.stores, self.layout.notes, idle, touched)
+    def board(self, *, touched: Set[Path] = frozenset()) -> Board:
+        """With `touched`, only the record files that it names are read again."""
+        return self._board_reader.read(self.layout.stores, self.layout.notes, touched)
+
+    def activity(self) -> Activity:
+        return self.activity_reader.read()
+
+    @cached_property
+    def activity_reader(self) -> ActivityReader:
+        from truthdeck.core.activity.read import ActivityReader
+
+        return ActivityReader(self.root)
 
     @cached_property
     def _registry_reader(self) -> RegistryReader:

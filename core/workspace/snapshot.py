@@ -1,9 +1,10 @@
 """Everything that is known about a project at one moment."""
 
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from truthdeck.core.activity.read import Activity
 from truthdeck.core.board.state import Board
 from truthdeck.core.crosscheck import Contradiction, crosscheck
 from truthdeck.core.errors import Problem
@@ -21,11 +22,12 @@ class Snapshot:
     settings: Settings
     library: Library
     board: Board
+    activity: Activity
     contradictions: tuple[Contradiction, ...]
     health: Health | None
-    """Checked apart, since it reads the evidence: None at first, and a moment behind `library`."""
+    """Checked separately, since it reads the evidence: None at first, and behind `library`."""
     problems: tuple[Problem, ...]
-    """Those of the settings. The library and the board have their own."""
+    """Those of the settings and the activity record. The library and the board have their own."""
 
     @property
     def all_problems(self) -> tuple[Problem, ...]:
@@ -33,26 +35,23 @@ class Snapshot:
 
 
 def take_snapshot(
-    project: Project,
-    previous: Snapshot | None = None,
-    *,
-    idle: bool = False,
-    touched: Set[Path] = frozenset(),
+    project: Project, previous: Snapshot | None = None, touched: Set[Path] = frozenset()
 ) -> Snapshot:
     """Read what has changed since `previous`, which is returned itself if nothing has."""
-    library, board = project.library(), project.board(idle=idle, touched=touched)
+    library, board, activity = project.library(), project.board(touched=touched), project.activity()
+    settings, problems = project.settings, (*project.problems, *activity.problems)
     if previous and previous.library is library and previous.board is board:
-        if (previous.settings, previous.problems) == (project.settings, project.problems):
+        same = (previous.settings, previous.problems) == (settings, problems)
+        if same and previous.activity is activity:
             return previous
-        contradictions = previous.contradictions
-    else:
-        contradictions = crosscheck(board, library)
+        return replace(previous, settings=settings, activity=activity, problems=problems)
     return Snapshot(
         root=project.root,
-        settings=project.settings,
+        settings=settings,
         library=library,
         board=board,
-        contradictions=contradictions,
+        activity=activity,
+        contradictions=crosscheck(board, library),
         health=previous.health if previous else None,
-        problems=project.problems,
+        problems=problems,
     )

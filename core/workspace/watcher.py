@@ -1,8 +1,8 @@
-"""Keeping a snapshot current.
+"""Keep a snapshot up to date.
 
-Events say when to look. A slow scan backs them up, since events are lost in new folders, on network
-drives and when watches run out. Each scan waits in proportion to its own cost, so an idle watcher
-stays idle on a project of any size.
+File events trigger a read. A slow periodic scan backs them up, since events are lost in new
+folders, on network drives and when watches run out. The pause after a scan is proportional to its
+cost, so an idle watcher uses little CPU on a project of any size.
 """
 
 import os
@@ -18,7 +18,7 @@ from typing import Literal
 from truthdeck.core.settings import PROJECT_FILE, home, user_file
 from truthdeck.core.truths.health.report import check
 from truthdeck.core.workspace.discovery import STORE, YAML_SUFFIXES
-from truthdeck.core.workspace.file_events import Cues
+from truthdeck.core.workspace.file_events import FolderWatch
 from truthdeck.core.workspace.project import Project
 from truthdeck.core.workspace.snapshot import Snapshot, take_snapshot
 
@@ -28,11 +28,11 @@ _SPARE_WATCHES = 200
 
 @dataclass(frozen=True)
 class WatchState:
-    mode: Literal["starting", "live", "polling", "stalled"]
+    mode: Literal["starting", "live", "polling", "stalled", "missing"]
     cause: str = ""
 
 
-class _Pace:
+class _Schedule:
     """When a repeated scan is next due."""
 
     def __init__(self, shortest: float, longest: float) -> None:
@@ -66,9 +66,9 @@ class Watcher:
     ) -> None:
         self._project = project
         self._publish = publish
-        self._cues = Cues(self._on_cue)
-        self._discovery, self._reading = _Pace(2, 60), _Pace(1, 15)
-        self._checking = _Pace(5, 120)
+        self._watch = FolderWatch(self._on_events)
+        self._discovery, self._reading = _Schedule(2, 60), _Schedule(1, 15)
+        self._checking = _Schedule(5, 120)
         self._wake_reader, self._wake_checker = threading.Event(), threading.Event()
         self._stopped = False
         self._lock = threading.Lock()
@@ -77,6 +77,7 @@ class Watcher:
         self._faults: dict[str, str] = {}
         self._folders: frozenset[Path] = frozenset()
         self._registries: frozenset[Path] = frozenset()
+        self._activity_folders = project.activity_reader.folders
         self._touched: set[Path] | None = None
         """What events have named in stores since the last read. None if anything may differ."""
         self._reader = threading.Thread(target=self._keep_reading, name="reader", daemon=True)
@@ -89,26 +90,26 @@ class Watcher:
         self._stopped = True
         self._wake_reader.set()
         self._wake_checker.set()
-        self._cues.close()
+        self._watch.close()
 
     def rescan(self) -> None:
-        self._note(None)
+        self._add_touched(None)
         self._discovery.wanted = self._reading.wanted = self._checking.wanted = True
         self._wake_reader.set()
         self._wake_checker.set()
 
-    def _on_cue(self, paths: set[Path]) -> None:
+    def _on_events(self, paths: set[Path]) -> None:
         kinds = {self._kind(path) for path in paths} or {"layout"}
         if "other" in kinds:  # It may be some truth's evidence.
             self._checking.wanted = True
             self._wake_checker.set()
         if kinds - {"other"}:
-            self._note(None if "layout" in kinds else paths)
+            self._add_touched(None if "layout" in kinds else paths)
             self._discovery.wanted |= "layout" in kinds
             self._reading.wanted = True
             self._wake_reader.set()
 
-    def _note(self, paths: set[Path] | None) -> None:
+    def _add_touched(self, paths: set[Path] | None) -> None:
         with self._lock:
             self._touched = (
                 None if paths is None or self._touched is None else self._touched | paths
@@ -117,6 +118,8 @@ class Watcher:
     def _kind(self, path: Path) -> Literal["layout", "contents", "other"]:
         if path in self._folders or path.name == PROJECT_FILE or path == user_file():
             return "layout"
+        if path.parent in self._activity_folders:
+            return "contents"
         if STORE in path.parts[-3:-1] and path.name != "commitments":
             return "contents"
         if path in self._registries or path.name.endswith(YAML_SUFFIXES) or os.path.isdir(path):
@@ -126,17 +129,16 @@ class Watcher:
     def _keep_reading(self) -> None:
         while not self._stopped:
             self._wake_reader.clear()
-            polling = bool(self._cues.failure)
+            polling = bool(self._watch.failure)
             with self._reporting("reading"):
                 if self._discovery.due_in(polling) == 0:
                     with self._discovery.scanning():
                         self._rediscover()
                 if self._reading.due_in(polling) == 0:
-                    idle = not (self._reading.wanted or polling)
                     with self._reading.scanning():
-                        self._read(idle)
+                        self._read()
             self._wake_reader.wait(min(p.due_in(polling) for p in (self._discovery, self._reading)))
-        self._cues.close()
+        self._watch.close()
 
     def _rediscover(self) -> None:
         project = self._project
@@ -149,16 +151,15 @@ class Watcher:
         folders = {home(), *layout.folders[:_SPARE_WATCHES], *(p.parent for p in self._registries)}
         for store in layout.stores:
             folders |= {store.parent, store, store / "commitments"}
-        self._folders = frozenset(folders)
-        self._cues.aim(folders)
+        self._folders = frozenset({*folders, *self._activity_folders})
+        self._watch.set_folders(self._folders)
         self._reading.wanted |= before != (self._registries, self._folders)
 
-    def _read(self, idle: bool) -> None:
+    def _read(self) -> None:
         previous = self._snapshot
         with self._lock:
             touched, self._touched = self._touched, set()
-        idle &= touched == set()
-        snapshot = take_snapshot(self._project, previous, idle=idle, touched=touched or set())
+        snapshot = take_snapshot(self._project, previous, touched or set())
         if snapshot is not previous:
             # The checker may have finished meanwhile, so its result is taken under the lock.
             self._announce(lambda old: replace(snapshot, health=old.health if old else None))
@@ -183,7 +184,7 @@ class Watcher:
 
     @contextmanager
     def _reporting(self, task: str) -> Iterator[None]:
-        """A fault of ours must show, and must not end the watch: a dead one would look calm."""
+        """Report an unexpected error and go on. A dead watcher would look like a quiet project."""
         try:
             yield
             self._faults.pop(task, None)
@@ -194,10 +195,14 @@ class Watcher:
     def _announce(self, change: Callable[[Snapshot | None], Snapshot | None]) -> None:
         with self._lock:
             snapshot = change(self._snapshot)
-            if faults := list(self._faults.values()):
+            if not os.path.isdir(root := self._project.root):
+                state = WatchState("missing", f"the project folder {root} was deleted or moved")
+            elif faults := list(self._faults.values()):
                 state = WatchState("stalled", faults[0])
             else:
-                state = WatchState("polling" if self._cues.failure else "live", self._cues.failure)
+                state = WatchState(
+                    "polling" if self._watch.failure else "live", self._watch.failure
+                )
             if snapshot is not self._snapshot or state != self._state:
                 self._snapshot, self._state = snapshot, state
                 self._publish(snapshot, state)

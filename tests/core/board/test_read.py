@@ -35,10 +35,10 @@ def test_a_change_re_reads_only_what_changed(root, monkeypatch):
     for module, name in ((commitment_files, "read_canonical"), (log, "from_json")):
         parse = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a, p=parse, **k: parsed.append(p) or p(*a, **k))
-    assert reader.read([agent.folder]) is reader.read([agent.folder], idle=True) is before
+    assert reader.read([agent.folder]) is before
     assert parsed == []
     agent.says("The cache is Redis")
-    after = reader.read([agent.folder], idle=True)
+    after = reader.read([agent.folder])
     assert (len(parsed), len(after.commitments), len(after.events)) == (2, 61, 601)
     assert (len(before.commitments), len(before.events)) == (60, 600)
 
@@ -72,14 +72,14 @@ def test_following_the_paths_that_events_name_equals_a_fresh_read(tmp_path_facto
             touched = set()
 
 
-def test_only_the_named_files_are_looked_at_until_the_next_idle_poll(agent):
+def test_only_the_named_files_are_looked_at_until_the_next_full_read(agent):
     agent.drifts()
     reader = BoardReader(agent.root)
     reader.read([agent.folder])
     named = agent.says("An event names this one")
     agent.says("The event for this one is lost")
     assert len(reader.read([agent.folder], touched={agent.path(named)}).commitments) == 3
-    assert len(reader.read([agent.folder], idle=True).commitments) == 4
+    assert len(reader.read([agent.folder]).commitments) == 4
 
 
 def test_half_of_a_resolution_that_ends_during_a_read_is_never_shown(agent, monkeypatch):
@@ -98,15 +98,6 @@ def test_half_of_a_resolution_that_ends_during_a_read_is_never_shown(agent, monk
     assert reader.read([agent.folder]).conflicts == ()
 
 
-def test_idle_polls_come_round_to_an_edit_in_place(root, monkeypatch):
-    monkeypatch.setattr(commitment_files, "_IDLE_SAMPLE", 4)
-    agent, reader = large_store(root, 12, 12), BoardReader(root)
-    for commitment in reader.read([agent.folder]).commitments:
-        agent.edit(commitment.id, claim="Edited by hand")
-        polls = [reader.read([agent.folder], idle=True) for _ in range(3)]
-        assert polls[-1].find(commitment.id).claim == "Edited by hand"
-
-
 def test_a_store_may_be_deleted_and_made_again(agent):
     agent.drifts()
     reader = BoardReader(agent.root)
@@ -114,7 +105,7 @@ def test_a_store_may_be_deleted_and_made_again(agent):
     shutil.rmtree(agent.folder)
     assert reader.read([agent.folder]).stores == ()
     Agent(agent.root).says("A fresh start here")
-    board = reader.read([agent.folder], idle=True)
+    board = reader.read([agent.folder])
     assert (
         [c.claim for c in board.commitments]
         == [e.detail for e in board.events]

@@ -197,4 +197,4 @@ def test_a_record_being_rewritten_in_place_keeps_its_last_version_for_a_moment(a
     agent.path(id_).write_text("")
     assert reader.read([agent.folder]) is before
     monkeypatch.setattr(commitment_files, "_WRITING_NANOSECONDS", 0)
-    assert "is empty" in str(reader.read([agent.folder], idle=True).problems[0])
+    assert "is empty" in str(reader.read([agent.folder]).problems[0])

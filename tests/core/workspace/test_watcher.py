@@ -9,6 +9,7 @@ import pytest
 import watchfiles
 from board_stores import Agent
 
+from truthdeck.core.activity.record import Record
 from truthdeck.core.workspace import watcher as watching
 from truthdeck.core.workspace.project import Project
 from truthdeck.core.workspace.snapshot import take_snapshot
@@ -52,7 +53,7 @@ def watch(root):
 def events_only(monkeypatch):
     """With the backing scans out of reach, whatever is noticed was noticed through an event."""
     monkeypatch.setattr(
-        watching._Pace, "due_in", lambda pace, polling=False: 0 if pace.wanted else 999
+        watching._Schedule, "due_in", lambda pace, polling=False: 0 if pace.wanted else 999
     )
 
 
@@ -153,6 +154,26 @@ def test_with_no_watches_left_it_polls_and_says_so(write, watch, monkeypatch):
     assert "run out of file watches" in seen.state.cause
     write("new/ground_truths.yaml", registry("GT-A-001"))
     seen.until(lambda: seen.ids == ["GT-A-001"])
+
+
+@pytest.mark.parametrize("command", ["rm -r project", "mv project elsewhere"])
+def test_a_project_that_is_gone_is_not_live_until_it_is_back(root, write, watch, command):
+    write("ground_truths.yaml", registry("GT-A-001"))
+    seen = watch()
+    shell(root.parent, command)
+    seen.until(lambda: seen.state.mode == "missing" and not seen.ids)
+    assert str(root) in seen.state.cause
+    write("ground_truths.yaml", registry("GT-A-002"))
+    seen.until(lambda: seen.state.mode == "live" and seen.ids == ["GT-A-002"])
+
+
+def test_the_first_and_later_hook_events_are_noticed(root, watch, events_only):
+    seen = watch()
+    for count in (1, 2, 3):
+        Record(root).append("denied", "An edit")
+        seen.until(lambda count=count: len(seen.snapshot.activity.events) == count)
+    Record(root).mark_alive("claude")
+    seen.until(lambda: seen.snapshot.activity.last_seen)
 
 
 def test_a_fault_in_a_reader_shows_and_clears(watch, monkeypatch):
