@@ -1,8 +1,13 @@
-"""HTTP to this machine and nowhere else: no proxy, no redirect and no name look-up."""
+"""An HTTP client that reaches only this machine: no proxy, no redirect and no DNS look-up.
+
+It uses `http.client`, because a cancel must end a wait from another thread. Closing an httpx client
+does not: the blocked read lasted until its time-out. Shutting down our own socket ends it at once.
+"""
 
 import http.client
 import ipaddress
 import json
+import os
 import socket
 import ssl
 from contextlib import suppress
@@ -10,7 +15,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from truthdeck.core.models.model import ModelError
+from truthdeck.core.models.model import Cancelled, ModelError
+from truthdeck.core.text import one_line
 
 _CONNECT_SECONDS = 5
 _REPLY_SECONDS = 600
@@ -55,7 +61,7 @@ def parse_address(spec: str) -> Address:
 
 
 def _loopback_ips(host: str) -> tuple[str, ...]:
-    # A resolver may send any name elsewhere, even this one, so none is asked.
+    # DNS could resolve any name to another machine, even this one, so it is never asked.
     if host == "localhost":
         return ("127.0.0.1", "::1")
     with suppress(ValueError):
@@ -64,49 +70,65 @@ def _loopback_ips(host: str) -> tuple[str, ...]:
     return ()
 
 
-class Exchange:
-    """One request, which another thread may break off."""
+class Client:
+    """Sends JSON to one server. Another thread may cancel the request under way."""
 
     def __init__(self, address: Address) -> None:
-        self._address = address
+        self.address = address
+        self.cancelled = False
+        """Once set, every request raises Cancelled until the caller clears it."""
         self._socket: socket.socket | None = None
-        self.broken_off = False
 
-    def break_off(self) -> None:
-        self.broken_off = True
+    def cancel(self) -> None:
+        self.cancelled = True
         if self._socket:
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_RDWR)
 
-    def send(self, route: str, body: object, headers: dict[str, str]) -> tuple[int, Any]:
-        """The status and the JSON of the reply, or its text. No body makes it a GET."""
-        address = self._address
-        connection = http.client.HTTPConnection(address.host, address.port)
+    def send(self, path: str, body: object = None) -> tuple[int, Any]:
+        """GET, or POST a body. Returns the status, and the reply's JSON or else its text."""
+        base = self.address.base
         try:
-            connection.sock = self._socket = self._connect()
-            if self.broken_off:
-                raise ConnectionAbortedError
-            content = None if body is None else json.dumps(body).encode()
-            headers = {"Content-Type": "application/json", **headers}
-            connection.request("POST" if content else "GET", address.path + route, content, headers)
-            with connection.getresponse() as response:
-                status, reply = response.status, response.read(_REPLY_BYTES)
+            status, content = self._request(path, body)
         except (OSError, ValueError, http.client.HTTPException) as error:
             cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
-            raise ModelError(f"{address.base} did not answer ({cause}); is it running?") from error
+            raise ModelError(f"{base} did not answer ({cause}); is it running?") from error
+        finally:
+            if self.cancelled:
+                raise Cancelled
+        try:
+            return status, json.loads(content)
+        except (ValueError, RecursionError):
+            return status, content.decode(errors="replace")
+
+    def raise_for_status(self, status: int, reply: Any) -> None:
+        """Raise ModelError for a status that no other request would change."""
+        base = self.address.base
+        if 300 <= status < 400:
+            raise ModelError(f"{base} redirects, which is not followed; name the server itself")
+        if status in (401, 403):
+            raise ModelError(f"{base} wants a key; set TRUTHDECK_API_KEY")
+        if status == 503:
+            raise ModelError(f"{base} is not ready: {error_message(reply)}")
+
+    def _request(self, path: str, body: object) -> tuple[int, bytes]:
+        headers = {"Content-Type": "application/json"}
+        if key := os.environ.get("TRUTHDECK_API_KEY"):
+            headers["Authorization"] = f"Bearer {key}"
+        content = None if body is None else json.dumps(body).encode()
+        connection = http.client.HTTPConnection(self.address.host, self.address.port)
+        try:
+            connection.sock = self._socket = self._connect()
+            if self.cancelled:
+                raise Cancelled
+            connection.request("POST" if content else "GET", path, content, headers)
+            with connection.getresponse() as response:
+                return response.status, response.read(_REPLY_BYTES)
         finally:
             connection.close()
-        if 300 <= status < 400:
-            raise ModelError(
-                f"{address.base} redirects, which is not followed; name the server itself"
-            )
-        try:
-            return status, json.loads(reply)
-        except (ValueError, RecursionError):
-            return status, reply.decode(errors="replace")
 
     def _connect(self) -> socket.socket:
-        address = self._address
+        address = self.address
         failures = []
         for ip in address.ips:
             try:
@@ -119,3 +141,11 @@ class Exchange:
                 return opened
             return ssl.create_default_context().wrap_socket(opened, server_hostname=address.host)
         raise failures[0]
+
+
+def error_message(reply: Any) -> str:
+    """The message in a server's error reply."""
+    for key in ("error", "message"):
+        if isinstance(reply, dict):
+            reply = reply.get(key, reply)
+    return one_line(str(reply))[:200]

@@ -38,6 +38,8 @@ class Traits:
     """Large enough to plan over a wide schema and to chain several calls."""
     reasons: bool = False
     """Has a thinking mode, which `think=True` switches on."""
+    gives_probabilities: bool = True
+    """False for a server whose `weigh` can only give 1 to its choice and 0 to the others."""
 
 
 @dataclass(frozen=True)

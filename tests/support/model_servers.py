@@ -1,7 +1,8 @@
-"""Servers on loopback: a stand-in for the hub, a scripted chat server, and a real one."""
+"""Servers on loopback: a stand-in for the hub, a scripted chat server, and real ones."""
 
 import hashlib
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -118,11 +119,15 @@ class ChatServer:
     def __init__(self, answer=lambda body: "Hello.", models=("toy:1b",)):
         self.answer = answer
         self.models = models
+        self.ollama_models = None
+        """What `/api/tags` lists."""
         self.requests = []
         self.keys = []
 
     def respond(self, request):
         self.keys.append(request.headers.get("Authorization"))
+        if request.path == "/api/tags":
+            return request.reply(200 if self.ollama_models else 404, {"models": self.ollama_models})
         if request.command == "GET":
             return request.reply(200, {"data": [{"id": name} for name in self.models]})
         body = json.loads(request.rfile.read(int(request.headers["Content-Length"])))
@@ -133,11 +138,15 @@ class ChatServer:
         return request.reply(200, {"choices": [{"message": {"content": answer}}]})
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def real_server(file, log):
     """The OpenAI-compatible server that comes with llama-cpp-python. Yields its address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     options = f"--host 127.0.0.1 --port {port} --model_alias smol-360m --n_ctx 4096 --verbose false"
     options += " --n_threads 1 --n_threads_batch 1 --logits_all false --use_mlock false"
     command = [sys.executable, "-P", "-m", "llama_cpp.server", "--model", file, *options.split()]
@@ -153,3 +162,26 @@ def real_server(file, log):
     finally:
         server.kill()
         server.wait()
+
+
+@contextmanager
+def real_ollama(program, file, folder):
+    """Ollama with its cloud switched off, serving the file as `smol`. Yields its address."""
+    url, log = f"http://127.0.0.1:{free_port()}", folder / "log"
+    environment = {"HOME": str(folder), "OLLAMA_HOST": url, "OLLAMA_NO_CLOUD": "1"}
+    recipe = f"FROM {file.resolve()}\nPARAMETER num_thread 1\nPARAMETER num_ctx 512\n"
+    (folder / "Modelfile").write_text(recipe)
+    with log.open("wb") as output:
+        server = subprocess.Popen([program, "serve"], stderr=output, stdout=output, env=environment)
+    try:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while b"Listening on" not in log.read_bytes():
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.05)
+        create = [program, "create", "smol"]
+        subprocess.run(create, cwd=folder, env=environment, check=True, capture_output=True)
+        yield url
+    finally:
+        server.terminate()  # It then ends the process that runs the model.
+        server.wait()
+        shutil.rmtree(folder / ".ollama")  # It holds a copy of the weights.

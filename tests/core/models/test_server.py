@@ -1,20 +1,28 @@
 """A local server: a real one for the protocol, scripted ones for the ways in which it fails."""
 
 import json
+import math
 import socket
 import threading
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
-from model_servers import ChatServer, real_server, serving, stall
+from model_servers import ChatServer, real_ollama, real_server, serving, stall
+from programs import needs
 
 from truthdeck.cli.commands import truthdeck
 from truthdeck.core.models import catalogue
 from truthdeck.core.models.load import open_model, pinned
-from truthdeck.core.models.loopback import parse_address
+from truthdeck.core.models.loopback import Client, parse_address
 from truthdeck.core.models.model import Cancelled, Message, ModelError, Traits, UnusableReply
 
 FRANCE = [Message("user", "What is the capital of France?")]
+EXAMPLE = [
+    Message("system", "Name the city."),
+    Message("user", "The capital of Spain?"),
+    Message("assistant", "Madrid"),
+]
 CITIES = ["Berlin", "Paris", 'Ro"me\\']
 
 
@@ -41,15 +49,39 @@ def test_a_real_server_gives_each_kind_of_reply(tiny, tmp_path):
     with real_server(catalogue.file_of(tiny), tmp_path / "log") as url:
         model = open_model(url)
         assert pinned(url) == f"{url}/v1#smol-360m"
-        assert model.traits == Traits(capable=False, reasons=False)
+        assert model.traits == Traits(capable=False, reasons=False, gives_probabilities=False)
         assert "Paris" in model.generate(FRANCE, max_tokens=10)
-        assert model.weigh(FRANCE, CITIES) == [0, 1, 0]
+        assert model.weigh([*EXAMPLE, *FRANCE], CITIES) == [0, 1, 0]
         schema = {"type": "object", "properties": {"a": {"enum": CITIES[:2]}}, "required": ["a"]}
         assert json.loads(model.generate(FRANCE, schema=schema, max_tokens=30)) == {"a": "Paris"}
         with pytest.raises(UnusableReply, match="answered 400"):
             model.generate([Message("user", "word " * 5000)], max_tokens=1)
     with pytest.raises(ModelError, match=r"did not answer.*is it running"):
         model.generate(FRANCE, max_tokens=1)
+
+
+@pytest.mark.model
+def test_a_real_ollama_weighs_as_we_do_and_neither_cuts_nor_relays(tiny, tmp_path, server):
+    question = [*EXAMPLE, Message("user", "The capital of Switzerland?")]
+    cities = ["Zurich", "Bern", "Geneva"]
+    with closing(open_model(tiny)) as ours:
+        expected = ours.weigh(question, cities)
+    assert max(expected) < 0.95
+    with real_ollama(needs("ollama"), catalogue.file_of(tiny), tmp_path) as url:
+        model = open_model(url)
+        assert model.traits == Traits(capable=False, reasons=False, gives_probabilities=True)
+        assert model.weigh(question, cities) == pytest.approx(expected, abs=0.1)
+        paris, texas, rome = model.weigh([*EXAMPLE, *FRANCE], ["Paris", "Paris, Texas", "Rome"])
+        assert paris > max(texas, rome) and min(texas, rome) > 0
+        with pytest.raises(UnusableReply, match="OLLAMA_CONTEXT_LENGTH"):
+            model.generate([*question * 40, *FRANCE], max_tokens=1)
+
+        relay = {"model": "smol", "from": "big", "remote_host": server.url, "stream": False}
+        assert Client(parse_address(url)).send("/api/create", relay)[0] == 200
+        for renamed in (model, open_model(url)):
+            with pytest.raises(ModelError, match="your data stays here"):
+                renamed.generate(FRANCE, max_tokens=1)
+        assert server.keys == []
 
 
 @pytest.mark.parametrize(
@@ -101,8 +133,9 @@ def test_neither_a_proxy_nor_a_redirect_takes_the_data_elsewhere(server, monkeyp
         assert (len(server.requests), elsewhere.keys) == (1, [])
 
 
-def test_a_model_that_the_server_only_relays_is_refused(server):
-    server.models = ["big:120b-cloud"]
+@pytest.mark.parametrize(("name", "host"), [("big:120b-cloud", ""), ("mine", "https://a.invalid")])
+def test_a_model_that_the_server_only_relays_is_refused(server, name, host):
+    server.models, server.ollama_models = [name], [{"name": name, "remote_host": host}]
     with pytest.raises(ModelError, match="your data stays here"):
         open_model(server.url).generate(FRANCE, max_tokens=1)
     assert server.requests == []
@@ -121,8 +154,71 @@ def test_a_request_is_cool_unstreamed_and_free_of_control_tokens(server, monkeyp
 def test_a_server_that_ignores_grammars_gets_a_schema(server):
     server.answer = lambda body: '{"reply": "Paris"}' if "response_format" in body else "It is..."
     model = open_model(server.url)
-    assert [model.generate(FRANCE, choices=CITIES, max_tokens=1) for _ in "12"] == ["Paris"] * 2
-    assert ["grammar" in request for request in server.requests] == [True, False, False]
+    assert model.generate(FRANCE, choices=CITIES, max_tokens=1) == "Paris"
+    assert model.weigh(FRANCE, CITIES) == [0, 1, 0]
+    assert not model.traits.gives_probabilities
+
+
+def completion(content, tokens=(), **more):
+    """A reply in which each token is the first of its alternatives."""
+    entries = [[{"token": t, "logprob": math.log(p)} for t, p in each.items()] for each in tokens]
+    logprobs = {"content": [{**top[0], "top_logprobs": top} for top in entries]}
+    return 200, {"choices": [{"message": {"content": content}, "logprobs": logprobs}], **more}
+
+
+def test_probabilities_follow_the_tokens_where_choices_part(server):
+    tokens = [{"Par": 0.3, "The": 0.5, "B": 0.1, "a": 1e-9}, {"is": 0.6, "ma": 0.2}]
+    server.answer = lambda body: completion("Paris", tokens)
+    weights = open_model(server.url).weigh(FRANCE, ["Paris", "Parma", "Bonn", "Bern", "Oslo"])
+    assert weights == pytest.approx([0.75 * 0.75, 0.75 * 0.25, 0.125, 0.125, 0], abs=1e-6)
+
+
+def test_a_choice_that_the_grammar_forced_is_not_taken_as_certain(server):
+    server.answer = lambda body: completion("Paris", [{"Paris": 1e-6, "Sorry": 0.9}])
+    assert open_model(server.url).weigh(FRANCE, ["Paris", "Oslo"]) == pytest.approx([0.5, 0.5])
+
+
+def test_thinking_is_switched_off_whatever_the_model_is_called(server):
+    server.answer = lambda body: "Paris" if body.get("reasoning_effort") == "none" else "<think>"
+    assert open_model(server.url).generate(FRANCE, max_tokens=5) == "Paris"
+    assert [request["max_tokens"] for request in server.requests] == [5]
+
+
+def test_a_model_that_always_thinks_gets_room_for_it(server):
+    server.answer = lambda body: "<think>Hm" + "</think>Paris" * (body["max_tokens"] > 5)
+    assert open_model(server.url).generate(FRANCE, max_tokens=5) == "Paris"
+    server.answer = lambda body: "<think>Hm"
+    with pytest.raises(UnusableReply, match="still thinking"):
+        open_model(server.url).generate(FRANCE, max_tokens=5)
+
+
+def test_a_field_that_the_server_refuses_is_left_out(server):
+    refusal = (400, {"error": "reasoning_effort must be low, medium or high"})
+    server.answer = lambda body: refusal if "reasoning_effort" in body else "Paris"
+    model = open_model(server.url)
+    assert [model.generate(FRANCE, max_tokens=5) for _ in range(2)] == ["Paris", "Paris"]
+    assert len(server.requests) == 3
+
+
+def test_a_prompt_that_the_server_cut_is_an_error(server):
+    server.answer = lambda body: completion("Paris", usage={"prompt_tokens": 4096})
+    with pytest.raises(UnusableReply, match="cut the prompt of 5,000 words"):
+        open_model(server.url).generate([Message("user", "word " * 5000)], max_tokens=5)
+
+
+@pytest.mark.parametrize(
+    ("name", "stated", "capable"),
+    [
+        ("mine", "", False),
+        ("mine", "8.2B", True),
+        ("mine-70b", "361.82M", False),
+        ("a:7b", "", True),
+    ],
+)
+def test_only_a_model_known_to_be_large_is_capable(server, name, stated, capable):
+    server.models = [name]
+    server.ollama_models = [{"name": name, "details": {"parameter_size": stated}}]
+    assert open_model(server.url).traits.capable == capable
 
 
 def test_one_of_several_models_must_be_named(server):
@@ -132,7 +228,7 @@ def test_one_of_several_models_must_be_named(server):
     assert pinned(f"{server.url}#llama3") == f"{server.url}/v1#llama3:latest"
     server.answer = lambda body: "<think>Berlin?</think>\nParis"
     model = open_model(f"{server.url}#qwen3:8b")
-    assert model.traits == Traits(capable=True, reasons=True)
+    assert model.traits == Traits(capable=True, reasons=True, gives_probabilities=False)
     assert model.generate(FRANCE, max_tokens=5, think=True) == "Paris"
 
 
