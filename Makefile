@@ -1,24 +1,43 @@
 PYTHON ?= python3
-# The model to download. `none` skips both the download and the llama.cpp build.
-MODEL ?= tiny
+# The model to download and measure. `none` skips both the download and the llama.cpp build.
+MODEL ?= small
 export MODEL
+# Where `make install` links the command.
+BINDIR ?= $(HOME)/.local/bin
 
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 
-.PHONY: install demo test lint bench eval docs
+.PHONY: install link runtime demo test lint bench eval docs
 
-install: .venv/installed
+# Fetches model $(1). Everything else works without one, so a failure is only reported.
+pull = $(if $(filter none,$(MODEL)),,@test -f .venv/llm && $(BIN)/truthdeck model pull "$(1)" \
+	|| echo "==> Going on without a model. The Chat pane says what is missing.")
+
+install: link runtime
+	$(call pull,$(MODEL))
+
+# Agents' hooks run this clone's .venv, so they keep working after `git pull && make install`.
+link: .venv/installed
+	@test -L "$(BINDIR)/truthdeck" || test ! -e "$(BINDIR)/truthdeck" \
+		|| { echo "==> $(BINDIR)/truthdeck is another file. Remove it, or set BINDIR."; exit 1; }
+	@mkdir -p "$(BINDIR)" && ln -sfn "$$PWD/$(BIN)/truthdeck" "$(BINDIR)/truthdeck"
+	@echo "==> Linked $(BINDIR)/truthdeck to this clone, which must stay where it is."
+	@test "$$(command -v truthdeck)" -ef $(BIN)/truthdeck \
+		|| echo '==> Add this to your shell profile: export PATH="$(BINDIR):$$PATH"'
+
+runtime: .venv/installed
 ifneq ($(MODEL),none)
-	@$(MAKE) --no-print-directory .venv/llm && $(BIN)/truthdeck model pull "$(MODEL)" \
-		|| echo "==> Going on without a model. The Chat pane says what is missing."
+	@$(MAKE) --no-print-directory .venv/llm || echo "==> Going on without llama.cpp."
 endif
 
-demo: install
-	@$(BIN)/truthdeck demo $(if $(filter-out tiny none,$(MODEL)),--model "$(MODEL)")
+# The Chat pane downloads the model, so the workbench opens without waiting for it.
+demo: runtime
+	@$(BIN)/truthdeck demo $(if $(filter-out small,$(MODEL)),--model "$(MODEL)")
 
-test: install .venv/dev
-	$(BIN)/pytest --numprocesses auto
+test: runtime .venv/dev
+	$(call pull,tiny)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
 # mypy reads the types of llama-cpp-python.
 lint: .venv/dev .venv/llm
@@ -28,11 +47,13 @@ lint: .venv/dev .venv/llm
 	$(BIN)/lint-imports
 
 # Compiled first, as an installed package is, even if PYTHONDONTWRITEBYTECODE is set.
-bench: install .venv/dev
+bench: runtime .venv/dev
+	$(call pull,$(MODEL))
 	$(BIN)/python -m compileall -q cli core tui
 	$(BIN)/python tests/bench/run.py $(ONLY)
 
-eval: install
+eval: runtime
+	$(call pull,$(MODEL))
 	$(BIN)/truthdeck model eval "$(MODEL)" --split all
 
 # The generated parts of the docs: the key tables and the screenshot.
