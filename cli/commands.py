@@ -1,5 +1,6 @@
 """The `truthdeck` command. Each subcommand is imported only when it runs."""
 
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -16,7 +17,8 @@ from truthdeck.cli.output import (
     say_object,
     styled,
 )
-from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.errors import FileError, TruthdeckError
+from truthdeck.core.files.error_log import explain, working_folder_is_gone
 
 # A command's name, to the module of `truthdeck.cli` that defines it under that name.
 _COMMANDS = {
@@ -52,12 +54,30 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except TruthdeckError as error:
-            failure = failure_json(error, ctx.meta[FOLDER].resolve())
-            say(styled("error: ", "red", bold=True), str(failure["error"]), err=True)
-            if ctx.meta.get(WANTS_JSON):
-                say_object(failure)
+        except (
+            click.ClickException,
+            click.Abort,
+            click.exceptions.Exit,
+            BrokenPipeError,
+            EOFError,
+        ):
+            raise  # click handles these.
+        except Exception as error:
+            _report(error, ctx)
             ctx.exit(2)
+
+
+def _report(error: Exception, context: click.Context) -> None:
+    known = error if isinstance(error, TruthdeckError) else TruthdeckError(explain(error))
+    folder = context.meta.get(FOLDER, Path())
+    failure = failure_json(known, folder.resolve() if isinstance(known, FileError) else folder)
+    say(styled("error: ", "red", bold=True), str(failure["error"]), err=True)
+    try:
+        if context.meta.get(WANTS_JSON):
+            say_object(failure)
+        sys.stdout.flush()
+    except OSError:  # Drop what cannot be written, or Python would try again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(
@@ -84,7 +104,9 @@ def truthdeck(
     context: click.Context, folder: Path, pane: str | None, data: tuple[str, ...], model: str | None
 ) -> None:
     """Keep AI agents tied to facts. With no command, open the workbench."""
-    context.meta[FOLDER] = folder.expanduser()
+    context.meta[FOLDER] = folder = folder.expanduser()
+    if folder.is_absolute() and folder.is_dir() and working_folder_is_gone():
+        os.chdir(folder)
     if context.invoked_subcommand:
         return
     if sys.stdout.isatty():

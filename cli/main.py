@@ -13,6 +13,13 @@ def main() -> None:
         hook.run(sys.argv[2:])
         return
 
+    try:
+        _run_command()
+    except Exception as error:
+        _fail(error)
+
+
+def _run_command() -> None:
     import atexit
     import gc
     import io
@@ -20,6 +27,17 @@ def main() -> None:
     from truthdeck.cli.commands import truthdeck
 
     atexit.register(gc.freeze)  # Collecting garbage at exit is a tenth of a quick command.
+    sys.stdout = sys.stdout or io.StringIO()  # It is None after `>&-`.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A legacy locale cannot encode our symbols.
         sys.stdout.reconfigure(errors="replace")
     truthdeck(prog_name="truthdeck", color=False if os.environ.get("NO_COLOR") else None)
+
+
+def _fail(error: Exception) -> None:
+    """Report a failure outside any command, such as `--help` on a full disk."""
+    try:
+        from truthdeck.core.files.error_log import explain
+
+        print(f"error: {explain(error)}", file=sys.stderr, flush=True)
+    finally:
+        os._exit(2)  # A normal exit would try the failed output again, and print a traceback.

@@ -82,7 +82,9 @@ def failure_json(error: TruthdeckError, root: Path) -> dict[str, object]:
 def say_object(whole: Mapping[str, object]) -> None:
     # Indenting is for people, and costs the C encoder.
     indent = 2 if sys.stdout.isatty() else None
-    print(json.dumps(whole, indent=indent, default=date.isoformat, check_circular=False))
+    print(
+        json.dumps(whole, indent=indent, default=date.isoformat, check_circular=False), flush=True
+    )
 
 
 def finish(succeeded: bool) -> NoReturn:

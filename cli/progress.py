@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from truthdeck.cli.output import say
+from truthdeck.cli.signals import on_termination
 from truthdeck.core.models.model import OnProgress, Progress
 from truthdeck.core.text import printable
 
@@ -19,6 +20,7 @@ def progress_shown() -> Iterator[OnProgress]:
     from rich import progress as bars
     from rich.console import Console
 
+    on_termination(sys.exit)  # The bar hides the cursor until it is closed.
     with bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),

@@ -6,7 +6,7 @@ import shlex
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
@@ -98,7 +98,7 @@ def search(
     limit: int | None,
     no_limit: bool,
     skipped: bool,
-    engine: str | None,
+    engine: Literal["auto", "ripgrep", "builtin"] | None,
     as_json: bool,
     **fields: Any,
 ) -> None:
@@ -110,7 +110,7 @@ def search(
     project = current_project()
     settings = project.settings.search
     if engine:
-        settings = settings.model_copy(update={"engine": engine})
+        settings = replace(settings, engine=engine)
     if everything:
         fields |= dict.fromkeys(EVERYTHING, True)
     if limit is None and not no_limit:
@@ -120,14 +120,14 @@ def search(
     if request.sections:
         from truthdeck.core.search.markdown.sections import search_sections
 
-        result = search_sections(project.root, request, settings)
+        result = search_sections(project.start, request, settings)
     else:
         from truthdeck.core.search import run
         from truthdeck.core.search.matching.pattern import compile_pattern
 
         pattern = compile_pattern(request)
         stream = None if as_json else lambda hits, _: _say_lines(hits, pattern)
-        result = run.search(project.root, request, settings, on_progress=stream)
+        result = run.search(project.start, request, settings, on_progress=stream)
 
     result = replace(result, problems=(*project.settings_problems, *result.problems))
     if as_json:

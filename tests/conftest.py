@@ -85,7 +85,7 @@ class Run:
 
 
 @pytest.fixture
-def run(root):
+def run(root, user_home):
     """Run the real command in the project, as a process of its own."""
 
     def run(*arguments, stdin="", cwd: Path = root, **options):
@@ -98,6 +98,7 @@ def run(root):
             **options,
         )
         assert "Traceback" not in done.stderr, done.stderr
+        assert [log.read_text() for log in user_home.glob("logs/error-*.log")] == []
         return Run(done.returncode, done.stdout, done.stderr)
 
     return run

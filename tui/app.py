@@ -86,6 +86,15 @@ class Workbench(App[None], inherit_bindings=False):
             self._watcher.stop()
         jobs.stop_all()
 
+    @property
+    def crash(self) -> Exception | None:
+        """The unexpected error that closed the workbench, for the caller to report."""
+        return self._exception
+
+    def _print_error_renderables(self) -> None:
+        if not self.crash:  # Textual would print every local variable, users' data included.
+            super()._print_error_renderables()
+
     def _start_watching(self) -> None:
         from truthdeck.core.workspace.watcher import Watcher
 

@@ -10,7 +10,7 @@ from typing import ParamSpec, TypeVar
 
 from textual.widget import Widget
 
-from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.files.error_log import explain
 from truthdeck.core.text import printable
 
 T = TypeVar("T")
@@ -66,10 +66,8 @@ class Jobs:
         def run() -> None:
             try:
                 job.report(done, work(job))
-            except TruthdeckError as error:
-                job.report(failed or self._toast, str(error))
             except Exception as error:  # A fault of ours must not take the screen down.
-                job.report(failed or self._toast, f"Unexpected {type(error).__name__}: {error}")
+                job.report(failed or self._toast, explain(error))
             finally:
                 job.finished.set()
                 _running.discard(job)

@@ -15,6 +15,7 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
+from truthdeck.core.files.error_log import explain
 from truthdeck.core.settings import PROJECT_FILE, home, user_file
 from truthdeck.core.truths.health.report import check
 from truthdeck.core.workspace.discovery import STORE, YAML_SUFFIXES
@@ -189,7 +190,8 @@ class Watcher:
             yield
             self._faults.pop(task, None)
         except Exception as error:
-            self._faults[task] = f"{task} failed: {type(error).__name__}: {error}"
+            if task not in self._faults:  # It may fail at every scan, and one log is enough.
+                self._faults[task] = f"{task} failed: {explain(error)}"
         self._announce(lambda old: old)
 
     def _announce(self, change: Callable[[Snapshot | None], Snapshot | None]) -> None:

@@ -3,7 +3,9 @@
 import contextlib
 import os
 import shlex
+import signal
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -21,8 +23,9 @@ class Terminal:
     def tmux(self, *arguments):
         return subprocess.run([*self._tmux, *arguments], capture_output=True, text=True).stdout
 
-    def start(self, *arguments):
-        command = shlex.join([*TRUTHDECK, *arguments])
+    def start(self, *arguments, program=TRUTHDECK):
+        noting_its_pid = ["sh", "-c", 'echo $$ > ../pid; exec "$@"', "sh"]
+        command = shlex.join([*noting_its_pid, *program, *arguments])
         script = f"stty -g > ../before; {command}; code=$?; stty -g > ../after; echo left $code"
         self.tmux("new", "-d", "-x", "100", "-y", "30", "-c", self.root, f"{script}; exec cat")
 
@@ -48,8 +51,8 @@ class Terminal:
                     found.append((process / "cmdline").read_text().replace("\0", " ").strip())
         return [command for command in found if "tmux" not in command.split(" ")[0]]
 
-    def assert_left_cleanly(self):
-        self.see("left 0")
+    def assert_left_cleanly(self, code=0):
+        self.see(f"left {code}")
         assert (self.root.parent / "before").read_text() == (self.root.parent / "after").read_text()
         modes = "#{alternate_on} #{cursor_flag} #{mouse_any_flag}"
         assert self.tmux("display", "-p", modes).split() == ["0", "1", "0"]
@@ -113,3 +116,43 @@ def test_escape_sequences_in_a_file_are_shown_and_not_obeyed(terminal, write):
     terminal.start()
     terminal.see("[/ [TODO] ␛]0;owned␇ ␛[2J 日本語")
     assert "owned" not in terminal.tmux("display", "-p", "#{pane_title}")
+
+
+@pytest.fixture
+def demo(terminal, tmp_path, monkeypatch):
+    """The demo, running. Yields the folder that holds its temporary project."""
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    terminal.start("demo", "--model", "none")
+    terminal.see("commitments searched")
+    assert list(scratch.iterdir())
+    return scratch
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_restores_the_terminal_and_cleans_up(terminal, root, demo, number):
+    os.kill(int((root.parent / "pid").read_text()), number)
+    terminal.assert_left_cleanly(128 + number)
+    assert list(demo.iterdir()) == []
+
+
+def test_closing_the_terminal_cleans_up(terminal, demo, user_home):
+    terminal.tmux("kill-server")
+    terminal.until(lambda: terminal.programs() == [])
+    assert [*demo.iterdir(), *user_home.glob("logs/*")] == []
+
+
+def test_a_crash_restores_the_terminal_and_leaves_a_log(terminal, user_home):
+    broken = (
+        "from truthdeck.tui.app import Workbench; Workbench.action_help = lambda self: 1 / 0;"
+        "from truthdeck.cli.main import main; main()"
+    )
+    terminal.start(program=[sys.executable, "-P", "-c", broken])
+    terminal.see("truths searched")
+    terminal.send("?")
+    terminal.assert_left_cleanly(2)
+    terminal.see("error: unexpected ZeroDivisionError")
+    assert "Traceback" not in terminal.tmux("capture-pane", "-p", "-S", "-")
+    [log] = user_home.glob("logs/error-*.log")
+    assert "in <lambda>" in log.read_text()

@@ -115,7 +115,7 @@ async def test_every_action_is_safe_to_run_from_the_palette(root, sample, pane, 
         for action in actions_of(pane):
             await user.app.run_anywhere((pane, action.name))
             await user.idle()
-            assert not user.sees("Unexpected"), action
+            assert not user.sees("This is a bug"), action
             while len(user.app.screen_stack) > 1:
                 await user.press("escape")
         assert user.app.is_running
