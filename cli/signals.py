@@ -1,4 +1,4 @@
-"""Clean up on SIGTERM and SIGHUP: restore the terminal, end child processes, remove scratch files."""
+"""Clean up on SIGTERM and SIGHUP: restore the terminal and remove temporary files."""
 
 import signal
 from collections.abc import Callable

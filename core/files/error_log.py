@@ -34,11 +34,8 @@ def _machine_fault(error: BaseException) -> str | None:
         return f"cannot write {place}: {os.strerror(code)}; free some space and try again"
     # Native code reports it in its own words: DuckDB, the dynamic linker, and threads.
     signs = ("Out of Memory", "failed to map segment", "can't start new thread")
-    if (
-        isinstance(error, MemoryError)
-        or code == errno.ENOMEM
-        or any(s in str(error) for s in signs)
-    ):
+    native = any(sign in str(error) for sign in signs)
+    if native or code == errno.ENOMEM or isinstance(error, MemoryError):
         return "out of memory; close other programs, or work on less data at once"
     if code == errno.ENOENT and working_folder_is_gone():
         return "the current folder no longer exists; change to another, or name one with -C"

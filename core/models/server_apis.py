@@ -69,7 +69,7 @@ class OpenAIApi:
             "grammar": prompt.grammar,
             "logprobs": prompt.logprobs,
         }
-        body = {
+        body: dict[str, Any] = {
             "model": self.model,
             "messages": prompt.messages,
             "max_tokens": prompt.max_tokens,

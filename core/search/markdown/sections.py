@@ -176,7 +176,7 @@ def _as_lines(
     """The same text may stand inside a longer word, or in a file that is not Markdown."""
     text = " ".join(request.pattern.replace('"', " ").split())
     lines = replace(request, pattern=text, sections=False, literal=True, ignore_case=True)
-    brief = settings.model_copy(update={"timeout_seconds": settings.probe_seconds})
+    brief = replace(settings, timeout_seconds=settings.probe_seconds)
     found = search(root, lines, brief, cancel=cancel)
     leads = found.elsewhere
     if found.hits:
