@@ -22,6 +22,7 @@ from truthdeck.tui.pane import Pane, Session
 from truthdeck.tui.pane_loader import PANES
 from truthdeck.tui.pane_switcher import Deck
 from truthdeck.tui.saved_state import Memory
+from truthdeck.tui.text import sentence
 from truthdeck.tui.themes import DEFAULT_THEME, load_themes, user_theme_stamps
 from truthdeck.tui.widgets.key_hints import KeyHints
 
@@ -40,7 +41,7 @@ class Workbench(App[None], inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = bindings("app", APP_ACTIONS)
 
     class ProjectChanged(Message):
-        """The watcher has news. It waits in `_latest`, so that a burst is drawn once."""
+        """The watcher has a new snapshot. It waits in `_latest`, so that a burst is drawn once."""
 
     def __init__(
         self,
@@ -109,7 +110,7 @@ class Workbench(App[None], inherit_bindings=False):
         assert self._latest is not None
         snapshot, state = self._latest
         if state != self._watch_state and state.cause:
-            self._warn(f"The watch is {state.mode}: {state.cause}.")
+            self._warn(sentence(state.cause))
         previous, self.snapshot, self._watch_state = self.snapshot, snapshot, state
         if snapshot and snapshot is not previous:
             if previous is None or previous.settings != snapshot.settings:
@@ -123,10 +124,11 @@ class Workbench(App[None], inherit_bindings=False):
         from truthdeck.core.board.state import new_conflicts
 
         if news := new_conflicts(previous.board, snapshot.board):
-            if snapshot.settings.board.toast:
+            board = self.deck.panes.get("board")
+            if snapshot.settings.board.toast and not (board and board.display):
                 more = f" (and {len(news) - 1} more)" if len(news) > 1 else ""
-                message = printable(news[0].summary) + more
-                self.notify(message, title="✗ New conflict", severity="error", markup=False)
+                message = f"✗ New conflict: {printable(news[0].summary)}{more}"
+                self.notify(message, severity="error", markup=False)
             if snapshot.settings.board.bell:
                 self.bell()
 
@@ -171,7 +173,12 @@ class Workbench(App[None], inherit_bindings=False):
 
     async def on_pane_jump_requested(self, request: Pane.JumpRequested) -> None:
         if pane := await self.go_to(request.pane):
-            pane.reveal(request.target)
+            if isinstance(request.target, str):
+                pane.reveal(request.target)
+            else:
+                pane.search_for(request.target)
+            if request.then:
+                await self.run_action(request.then, pane)
 
     async def go_to(self, name: str) -> Pane | None:
         self._tabs.show(name)

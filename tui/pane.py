@@ -1,4 +1,4 @@
-"""What every pane is, and what the workbench offers it."""
+"""The base class of the panes."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ from truthdeck.tui.jobs import Jobs
 from truthdeck.tui.saved_state import Memory
 
 if TYPE_CHECKING:
+    from truthdeck.core.search.request import Request
     from truthdeck.core.workspace.snapshot import Snapshot
 
 
@@ -48,7 +49,8 @@ class Pane(Widget):
     @dataclass
     class JumpRequested(Message):
         pane: str
-        target: str
+        target: str | Request
+        then: str
 
     def __init_subclass__(cls, **options: Any) -> None:
         cls.BINDINGS = bindings(cls.NAME, cls.ACTIONS)
@@ -74,8 +76,12 @@ class Pane(Widget):
     def reveal(self, target: str) -> None:
         """Select the item with this id, which another pane has asked for."""
 
-    def jump(self, pane: str, target: str) -> None:
-        self.post_message(self.JumpRequested(pane, target))
+    def search_for(self, request: Request) -> None:
+        """Run a file search that another pane has asked for."""
+
+    def jump(self, pane: str, target: str | Request, then: str = "") -> None:
+        """Go to a pane, select the item with this id or run this search, then run an action."""
+        self.post_message(self.JumpRequested(pane, target, then))
 
     def key(self, action_name: str) -> str:
         """The first key of one of this pane's actions, to name in a message."""
@@ -83,7 +89,7 @@ class Pane(Widget):
         return next(iter(keys_of(self.app, self.NAME, action)), "the palette")
 
     def tell(self, message: str, severity: SeverityLevel = "information") -> None:
-        """A toast, in place of earlier ones, which it may have made untrue."""
+        """Show a toast. It replaces earlier ones, which may be out of date."""
         self.app.clear_notifications()
         self.notify(printable(message), severity=severity, markup=False)
 

@@ -22,7 +22,7 @@ class Deck(Widget):
     Deck {
         height: 1fr;
         layout: horizontal;
-        & > .-beside { dock: right; width: 40%; border-left: solid $border-blurred; }
+        & > .-beside { dock: right; width: 40%; }
     }
     """
 

@@ -1,4 +1,4 @@
-"""The one door through which text reaches the screen.
+"""Build styled text that is safe to show.
 
 Textual reads a plain `str` as markup and passes escape sequences on to the terminal, so anything
 from a file, a name or a model goes through `text` or `line`.
@@ -43,6 +43,16 @@ def joined(separator: Part, parts: Iterable[Part]) -> Content:
     return _safe(separator).join(_safe(part) for part in parts)
 
 
+def offer(key: str, effect: str) -> Content:
+    """A key and what it does, as in `v verify`."""
+    return text((key, KEY), (f" {effect}", MUTED))
+
+
+def sentence(message: str) -> str:
+    """A message with its first letter in upper case."""
+    return message[:1].upper() + message[1:]
+
+
 def marked(content: Content, spans: Iterable[tuple[int, int]], style: str = MATCH) -> Content:
     """Content with the given (start, end) character ranges highlighted."""
     return content.add_spans([Span(start, end, style) for start, end in spans])
@@ -58,7 +68,7 @@ def fitted(content: Content, width: int) -> Content:
 
 
 def spread(left: Content, right: Content, width: int) -> Content:
-    """One line with `right` at its right edge. `left` gives way."""
+    """One line with `right` at its right edge. `left` is cut if there is no room."""
     return fitted(left, width - right.cell_length - 1) + " " + right
 
 

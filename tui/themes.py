@@ -86,6 +86,12 @@ def _user_palette(path: Path, bases: dict[bool, _Palette]) -> _Palette:
         raise FileError(path, message, line_of(document, error["loc"])) from errors
 
 
+def _tinted(background: str, colour: str) -> str:
+    if background.startswith("ansi_"):
+        return background
+    return Color.parse(background).blend(Color.parse(colour), 0.14).hex
+
+
 def _theme(name: str, palette: _Palette) -> Theme:
     native = palette.background.startswith("ansi_")
     scrollbars = ("scrollbar-background", "scrollbar-background-hover", "scrollbar-corner-color")
@@ -97,6 +103,8 @@ def _theme(name: str, palette: _Palette) -> Theme:
         "text-disabled": palette.border if native else palette.muted,
         "border": palette.primary,
         "border-blurred": palette.border,
+        "diff-added": _tinted(palette.background, palette.success),
+        "diff-removed": _tinted(palette.background, palette.error),
         "scrollbar": palette.border,
         "scrollbar-hover": palette.muted,
         "input-cursor-background": palette.foreground,

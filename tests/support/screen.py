@@ -25,7 +25,7 @@ class User:
 
     def sees(self, phrase):
         """Whether the phrase is on screen, even if wrapped over lines."""
-        views = [self.text, *map(self._text_within, self.app.screen.query("#box"))]
+        views = [self.text, *map(self._text_within, self.app.screen.query("#box, .panel"))]
         return any(" ".join(phrase.split()) in " ".join(view.split()) for view in views)
 
     def _text_within(self, widget):

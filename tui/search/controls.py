@@ -21,7 +21,7 @@ from truthdeck.tui.widgets.detail import Drawn
 from truthdeck.tui.widgets.field import Field
 from truthdeck.tui.widgets.rows import RowList
 
-# Items are parted by spaces or commas, except within braces or quotes.
+# Items are separated by spaces or commas, except within braces or quotes.
 _ITEM = re.compile(r'"([^"]+)"|((?:\{[^}]*\}|[^\s,])+)')
 
 
@@ -125,14 +125,18 @@ class Controls(Widget):
         return replace(request, pattern=self.pattern.value, paths=paths, globs=globs)
 
     def show(self, request: Request) -> None:
-        """Make the fields say what a request from elsewhere says."""
+        """Fill the fields from a request that was not typed."""
         typed = self.typed_into(request)
         with self.prevent(Input.Changed):
             self.pattern.value = request.pattern
-            if typed.paths and not request.paths:
-                self.paths.value = ""
-            if typed.globs and not request.globs:
-                self.globs.value = ""
+            if typed.paths != request.paths:
+                self.paths.value = _typed(request.paths)
+            if typed.globs != request.globs:
+                self.globs.value = _typed(request.globs)
+
+
+def _typed(items: tuple[str, ...]) -> str:
+    return " ".join(item if _ITEM.fullmatch(item) else f'"{item}"' for item in items)
 
 
 def _items(typed: str) -> tuple[str, ...]:

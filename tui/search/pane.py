@@ -99,8 +99,7 @@ class SearchPane(Pane):
             group="search",
         )
 
-    def _adopt(self, request: Request) -> None:
-        """Search for a request that was not typed."""
+    def search_for(self, request: Request) -> None:
         self._controls.show(request)
         self._search(request)
 
@@ -230,7 +229,7 @@ class SearchPane(Pane):
 
     def action_follow(self) -> None:
         if lead := self._lead:
-            self._adopt(lead.request)
+            self.search_for(lead.request)
 
     def action_again(self) -> None:
         self._search(self._request, in_place=self._is_current)
@@ -250,15 +249,15 @@ class SearchPane(Pane):
             result = replace(result, scope=scope, stopped=CANCELLED)
             self._show(State(result, self._state.pattern))
         elif self._request != plain:
-            self._adopt(plain)
+            self.search_for(plain)
         else:
-            self._adopt(Request(""))
+            self.search_for(Request(""))
             self.action_search()
 
     def action_skipped(self) -> None:
         def chosen(reason: str | None) -> None:
             if reason:
-                self._adopt(allowing(self._request, {reason}))
+                self.search_for(allowing(self._request, {reason}))
 
         self.app.push_screen(SkippedFiles(self._state.result), chosen)
 

@@ -58,7 +58,7 @@ class Drawn(Widget):
 
 
 class Scroller(VerticalScroll):
-    """A scrolling column that answers to the same keys as a list."""
+    """A scrolling column with the same keys as a list."""
 
     BINDINGS: ClassVar[list[BindingType]] = bindings(
         "list", (action for action in LIST_ACTIONS if action.name != "choose")
@@ -99,32 +99,28 @@ class Detail(Scroller):
 
 
 class Split(Widget):
-    """A list and its detail: side by side when wide, stacked when tall, else one at a time."""
+    """A list and its detail, in panels: side by side, stacked, or one at a time, as room allows."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close_detail", "back")]
     DEFAULT_CSS = """
     Split {
         height: 1fr;
         layout: vertical;
-        & > .split-main { width: 1fr; height: 3fr; }
-        & > .split-detail { width: 1fr; height: 2fr; border-top: solid $border-blurred; }
-        & > .split-detail:focus-within { border-top: solid $border; }
+        & > .split-main { width: 1fr; height: 1fr; }
+        & > .split-detail { width: 1fr; height: 1fr; }
         &.-single > .split-detail { display: none; }
         &.-open > .split-main { display: none; }
-        &.-open > .split-detail { display: block; height: 1fr; }
+        &.-open > .split-detail { display: block; }
         &.-wide { layout: horizontal; }
-        &.-wide > .split-main { display: block; height: 1fr; }
-        &.-wide > .split-detail {
-            height: 1fr;
-            border-top: none;
-            border-left: solid $border-blurred;
-        }
-        &.-wide > .split-detail:focus-within { border-top: none; border-left: solid $border; }
+        &.-wide > .split-main { display: block; width: 5fr; }
+        &.-wide > .split-detail { width: 6fr; }
     }
     """
 
     def __init__(self, main: Widget, detail: Widget, *, id: str | None = None) -> None:
-        super().__init__(main.add_class("split-main"), detail.add_class("split-detail"), id=id)
+        main.add_class("split-main", "panel")
+        detail.add_class("split-detail", "panel")
+        super().__init__(main, detail, id=id)
         self._main = main
         self._detail = detail
         self._came_from: Widget | None = None

@@ -15,7 +15,7 @@ from truthdeck.tui.widgets.rows import RowList
 
 
 class Field(Input):
-    """With `rows`, the arrows move in that list and ctrl+arrows recall. Without, they recall."""
+    """The arrow keys move in `rows` if given, else through the history, as ctrl+arrows do."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "arrow(-1)", show=False),
@@ -63,6 +63,12 @@ class Field(Input):
         if "\n" in event.text.strip() or "\r" in event.text.strip():
             event.text = one_line(event.text)
         event.text = printable(event.text.strip("\r\n").replace("\t", " "))
+
+    def restricted(self) -> None:
+        """Textual calls this, and drops the text, when typing or a paste passes `max_length`."""
+        message = f"Too long, so nothing was added. The limit is {self.max_length:,} characters."
+        self.app.clear_notifications()
+        self.notify(message, severity="warning")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self._steps_back = 0

@@ -8,7 +8,7 @@ from textual.style import Style
 from textual.widget import Widget
 
 from truthdeck.tui.actions import key_label, live_key
-from truthdeck.tui.text import KEY, MUTED, joined, spread, text
+from truthdeck.tui.text import joined, offer, spread
 
 _ALWAYS = {"app.help": "keys", "app.palette": "commands"}
 _LEAVING = ("close", "cancel")
@@ -56,5 +56,5 @@ class KeyHints(Widget):
 
 
 def _hint(key: str, word: str) -> Content:
-    hint = text((key_label(key), KEY), " ", (word, MUTED))
+    hint = offer(key_label(key), word)
     return hint.stylize(Style.from_meta({"key": key}))
