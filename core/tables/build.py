@@ -11,19 +11,18 @@ from truthdeck.core.tables.database import Database
 from truthdeck.core.tables.meaning.computed import computed_field
 from truthdeck.core.tables.meaning.convert import read_columns
 from truthdeck.core.tables.meaning.duration_columns import Span, find_span, with_lengths
-from truthdeck.core.tables.meaning.field import Field, same_name, told_role, told_unit
+from truthdeck.core.tables.meaning.field import Field, same_name, configured_role, configured_unit
 from truthdeck.core.tables.meaning.main_date import with_date
 from truthdeck.core.tables.meaning.roles import with_rates, with_units
+from truthdeck.core.tables.meaning.line_items import with_line_items
+from truthdeck.core.tables.meaning.minor_units import in_whole_units
+from truthdeck.core.tables.meaning.repeated_headers import with_repeated_headers
+from truthdeck.core.tables.meaning.statements import read_statement
 from truthdeck.core.tables.query.result import exact, plain
 from truthdeck.core.tables.schema import Column, Table
 from truthdeck.core.tables.sheet import Sheet
 from truthdeck.core.tables.staging import Staged, header_keys, stage
 from truthdeck.core.text import counted, fold, relative
-
-_DEBIT_OR_CREDIT = (
-    "s/h soll/haben debit/credit dr/cr d/c af/bij expense/income expenses/income "
-    "withdrawal/deposit ausgabe/einnahme vydaj/prijem vydej/prijem 支出/収入"
-)
 
 
 def build_table(
@@ -37,36 +36,51 @@ def build_table(
     staged = stage(database, sheets)
     typed = read_columns(staged, source, calendar)
     errors = [error for sheet in sheets for error in sheet.errors] + typed.errors
-    span = find_span(staged, typed.fields)
-    fields = with_lengths(staged, typed.fields, span, source)
+    fields, item_of = with_line_items(staged, typed.fields)
+    span = find_span(staged, fields)
+    fields = with_lengths(staged, fields, span, source)
     fields = with_date(staged, fields, span, source)
     fields = with_units(staged, with_rates(staged, fields, source), source)
+    fields = in_whole_units(staged, fields, source)
+    fields = with_repeated_headers(staged, fields, source)
     fields = [_with_synonyms(field, source, _stand_in(staged, field, span)) for field in fields]
     for measure, formula in source.computed.items():
         try:
-            field = computed_field(measure, formula, fields, told_unit(source, measure))
+            field = computed_field(measure, formula, fields, configured_unit(source, measure))
             fields.append(_with_synonyms(field, source, ()))
         except TruthdeckError as error:
             errors.append(FileError(root / PROJECT_FILE, f"data.computed.{measure}: {error}"))
     if not any(field.column.role == "label" for field in fields):
         fields = [f.but(role="label") if f.column.role == "text" else f for f in fields]
+    statement = read_statement(staged, fields, source)
+    fields = statement.fields
 
-    cells = "".join(f", {field.sql} AS c{n}" for n, field in enumerate(fields))
+    stored = [*fields, *filter(None, (statement.money_out, statement.money_in))]
+    cells = "".join(f", {field.sql} AS c{n}" for n, field in enumerate(stored))
     database.rows(f"CREATE VIEW data AS SELECT position, sheet{cells} FROM typed")
-    columns = _profiled(database, [field.column for field in fields])
+    profiled = _profiled(database, [field.column for field in stored])
+    columns = profiled[: len(fields)]
+    money_out, money_in = profiled[len(fields) :] or (None, None)
     errors += (FileError(sheets[0].path, column.doubt) for column in columns if column.doubt)
     overlaps = list(_overlaps(staged, columns))
-    errors += (FileError(sheet.path, message) for sheet, message in overlaps)
+    errors += (FileError(sheet.path, message) for sheet, message, _ in overlaps)
+    twice = sum(count for _, _, count in overlaps)
     table = Table(
         name=name,
         paths=tuple(dict.fromkeys(relative(sheet.path, root) for sheet in sheets)),
+        entry=source,
         columns=columns,
+        money_out=money_out,
+        money_in=money_in,
+        item_of=item_of,
+        links=sheets[0].links,
         rows=staged.rows,
         flawed=typed.flawed,
         skipped=dict(sum((Counter(sheet.skipped) for sheet in sheets), Counter())),
         notes=tuple(dict.fromkeys(_notes(sheets))),
-        warnings=(*(message for _, message in overlaps), *_cautions(staged, columns)),
-        lookup=sheets[0].lookup and not any(column.role == "date" for column in columns),
+        warnings=(*(message for _, message, _ in overlaps), *_missing_columns(staged)),
+        caveats=(f"counting {counted(twice, 'row')} twice where files overlap",) if twice else (),
+        lookup=sheets[0].lookup and not any(c.role == "date" and not c.origin for c in columns),
         shared=source.share_with_agents,
         database=database,
     )
@@ -96,9 +110,9 @@ def _with_synonyms(field: Field, source: DataSource, implied: tuple[str, ...]) -
     if source.synonyms:
         by_key = {fold(key): words for key, words in source.synonyms.items()}
         of_values = {v: by_key[fold(v)] for v in field.column.values if fold(v) in by_key}
-    if told_role(source, field.name) == "measure" and field.column.numeric:
+    if configured_role(source, field.name) == "measure" and field.column.numeric:
         field = field.but(role="measure")
-    return field.but(synonyms=(*own, *implied), value_synonyms=of_values)
+    return field.but(synonyms=(*own, *field.column.synonyms, *implied), value_synonyms=of_values)
 
 
 def _profiled(database: Database, columns: list[Column]) -> tuple[Column, ...]:
@@ -134,20 +148,15 @@ def _notes(sheets: list[Sheet]) -> Iterator[str]:
             yield note if everywhere else f"{_title(sheet, sheets)}: {note}"
 
 
-def _cautions(staged: Staged, columns: tuple[Column, ...]) -> Iterator[str]:
+def _missing_columns(staged: Staged) -> Iterator[str]:
     every_key = {key for sheet in staged.sheets for key in header_keys(sheet)}
     for sheet in staged.sheets:
         if missing := sorted(every_key - set(header_keys(sheet))):
             yield f"{_title(sheet, staged.sheets)} has no column {', '.join(missing)}"
-    unsigned = all(isinstance(c.min, int | float) and c.min >= 0 for c in columns if c.sum)
-    pairs = [set(pair.split("/")) for pair in _DEBIT_OR_CREDIT.split()]
-    for column in columns if unsigned else ():
-        if len(column.values) == 2 and set(map(fold, column.values)) in pairs:
-            yield f"amounts carry no sign: {column.name} tells debits from credits"
 
 
-def _overlaps(staged: Staged, columns: tuple[Column, ...]) -> Iterator[tuple[Sheet, str]]:
-    """Exports that cover the same days, or hold the same rows, count them twice."""
+def _overlaps(staged: Staged, columns: tuple[Column, ...]) -> Iterator[tuple[Sheet, str, int]]:
+    """Each export that shares days or rows with another, a warning, and how many rows it shares."""
     sheets, database = staged.sheets, staged.database
     if len(sheets) < 2 or not columns:
         return
@@ -177,4 +186,4 @@ def _overlaps(staged: Staged, columns: tuple[Column, ...]) -> Iterator[tuple[She
             message += " from {} to {}".format(*days[pair])
         if pair in same:
             message += f": {counted(same[pair], 'row')} in both, counted twice"
-        yield other, message
+        yield other, message, same.get(pair, 0)

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -16,7 +16,7 @@ from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.query.result import Result
 from truthdeck.core.tables.schema import Table
 from truthdeck.core.tables.sources import side_files, source_files
-from truthdeck.core.text import counted, fold
+from truthdeck.core.text import counted, fold, relative
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,26 +106,44 @@ class Catalog:
                 read[key] = self._read.get(key) or self._load(source, files)
             if list(read) != list(self._read):
                 self._read = read
-                tables = [table for each in read.values() for table in each.tables]
+                tables = tuple(_with_distinct_names(read.values()))
                 problems = (problem for each in read.values() for problem in each.problems)
-                self._tables = Tables(_named_apart(tables), tuple(problems), calendar.week_start)
+                self._tables = Tables(tables, tuple(problems), calendar.week_start)
             return self._tables
 
     def _load(self, source: DataSource, files: list[Path]) -> Tables:
         from truthdeck.core.tables.load import load_source
 
-        return Tables(*load_source(self.root, source, files, self.settings.calendar))
+        tables, problems = load_source(self.root, source, files, self.settings.calendar)
+        entry = self._entry_for(source)
+        return Tables(tuple(replace(table, entry=entry) for table in tables), problems)
+
+    def _entry_for(self, source: DataSource) -> DataSource:
+        """The configured entry that covers a source's files, or else a new one."""
+        if source in self.settings.data:
+            return source
+        files = self._files(source)
+        covering = (each for each in self.settings.data if files <= self._files(each))
+        path = Path(os.path.normpath(self.root / os.path.expanduser(source.path)))
+        inside = path.is_relative_to(self.root)
+        new = replace(source, path=relative(path, self.root)) if inside else source
+        return next(covering, new)
 
 
 def _state(file: Path) -> object:
     return file, *map(stamp, (file, *side_files(file)))
 
 
-def _named_apart(tables: list[Table]) -> tuple[Table, ...]:
+def _with_distinct_names(sources: Iterable[Tables]) -> Iterator[Table]:
+    """The tables of all sources. A second `log` becomes `log 2`."""
     seen: Counter[str] = Counter()
-    named = []
-    for table in tables:
-        seen[fold(table.name)] += 1
-        count = seen[fold(table.name)]
-        named.append(table if count == 1 else replace(table, name=f"{table.name} {count}"))
-    return tuple(named)
+    for source in sources:
+        names = []
+        for table in source.tables:
+            seen[fold(table.name)] += 1
+            count = seen[fold(table.name)]
+            names.append(table.name if count == 1 else f"{table.name} {count}")
+        new = {table.name: name for table, name in zip(source.tables, names, strict=True)}
+        unchanged = names == [table.name for table in source.tables]
+        for table, name in zip(source.tables, names, strict=True):
+            yield table if unchanged else table.renamed(name, new)

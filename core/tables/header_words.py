@@ -133,6 +133,7 @@ PROSE = Words(
 )
 TAGS = Words("tags labels keywords schlagworte schlagworter stitky znacky etiquet* теги タグ")
 CURRENCY = Words("currency ccy *wahrung waehrung mena devise moneda moeda waluta валюта 通貨")
+PERSON = Words("user customer client employee member patient student account")
 NAME = Words("name title label nazov nazev meno jmeno nom nombre nome naam bezeichnung 名前 名称")
 
 TOTAL = Words(

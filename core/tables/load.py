@@ -59,16 +59,25 @@ class _Load:
             groups = _groups(
                 [s for own in (by_file if apart else [sheets]) for s in join_lookups(own)]
             )
-        unread = [f"{error.path.name} could not be read" for error in self.errors]
+        unreadable = [error.path.name for error in self.errors]
+        unread = [f"{name} could not be read" for name in unreadable]
         groups = self._chosen(groups, files)
         self._check_ignored([header for group in groups for s in group for header in s.headers])
         unread += _strays(groups) if len(files) > 1 < len(groups) else ()
-        tables = [table for group in groups if (table := self._table(group, len(groups) == 1))]
+        built = [(group, self._table(group, len(groups) == 1)) for group in groups]
         self.database.seal()
-        tables = [replace(table, warnings=(*unread, *table.warnings)) for table in tables]
-        tables.sort(key=lambda table: (table.lookup, not (table.date and table.measures)))
-        if self.source.name and tables:
-            tables[0] = replace(tables[0], name=self.source.name)
+        missing = tuple(f"without {name}, which could not be read" for name in unreadable)
+        titled = [
+            (group[0].title, replace(t, warnings=(*unread, *t.warnings), caveats=missing + t.caveats))
+            for group, t in built
+            if t
+        ]
+        titled.sort(key=lambda each: (each[1].lookup, not (each[1].date and each[1].measures)))
+        names = [table.name for _, table in titled]
+        if self.source.name and names:
+            names[0] = self.source.name
+        by_title = {title: name for (title, _), name in zip(titled, names, strict=True)}
+        tables = [t.renamed(name, by_title) for (_, t), name in zip(titled, names, strict=True)]
         return tables, self.errors
 
     def _sheets(self, file: Path, scan: bool) -> list[Sheet]:
@@ -204,6 +213,8 @@ def _unused_corrections(source: DataSource, tables: list[Table]) -> Iterator[Pro
     columns = [column for table in tables for column in table.columns]
     for key, names in (
         ("date", [source.date] if source.date else []),
+        ("amount", [source.amount] if source.amount else []),
+        ("divide_by", source.divide_by),
         ("measures", source.measures),
         ("labels", source.labels),
         ("units", source.units),
@@ -213,10 +224,11 @@ def _unused_corrections(source: DataSource, tables: list[Table]) -> Iterator[Pro
             found = [column for column in columns if same_name(column.name, name)]
             valued = any(same_name(name, v) for c in columns for v in c.value_synonyms)
             if not found and not (key == "synonyms" and valued):
-                why = f"{source.path} has no column{' or value' * (key == 'synonyms')} `{name}`"
+                what = "column or value" if key == "synonyms" else "column"
+                why = f"{source.path} has no {what} `{name}`"
             elif key == "date" and not any(column.dated for column in found):
                 why = f"{name} holds no dates"
-            elif key == "measures" and not any(column.numeric for column in found):
+            elif key in ("measures", "amount", "divide_by") and not any(c.numeric for c in found):
                 why = f"{name} holds no numbers"
             else:
                 continue

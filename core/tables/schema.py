@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import datetime as dt
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import fold
 
 if TYPE_CHECKING:
+    from truthdeck.core.settings import DataSource
     from truthdeck.core.tables.database import Database
 
 Type = Literal["text", "list", "number", "duration", "date", "datetime", "time"]
@@ -70,6 +71,8 @@ class Column:
     """
     grain: Grain = "day"
     """What each date stands for. A whole month or quarter is dated on its first day."""
+    date_part: Literal["year", "month", "weekday"] | None = None
+    """Set where the values are years, months (`Mar`, `3`) or days of the week (`Sat`)."""
     unit: str = ""
     unit_column: str | None = None
     """The label that gives each row's currency, where rows differ in it."""
@@ -88,6 +91,8 @@ class Column:
     """Why the values cannot be trusted, and the setting that settles it. Queries refuse it."""
     caveat: str = ""
     """An assumption behind its figures, as a clause for the answer: `reading Time as minutes`."""
+    caveat_about: str | None = None
+    """A status column. A query that filters or groups by it needs no caveat from this column."""
     ambiguity: Ambiguity | None = None
     """The question that settles its doubt or its caveat."""
     origin: Origin | None = None
@@ -136,8 +141,8 @@ class Table:
     name: str
     paths: tuple[str, ...]
     """The files that it was read from, relative to the project."""
-    source: str = ""
-    """The `path` of its `[[data]]` entry, or the path that the user named."""
+    entry: DataSource
+    """The `[[data]]` entry that holds its settings, or would hold them."""
     columns: tuple[Column, ...]
     money_out: Column | None = None
     """
@@ -195,6 +200,17 @@ class Table:
     def labels(self) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role == "label")
 
+    def renamed(self, name: str, others: Mapping[str, str]) -> Table:
+        """The table under a new name. `others` has the new names of the tables that it refers to."""
+        links = [replace(k, table=others[k.table]) for k in self.links if k.table in others]
+        columns = [
+            replace(c, origin=replace(c.origin, table=others[c.origin.table]))
+            if c.origin and c.origin.table in others
+            else c
+            for c in self.columns
+        ]
+        return replace(self, name=name, links=tuple(links), columns=tuple(columns))
+
     def column(self, name: str) -> Column:
         """The column of this name, in any case, or with this synonym."""
         for column in self.stored:
@@ -215,6 +231,11 @@ class Table:
             "columns": [column.to_json() for column in self.columns],
             "skipped": dict(self.skipped),
             "notes": [*self.warnings, *self.notes],
+            "money_out": self.money_out and self.money_out.to_json(),
+            "money_in": self.money_in and self.money_in.to_json(),
+            "item_of": self.item_of,
+            "links": [asdict(link) for link in self.links],
+            "questions": [asdict(each) for each in self.ambiguities],
         }
 
 

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.tables.cells.dates import month_number
+from truthdeck.core.tables.schema import Link, Origin
 from truthdeck.core.text import fold, one_line
 
 ITEM = "\x1f"
@@ -38,13 +39,23 @@ class Sheet:
     units: Mapping[str, str] = field(default_factory=dict)
     references: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """Declared foreign keys: a header, to a sheet's name and one of its headers."""
-    borrowed: frozenset[str] = frozenset()
+    declared: Mapping[str, Literal["key", "date"]] = field(default_factory=dict)
+    """What a database's schema says about some of the headers."""
+    links: tuple[Link, ...] = ()
+    """Foreign keys, declared or implied by names. They name sheets by `title`."""
+    origins: Mapping[str, Origin] = field(default_factory=dict)
     """Headers that come from a lookup or a parent record, so that their numbers repeat."""
+    typed: bool = False
+    """Whether a program stored the values with their types, as in JSON or SQLite."""
     lookup: bool = False
-    """Whether it has been joined into another sheet."""
+    """Whether it only supports other sheets, as a lookup or a table of settings does."""
     skipped: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     errors: tuple[FileError, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.name or self.path.stem
 
     def values(self, header: str) -> list[str]:
         at = self.headers.index(header)
@@ -83,10 +94,10 @@ def cell_text(value: object) -> str:
             return str(int(value))
         case float():
             # The extra zero keeps 1.234 from being taken for a thousand and more.
-            return repr(value) + "0" * bool(_LIKE_THOUSANDS.fullmatch(repr(value)))
+            return f"{value!r}0" if _LIKE_THOUSANDS.fullmatch(repr(value)) else repr(value)
         case timedelta():
             minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+            return f"{'-' if value.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         case date() | time():
             return value.isoformat()
         case list():

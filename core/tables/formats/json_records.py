@@ -10,7 +10,7 @@ from typing import Any
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.decoding import read_text
-from truthdeck.core.tables.schema import UNREADABLE
+from truthdeck.core.tables.schema import UNREADABLE, Origin
 from truthdeck.core.tables.shape.body import shape
 from truthdeck.core.tables.shape.header import find_table
 from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers
@@ -128,7 +128,7 @@ def _tables(path: Path, name: str, records: Sequence[_Record]) -> Iterator[Sheet
         if not isinstance(item, dict if keyed else list)
     )
     if keyed:
-        first, *rest = _from_objects(path, name, good, frozenset())
+        first, *rest = _from_objects(path, name, good, {})
     else:
         rows = [Row(line, [cell_text(value) for value in item]) for line, item in good]
         first, rest = find_table(path, rows, name), []
@@ -138,12 +138,12 @@ def _tables(path: Path, name: str, records: Sequence[_Record]) -> Iterator[Sheet
 
 
 def _from_objects(
-    path: Path, name: str, records: list[_Record], borrowed: frozenset[str]
+    path: Path, name: str, records: list[_Record], origins: dict[str, Origin]
 ) -> Iterator[Sheet]:
     """A sheet of the records, then one for each list of records inside them."""
     flat = []
     children: dict[str, list[_Record]] = {}
-    inherited: set[str] = set()
+    inherited: dict[str, Origin] = {}
     for line, record in records:
         cells: dict[str, str] = {}
         nested: dict[str, list[dict[str, Any]]] = {}
@@ -151,10 +151,10 @@ def _from_objects(
         flat.append((line, cells))
         for key, items in nested.items():
             for item in items:
-                parent = {
-                    f"{name or 'parent'} {k}" if k in item else k: v for k, v in cells.items()
-                }
-                inherited.update(parent)
+                headers = {k: f"{name or 'parent'} {k}" if k in item else k for k in cells}
+                parent = {header: cells[k] for k, header in headers.items()}
+                for k in (k for k, header in headers.items() if header not in inherited):
+                    inherited[headers[k]] = origins.get(k) or Origin(name or path.stem, k)
                 children.setdefault(key, []).append((line, parent | item))
     keys = list(dict.fromkeys(key for _, cells in flat for key in cells))
     if len(keys) > limits.TABLE_COLUMNS:
@@ -164,11 +164,12 @@ def _from_objects(
         name=name,
         headers=distinct_headers(keys),
         rows=[Row(line, [cells.get(key, "") for key in keys]) for line, cells in flat],
-        borrowed=borrowed,
+        origins=origins,
+        typed=True,
         lookup=bool(children),
     )
     for key, items_of_all in children.items():
-        yield from _from_objects(path, key, items_of_all, frozenset(inherited))
+        yield from _from_objects(path, key, items_of_all, inherited)
 
 
 def _flatten(

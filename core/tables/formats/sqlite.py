@@ -5,7 +5,9 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.safe_read import stamp
@@ -26,9 +28,8 @@ def read_sqlite(path: Path, only: str | None) -> list[Sheet]:
         raise FileError(path, f"cannot be read as SQLite: {error}") from error
     if not sheets:
         raise FileError(path, "holds no tables")
-    # A single cell, such as a schema's version, is the program's own bookkeeping.
-    wanted = [s for s in sheets if only or (s.rows and len(s.rows) * len(s.headers) > 1)]
-    return wanted or sheets
+    # An empty table, or a single cell such as a schema's version, is not what questions are about.
+    return [replace(s, lookup=len(s.rows) * len(s.headers) <= 1) for s in sheets]
 
 
 @contextmanager
@@ -64,12 +65,20 @@ def _names(database: sqlite3.Connection, only: str | None) -> list[str]:
 
 
 def _sheet(path: Path, database: sqlite3.Connection, name: str) -> Sheet:
-    keys = database.execute(
-        'SELECT "from", "table", "to" FROM pragma_foreign_key_list(?) '
-        "GROUP BY id HAVING count() = 1",
+    references = database.execute(
+        'SELECT "from", "table", coalesce("to", (SELECT name FROM pragma_table_info("table") '
+        "WHERE pk = 1), '') FROM pragma_foreign_key_list(?) GROUP BY id HAVING count() = 1",
         (name,),
+    ).fetchall()
+    declared: dict[str, Literal["key", "date"]] = {header: "key" for header, _, _ in references}
+    columns = database.execute(
+        "SELECT name, lower(type), pk AND max(pk) OVER () = 1 FROM pragma_table_info(?)", (name,)
     )
-    references = {header: (table, key or "") for header, table, key in keys}
+    for header, kind, key in columns:
+        if kind.startswith(("date", "timestamp")):
+            declared[header] = "date"
+        elif key:
+            declared[header] = "key"
     quoted = name.replace('"', '""')
     cursor = database.execute(f'SELECT * FROM "{quoted}"')
     return Sheet(
@@ -77,5 +86,7 @@ def _sheet(path: Path, database: sqlite3.Connection, name: str) -> Sheet:
         name=name,
         headers=distinct_headers([column[0] for column in cursor.description]),
         rows=[Row(None, tuple(map(cell_text, values))) for values in cursor],
-        references=references,
+        references={header: (table, key) for header, table, key in references},
+        declared=declared,
+        typed=True,
     )

@@ -38,7 +38,8 @@ def computed_field(name: str, formula: str, fields: list[Field], unit: str) -> F
         unit=HOURS if is_length else unit or (min(units) if len(units) == 1 else ""),
         unit_column=next((each.unit_column for each in money if each.unit_column), None),
         doubt=next((each.doubt for each in columns if each.doubt), ""),
-        caveat=next((each.caveat for each in columns if each.caveat), ""),
+        caveat=", ".join(dict.fromkeys(each.caveat for each in columns if each.caveat)),
+        ambiguity=next((each.ambiguity for each in columns if each.ambiguity), None),
         note=f"computed as {formula}",
     )
     return Field(column, f"({sql})::DOUBLE")

@@ -7,7 +7,8 @@ from datetime import datetime
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables.cells.dates import Moment
 from truthdeck.core.tables.cells.numbers import Number
-from truthdeck.core.tables.meaning.field import setting
+from truthdeck.core.tables.meaning.field import ask, setting
+from truthdeck.core.tables.schema import Ambiguity
 
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
@@ -18,6 +19,7 @@ class Settled:
     note: str = ""
     caveat: str = ""
     doubt: str = ""
+    ambiguity: Ambiguity | None = None
 
 
 def marks(numbers: Iterable[Number | None]) -> set[str]:
@@ -48,16 +50,16 @@ def settle_mark(
         mark: str = source.decimal or min(proven or {"."})
         return Settled(mark, "decimal comma" if "," in own else "")
     example, number = next(iter(unclear.items()))
+    point, comma = f"{number.point:.15g}", f"{number.comma:.15g}"
+    options = {point: {"decimal": "."}, comma: {"decimal": ","}}
+    question = ask(f"Which number is {example} in {name}?", options)
     if not (proven or continental or (padded and pointed)):
         if not pointed and (padded or any(text.endswith(",000") for text in unclear)):
             return Settled(".")
-        fix = setting('decimal = ","')
-        return Settled(
-            ".", caveat=f"{name}: {example} is read as {number.point:.15g}; if not, {fix}"
-        )
+        return Settled(".", caveat=f"reading {example} as {point}", ambiguity=question)
     fix = setting('decimal = "." or ","')
-    readings = f"{number.point:.15g} or {number.comma:.15g}"
-    return Settled(".", doubt=f"{name}: {example} could be {readings}; {fix}")
+    doubt = f"{name}: {example} could be {point} or {comma}; {fix}"
+    return Settled(".", doubt=doubt, ambiguity=question)
 
 
 def settle_order(
@@ -67,7 +69,8 @@ def settle_order(
     proven = orders(moments.values())
     if not source.date_order and (example := _year_may_be_first(moments)):
         fix = setting('date_order = "ymd", "dmy" or "mdy"')
-        return Settled("", doubt=f"{name}: in {example} the year may be first or last; {fix}")
+        doubt = f"{name}: in {example} the year may be first or last; {fix}"
+        return Settled("", doubt=doubt, ambiguity=_which_date(name, example, moments[example]))
     if not proven and unclear:
         proven = {"dmy"} if all(moment.dotted for moment in unclear.values()) else elsewhere
     if source.date_order or len(proven) == 1:
@@ -79,7 +82,18 @@ def settle_order(
     why = "its dates come in both orders" if proven else "day and month cannot be told apart"
     readings = f"{example} is {moment.dmy:%Y-%m-%d} or {moment.mdy:%Y-%m-%d}"
     fix = setting('date_order = "dmy" or "mdy"')
-    return Settled("", doubt=f"{name}: {why} ({readings}); {fix}")
+    question = _which_date(name, example, moment._replace(ymd=None))
+    return Settled("", doubt=f"{name}: {why} ({readings}); {fix}", ambiguity=question)
+
+
+def _which_date(name: str, example: str, moment: Moment | None) -> Ambiguity:
+    days = {order: moment and moment.value(order) for order in ("ymd", "dmy", "mdy")}
+    options = {
+        f"{day.day} {day:%B %Y} ({_ORDERS[order]})": {"date_order": order}
+        for order, day in days.items()
+        if day
+    }
+    return ask(f"Which date is {example} in {name}?", options)
 
 
 def _year_may_be_first(moments: Mapping[str, Moment | None]) -> str:

@@ -20,7 +20,7 @@ from truthdeck.core.tables.cells.numbers import CURRENCIES, SIDES, Number, is_bl
 from truthdeck.core.tables.database import literal, unnested
 from truthdeck.core.tables.meaning.conventions import marks, orders, settle_mark, settle_order
 from truthdeck.core.tables.meaning.duration_columns import PER_HOUR, named_unit, time_unit
-from truthdeck.core.tables.meaning.field import Field, told_role, told_unit, unused_name
+from truthdeck.core.tables.meaning.field import Field, configured_role, configured_unit, unused_name
 from truthdeck.core.tables.meaning.kinds import Kind, kind_of
 from truthdeck.core.tables.meaning.sql_casts import plain_moments, plain_numbers
 from truthdeck.core.tables.meaning.text_columns import read_list, read_text
@@ -72,7 +72,7 @@ def read_columns(staged: Staged, source: DataSource, calendar: CalendarSettings)
     errors: list[FileError] = []
     faults = []
     for at, reading in readings.items():
-        column = reading.column
+        column = replace(reading.column, origin=staged.sheets[0].origins.get(staged.headers[at]))
         sql_type = _SQL_TYPES[column.type]
         value = f"try_cast({reading.cast or f'r{at}'} AS {sql_type})"
         beside = reading.instant or "NULL"
@@ -144,7 +144,7 @@ class _Reader:
         self.staged = staged
         self.source = source
         self.zone = ZoneInfo(calendar.timezone) if calendar.timezone else None
-        self.told = [told_role(source, header) for header in staged.headers]
+        self.told = [configured_role(source, header) for header in staged.headers]
         fullest = max(map(len, staged.samples), default=0)
         self.kinds: dict[int, Kind] = {
             at: kind_of(staged.name(at), sample, self.told[at], len(sample) < 0.7 * fullest)
@@ -227,13 +227,14 @@ class _Reader:
             note=mark.note,
             caveat=mark.caveat,
             doubt=mark.doubt,
+            ambiguity=mark.ambiguity,
         )
         values = {text: number and number.value(mark.choice) for text, number in odd.items()}
         return _Reading(column, values, units if apart else {}, self.plain[at].value)
 
     def _durations(self, at: int, name: str) -> _Reading:
         # Under `Time (min)`, 45:30 is minutes and seconds, and 45 is minutes.
-        unit = time_unit(told_unit(self.source, name)) or named_unit(name)
+        unit = time_unit(configured_unit(self.source, name)) or named_unit(name)
         if not unit and "mm:ss" in name.lower().replace("h:mm", ""):
             unit = "minutes"
         values = {text: _hours(text, unit) for text in self._odd(at)}
@@ -273,6 +274,7 @@ class _Reader:
             grain="month" if monthly else "day",
             note="; ".join(filter(None, notes)),
             doubt=order.doubt,
+            ambiguity=order.ambiguity,
         )
         plain = self.plain[at]
         if not plain.instant:

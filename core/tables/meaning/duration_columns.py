@@ -6,9 +6,9 @@ from itertools import combinations
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.durations import HOURS_IN
-from truthdeck.core.tables.meaning.field import Field, setting, told_role, told_unit, unused_name
+from truthdeck.core.tables.meaning.field import Field, ask, configured_role, configured_unit, unused_name
 from truthdeck.core.tables.meaning.kinds import names_a_length, names_an_amount
-from truthdeck.core.tables.schema import HOURS, Column
+from truthdeck.core.tables.schema import HOURS, Ambiguity, Column
 from truthdeck.core.tables.staging import Staged
 
 PER_HOUR = {"hours": 1, "minutes": 60, "seconds": 3600, "milliseconds": 3_600_000}
@@ -68,7 +68,7 @@ def with_lengths(
     worked = [field for field in lengths if not words.BREAK.within(field.name)]
     for exact in (field for field in worked if field.clock):
         for other in (field for field in worked if not field.clock):
-            if not told_role(source, other.name) and _repeats(staged, other, exact):
+            if not configured_role(source, other.name) and _repeats(staged, other, exact):
                 note = f"the same as {exact.name}, which is used instead"
                 fields = [f.but(role="duplicate", note=note) if f is other else f for f in fields]
     if span and not worked:
@@ -106,7 +106,7 @@ def _as_length(
             return replace(_in_hours(field, "hours"), sql=hours, clock=True)
     if column.type != "number" or column.doubt:
         return field
-    if given := told_unit(source, field.name) or staged.sheets[0].units.get(field.name, ""):
+    if given := configured_unit(source, field.name) or staged.sheets[0].units.get(field.name, ""):
         return _in_hours(field, unit) if (unit := time_unit(given)) else field
     priced = any(w.within(field.name) for w in (words.RATE, words.PRICE)) or _is_money(field.name)
     if priced or column.unit:
@@ -162,16 +162,18 @@ def _by_values(staged: Staged, field: Field, span: Span | None, clocks: list[Fie
         return _in_hours(field, "hours", guessed=True)
     if whole and (900 if not round_minutes else 600) <= usual <= 86_400:
         return _in_hours(field, "seconds", guessed=True)
-    return field.but(caveat=f"{field.name} has no unit; {_unit_setting(field)}")
+    return field.assuming(f"with no unit known for {field.name}", _which_unit(field, "minutes"))
 
 
-def _unit_setting(field: Field) -> str:
-    return setting(f'units = {{"{field.name}" = "hours"}} (or minutes, seconds)')
+def _which_unit(field: Field, likely: str) -> Ambiguity:
+    units = dict.fromkeys((likely, *PER_HOUR, "days"))
+    options = {unit: {"units": {field.name: unit}} for unit in units}
+    return ask(f"What is the unit of {field.name}?", options)
 
 
 def _in_hours(field: Field, unit: str, guessed: bool = False) -> Field:
     if guessed:
-        field = field.but(caveat=f"{field.name} is read as {unit}; if not, {_unit_setting(field)}")
+        field = field.assuming(f"reading {field.name} as {unit}", _which_unit(field, unit))
     elif unit != "hours":
         field = field.but(note=f"in {unit} in the file")
     field = field.but(type="duration", role="measure", unit=HOURS)

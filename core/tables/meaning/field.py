@@ -1,12 +1,16 @@
 """A column while its meaning is being worked out, and the user's corrections to it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from truthdeck.core.settings import DataSource
-from truthdeck.core.tables.schema import Column
+from truthdeck.core.tables.schema import Ambiguity, Column, Option
 from truthdeck.core.tables.sheet import distinct_headers
+from truthdeck.core.tables.staging import Staged
 from truthdeck.core.text import fold, one_line
+
+_FIRST_ROWS = 300
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,8 @@ class Field:
     """For moments with an offset, the same in UTC: lengths must hold across a change of clocks."""
     clock: bool = False
     """Whether a duration is written with its units, and is not a bare number."""
+    alternative: str = ""
+    """Where `3:45` may be hours or minutes, the value under the reading that was not assumed."""
 
     @property
     def name(self) -> str:
@@ -25,6 +31,36 @@ class Field:
 
     def but(self, **changes: Any) -> "Field":
         return replace(self, column=replace(self.column, **changes))
+
+    def noting(self, note: str) -> "Field":
+        return self.but(note="; ".join(filter(None, (self.column.note, note))))
+
+    def assuming(self, caveat: str, ambiguity: Ambiguity | None = None) -> "Field":
+        """Add an assumption. A column asks one question at a time, so an earlier one stays."""
+        return self.but(
+            caveat=", ".join(filter(None, (self.column.caveat, caveat))),
+            ambiguity=self.column.ambiguity or ambiguity,
+        )
+
+
+def ask(question: str, options: Mapping[str, Mapping[str, object]]) -> Ambiguity:
+    """A question, with the settings for each answer's label. The assumed answer goes first."""
+    return Ambiguity(question, tuple(Option(*each) for each in options.items()))
+
+
+def first_rows(staged: Staged, fields: Sequence[Field]) -> dict[str, list[Any]]:
+    """The first values of each field, in the file's order, for comparing columns row by row."""
+    cells = ", ".join(field.sql for field in fields) or "NULL"
+    rows = staged.database.rows(
+        f"SELECT {cells} FROM typed WHERE position < {_FIRST_ROWS} ORDER BY position"
+    )
+    return {field.name: [row[n] for row in rows] for n, field in enumerate(fields)}
+
+
+def updated(fields: Sequence[Field], *changed: Field) -> list[Field]:
+    """The fields, with each changed one in the place of its namesake."""
+    by_name = {field.name: field for field in changed}
+    return [by_name.get(field.name, field) for field in fields]
 
 
 def unused_name(wanted: str, fields: list[Field]) -> str:
@@ -35,7 +71,7 @@ def same_name(one: str, other: str) -> bool:
     return fold(one_line(one)) == fold(one_line(other))
 
 
-def told_role(source: DataSource, name: str) -> str:
+def configured_role(source: DataSource, name: str) -> str:
     """What the settings say that a column is, if anything."""
     for role, names in (
         ("ignored", source.ignore),
@@ -48,7 +84,7 @@ def told_role(source: DataSource, name: str) -> str:
     return ""
 
 
-def told_unit(source: DataSource, name: str) -> str:
+def configured_unit(source: DataSource, name: str) -> str:
     return next((unit for key, unit in source.units.items() if same_name(key, name)), "")
 
 

@@ -8,7 +8,7 @@ from truthdeck.core.tables.cells.dates import month_number
 from truthdeck.core.tables.cells.periods import read_months, read_quarters
 from truthdeck.core.tables.database import literal
 from truthdeck.core.tables.meaning.duration_columns import Span
-from truthdeck.core.tables.meaning.field import Field, told_role, unused_name
+from truthdeck.core.tables.meaning.field import Field, configured_role, unused_name
 from truthdeck.core.tables.schema import Column, Grain
 from truthdeck.core.tables.staging import Staged
 
@@ -19,7 +19,7 @@ def with_date(
     """The fields with one of them as the date that periods apply to."""
     undated = not any(field.column.dated for field in fields)
     wanted = ("", "date") if undated else ("date",)
-    fields = [_as_periods(f, source) if told_role(source, f.name) in wanted else f for f in fields]
+    fields = [_as_periods(f, source) if configured_role(source, f.name) in wanted else f for f in fields]
     dated = [field for field in fields if field.column.dated]
     if not dated:
         return [*fields, *_from_parts(fields)]
@@ -28,8 +28,8 @@ def with_date(
         name = field.name
         sample = staged.samples[staged.headers.index(name)]
         return (
-            told_role(source, name) == "date",
-            name not in staged.sheets[0].borrowed,
+            configured_role(source, name) == "date",
+            not field.column.origin,
             field.column.grain == "day",
             len(sample) * 2 >= max(map(len, staged.samples)),
             not words.SIDE_DATE.within(name) and not words.END.within(name),
@@ -45,7 +45,7 @@ def with_date(
 def _as_periods(field: Field, source: DataSource) -> Field:
     """The field as dates, if it is text that names nothing but months, or nothing but quarters."""
     texts = field.column.values if field.column.type == "text" else ()
-    promised = words.MONTH.within(field.name) or told_role(source, field.name) == "date"
+    promised = words.MONTH.within(field.name) or configured_role(source, field.name) == "date"
     months = read_months(texts, promised)
     starts = months or read_quarters(texts)
     if not starts:

@@ -6,13 +6,12 @@ from itertools import pairwise, permutations
 
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
-from truthdeck.core.tables.cells.numbers import UNITS, currency_in
-from truthdeck.core.tables.meaning.field import Field, told_role, told_unit
+from truthdeck.core.tables.cells.numbers import CURRENCIES, UNITS, currency_in
+from truthdeck.core.tables.meaning.field import Field, configured_role, configured_unit, first_rows
 from truthdeck.core.tables.meaning.kinds import names_an_amount
 from truthdeck.core.tables.staging import Staged
 
 _Figures = Sequence[float | None]
-_SAMPLE_ROWS = 200
 _COLUMNS_COMPARED = 16
 
 
@@ -22,11 +21,7 @@ def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[
     compared = numbers[:_COLUMNS_COMPARED]
     if not compared:
         return fields
-    picked = ", ".join(field.sql for field in compared)
-    rows = staged.database.rows(
-        f"SELECT {picked} FROM typed WHERE position < {_SAMPLE_ROWS} ORDER BY position"
-    )
-    figures = {field.name: [row[n] for row in rows] for n, field in enumerate(compared)}
+    figures = first_rows(staged, compared)
     counts = [f.name for f in compared if f.column.type == "duration" or _is_quantity(f.name)]
     quoted = any(words.QUOTED.whole(field.name) for field in fields)
     per_unit = bool(counts) or quoted
@@ -40,13 +35,12 @@ def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[
                 reasons[one] = ""
                 reasons[other] = f"{one} is {count} times this"
         may_run = words.TOTAL.within(one) or not names_an_amount(one)
-        if may_run and _is_running_sum(figures[one], figures[other]):
+        if may_run and is_running_sum(figures[one], figures[other]):
             reasons[one] = f"a running sum of {other}"
-    for name in staged.sheets[0].borrowed & reasons.keys():
-        reasons[name] = "it repeats for each row that refers to it"
+    reasons |= {f.name: "it repeats for each row that refers to it" for f in numbers if f.column.origin}
     return [
         field.but(role="rate", note=f"not summed: {reasons[field.name]}")
-        if reasons.get(field.name) and told_role(source, field.name) != "measure"
+        if reasons.get(field.name) and configured_role(source, field.name) != "measure"
         else field
         for field in fields
     ]
@@ -77,7 +71,7 @@ def _is_product(product: _Figures, rate: _Figures, count: _Figures) -> bool:
     return agreeing > 0 and agreeing >= 0.8 * len(telling)
 
 
-def _is_running_sum(level: _Figures, step: _Figures) -> bool:
+def is_running_sum(level: _Figures, step: _Figures) -> bool:
     rows = [(a, b) for a, b in zip(level, step, strict=True) if a is not None and b]
     for ordered in (rows, rows[::-1]):
         agreeing = sum(
@@ -90,15 +84,15 @@ def _is_running_sum(level: _Figures, step: _Figures) -> bool:
 
 def with_units(staged: Staged, fields: list[Field], source: DataSource) -> list[Field]:
     """The fields with the unit that a setting, a header or a column of currencies gives them."""
-    currencies = [field for field in fields if _holds_currencies(field)]
+    currencies = [field for field in fields if holds_currencies(field)]
     result = []
     for at, field in enumerate(fields):
         column = field.column
         if column.type == "number" and not column.unit_column:
             stated = staged.sheets[0].units.get(field.name, "")
-            unit = told_unit(source, field.name) or column.unit or UNITS.get(stated, stated)
+            unit = configured_unit(source, field.name) or column.unit or UNITS.get(stated, stated)
             field = field.but(unit=unit or _unit_in(field.name))
-            if currencies and not field.column.unit and _could_be_money(field):
+            if currencies and not field.column.unit and could_be_money(field):
                 field = _in_currency(field, _own_currency(at, fields, currencies))
         result.append(field)
     return result
@@ -109,7 +103,7 @@ def _unit_in(name: str) -> str:
     return currency_in(name) or (UNITS.get(bracketed, "") if bracketed != name else "")
 
 
-def _holds_currencies(field: Field) -> bool:
+def holds_currencies(field: Field) -> bool:
     values = field.column.values
     if field.column.type != "text" or not values:
         return False
@@ -117,8 +111,15 @@ def _holds_currencies(field: Field) -> bool:
     return coded or words.CURRENCY.within(field.name)
 
 
-def _could_be_money(field: Field) -> bool:
-    return not _is_quantity(field.name) and "percentage" not in field.column.note
+def has_currency(field: Field) -> bool:
+    return field.column.unit in CURRENCIES or bool(field.column.unit_column)
+
+
+def could_be_money(field: Field) -> bool:
+    column = field.column
+    if column.type != "number" or (column.unit and not has_currency(field)):
+        return False
+    return not _is_quantity(field.name) and "percentage" not in column.note
 
 
 def _own_currency(at: int, fields: list[Field], currencies: list[Field]) -> Field:

@@ -16,7 +16,7 @@ def cell(table: Table, column: Column) -> str:
     """The SQL name of a column whose values can be trusted."""
     if column.doubt:
         raise TruthdeckError(column.doubt)
-    return f"c{table.columns.index(column)}"
+    return f"c{table.stored.index(column)}"
 
 
 def within(day: str, period: Period) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from truthdeck.core.tables.header_words import NAME, plain_words
+from truthdeck.core.tables.schema import Link, Origin
 from truthdeck.core.tables.sheet import ITEM, Row, Sheet, distinct_headers
 from truthdeck.core.text import counted, fold
 
@@ -20,26 +21,46 @@ class _Link:
 
 
 def join_lookups(sheets: list[Sheet]) -> list[Sheet]:
-    """The sheets with their lookups' columns. A many-to-many sheet becomes a column of lists."""
+    """The sheets with their lookups' columns. A many-to-many sheet adds a column of lists."""
     links = [list(_links(sheet, sheets)) for sheet in sheets]
     junctions = [n for n, sheet in enumerate(sheets) if _is_junction(sheet, links[n])]
     joined = [_joined(n, sheets, links, ()) for n in range(len(sheets))]
-    absorbed = set()
     for n in junctions:
         for own, other in (links[n], links[n][::-1]):
             if _name_header(sheets[other.target]):
                 joined[own.target] = _with_list(joined[own.target], sheets, n, own, other)
-                absorbed.add(n)
-    targets = {link.target for n, own in enumerate(links) for link in own}
+    supporting = {*junctions, *(link.target for own in links for link in own)}
     return [
-        replace(sheet, lookup=sheet.lookup or n in targets)
+        replace(
+            sheet,
+            lookup=sheet.lookup or n in supporting,
+            links=_foreign_keys(n, sheets, joined, links[n]),
+        )
         for n, sheet in enumerate(joined)
-        if n not in absorbed
     ]
 
 
-def _title(sheet: Sheet) -> str:
-    return sheet.name or sheet.path.stem
+def _foreign_keys(
+    n: int, sheets: list[Sheet], joined: list[Sheet], links: list[_Link]
+) -> tuple[Link, ...]:
+    """A sheet's links under their final names, with declared keys that could not be joined."""
+
+    def final_name(at: int, header: str) -> str:
+        names = zip(sheets[at].headers, joined[at].headers, strict=False)
+        return next((new for old, new in names if fold(old) == fold(header)), "")
+
+    targets = {fold(sheet.title): at for at, sheet in enumerate(sheets)}
+    found = {
+        final_name(n, header): (targets[fold(table)], key)
+        for header, (table, key) in sheets[n].references.items()
+        if fold(table) in targets
+    }
+    found |= {final_name(n, link.header): (link.target, link.key) for link in links}
+    return tuple(
+        Link(header, sheets[at].title, final_name(at, key))
+        for header, (at, key) in found.items()
+        if header and final_name(at, key)
+    )
 
 
 def _stem(header: str) -> str:
@@ -53,7 +74,7 @@ def _links(sheet: Sheet, sheets: list[Sheet]) -> Iterator[_Link]:
         declared, declared_key = sheet.references.get(header, ("", ""))
         titles = {stem, f"{stem}s", f"{stem}es", f"{stem[:-1]}ies"}
         for n, other in enumerate(sheets):
-            title = plain_words(_title(other))
+            title = plain_words(other.title)
             if other is sheet or title not in ({plain_words(declared)} if declared else titles):
                 continue
             keys = [declared_key] if declared_key else [header, "id", f"{stem} id", "code", "name"]
@@ -95,7 +116,7 @@ def _with_lookup(sheet: Sheet, link: _Link, lookup: Sheet) -> Sheet:
     names = [fold(value) for value in lookup.values(name)] if name else None
     keys = sheet.values(link.header)
     if stem == plain_words(link.header) and "".join(keys).replace("-", "").isdigit():
-        # A bare `buyer` of 1, 2, 3 is no figure, and its name is better given to the buyers'.
+        # A column `buyer` of 1, 2, 3 becomes `buyer id`, and the buyers' names become `buyer`.
         renamed = [f"{h} id" if h == link.header else h for h in sheet.headers]
         sheet = replace(sheet, headers=distinct_headers(renamed))
     taken = {fold(header) for header in sheet.headers}
@@ -106,7 +127,7 @@ def _with_lookup(sheet: Sheet, link: _Link, lookup: Sheet) -> Sheet:
         is_key = header == link.key or plain_words(header).endswith(" id")
         if is_key or copies_name or not any(values):
             continue
-        own_name = header in lookup.borrowed or plain_words(header).startswith(stem)
+        own_name = header in lookup.origins or plain_words(header).startswith(stem)
         wanted = stem if header == name else header
         clear = header == name or own_name or not any(map(str.isdigit, "".join(values)))
         added[wanted if clear and fold(wanted) not in taken else f"{stem} {header}"] = at
@@ -114,11 +135,15 @@ def _with_lookup(sheet: Sheet, link: _Link, lookup: Sheet) -> Sheet:
     key = lookup.headers.index(link.key)
     found = {row.cells[key]: [row.cells[at] for at in added.values()] for row in lookup.rows}
     found[""] = nothing = [""] * len(added)
-    note = f"{link.header} looked up in {_title(lookup)}"
+    note = f"{link.header} looked up in {lookup.title}"
     if missing := sum(value not in found for value in keys):
         note += f" ({counted(missing, 'row')} with no match kept)"
     extra = [found.get(value, nothing) for value in keys]
-    return _extended(sheet, list(added), extra, note)
+    origins = {
+        new: lookup.origins.get(lookup.headers[at]) or Origin(lookup.title, lookup.headers[at])
+        for new, at in added.items()
+    }
+    return _extended(sheet, origins, extra, note)
 
 
 def _with_list(sheet: Sheet, sheets: list[Sheet], junction: int, own: _Link, other: _Link) -> Sheet:
@@ -129,18 +154,18 @@ def _with_list(sheet: Sheet, sheets: list[Sheet], junction: int, own: _Link, oth
     for key, item in zip(pairs.values(own.header), pairs.values(other.header), strict=True):
         lists[key] = lists.get(key, "") + ITEM + names.get(item, item)
     extra = [[lists.get(key, "")] for key in sheet.values(own.key)]
-    return _extended(
-        sheet, [_title(lookup)], extra, f"{_title(lookup)} listed from {_title(pairs)}"
-    )
+    origins = {lookup.title: Origin(lookup.title, _name_header(lookup) or other.key)}
+    return _extended(sheet, origins, extra, f"{lookup.title} listed from {pairs.title}")
 
 
-def _extended(sheet: Sheet, names: list[str], extra: list[list[str]], note: str) -> Sheet:
-    headers = distinct_headers([*sheet.headers, *names])
+def _extended(sheet: Sheet, added: dict[str, Origin], extra: list[list[str]], note: str) -> Sheet:
+    headers = distinct_headers([*sheet.headers, *added])
+    origins = zip(headers[len(sheet.headers) :], added.values(), strict=True)
     rows = zip(sheet.rows, extra, strict=True)
     return replace(
         sheet,
         headers=headers,
         rows=[Row(row.line, [*row.cells, *cells]) for row, cells in rows],
-        borrowed=sheet.borrowed | set(headers[len(sheet.headers) :]),
+        origins={**sheet.origins, **dict(origins)},
         notes=(*sheet.notes, note),
     )

@@ -25,8 +25,8 @@ def test_roles(load):
     assert log.problems == []
 
 
-def test_a_length_with_no_unit_names_the_setting(load):
-    assert 'units = {"Duration" = ' in load(LOG).ask(column="Duration").warnings[0]
+def test_a_length_with_no_unit_is_asked_about(load):
+    assert load(LOG)["Duration"].caveat == "with no unit known for Duration"
     result = load(LOG, settings="units = {Duration = 'minutes'}").ask(column="Duration")
     assert (result.rows, result.headings[0].unit, result.warnings) == (((2,),), "h", ())
 

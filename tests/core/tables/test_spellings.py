@@ -121,10 +121,9 @@ def test_an_unclear_number_is_refused_until_the_setting_settles_it(load, text):
     assert load(text, settings="decimal = ','").sums == {"amount": 3734}
 
 
-def test_a_likely_reading_is_repeated_with_every_answer(load):
-    result = load('a,amount\nx,"1,234"\ny,6\n').ask(column="amount")
-    assert result.rows == ((1240,),)
-    assert "1,234 is read as 1234; if not, set decimal" in result.warnings[0]
+def test_a_likely_reading_is_stated_as_an_assumption(load):
+    amount = load('a,amount\nx,"1,234"\ny,6\n')["amount"]
+    assert (amount.sum, amount.caveat) == (1240, "reading 1,234 as 1234")
 
 
 def test_currencies_are_never_added_together(load):

@@ -191,7 +191,7 @@ def test_a_cash_book_holds_money_and_not_times(load):
 
 def test_unsigned_debits_and_credits_are_pointed_out(load):
     log = load("Date,Amount,Type\n2025-01-02,10.00,debit\n2025-01-03,25.00,credit\n")
-    assert "Type tells debits from credits" in log.ask(column="Amount").warnings[0]
+    assert "which Type tells apart" in log["Amount"].caveat
     marked = load("Date,Amount\n2025-01-02,10.00\n2025-01-03,25.00 CR\n2025-01-04,1.00\n")
     assert set(marked.ask(column="Amount").rows) == {(None, 11), ("CR", 25)}
 
