@@ -11,12 +11,12 @@ from truthdeck.core.tables.database import Database
 from truthdeck.core.tables.meaning.computed import computed_field
 from truthdeck.core.tables.meaning.convert import read_columns
 from truthdeck.core.tables.meaning.duration_columns import Span, find_span, with_lengths
-from truthdeck.core.tables.meaning.field import Field, same_name, configured_role, configured_unit
-from truthdeck.core.tables.meaning.main_date import with_date
-from truthdeck.core.tables.meaning.roles import with_rates, with_units
+from truthdeck.core.tables.meaning.field import Field, configured_role, configured_unit, same_name
 from truthdeck.core.tables.meaning.line_items import with_line_items
+from truthdeck.core.tables.meaning.main_date import with_date
 from truthdeck.core.tables.meaning.minor_units import in_whole_units
 from truthdeck.core.tables.meaning.repeated_headers import with_repeated_headers
+from truthdeck.core.tables.meaning.roles import with_rates, with_units
 from truthdeck.core.tables.meaning.statements import read_statement
 from truthdeck.core.tables.query.result import exact, plain
 from truthdeck.core.tables.schema import Column, Table

@@ -68,10 +68,12 @@ class Catalog:
         extra_paths: Iterable[str | Path] = (),
         *,
         with_configured: bool = True,
+        start: Path | None = None,
     ) -> None:
+        """`extra_paths` are relative to `start`, the user's folder, or else to the project."""
         self.root = root
         self.settings = settings
-        self.extra_paths = tuple(map(str, extra_paths))
+        self.extra_paths = tuple(_from_root(str(path), root, start or root) for path in extra_paths)
         self.with_configured = with_configured
         self._lock = threading.Lock()
         self._read: dict[str, Tables] = {}
@@ -128,6 +130,12 @@ class Catalog:
         inside = path.is_relative_to(self.root)
         new = replace(source, path=relative(path, self.root)) if inside else source
         return next(covering, new)
+
+
+def _from_root(path: str, root: Path, start: Path) -> str:
+    if start == root or os.path.isabs(os.path.expanduser(path)):
+        return path
+    return relative(start / path, root)
 
 
 def _state(file: Path) -> object:

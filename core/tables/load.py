@@ -68,7 +68,10 @@ class _Load:
         self.database.seal()
         missing = tuple(f"without {name}, which could not be read" for name in unreadable)
         titled = [
-            (group[0].title, replace(t, warnings=(*unread, *t.warnings), caveats=missing + t.caveats))
+            (
+                group[0].title,
+                replace(t, warnings=(*unread, *t.warnings), caveats=missing + t.caveats),
+            )
             for group, t in built
             if t
         ]

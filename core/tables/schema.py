@@ -118,7 +118,7 @@ class Column:
     def remarks(self) -> tuple[str, ...]:
         """How it was read, where that is not plain."""
         whole = "" if self.grain == "day" else f"whole {self.grain}s, dated on their first day"
-        return tuple(filter(None, (self.caveat, self.note, whole)))
+        return tuple(filter(None, (self.note, self.caveat, whole)))
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -201,7 +201,7 @@ class Table:
         return tuple(column for column in self.columns if column.role == "label")
 
     def renamed(self, name: str, others: Mapping[str, str]) -> Table:
-        """The table under a new name. `others` has the new names of the tables that it refers to."""
+        """The table under a new name. `others` gives the new names of the tables it refers to."""
         links = [replace(k, table=others[k.table]) for k in self.links if k.table in others]
         columns = [
             replace(c, origin=replace(c.origin, table=others[c.origin.table]))

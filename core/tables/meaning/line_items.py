@@ -77,7 +77,8 @@ def _spread(staged: Staged, key: Field, copied: list[Field], counted_once: list[
             f"WITH head AS (FROM typed WINDOW in_order AS (ORDER BY position) QUALIFY {starts}), "
             "later AS (SELECT item.position AS item, head.* FROM typed item "
             "ASOF JOIN head ON item.position >= head.position WHERE item.position > head.position) "
-            f"UPDATE typed SET {', '.join(changes)} FROM later head WHERE typed.position = head.item"
+            f"UPDATE typed SET {', '.join(changes)} FROM later head "
+            "WHERE typed.position = head.item"
         )
 
 

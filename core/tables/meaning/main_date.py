@@ -19,7 +19,9 @@ def with_date(
     """The fields with one of them as the date that periods apply to."""
     undated = not any(field.column.dated for field in fields)
     wanted = ("", "date") if undated else ("date",)
-    fields = [_as_periods(f, source) if configured_role(source, f.name) in wanted else f for f in fields]
+    fields = [
+        _as_periods(f, source) if configured_role(source, f.name) in wanted else f for f in fields
+    ]
     dated = [field for field in fields if field.column.dated]
     if not dated:
         return [*fields, *_from_parts(fields)]

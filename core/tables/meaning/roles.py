@@ -37,7 +37,9 @@ def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[
         may_run = words.TOTAL.within(one) or not names_an_amount(one)
         if may_run and is_running_sum(figures[one], figures[other]):
             reasons[one] = f"a running sum of {other}"
-    reasons |= {f.name: "it repeats for each row that refers to it" for f in numbers if f.column.origin}
+    reasons |= {
+        f.name: "it repeats for each row that refers to it" for f in numbers if f.column.origin
+    }
     return [
         field.but(role="rate", note=f"not summed: {reasons[field.name]}")
         if reasons.get(field.name) and configured_role(source, field.name) != "measure"

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from truthdeck.core.settings import Settings
+from truthdeck.core.settings import DataSource, Settings
 from truthdeck.core.tables.catalog import Catalog
 from truthdeck.core.tables.database import DatabaseError
 from truthdeck.core.tables.query.plan import Query
@@ -79,7 +79,7 @@ def test_a_new_export_joins_its_glob(root, write):
 
 def test_a_named_file_keeps_its_corrections(root, write):
     write("log.csv", JANUARY)
-    settings = Settings(data=[{"path": "*.csv", "computed": {"fee": "Hours * 10"}}])
+    settings = Settings(data=(DataSource("*.csv", computed={"fee": "Hours * 10"}),))
     (table,) = Catalog(root, settings, [root / "log.csv"]).load().tables
     assert table.column("fee").sum == 50
 
