@@ -22,17 +22,18 @@ _TOPIC_WIDTH = 12
 @click.command()
 @json_option
 def doctor(as_json: bool) -> None:
-    """Explain the set-up, with a remedy for each fault. Exits 1 if there is one."""
-    from truthdeck.core.agents.doctor import Check, checkup
+    """Explain the set-up, with a fix for each fault. Exits 1 if there is one."""
+    from truthdeck.core.agents.connection_checks import Check
+    from truthdeck.core.agents.doctor import checkup
     from truthdeck.tui.keymap import read_keymap
     from truthdeck.tui.themes import load_themes
 
     project = current_project()
     library, board = project.library(), project.board()
     root, settings = project.root, project.settings
-    amiss = [*project.problems, *read_keymap(root, settings)[1], *load_themes(root, settings)[1]]
+    invalid = [*project.problems, *read_keymap(root, settings)[1], *load_themes(root, settings)[1]]
     checks = checkup(project, library, board)
-    checks += [Check("settings", "fault", str(problem), "mend that line") for problem in amiss]
+    checks += [Check("settings", "fault", str(problem), "fix that line") for problem in invalid]
     faults = sum(check.state == "fault" for check in checks)
     scope = Scope(
         unit="checks",
@@ -44,7 +45,7 @@ def doctor(as_json: bool) -> None:
         hit="fault",
     )
     if as_json:
-        problems = (*amiss, *library.problems, *board.problems)
+        problems = (*invalid, *library.problems, *board.problems)
         say_json({"checks": [asdict(check) for check in checks]}, scope, problems)
     else:
         for check in checks:

@@ -12,6 +12,10 @@ def main() -> None:
 
         hook.run(sys.argv[2:])
         return
+    if sys.argv[1:2] == ["scorekeeper"]:
+        from truthdeck.cli import scorekeeper_hook
+
+        sys.exit(scorekeeper_hook.run(sys.argv[2:]))
 
     try:
         _run_command()

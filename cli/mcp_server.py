@@ -1,10 +1,9 @@
-"""The agents' tools on the official SDK. Every reply has a scope, a failure's too."""
+"""The MCP server, on the official SDK. Every reply has a scope, even an error."""
 
 import functools
 import json
 import threading
 from collections.abc import Callable
-from datetime import date
 from importlib.metadata import version
 from inspect import getdoc, signature
 from typing import Any
@@ -14,9 +13,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 
 from truthdeck.cli.output import failure_json
-from truthdeck.core.agents.mcp_tools import Reply, Tools
+from truthdeck.core.agents.agent_project import AgentProject
+from truthdeck.core.agents.mcp_replies import Reply, for_agent, to_text
+from truthdeck.core.agents.mcp_tools import Tools
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.workspace.project import Project
 
 _INSTRUCTIONS = (
     "Look up this project's verified truths and your own commitments before you decide anything."
@@ -26,7 +26,7 @@ _INSTRUCTIONS = (
 
 
 class Server(MCPServer[Any]):
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: AgentProject) -> None:
         super().__init__(
             "truthdeck",
             instructions=_INSTRUCTIONS,
@@ -45,7 +45,7 @@ class Server(MCPServer[Any]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
-        # The SDK would drop a misspelt argument, and so answer another question.
+        # The SDK would silently drop a misspelt argument.
         known = self._parameters.get(name, list(arguments))
         if unknown := [argument for argument in arguments if argument not in known]:
             cause = f"{name} has no argument `{unknown[0]}`; it takes {', '.join(known) or 'none'}"
@@ -75,9 +75,8 @@ class Server(MCPServer[Any]):
 
 
 def _result(reply: Reply) -> CallToolResult:
-    text = json.dumps(reply, ensure_ascii=False, separators=(",", ":"), default=date.isoformat)
-    # A name that is not valid UTF-8 could not be sent.
-    text = text.encode("utf-8", "replace").decode()
+    reply = for_agent(reply)
+    text = to_text(reply)
     return CallToolResult(
         content=[TextContent(type="text", text=text)],
         structured_content=json.loads(text),

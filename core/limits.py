@@ -38,6 +38,9 @@ TABLE_LABELS = 200_000
 QUESTION_CHARACTERS = 1_000
 """A question."""
 
+MCP_REPLY_BYTES = 20_000
+"""One reply of the MCP server. Agents cut off or refuse far longer ones."""
+
 LOCK_SECONDS = 10
 """How long a write waits for another writer."""
 BOARD_LOCK_SECONDS = 150

@@ -1,4 +1,4 @@
-"""The tools that agents get. Their docstrings are what an agent reads about them."""
+"""The MCP tools. Agents read their docstrings as the tools' descriptions."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -8,10 +8,12 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
-from truthdeck.core.agents.confinement import confined_layout, shared_settings, withheld_files
+from truthdeck.core.agents.agent_project import AgentProject
+from truthdeck.core.agents.mcp_replies import Reply, without_empty
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.query import Filter, Selection, select
 from truthdeck.core.board.state import Board
+from truthdeck.core.boundary.outside import is_inside
 from truthdeck.core.crosscheck import crosscheck
 from truthdeck.core.errors import Problem, TruthdeckError
 from truthdeck.core.scope import Scope
@@ -23,11 +25,11 @@ from truthdeck.core.tables.catalog import Catalog, Tables
 from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.text import counted
 from truthdeck.core.truths.editing.operations import add_truth
+from truthdeck.core.truths.evidence.paths import truths_for
+from truthdeck.core.truths.health.report import Health
 from truthdeck.core.truths.registry.library import Library, Truth
 from truthdeck.core.truths.search import run as truths
-from truthdeck.core.workspace.project import Project
 
-Reply = dict[str, Any]
 Limit = Annotated[int, Field(ge=1, le=200)]
 Option = Literal[
     "all", "hidden", "ignored", "follow", "binary", "large", "any_encoding", "any_form", "wrapped"
@@ -41,13 +43,14 @@ _BRIEF_FIELDS = ("id", "status", "statement", "agent_guidance", "pins", "superse
 class Tools:
     """Each call sees the files and settings as they are then. Calls must not overlap."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: AgentProject) -> None:
         self._project = project
 
     def reading(self) -> list[Callable[..., Reply]]:
         tools: list[Callable[..., Reply]] = [
             self.search_truths,
             self.show_truth,
+            self.truths_for_path,
             self.board,
             self.conflicts,
             self.search_files,
@@ -82,10 +85,31 @@ class Tools:
         return self._reply({"truths": listed, "hint": found.hint}, found.scope, found.problems)
 
     def show_truth(self, id: str) -> Reply:
-        """One truth in full, with its rationale, evidence and the date it was last verified."""
-        found = truths.show(self._library(), id)
-        whole = [_filled(truth.to_json()) for truth in found.truths]
+        """One truth in full, with its rationale, evidence, last verification and findings."""
+        library = self._library()
+        found = truths.show(library, id)
+        health = self._project.health(library)
+        whole = [without_empty(truth.to_json()) | _state(truth, health) for truth in found.truths]
         return self._reply({"truths": whole, "hint": found.hint}, found.scope, found.problems)
+
+    def truths_for_path(self, path: str) -> Reply:
+        """The truths that bear on a file or folder, and whether they hold now.
+
+        Call it before you edit a file, which need not exist yet. `holds` is true if the truth's
+        checks pass, false if a check fails or its evidence is broken, and null with no checks.
+        """
+        library, place = self._library(), self._project.start / path
+        if "\0" in path or not is_inside(library.root, place):
+            raise TruthdeckError(f"{path} is outside the project's files; name a path inside")
+        bearing = truths_for(library, place)
+        live = [truth for truth in bearing if truth.status != "deprecated"]
+        health = self._project.health(library)
+        listed = [_brief(truth) | _state(truth, health) for truth in live]
+        hint = "no truth's evidence or checks cover this path; `search_truths` finds general ones"
+        scope = library.scope_of(len(live), skipped={"deprecated": len(bearing) - len(live)})
+        return self._reply(
+            {"truths": listed, "hint": "" if live else hint}, scope, library.problems
+        )
 
     def board(self, text: str = "", include_ended: bool = False, limit: Limit = 50) -> Reply:
         """The commitments that bind you, oldest first, with what backs each, and open conflicts.
@@ -122,8 +146,9 @@ class Tools:
         """Search the project's files for a regex, line by line.
 
         Read `scope` before you trust a result. On zero hits, `elsewhere` says where the pattern
-        does occur; call again with its `retry` arguments. `options` let in more files or more
-        spellings; `all` lets in every file.
+        does occur; call again with its `retry` arguments. `options` add more files or more
+        spellings; `all` adds every file. Private tables and secret files such as `.env` are never
+        read, and are counted as `withheld`.
         """
         named = (
             name for option in options for name in (EVERYTHING if option == "all" else [option])
@@ -174,11 +199,9 @@ class Tools:
         body = {"truths": [_brief(added.truth)], "warnings": list(added.warnings)}
         return self._reply(body, self._project.library().scope_of(1), ())
 
-    def _refresh(self) -> Project:
-        project = self._project
-        project.rediscover()
-        project.layout = confined_layout(project.root, project.layout)
-        return project
+    def _refresh(self) -> AgentProject:
+        self._project.rediscover()
+        return self._project
 
     def _library(self) -> Library:
         return self._refresh().library()
@@ -191,7 +214,7 @@ class Tools:
         return Catalog(self._project.root, self._project.settings)
 
     def _tables(self) -> tuple[Tables, tuple[str, ...]]:
-        self._catalog.settings = shared_settings(self._refresh())
+        self._catalog.settings = self._refresh().view.shared_settings()
         kept_back = len(self._project.settings.data) - len(self._catalog.settings.data)
         note = f"left out {counted(kept_back, 'source')}: not shared, or outside the project folder"
         return self._catalog.load(), (note,) if kept_back else ()
@@ -199,17 +222,10 @@ class Tools:
     def _search(
         self, search: Callable[..., Result], request: Request, path: str, glob: str, limit: int
     ) -> Reply:
-        project = self._project
-        project.rediscover()
-        request = replace(
-            request,
-            paths=(path,) if path else (),
-            globs=(glob,) if glob else (),
-            limit=limit,
-            confined=True,
-            withheld=withheld_files(project),
-        )
-        result = search(project.root, request, project.settings.search)
+        project = self._refresh()
+        paths, globs = (path,) if path else (), (glob,) if glob else ()
+        request = project.confine(replace(request, paths=paths, globs=globs, limit=limit))
+        result = search(project.start, request, project.settings.search)
         probed = result.probe.sentences() if result.probe else []
         body = {
             "hits": [hit.to_json() for hit in result.hits],
@@ -228,8 +244,8 @@ class Tools:
         }
         return self._reply(body, selection.scope, selection.problems)
 
-    def _reply(self, body: Mapping[str, object], scope: Scope, faults: Iterable[Problem]) -> Reply:
-        problems = [*self._project.problems, *faults]
+    def _reply(self, body: Mapping[str, object], scope: Scope, found: Iterable[Problem]) -> Reply:
+        problems = [*self._project.problems, *found]
         if (unlisted := len(problems) - _PROBLEMS_SHOWN) > 0:
             scope = _noted(scope, (f"{counted(unlisted, 'more problem')} not listed",))
         return {
@@ -243,19 +259,22 @@ def _noted(scope: Scope, notes: tuple[str, ...]) -> Scope:
     return replace(scope, notes=(*scope.notes, *notes))
 
 
-def _filled(record: Mapping[str, Any]) -> Reply:
-    """A record without its empty values, which would only cost an agent tokens."""
-    inner = {k: _filled(v) if isinstance(v, dict) else v for k, v in record.items()}
-    return {key: value for key, value in inner.items() if value not in (None, "", [], {})}
+def _state(truth: Truth, health: Health) -> Reply:
+    findings = health.by_truth.get(truth.key, [])
+    is_broken = any(each.kind in ("failed_check", "broken_evidence") for each in findings)
+    return {
+        "holds": False if is_broken else True if health.proofs.get(truth.key) else None,
+        "findings": [without_empty(each.to_json()) for each in findings],
+    }
 
 
 def _brief(truth: Truth) -> Reply:
     whole = truth.to_json()
-    return _filled({name: whole[name] for name in _BRIEF_FIELDS})
+    return without_empty({name: whole[name] for name in _BRIEF_FIELDS})
 
 
 def _lead(lead: Lead) -> Reply:
-    """With arguments for this server, since a shell command would not be confined."""
+    """A lead with tool arguments in place of a shell command, which would not be confined."""
     request, switches = lead.request, lead.request.switches()
     options = [name for name in switches if name in get_args(Option)]
     retry = {
@@ -266,11 +285,11 @@ def _lead(lead: Lead) -> Reply:
         **{name: True for name in switches if name not in options},
     }
     found = {"reason": lead.reason, "hits": lead.hits, "paths": list(lead.paths)}
-    return {**found, "tool": "search_files", "retry": _filled(retry)}
+    return {**found, "tool": "search_files", "retry": without_empty(retry)}
 
 
 def _commitment(board: Board, commitment: Commitment) -> Reply:
-    return _filled(
+    return without_empty(
         {
             "id": commitment.id,
             "store": commitment.store if len(board.stores) > 1 else None,

@@ -44,7 +44,7 @@ class AgentView:
         )
 
     def hides_store(self, store: Path) -> bool:
-        paths = (store, *_links_in(store), *_links_in(store / "commitments"))
+        paths = (str(store), *_links_in(store), *_links_in(store / "commitments"))
         return not all(is_inside(self.root, path) for path in paths)
 
     @property

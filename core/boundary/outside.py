@@ -30,7 +30,9 @@ def check_path(root: Path, path: Path, consent: Consent | None = None) -> None:
     Call this before writing, locking or creating anything at a path that a project controls.
     """
     real = Path(os.path.realpath(root / path))
-    if not (is_inside(root, path) or _user_allows(real) or (consent and consent(real))):
+    # A file in git's own folder, such as a hook, can run commands, so it counts as outside.
+    is_own = is_inside(root, path) and ".git" not in os.path.relpath(real, root).lower().split("/")
+    if not (is_own or _user_allows(real) or (consent and consent(real))):
         raise OutsideError(path, real)
 
 

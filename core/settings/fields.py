@@ -10,8 +10,8 @@ class Section:
 
     __pydantic_config__: ClassVar = {"extra": "forbid"}
 
-    def model_copy(self: Any, update: dict[str, Any]) -> Self:
-        return replace(self, **update)  # type: ignore[no-any-return]
+    def model_copy(self, update: dict[str, Any]) -> Self:
+        return replace(self, **update)  # type: ignore[type-var]
 
 
 class Before:

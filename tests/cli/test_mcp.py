@@ -55,6 +55,7 @@ async def test_truths_and_the_board_are_served_live_and_read_only(root, write, c
         assert list(call.tools) == [
             "search_truths",
             "show_truth",
+            "truths_for_path",
             "board",
             "conflicts",
             "search_files",

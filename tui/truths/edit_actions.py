@@ -12,7 +12,7 @@ from truthdeck.core.truths.editing.operations import Edited
 from truthdeck.core.truths.editing.renumber import renumber
 from truthdeck.core.truths.registry.library import Library, Registry, Truth
 from truthdeck.core.truths.registry.lookup import main_registry, near_duplicates
-from truthdeck.core.truths.rendering import markdown
+from truthdeck.core.truths.rendering.sync import Rendering, sync
 from truthdeck.core.workspace.discovery import discover
 from truthdeck.tui.jobs import Job
 from truthdeck.tui.text import MUTED, line, lines
@@ -108,9 +108,9 @@ class Curation:
 
     def sync(self, overwrite: bool = False) -> None:
         library = self._library
-        self._pane.jobs.start(lambda job: markdown.sync(library, overwrite=overwrite), self._synced)
+        self._pane.jobs.start(lambda job: sync(library, overwrite=overwrite), self._synced)
 
-    def _synced(self, renderings: list[markdown.Rendering]) -> None:
+    def _synced(self, renderings: list[Rendering]) -> None:
         for problem in filter(None, (each.problem for each in renderings)):
             self._pane.tell(f"Not rendered: {problem}", "error")
         if written := [each.path for each in renderings if each.state == "written"]:

@@ -75,6 +75,12 @@ def refresh_renderings(library: Library) -> list[str]:
     return [f"{each.path} is now outdated: {each.problem}" for each in failed]
 
 
+def rendering_text(registry: Registry) -> str:
+    source = printable(registry.path.name).replace("--", "- -")
+    header = f"{MARK} from {source}. Edit that file, then run `truthdeck sync`. -->"
+    return f"{header}\n\n{markdown(registry)}"
+
+
 def _rendered(library: Library) -> Library:
     return replace(library, registries=tuple(r for r in library.registries if r.rendering.exists()))
 
@@ -84,9 +90,7 @@ def _compare(registry: Registry) -> tuple[State, bytes]:
     if not registry.readable:
         problem = registry.problems[0]
         raise FileError(registry.path, problem.message, problem.line)
-    source = printable(registry.path.name).replace("--", "- -")
-    header = f"{MARK} from {source}. Edit that file, then run `truthdeck sync`. -->"
-    wanted = f"{header}\n\n{markdown(registry)}"
+    wanted = rendering_text(registry)
     if not registry.rendering.exists():
         return "missing", wanted.encode()
     found = read_text(registry.rendering, 2 * limits.YAML_BYTES)

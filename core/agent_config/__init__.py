@@ -1,0 +1,1 @@
+"""Where each agent keeps its settings, and which hooks are installed there."""
