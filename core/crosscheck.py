@@ -19,6 +19,7 @@ from truthdeck.core.text import fold, one_line
 
 if TYPE_CHECKING:
     from truthdeck.core.truths.editing.operations import Edited
+    from truthdeck.core.truths.health.report import Health
     from truthdeck.core.truths.registry.library import Library, Truth
 
 _CLAIM_LENGTH = 500
@@ -71,6 +72,18 @@ Contradiction = Meeting
 
 def crosscheck(board: Board, library: Library) -> tuple[Contradiction, ...]:
     return tuple(meeting for meeting in meetings(board.commitments, library) if not meeting.agrees)
+
+
+def needing_a_look(
+    health: Health | None, contradictions: Iterable[Contradiction]
+) -> dict[str, list[str]]:
+    """The keys of the truths that need a look, each with its reasons, the most pressing first."""
+    reasons: dict[str, list[str]] = {}
+    for contradiction in contradictions:
+        reasons.setdefault(contradiction.truth.key, []).append(str(contradiction))
+    for key, findings in health.by_truth.items() if health else ():
+        reasons.setdefault(key, []).extend(finding.message for finding in findings)
+    return reasons
 
 
 def meetings(commitments: Iterable[Commitment], library: Library) -> Iterator[Meeting]:

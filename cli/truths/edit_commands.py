@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from truthdeck.cli.output import current_project, finish, json_option, say, say_json, styled
-from truthdeck.cli.truths.query_commands import SCOPE, STATUS, options
+from truthdeck.cli.truths.query_commands import SCOPE, STATUS, from_root, options
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import fold
 
@@ -54,7 +55,7 @@ def init(path: str | None, title: str | None, as_json: bool) -> None:
     from truthdeck.core.truths.editing.new_registry import start_registry, started
 
     project = current_project()
-    file = start_registry(project.root, path, title)
+    file = start_registry(project.root, str(project.start / (path or "")), title)
     _report(started(file, project.root, project.layout.registries), project.library(), as_json)
     if not as_json:
         say(styled("Add a truth with `truthdeck truths add`.", dim=True))
@@ -83,7 +84,8 @@ def add(
     given["statement"] = text or given["statement"]
     if not given["statement"] and _at_terminal():
         given["statement"] = click.prompt("Statement", err=True)
-    fields = {"id": truth_id, **_changes(given, None)}
+    fields = {"id": truth_id, **_changes(_with_paths_from_root(given), None)}
+    registry = registry and from_root(current_project(), registry)
     _apply(lambda library: add_truth(library, fields, registry=registry, prefix=prefix), as_json)
 
 
@@ -112,7 +114,14 @@ def edit(truth: str, as_json: bool, **given: Any) -> None:
     if all(value in (None, ()) for value in given.values()):
         _open_in_editor(truth)
         return
+    given = _with_paths_from_root(given)
     _apply(lambda library: edit_truth(library, truth, lambda now: _changes(given, now)), as_json)
+
+
+def _with_paths_from_root(given: dict[str, Any]) -> dict[str, Any]:
+    path_of = partial(from_root, current_project())
+    checks = [(expect, path_of(path), pattern) for expect, path, pattern in given["checks"]]
+    return given | {"evidence": list(map(path_of, given["evidence"])), "checks": checks}
 
 
 def _changes(given: Mapping[str, Any], now: Truth | None) -> dict[str, Any]:
@@ -152,6 +161,7 @@ def _open_in_editor(name: str) -> None:
     import os
 
     from truthdeck.core.truths.registry.lookup import one_truth
+    from truthdeck.core.truths.rendering.sync import refresh_renderings
     from truthdeck.tui.editor import run_editor
 
     project = current_project()
@@ -160,7 +170,7 @@ def _open_in_editor(name: str) -> None:
         raise TruthdeckError("there is no terminal and no $EDITOR; give the changes as options")
     run_editor(project.root / truth.registry, truth.line)
     problems = [each for each in project.library().problems if each.path == truth.registry]
-    for problem in problems:
+    for problem in (*problems, *refresh_renderings(project.library())):
         say(styled(f"▲ {problem}", "yellow"), err=True)
     finish(not problems)
 
@@ -170,33 +180,20 @@ def _open_in_editor(name: str) -> None:
 @click.option("--by", metavar="NAME", help="[default: git's user.name, or the login]")
 @json_option
 def verify(truths: tuple[str, ...], by: str | None, as_json: bool) -> None:
-    """Record that truths still hold: today's date, who, and hashes of the evidence."""
-    from truthdeck.core.truths.editing.operations import Edited, verify
-    from truthdeck.core.truths.registry.lookup import one_truth
+    """Record that truths still hold: the date, your name, and hashes of their text and evidence."""
+    from truthdeck.core.truths.editing.operations import verify_all
 
-    def verify_all(library: Library) -> Edited:
-        named = [one_truth(library, name) for name in truths]
-        # A deprecated one goes first, so that its refusal comes before any write.
-        named.sort(key=lambda truth: truth.status != "deprecated")
-        done = [verify(library, truth, by) for truth in named]
-        return Edited(
-            tuple(each.truth for each in done),
-            "\n".join(each.message for each in done),
-            tuple(warning for each in done for warning in each.warnings),
-            any(each.changed for each in done),
-        )
-
-    _apply(verify_all, as_json)
+    _apply(lambda library: verify_all(library, truths, by), as_json)
 
 
 @edits.command()
-@_truth
+@click.argument("truths", metavar="ID...", nargs=-1, required=True)
 @json_option
-def promote(truth: str, as_json: bool) -> None:
-    """Make a tentative truth current. Exits 1 if its evidence is missing or broken."""
-    from truthdeck.core.truths.editing.operations import promote
+def promote(truths: tuple[str, ...], as_json: bool) -> None:
+    """Make tentative truths current. Exits 1 if evidence is missing or broken, or a check fails."""
+    from truthdeck.core.truths.editing.operations import promote_all
 
-    _apply(lambda library: promote(library, truth), as_json)
+    _apply(lambda library: promote_all(library, truths), as_json)
 
 
 @edits.command()
@@ -228,7 +225,7 @@ def renumber(truth: str | None, to: str | None, as_json: bool) -> None:
 @edits.command()
 @json_option
 def undo(as_json: bool) -> None:
-    """Take back the latest edit, made here or in the workbench."""
+    """Undo the latest edit, made here or in the workbench."""
     from truthdeck.core.truths.editing.operations import undo
 
     _apply(undo, as_json)

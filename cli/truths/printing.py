@@ -6,21 +6,31 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from truthdeck.cli.output import say, styled
-from truthdeck.core.text import counted, one_line
+from truthdeck.core.text import one_line
 
 if TYPE_CHECKING:
-    from truthdeck.core.truths.health.report import Health
+    from truthdeck.core.truths.evidence.resolve import Evidence
+    from truthdeck.core.truths.health.changes import Diff
+    from truthdeck.core.truths.health.findings import Finding
     from truthdeck.core.truths.registry.library import Truth
     from truthdeck.core.truths.search.run import Found
 
-_COLOURS = {
+COLOURS = {
     "current": "green",
     "tentative": "yellow",
     "deprecated": "bright_black",
     "error": "red",
     "warning": "yellow",
+    "removed": "red",
+    "weakened": "red",
+    "changed": "yellow",
+    "added": "green",
+    "+": "green",
+    "-": "red",
+    "@": "cyan",
 }
 _WIDEST_ID = 24
+_SHOWN_HITS = 3
 
 
 def say_list(found: Found) -> None:
@@ -31,8 +41,8 @@ def say_list(found: Found) -> None:
         status = truth.status or "no status"
         say(
             *_highlighted(one_line(truth.name).ljust(width), found.terms),
-            styled(f"  {status:<10}  ", _COLOURS.get(status)),
-            *[styled("(similar) ", "magenta")] * (truth.key in found.similar),
+            styled(f"  {status:<10}  ", COLOURS.get(status)),
+            styled("(similar) ", "magenta") if truth.key in found.similar else "",
             *_highlighted(truth.summary, found.terms),
         )
         if elsewhere := match_elsewhere(truth, found.terms):
@@ -53,16 +63,17 @@ def _highlighted(text: str, terms: Iterable[str]) -> Iterator[str]:
     yield text[at:]
 
 
-def say_truth(truth: Truth) -> None:
+def say_truth(truth: Truth, evidence: Iterable[Evidence]) -> None:
     status = truth.status or "no status"
-    say(styled(truth.name, bold=True), styled(f"  {status}", _COLOURS.get(status)))
-    say(*[truth.statement, "\n"] * bool(truth.statement))
+    say(styled(truth.name, bold=True), styled(f"  {status}", COLOURS.get(status)))
+    say(f"{truth.statement}\n" if truth.statement else "")
+    moved = {each.written: f"  (now {each.moved_to})" for each in evidence if each.moved_to}
     rows: dict[str, Sequence[str]] = {
         "scope": [truth.scope or ""],
         "rationale": [truth.rationale],
         "do": truth.agent_guidance.do,
         "avoid": truth.agent_guidance.avoid,
-        "evidence": truth.evidence,
+        "evidence": [item + moved.get(item, "") for item in truth.evidence],
         "checks": list(map(str, truth.checks)),
         "pins": [f"{key} = {value}" for key, value in truth.pins.items()],
         "tags": [", ".join(truth.tags)],
@@ -78,14 +89,21 @@ def say_truth(truth: Truth) -> None:
     say()
 
 
-def say_health(health: Health) -> None:
-    for finding in health.findings:
-        place = finding.path if finding.line is None else f"{finding.path}:{finding.line}"
-        subject = f"{finding.truth.id}: " if finding.truth and finding.truth.id else ""
-        say(
-            f"{place}: " * (place != "."),
-            styled(f"{finding.severity}: ", _COLOURS[finding.severity], bold=True),
-            one_line(subject + finding.message),
-            styled(f" [{finding.kind}]", dim=True),
-        )
-    say(f"{counted(health.errors, 'error')}, {counted(health.warnings, 'warning')}")
+def say_finding(finding: Finding) -> None:
+    place = finding.path if finding.line is None else f"{finding.path}:{finding.line}"
+    subject = f"{finding.truth.id}: " if finding.truth and finding.truth.id else ""
+    say(
+        "" if place == "." else f"{place}: ",
+        styled(f"{finding.severity}: ", COLOURS[finding.severity], bold=True),
+        one_line(subject + finding.message),
+        styled(f" [{finding.kind}]", dim=True),
+    )
+    for hit in finding.hits[:_SHOWN_HITS]:
+        say(styled(f"    {hit.path}:{hit.line}: ", dim=True), one_line(hit.text))
+
+
+def say_diff(diff: Diff) -> None:
+    say()
+    say(styled(f"{one_line(diff.title)}, since it was verified:", bold=True))
+    for line in diff.lines:
+        say(styled(line, COLOURS.get(line[:1])))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Callable
+from datetime import date
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
@@ -16,7 +19,8 @@ from truthdeck.cli.output import (
     say_scope,
     styled,
 )
-from truthdeck.cli.truths.printing import say_health, say_list, say_truth
+from truthdeck.cli.truths.printing import say_diff, say_finding, say_list, say_truth
+from truthdeck.core.text import relative
 
 if TYPE_CHECKING:
     from truthdeck.core.truths.search.run import Found, Mode
@@ -39,6 +43,15 @@ def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Co
     return decorate
 
 
+def from_root(project: Project, typed: str) -> str:
+    """A path typed in a subfolder, as seen from the project folder. Anything else is kept."""
+    name = re.split(r"[#:*?{]", typed)[0]
+    if project.start == project.root or not name or not os.path.exists(project.start / name):
+        return typed
+    slash = "/" if name.endswith("/") else ""
+    return relative(project.start / name, project.root) + slash + typed[len(name) :]
+
+
 _filters = options(
     click.option("--status", "statuses", multiple=True, type=STATUS, help="Only this status."),
     click.option("--scope", "scopes", multiple=True, type=SCOPE, help="Only this scope."),
@@ -46,7 +59,18 @@ _filters = options(
     click.option(
         "--registry", "registries", multiple=True, metavar="PATH", help="Only in this registry."
     ),
-    click.option("--needs-look", is_flag=True, help="Only those that `check` has a finding on."),
+    click.option(
+        "--path",
+        "paths",
+        multiple=True,
+        metavar="PATH",
+        help="Only those about this file or folder.",
+    ),
+    click.option(
+        "--needs-look",
+        is_flag=True,
+        help="Only those with a finding or a contradicting commitment.",
+    ),
     click.option("--limit", type=click.IntRange(min=0), help="Show at most this many."),
     json_option,
 )
@@ -62,7 +86,7 @@ def truths() -> None:
 def list_truths(**filters: Any) -> None:
     """List truths, in the order of their files.
 
-    Each filter may be repeated, and then lets any of its values through.
+    A filter that is repeated matches any of its values.
     """
     _search("", "words", **filters)
 
@@ -76,7 +100,7 @@ def list_truths(**filters: Any) -> None:
 def search(
     query: tuple[str, ...], similar: bool, any_word: bool, exact: bool, **filters: Any
 ) -> None:
-    """Find the truths that hold every word, the best first.
+    """Find the truths that contain every word, the best first.
 
     Case and accents are ignored. A typo finds nothing unless --similar is given.
     """
@@ -91,7 +115,13 @@ def _search(
 
     project = current_project()
     library = project.library()
-    looks = project.health(library).needs_look if needs_look else None
+    looks = None
+    if needs_look:
+        from truthdeck.core.crosscheck import crosscheck, needing_a_look
+
+        looks = needing_a_look(project.health(library), crosscheck(project.board(), library))
+    filters["paths"] = [str(project.start / path) for path in filters["paths"]]
+    filters["registries"] = [from_root(project, name) for name in filters["registries"]]
     found = search(library, query, Filters(needs_look=looks, **filters), mode=mode, limit=limit)
     if not as_json:
         say_list(found)
@@ -102,57 +132,38 @@ def _search(
 @click.argument("truth_id", metavar="ID")
 @json_option
 def show(truth_id: str, as_json: bool) -> None:
-    """Print one truth in full."""
+    """Print one truth in full, with its findings and what changed since it was verified."""
+    from truthdeck.core.truths.health.changes import changes_since_verified
+    from truthdeck.core.truths.health.report import check
     from truthdeck.core.truths.search.run import show
 
     project = current_project()
-    found = show(project.library(), truth_id)
-    for truth in () if as_json else found.truths:
-        say_truth(truth)
-    _conclude(project, found, as_json)
+    library = project.library()
+    found = show(library, truth_id)
+    health = check(library, project.settings, date.today(), only=found.truths)
+    findings, changes = [], []
+    for truth in found.truths:
+        diffs = changes_since_verified(library, truth, health.evidence.get(truth.key, ()))
+        findings += [finding.to_json() for finding in health.by_truth.get(truth.key, ())]
+        changes += [diff.to_json() for diff in diffs]
+        if not as_json:
+            say_truth(truth, health.evidence.get(truth.key, ()))
+            for finding in health.by_truth.get(truth.key, ()):
+                say_finding(finding)
+            for diff in diffs:
+                say_diff(diff)
+    _conclude(project, found, as_json, findings=findings, diffs=changes)
 
 
-def _conclude(project: Project, found: Found, as_json: bool) -> NoReturn:
+def _conclude(project: Project, found: Found, as_json: bool, **more: object) -> NoReturn:
     problems = (*project.problems, *found.problems)
     if as_json:
-        say_json(found.to_json(), found.scope, problems)
+        say_json(found.to_json() | more, found.scope, problems)
     else:
         if found.hint:
             say(styled("Nothing found: ", bold=True), found.hint)
         say_scope(found.scope, problems)
     finish(found.scope.hits > 0)
-
-
-@truths.command()
-@click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option(
-    "--stale-after",
-    type=click.IntRange(min=1),
-    metavar="DAYS",
-    help="When a verification is too old.  [default: 90, or as in truthdeck.toml]",
-)
-@json_option
-def check(strict: bool, stale_after: int | None, as_json: bool) -> None:
-    """Check every truth's form, age, evidence and checks.
-
-    Exits 1 on an error, which includes finding no registry.
-    """
-    from datetime import date
-
-    from truthdeck.core.truths.health.report import check
-
-    project = current_project()
-    settings = project.settings
-    if stale_after:
-        changed = settings.truths.model_copy(update={"stale_after_days": stale_after})
-        settings = settings.model_copy(update={"truths": changed})
-    health = check(project.library(), settings, date.today(), unfound=project.layout.problems)
-    if as_json:
-        say_json(health.to_json(), health.scope, (*project.problems, *health.problems))
-    else:
-        say_health(health)
-        say_scope(health.scope, project.settings_problems)
-    finish(health.passes(strict=strict))
 
 
 @truths.command()

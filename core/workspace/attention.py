@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from truthdeck.core.crosscheck import needing_a_look
 from truthdeck.core.errors import Problem
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted
@@ -40,7 +41,9 @@ class Concern:
 def concerns(snapshot: Snapshot, problems: Sequence[Problem]) -> list[Concern]:
     """Those that apply, the most urgent first."""
     board, library = snapshot.board, snapshot.library
-    flagged = snapshot.health.needs_look if snapshot.health else ()
+    flagged = needing_a_look(snapshot.health, snapshot.contradictions)
+    findings = snapshot.health.findings if snapshot.health else ()
+    outdated = [finding.path for finding in findings if finding.kind == "outdated_rendering"]
     conflicts = [conflict.summary for conflict in board.conflicts]
     alarms = [str(alarm) for alarm in board.alarms if alarm.grave]
     against = [str(contradiction) for contradiction in snapshot.contradictions]
@@ -54,6 +57,7 @@ def concerns(snapshot: Snapshot, problems: Sequence[Problem]) -> list[Concern]:
         Concern("problems", "▲", "file problem", "file problems", unreadable, "doctor", True),
         Concern("unbacked", "?", "unbacked", "unbacked", unbacked, "board"),
         Concern("truths", "!", "truth needs a look", "truths need a look", doubted, "truths check"),
+        Concern("renderings", "!", "outdated rendering", "outdated renderings", outdated, "sync"),
     )
     return [concern for concern in every if concern.items]
 

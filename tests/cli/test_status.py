@@ -18,7 +18,7 @@ def sample(root, run):
 
 def test_the_demo_has_something_for_each_pane(root, sample, run):
     attention = {item["kind"]: item["count"] for item in run("status", "--json").json["attention"]}
-    assert attention == {"conflicts": 1, "contradictions": 1, "unbacked": 1, "truths": 2}
+    assert attention == {"conflicts": 1, "contradictions": 1, "unbacked": 1, "truths": 3}
     assert run("truths", "list", "--status", "deprecated", "--json").json["scope"]["hits"] == 1
     assert "TIER0-GATE-DENY" in {e["op"] for e in run("board", "log", "--json").json["events"]}
     hidden = run("search", "zephyr", "--json").json

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
-from truthdeck.core.crosscheck import Meeting, meetings
+from truthdeck.core.crosscheck import Meeting, meetings, needing_a_look
 from truthdeck.core.scope import Scope
 from truthdeck.core.truths.evidence.resolve import Evidence
 from truthdeck.core.truths.health.checks import Proof
@@ -42,8 +42,7 @@ class Standing:
     @cached_property
     def needing_look(self) -> dict[str, None]:
         """Truths' keys, the most pressing first: an agent is acting against a contradicted one."""
-        contradicted = (each.truth.key for each in self._snapshot.contradictions)
-        keys = [*contradicted, *(self._health.by_truth if self._health else ())]
+        keys = needing_a_look(self._health, self._snapshot.contradictions)
         return dict.fromkeys(key for key in keys if key in self.library.by_key)
 
     @property
@@ -51,11 +50,7 @@ class Standing:
         """What the health check looked at, with the truths that need a look as its hits."""
         scope = self._health.scope if self._health else self.library.scope
         count = len(self.needing_look)
-        # The header counts the contradicted ones apart, so the sum is spelled out.
-        unhealthy = len(self._health.needs_look) if self._health else 0
-        split = f"{unhealthy:,} to look at + {count - unhealthy:,} contradicted"
-        notes = (split, *scope.notes) if count > unhealthy else scope.notes
-        return replace(scope, hits=count, shown=count, hit="flagged truth", notes=notes)
+        return replace(scope, hits=count, shown=count, hit="flagged truth")
 
     @cached_property
     def _meetings(self) -> dict[str, list[Meeting]]:

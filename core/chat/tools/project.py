@@ -11,7 +11,7 @@ from truthdeck.core.chat.answer import Result
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Commitments, Search, Truths, call_of
 from truthdeck.core.chat.tools.matching import commitment_match
-from truthdeck.core.crosscheck import crosscheck
+from truthdeck.core.crosscheck import crosscheck, needing_a_look
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, one_line
 from truthdeck.core.truths.registry.library import Library, Truth
@@ -65,11 +65,11 @@ def _needing_a_look(
         return {}
     from truthdeck.core.truths.health.report import check
 
-    return {
-        key: "; ".join(finding.message for finding in findings)
-        for key, findings in check(library, sources.settings, today).by_truth.items()
-        if asked.needs_look in ("any", *(finding.kind for finding in findings))
-    }
+    health = check(library, sources.settings, today)
+    if asked.needs_look == "stale":
+        return {f.truth.key: f.message for f in health.findings if f.truth and f.kind == "stale"}
+    reasons = needing_a_look(health, crosscheck(sources.board(), library))
+    return {key: "; ".join(each) for key, each in reasons.items()}
 
 
 def _with_ids(ids: Sequence[str], among: Sequence[Truth], library: Library) -> list[Truth]:

@@ -1,16 +1,18 @@
 """Starting a registry."""
 
+import os
 from collections.abc import Iterable
 from datetime import date
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from truthdeck.core.boundary.outside import check_path
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.atomic_write import update
 from truthdeck.core.text import relative
 from truthdeck.core.truths.editing.emit import scalar
-from truthdeck.core.truths.editing.operations import Edited
+from truthdeck.core.truths.editing.steps import Edited
 
 DEFAULT_NAME = "ground_truths.yaml"
 
@@ -22,6 +24,8 @@ def start_registry(
     target = root / (path or DEFAULT_NAME)
     if target.suffix not in (".yaml", ".yml"):
         target /= DEFAULT_NAME
+    # Typing a path outside the project is consent, unless a symlink leads somewhere else.
+    check_path(root, target, lambda real: real == Path(os.path.normpath(target)))
     subject = target.stem if target.stem != "ground_truths" else root.name
     starter = files("truthdeck.registries").joinpath("starter.yaml.sample").read_text("utf-8")
     text = Template(starter).substitute(
@@ -38,7 +42,7 @@ def start_registry(
 
 
 def started(path: Path, root: Path, discovered: Iterable[Path]) -> Edited:
-    """The report on a new registry, which warns if discovery passes it by."""
+    """The report on a new registry, which warns if discovery will not find it."""
     name = relative(path, root)
     is_found = path.resolve() in map(Path.resolve, discovered)
     unfound = f"{name} will be found once truthdeck.toml lists it under [truths] registries"

@@ -1,40 +1,41 @@
 """Curating truths. Each operation works on the file as it is at that moment, and can be undone."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.files.atomic_write import locked
 from truthdeck.core.text import counted
 from truthdeck.core.truths.editing import undo_journal
 from truthdeck.core.truths.editing.defaults import next_id, require_free, usual_prefix, usual_scope
+from truthdeck.core.truths.editing.steps import Edited as Edited
+from truthdeck.core.truths.editing.steps import (
+    Fields,
+    every_truth,
+    faults_of,
+    finish_edit,
+    set_fields,
+    taking_ids,
+    warnings_of,
+)
 from truthdeck.core.truths.editing.write import (
-    Change,
     Revision,
     Written,
     change_registry,
-    find_again,
-    revision_of,
     validated,
     with_fields,
 )
 from truthdeck.core.truths.evidence.paths import Places
-from truthdeck.core.truths.evidence.resolve import follow, recorded_hashes
-from truthdeck.core.truths.health.checks import prove
-from truthdeck.core.truths.health.findings import Finding, in_entry, leads_to
-from truthdeck.core.truths.health.git import user_name
-from truthdeck.core.truths.health.report import unsound
+from truthdeck.core.truths.evidence.record import is_lost, verified_fields, with_moves_followed
+from truthdeck.core.truths.evidence.resolve import follow
+from truthdeck.core.truths.git import user_name
+from truthdeck.core.truths.health.findings import leads_to
 from truthdeck.core.truths.registry.library import Library, Registry, Truth
 from truthdeck.core.truths.registry.lookup import near_duplicates, one_registry, one_truth
-from truthdeck.core.truths.registry.read import read_registry
 from truthdeck.core.truths.registry.schema import Entry
-
-Fields = Mapping[str, Any]
-"""Values by the names of the format. None or an empty value removes a field."""
+from truthdeck.core.truths.rendering.sync import refresh_renderings
 
 
 class Refused(TruthdeckError):
@@ -47,27 +48,6 @@ class Conflict(TruthdeckError):
     def __init__(self, message: str, now: Truth) -> None:
         super().__init__(message)
         self.now = now
-
-
-@dataclass(frozen=True)
-class Edited:
-    truths: tuple[Truth, ...]
-    """As they now stand."""
-    message: str
-    warnings: tuple[str, ...] = ()
-    changed: bool = True
-
-    @property
-    def truth(self) -> Truth:
-        return self.truths[0]
-
-    def to_json(self) -> dict[str, object]:
-        return {
-            "truths": [truth.to_json() for truth in self.truths],
-            "message": self.message,
-            "warnings": list(self.warnings),
-            "changed": self.changed,
-        }
 
 
 def add_truth(
@@ -87,7 +67,7 @@ def add_truth(
     ]
     if added.status == "current" and not added.evidence:
         warnings.append(f"{added.id} is current, yet has no evidence")
-    return replace(edited, warnings=(*warnings, *_warnings(library, added), *edited.warnings))
+    return replace(edited, warnings=(*warnings, *warnings_of(library, [added]), *edited.warnings))
 
 
 def add_truths(
@@ -134,7 +114,7 @@ def add_truths(
     if not added:
         return Edited((), "there was nothing to add", changed=False)
     what = added[0].id if len(added) == 1 else counted(len(added), "truth")
-    warnings = recorded(library, f"add {what}", changes)
+    warnings = finish_edit(library, f"add {what}", changes)
     if library.unread:
         warnings.append(f"{added[0].id} may be taken in {library.unread}, which could not be read")
     where = ", ".join(target.name for target in batches)
@@ -168,7 +148,7 @@ def edit_truth(
             _require_proof(library, after)
         return wanted
 
-    return _set(library, seen, "edit", "edited {}", checked, today)
+    return set_fields(library, [seen], "edit", "edited {}", checked, today)
 
 
 def add_evidence(
@@ -178,26 +158,79 @@ def add_evidence(
         return {"evidence": list(dict.fromkeys([*now.evidence, evidence.strip()]))}
 
     done = "added evidence to {}"
-    return _set(library, one_truth(library, truth), "add evidence to", done, extended, today)
+    return set_fields(library, [truth], "add evidence to", done, extended, today)
 
 
 def verify(
     library: Library, truth: Truth | str, by: str | None = None, today: date | None = None
 ) -> Edited:
-    """Record that someone has found the truth to hold today, with its evidence as it now is."""
-    today = today or date.today()
-    name = by or user_name(library.root)
+    return verify_all(library, [truth], by, today)
+
+
+def verify_all(
+    library: Library,
+    truths: Iterable[Truth | str],
+    by: str | None = None,
+    today: date | None = None,
+) -> Edited:
+    """Record that someone has found these truths to hold today, with their evidence as it is."""
+    name, places = by or user_name(library.root), Places(library)
 
     def stamped(now: Truth) -> Fields:
         if now.status == "deprecated":
             raise Refused(f"{now.name} is deprecated, so there is nothing to verify")
-        hashes = recorded_hashes(follow(now, Places(library)))
-        return {"last_verified": today, "verified_by": name, "verified_hashes": hashes}
+        now = with_moves_followed(now, places)
+        evidence = follow(now, places)
+        if lost := [each.written for each in evidence if is_lost(each)]:
+            raise Refused(
+                f"{now.name} cannot be verified: the lines that {lost[0]} cited are gone;"
+                " cite other lines, or deprecate the truth"
+            )
+        stamp = {"last_verified": today or date.today(), "verified_by": name, "checks": now.checks}
+        return stamp | verified_fields(now, evidence, places)
 
-    return _set(library, one_truth(library, truth), "verify", "verified {}", stamped, today)
+    return set_fields(library, truths, "verify", "verified {}", stamped, today)
+
+
+def fix_evidence(
+    library: Library, truths: Iterable[Truth | str] | None = None, today: date | None = None
+) -> Edited:
+    """Update the paths and line numbers of what has moved. This verifies nothing."""
+    places = Places(library)
+    named = library.truths if truths is None else [one_truth(library, each) for each in truths]
+    pairs = ((t, with_moves_followed(t, places)) for t in named if t.status != "deprecated")
+    moved = [
+        (old, new) for old, new in pairs if (old.evidence, old.checks) != (new.evidence, new.checks)
+    ]
+    if not moved:
+        return Edited((), "no evidence has moved; nothing was written", changed=False)
+
+    def followed(now: Truth) -> Fields:
+        new = with_moves_followed(now, places)
+        fields = ("evidence", "checks", "verified_hashes", "verified_parts", "verified_text")
+        return {field: getattr(new, field) for field in fields}
+
+    edited = set_fields(library, [old for old, _ in moved], "fix evidence of", "", followed, today)
+    said = (
+        f"{old.name}: {before} is now {after}"
+        for old, new in moved
+        for before, after in zip(_cited(old), _cited(new), strict=True)
+        if before != after
+    )
+    return replace(edited, message="\n".join(dict.fromkeys(said)))
+
+
+def _cited(truth: Truth) -> list[str]:
+    return [*truth.evidence, *(check.path for check in truth.checks)]
 
 
 def promote(library: Library, truth: Truth | str, today: date | None = None) -> Edited:
+    return promote_all(library, [truth], today)
+
+
+def promote_all(
+    library: Library, truths: Iterable[Truth | str], today: date | None = None
+) -> Edited:
     def current(now: Truth) -> Fields:
         if now.status == "deprecated":
             raise Refused(f"{now.name} is deprecated; make it tentative first, or add a new truth")
@@ -205,7 +238,7 @@ def promote(library: Library, truth: Truth | str, today: date | None = None) -> 
             _require_proof(library, now)
         return {"status": "current"}
 
-    return _set(library, one_truth(library, truth), "promote", "{} is current", current, today)
+    return set_fields(library, truths, "promote", "{} is current", current, today)
 
 
 def deprecate(
@@ -224,59 +257,14 @@ def deprecate(
             _require_successors(library, now.model_copy(update=fields))
         return fields
 
-    return _set(library, one_truth(library, truth), "deprecate", "deprecated {}", retired, today)
+    return set_fields(library, [truth], "deprecate", "deprecated {}", retired, today)
 
 
 def undo(library: Library, today: date | None = None) -> Edited:
     label = undo_journal.take_back(library.root, today or date.today())
     if label is None:
         raise Refused("there is no edit to undo in this project")
-    return Edited((), f"undid: {label}")
-
-
-def taking_ids(library: Library, registry: Registry) -> AbstractContextManager[None]:
-    """Ids are unique across registries, so whoever takes one holds the project folder's lock."""
-    # A lock covers a folder, and writing a registry takes that of its own.
-    in_root = registry.path.resolve().parent == library.root.resolve()
-    return nullcontext() if in_root else locked(library.root / "ids")
-
-
-def every_truth(library: Library, now: Registry) -> list[Truth]:
-    """The truths of a registry that is being written, and the others' as they are this moment."""
-    others = (read_registry(r.path, library.root) for r in library.registries if r.name != now.name)
-    return [truth for registry in (now, *others) for truth in registry.truths]
-
-
-def recorded(library: Library, label: str, changes: Sequence[Change]) -> list[str]:
-    """Put changes in the undo journal. They stand even if that fails, with the warning returned."""
-    try:
-        undo_journal.record(library.root, label, changes)
-    except TruthdeckError as error:
-        return [f"this edit cannot be undone: {error}"]
-    return []
-
-
-def _set(
-    library: Library,
-    seen: Truth,
-    verb: str,
-    done: str,
-    fields: Callable[[Truth], Fields],
-    today: date | None,
-) -> Edited:
-    def revise(registry: Registry) -> list[Revision]:
-        now = find_again(registry, seen)
-        return [revision_of(now, fields(now))]
-
-    path = library.registry_of(seen).path
-    change = change_registry(path, library.root, today or date.today(), revise)
-    if not change.revisions:
-        truth = find_again(change.registry, seen)
-        message = f"{truth.name} is like that already; nothing was written"
-        return Edited((truth,), message, tuple(_warnings(library, truth)), changed=False)
-    truth = change.truth_at(change.revisions[0].position)
-    warnings = _warnings(library, truth) + recorded(library, f"{verb} {truth.name}", [change])
-    return Edited((truth,), done.format(truth.name), tuple(warnings))
+    return Edited((), f"undid: {label}", tuple(refresh_renderings(library)))
 
 
 def _over(fields: Fields, seen: Truth, now: Truth) -> Fields:
@@ -297,11 +285,6 @@ def _typed(fields: Fields) -> dict[str, Any]:
     return {field: getattr(entry, field) for field in fields}
 
 
-def _warnings(library: Library, truth: Truth) -> list[str]:
-    findings = [*in_entry(truth), *_unsound(library, truth)]
-    return [f"{truth.name}: {finding.message}" for finding in findings]
-
-
 def _require_successors(library: Library, truth: Truth) -> None:
     for successor in truth.successors:
         if not library.with_id(successor):
@@ -317,12 +300,5 @@ def _require_proof(library: Library, truth: Truth) -> None:
         raise Refused(f"{truth.name} cannot be current: its `{unread[0]}` cannot be read")
     if not truth.evidence:
         raise Refused(f"{truth.name} cannot be current: it has no evidence; add some first")
-    if faults := [finding.message for finding in _unsound(library, truth)]:
+    if faults := [finding.message for finding in faults_of(library, [truth])]:
         raise Refused(f"{truth.name} cannot be current: {'; '.join(faults)}")
-
-
-def _unsound(library: Library, truth: Truth) -> list[Finding]:
-    if truth.status == "deprecated":
-        return []
-    places = Places(library)
-    return list(unsound(truth, follow(truth, places), prove([truth], places)[truth.key]))

@@ -6,7 +6,7 @@ from datetime import date
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import fold
 from truthdeck.core.truths.editing.defaults import next_id, prefix_of, require_free, usual_prefix
-from truthdeck.core.truths.editing.operations import Edited, every_truth, recorded, taking_ids
+from truthdeck.core.truths.editing.steps import Edited, every_truth, finish_edit, taking_ids
 from truthdeck.core.truths.editing.write import (
     Change,
     Revision,
@@ -30,7 +30,7 @@ def renumber(
     if library.unread:
         raise TruthdeckError(
             f"{library.unread} could not be read, so not every id is known; "
-            "`truthdeck truths check` says what to mend first"
+            "`truthdeck truths check` says what to fix first"
         )
     chosen = _chosen(library, truth)
     if to and len(chosen) != 1:
@@ -51,7 +51,7 @@ def renumber(
     finally:
         # Also after a failure in a later file, so that the earlier ones can be taken back.
         label = f"renumber {', '.join(old.name for old, _ in moves[:3])}"
-        unrecorded = recorded(library, label, changes) if changes else []
+        unrecorded = finish_edit(library, label, changes)
     message = "\n".join(f"{old.name} is now {new.id}, at {new.place}" for old, new in moves)
     return Edited(tuple(new for _, new in moves), message, (*_doubts(library, moves), *unrecorded))
 

@@ -15,6 +15,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from truthdeck.core import limits
+from truthdeck.core.boundary.outside import check_path
 from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.files.atomic_write import locked, update, write_atomic
 from truthdeck.core.files.decoding import decode
@@ -128,7 +129,7 @@ def _foresee(file: _FileStep, root: Path) -> None:
     if digest(read_bytes(path, limits.YAML_BYTES)) != file.digest:
         registry = read_registry(path, root)
         if not registry.readable:
-            raise TruthdeckError(f"{registry.problems[0]}; mend that, then undo again")
+            raise TruthdeckError(f"{registry.problems[0]}; fix that, then undo again")
         _reversed(file.revisions, registry)
 
 
@@ -143,6 +144,7 @@ def _restore(file: _FileStep, root: Path, today: date) -> None:
         decoded = decode(raw, path)
         return decoded.encode(spliced(decoded.text, file.way_back))
 
+    check_path(root, path)
     update(path, restored)
     if not untouched:
         change_registry(path, root, today, partial(_reversed, file.revisions))

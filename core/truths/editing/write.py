@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from truthdeck.core.boundary.outside import check_path
 from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.files.atomic_write import update
 from truthdeck.core.files.decoding import Decoded, decode
@@ -38,6 +39,7 @@ class Revision:
 class Change:
     """What a write did to one file."""
 
+    before: Registry
     registry: Registry
     """As it now is."""
     revisions: Sequence[Revision] = ()
@@ -63,16 +65,19 @@ def change_registry(
         registry = registry_from(document, path, root)
         revisions = [each for each in revise(registry) if not same(each.before, each.after)]
         if not revisions:
-            changes.append(Change(registry))
+            changes.append(Change(registry, registry))
             return raw
         wanted = _revised(document, revisions, today)
         text, confirmed, way_back = rewrite(decoded.text, document, wanted, path)
         content = encoded(decoded, text, path)
         changes.append(
-            Change(registry_from(confirmed, path, root), revisions, digest(content), way_back)
+            Change(
+                registry, registry_from(confirmed, path, root), revisions, digest(content), way_back
+            )
         )
         return content
 
+    check_path(root, path)
     update(path, changed)
     return changes[-1]
 
@@ -135,7 +140,7 @@ def revision_of(truth: Truth, fields: Mapping[str, Any]) -> Revision:
     if lost := [f for f in truth.refused if f in changed and not isinstance(truth.written[f], str)]:
         place = f"{truth.registry}:{truth.line_of(lost[0])}"
         raise TruthdeckError(
-            f"`{lost[0]}` of {truth.name} cannot be read; mend it first, at {place}"
+            f"`{lost[0]}` of {truth.name} cannot be read; fix it first, at {place}"
         )
     return Revision(truth.position, truth.written, with_fields(truth.written, changed))
 

@@ -3,9 +3,14 @@
 import os
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
 from pathlib import Path
 
+from truthdeck.core.files.safe_read import stamp
+from truthdeck.core.search.files.skip_reasons import WITHHELD
 from truthdeck.core.truths.evidence.citation import intended, readings
+from truthdeck.core.truths.git import History, history_of
 from truthdeck.core.truths.paths.coverage import Coverage, Target
 from truthdeck.core.truths.registry.library import Library, Truth
 
@@ -15,7 +20,8 @@ class Place:
     path: Path
     """The file or folder; for a glob, the folder before its first wildcard."""
     files: tuple[Path, ...]
-    is_glob: bool = False
+    is_partial: bool = False
+    """Whether some of its files are withheld from the reader."""
 
 
 class Places:
@@ -24,16 +30,28 @@ class Places:
     def __init__(self, library: Library) -> None:
         self.library = library
         own_files = (str(p) for each in library.registries for p in (each.path, each.rendering))
-        self.coverage = Coverage(str(library.root), own_files)
+        self.coverage = Coverage(str(library.root), own_files, library.hides)
         self.top = Path(self.coverage.top)
         self._found: dict[tuple[str, str], list[Place]] = {}
+
+    @cached_property
+    def history(self) -> History:
+        days = (truth.last_verified for truth in self.library.truths if truth.last_verified)
+        return history_of(self.top, min(days, default=date.today()))
 
     def named(self, path: str, registry: str) -> list[Place]:
         """What a path names from the registry's package, then from each folder up to the top."""
         if (path, registry) not in self._found:
-            places = map(self._place, self.coverage.targets(registry, path))
+            places = map(self.place, self.coverage.targets(registry, path))
             self._found[path, registry] = list(filter(None, places))
         return self._found[path, registry]
+
+    @cached_property
+    def newest_first(self) -> list[Path]:
+        """The project's files and folders, by when each was last written or renamed."""
+        files = self.coverage.files.listing((self.coverage.top, "")).files
+        paths = {*files, *map(os.path.dirname, files)} - {self.coverage.top}
+        return list(map(Path, sorted(paths, key=lambda p: (stamp(p) or (0, 0))[1], reverse=True)))
 
     def paths_of(self, truth: Truth) -> list[str]:
         """The paths and globs of a truth's evidence and checks, without lines or text."""
@@ -44,22 +62,25 @@ class Places:
                 paths.append(citation.path)
         return list(dict.fromkeys([*paths, *(check.path or "." for check in truth.checks)]))
 
-    def covered(self, truth: Truth, files: Collection[str]) -> list[str]:
-        """Those of the absolute `files` that a truth's evidence or checks cover."""
-        paths, covers = self.paths_of(truth), self.coverage.covers
-        return [file for file in files if any(covers(truth.registry, p, file) for p in paths)]
+    def bears_on(self, truth: Truth, files: Collection[str]) -> bool:
+        """Whether a truth's evidence or checks cover any of these absolute paths."""
+        covers = self.coverage.covers
+        return any(covers(truth.registry, p, file) for p in self.paths_of(truth) for file in files)
 
-    def _place(self, target: Target) -> Place | None:
+    def place(self, target: Target) -> Place | None:
         base, glob = target
         if not os.path.exists(base):
             return None
         # Recorded hashes of folders and globs leave out hidden files.
-        files = self.coverage.files.listing(target, hidden=False).files
-        return Place(Path(base), tuple(map(Path, files)), bool(glob)) if files or not glob else None
+        listing = self.coverage.files.listing(target, hidden=False)
+        if glob and not listing.has_files:
+            return None
+        return Place(Path(base), tuple(map(Path, listing.files)), listing.is_partial)
 
 
-def truths_for(library: Library, path: Path | str) -> list[Truth]:
-    """The truths, deprecated ones too, that bear on a file or on anything in a folder."""
-    places, file = Places(library), os.path.normpath(library.root / path)
-    files = {file, os.path.realpath(file), *places.coverage.files.listing((file, "")).files}
-    return [truth for truth in library.truths if places.covered(truth, files)]
+def truths_for(library: Library, *paths: Path | str) -> list[Truth]:
+    """The truths, deprecated ones too, that bear on these files or on anything in these folders."""
+    places, files = Places(library), set()
+    for path in (os.path.normpath(library.root / path) for path in paths):
+        files |= {path, os.path.realpath(path), *places.coverage.files.listing((path, "")).files}
+    return [truth for truth in library.truths if places.bears_on(truth, files)]

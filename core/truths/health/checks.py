@@ -47,9 +47,15 @@ class Proof:
     scope: Scope | None = None
     """None if the check could not run."""
 
+    @property
+    def fails(self) -> bool:
+        """A check that found nothing while files were withheld neither holds nor fails."""
+        withheld = self.scope and self.scope.reasons.get(skip_reasons.WITHHELD)
+        return not self.holds and bool(self.hits or not withheld)
+
 
 class _Matches(NamedTuple):
-    count: int
+    total: int
     first: list[Line]
 
 
@@ -119,6 +125,8 @@ def _plan(check: Check, registry: str, coverage: Coverage, overlay: Overlay) -> 
     written = [file for file, text in overlay.items() if text is not None]
     covered = next((file for file in written if coverage.covers(registry, path, file)), "")
     target = coverage.target(registry, path, covered)
+    if target is None and coverage.is_withheld(registry, path):
+        return _Run(check, skipped={path: skip_reasons.WITHHELD})
     if target is None:
         return _Run(check, error=f"it searched no file: nothing is at {check.path}")
     if not is_within(os.path.realpath(target[0]), coverage.top):
@@ -180,7 +188,7 @@ def _conclude(run: _Run, results: Mapping[str, _FileResult], root: str) -> Proof
         if isinstance(found, str):
             skipped[file], searched = found, searched - 1
         elif found:
-            count += found.count
+            count += found.total
             room = _KEPT_HITS - len(hits)
             hits += (Hit(os.path.relpath(file, root), *line) for line in found.first[:room])
     scope = Scope(
@@ -192,6 +200,9 @@ def _conclude(run: _Run, results: Mapping[str, _FileResult], root: str) -> Proof
         where=check.path,
     )
     extent = scope.parts()[0]
+    if withheld := scope.reasons.get(skip_reasons.WITHHELD):
+        extent += f"; {withheld:,} withheld"
+        skipped = {file: why for file, why in skipped.items() if why != skip_reasons.WITHHELD}
     # A link or a pipe has no text of its own, so skipping it hides nothing.
     harmless = (skip_reasons.LINK, skip_reasons.SPECIAL)
     unread = [file for file, reason in skipped.items() if reason not in harmless]

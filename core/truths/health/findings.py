@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal
 
+from truthdeck.core.search.hits import Hit
 from truthdeck.core.text import counted, fold
 from truthdeck.core.truths.registry import normalize
 from truthdeck.core.truths.registry.library import Fault, Library, Truth
@@ -23,8 +23,13 @@ SEVERITIES: dict[str, Severity] = {
     "circular_successor": "error",
     "pin_conflict": "error",
     "broken_evidence": "error",
+    "evidence_moved": "error",
     "failed_check": "error",
+    "removed": "warning",
+    "weakened": "warning",
+    "statement_changed": "warning",
     "evidence_changed": "warning",
+    "outdated_rendering": "warning",
     "stale": "warning",
     "never_verified": "warning",
     "incomplete": "warning",
@@ -54,6 +59,8 @@ class Finding:
     path: str
     line: int | None = None
     truth: Truth | None = None
+    hits: tuple[Hit, ...] = ()
+    """The first lines that break a check."""
 
     @property
     def severity(self) -> Severity:
@@ -103,6 +110,10 @@ def in_entry(truth: Truth) -> Iterator[Finding]:
     for field, values in (("status", STATUSES), ("scope", SCOPES)):
         if lacks(field):
             yield about(truth, "id", "incomplete", f"has no `{field}` ({', '.join(values)})")
+    if changed := truth.changed_fields:
+        fields = " and ".join(f"`{field}`" for field in changed)
+        message = f"{fields} changed after it was verified; review it and verify it again"
+        yield about(truth, changed[0], "statement_changed", message)
     if truth.superseded_by:
         message = f"is superseded by {truth.superseded_by}, yet not deprecated"
         yield about(truth, "superseded_by", "inconsistent", message)
@@ -146,7 +157,10 @@ def of_age(truth: Truth, today: date, stale_after_days: int) -> Finding | None:
 def _key_like(key: str, known: tuple[str, ...]) -> str | None:
     if known is _GUIDANCE and _FORBIDDING.fullmatch(key):
         return "avoid"
-    return next(iter(get_close_matches(key.lower(), known, 1, 0.85)), None)
+    from rapidfuzz import fuzz, process
+
+    best = process.extractOne(key.lower(), known, scorer=fuzz.ratio, score_cutoff=85)
+    return best[0] if best else None
 
 
 def _duplicates(library: Library) -> Iterator[Finding]:
@@ -154,7 +168,8 @@ def _duplicates(library: Library) -> Iterator[Finding]:
         for truth in holders if len(holders) > 1 else ():
             others = [other for other in holders[: _NAMED + 1] if other is not truth][:_NAMED]
             places = ", ".join(other.place for other in others)
-            message = f"has the same id as {places}; `truthdeck truths renumber` parts them"
+            advice = "run `truthdeck truths renumber` to give each its own id"
+            message = f"has the same id as {places}; {advice}"
             yield about(truth, "id", "duplicate_id", message)
 
 

@@ -10,13 +10,13 @@ from truthdeck.core.errors import Problem
 from truthdeck.core.scope import Scope
 from truthdeck.core.settings import Settings
 from truthdeck.core.text import counted
-from truthdeck.core.truths.evidence.contents import hashes_agree
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.evidence.resolve import Evidence, follow
+from truthdeck.core.truths.git import History
 from truthdeck.core.truths.health.checks import Proof, prove
 from truthdeck.core.truths.health.findings import SEVERITIES, Finding, about, in_registries, of_age
-from truthdeck.core.truths.health.git import History
 from truthdeck.core.truths.registry.library import NO_REGISTRY, Library, Truth
+from truthdeck.core.truths.rendering.sync import outdated_renderings
 
 _PRESSING = {kind: rank for rank, kind in enumerate(SEVERITIES)}
 
@@ -42,10 +42,6 @@ class Health:
                 found.setdefault(finding.truth.key, []).append(finding)
         return found
 
-    @cached_property
-    def needs_look(self) -> frozenset[str]:
-        return frozenset(self.by_truth)
-
     @property
     def errors(self) -> int:
         return sum(finding.severity == "error" for finding in self.findings)
@@ -63,33 +59,38 @@ class Health:
 
 
 def check(
-    library: Library, settings: Settings, today: date, *, unfound: Iterable[Problem] = ()
+    library: Library,
+    settings: Settings,
+    today: date,
+    *,
+    unfound: Iterable[Problem] = (),
+    only: Iterable[Truth] | None = None,
 ) -> Health:
-    """`unfound` tells of registries that the settings name and that are not there."""
+    """`unfound` has the registries that the settings name and that do not exist.
+
+    With `only`, the age, evidence and checks of other truths are not looked at.
+    """
     if not library.registries:
         return Health((Finding("no_registry", NO_REGISTRY, "."),), _scope(library, 1, Counter()))
     # A deprecated truth claims nothing, so neither its age nor its evidence matters.
-    live = [truth for truth in library.truths if truth.status != "deprecated"]
+    live = [t for t in (library.truths if only is None else only) if t.status != "deprecated"]
     places = Places(library)
-    earliest = min((truth.last_verified for truth in live if truth.last_verified), default=today)
-    history = History(places.top, earliest)
-    evidence = {
-        truth.key: [_watched(each, truth, history) for each in follow(truth, places)]
-        for truth in live
-    }
-    proofs = prove(
-        [truth for truth in live if truth.checks], places, settings.search.timeout_seconds
-    )
+    evidence = {truth.key: follow(truth, places) for truth in live}
+    tally = Counter(unwatched=_date_changes(live, evidence, places.history))
+    with_checks = [truth for truth in live if truth.checks]
+    proofs = prove(with_checks, places, settings.search.timeout_seconds)
     findings = list(_in_registries(library))
     findings += (Finding("no_registry", each.message, each.path, each.line) for each in unfound)
-    tally: Counter[str] = Counter()
+    for each in outdated_renderings(library):
+        message = f"no longer matches {each.registry}, and agents read it; run `truthdeck sync`"
+        findings.append(Finding("outdated_rendering", message, each.path))
     for truth in live:
         findings += filter(None, [of_age(truth, today, settings.truths.stale_after_days)])
         findings += unsound(truth, evidence[truth.key], proofs.get(truth.key, []))
         findings += _changes(truth, evidence[truth.key])
-        tally["unwatched"] += _unwatched(truth, evidence[truth.key], history)
+        tally.update(each.state for each in evidence[truth.key])
+        tally["shifted"] += sum(each.is_shifted for each in evidence[truth.key])
     findings.sort(key=lambda finding: (finding.path, finding.line or 0))
-    tally.update(each.state for found in evidence.values() for each in found)
     tally["checks"] = sum(map(len, proofs.values()))
     scope = _scope(library, len(findings), tally)
     return Health(tuple(findings), scope, library.problems, evidence, proofs)
@@ -98,13 +99,16 @@ def check(
 def unsound(truth: Truth, evidence: list[Evidence], proofs: list[Proof]) -> Iterator[Finding]:
     """The findings that keep a truth from being promoted."""
     for each in evidence:
-        if each.state == "broken":
+        if each.state == "broken" and each.moved_to:
+            message = f"evidence {each.written} has moved to {each.moved_to}"
+            yield about(truth, "evidence", "evidence_moved", message)
+        elif each.state == "broken":
             message = f"evidence {each.written} is broken: {each.cause}"
             yield about(truth, "evidence", "broken_evidence", message)
     for proof in proofs:
-        if not proof.holds:
+        if proof.fails:
             message = f"check for {proof.check} failed: {proof.detail}"
-            yield about(truth, "checks", "failed_check", message)
+            yield replace(about(truth, "checks", "failed_check", message), hits=proof.hits)
 
 
 @lru_cache(1)
@@ -112,35 +116,43 @@ def _in_registries(library: Library) -> tuple[Finding, ...]:
     return tuple(in_registries(library))
 
 
-def _watched(evidence: Evidence, truth: Truth, history: History) -> Evidence:
-    """Evidence with its change since verification: by its recorded hash, else by git."""
-    if evidence.state != "found":
-        return evidence
-    if recorded := truth.verified_hashes.get(evidence.name):
-        unchanged = any(hashes_agree(recorded, found) for found in evidence.hashes())
-        return evidence if unchanged else replace(evidence, change="its hash differs")
-    if truth.last_verified and history.known:
-        day = history.last_change(evidence.places[0].files, truth.last_verified)
-        return replace(evidence, change=f"git dates that {day}") if day else evidence
-    return evidence
+def _date_changes(
+    truths: list[Truth], evidence: dict[str, list[Evidence]], history: History
+) -> int:
+    """Mark changes to evidence without a hash by git's dates. Returns how many git cannot judge."""
+    unhashed = [
+        (truth.key, at, truth.last_verified, each.places[0].files)
+        for truth in truths
+        if truth.last_verified
+        for at, each in enumerate(evidence[truth.key])
+        if each.state == "found" and each.name not in truth.verified_hashes
+    ]
+    if not (unhashed and history.exists):
+        return len(unhashed)
+    days = history.last_changes({file for *_, files in unhashed for file in files})
+    for key, at, verified, files in unhashed:
+        if (day := max((days.get(file, verified) for file in files), default=verified)) > verified:
+            evidence[key][at] = replace(evidence[key][at], change=f"git has a change on {day}")
+    return 0
 
 
 def _changes(truth: Truth, evidence: list[Evidence]) -> Iterator[Finding]:
-    for name, change in {each.name: each.change for each in evidence if each.change}.items():
+    changes = {
+        each.written if each.written in truth.verified_parts else each.name: each.change
+        for each in evidence
+        if each.change
+    }
+    for name, change in changes.items():
         message = f"evidence {name} has changed since it was verified: {change}"
         yield about(truth, "evidence", "evidence_changed", message)
-
-
-def _unwatched(truth: Truth, evidence: list[Evidence], history: History) -> int:
-    if history.known or not truth.last_verified:
-        return 0
-    return sum(e.state == "found" and e.name not in truth.verified_hashes for e in evidence)
 
 
 def _scope(library: Library, findings: int, tally: Counter[str]) -> Scope:
     counts = [
         (tally["found"] + tally["broken"], "evidence path", "checked"),
         (tally["checks"], "check", "run"),
+        (tally["shifted"], "citation", "followed to new lines"),
+        (tally["withheld"], "path", "withheld"),
         (tally["url"], "URL", "not checked"),
         (tally["reference"], "reference", "not checked"),
         (tally["unwatched"], "path", "not checked for changes (no hash, no git)"),

@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
 
     from truthdeck.core.truths.paths.project_files import ProjectFiles
 
@@ -27,8 +27,14 @@ _MOST_ALTERNATIVES = 1_000
 class Coverage:
     """Resolves paths as the files are now. Make a new one to see later changes."""
 
-    def __init__(self, root: str, own_files: Iterable[str] = ()) -> None:
-        """`own_files` are the registries and their renderings, which quote every pattern."""
+    def __init__(
+        self, root: str, own_files: Iterable[str] = (), hides: Callable[[str], bool] | None = None
+    ) -> None:
+        """`own_files` are the registries and their renderings, which quote every pattern.
+
+        `hides` names the files that an agent must learn nothing about.
+        """
+        self.hides = hides
         self.root = root
         self.own_files = frozenset(own_files)
         repositories = (up for up in _upward(root) if os.path.lexists(os.path.join(up, ".git")))
@@ -43,23 +49,31 @@ class Coverage:
         if self._files is None:
             from truthdeck.core.truths.paths.project_files import ProjectFiles
 
-            self._files = ProjectFiles(self.top, self.own_files)
+            self._files = ProjectFiles(self.top, self.own_files, self.hides)
         return self._files
 
     def targets(self, registry: str, path: str) -> list[Target]:
         """What a path may mean: from the registry's package, then each folder up to the top."""
         if (registry, path) not in self._targets:
-            self._targets[registry, path] = self._resolve(registry, path.replace("\\", "/"))
+            found = self._resolve(registry, path)
+            self._targets[registry, path] = [
+                t for t in found if not (self.hides and self.hides(t[0]))
+            ]
         return self._targets[registry, path]
 
+    def is_withheld(self, registry: str, path: str) -> bool:
+        """Whether `hides` has taken away any of the path's targets."""
+        return bool(self.hides) and self.targets(registry, path) != self._resolve(registry, path)
+
     def _resolve(self, registry: str, path: str) -> list[Target]:
+        path = path.replace("\\", "/")
         if not path or "\0" in path or "://" in path:
             return []
         if path.startswith(("/", "~")):
-            found = [_split(folder, path.lstrip("/")) for folder in (self.root, self.top)]
-            found.append(_split("/", os.path.expanduser(path)))
+            found = [split_glob(folder, path.lstrip("/")) for folder in (self.root, self.top)]
+            found.append(split_glob("/", os.path.expanduser(path)))
         else:
-            found = [_split(folder, path) for folder in self.start_folders(registry)]
+            found = [split_glob(folder, path) for folder in self.start_folders(registry)]
         return list(dict.fromkeys(found))
 
     def start_folders(self, registry: str) -> list[str]:
@@ -76,7 +90,7 @@ class Coverage:
             base, glob = target
             if new_file and matches(target, new_file):
                 return target
-            if self.files.listing(target).files if glob else os.path.exists(base):
+            if self.files.listing(target).has_files if glob else os.path.exists(base):
                 return target
         return None
 
@@ -133,7 +147,7 @@ def _alternatives(glob: str) -> list[str]:
     return globs
 
 
-def _split(folder: str, path: str) -> Target:
+def split_glob(folder: str, path: str) -> Target:
     """Cut a path at its first wildcard. A name that exists, such as `[id]`, is no wildcard."""
     segments = [segment for segment in path.split("/") if segment]
     for at, segment in enumerate(segments):

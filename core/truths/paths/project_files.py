@@ -1,6 +1,7 @@
 """The project's own files under a folder or glob: hidden ones too, but not what git ignores."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,7 +10,7 @@ from pathlib import Path
 from truthdeck.core.search.files import ignore_files, skip_reasons
 from truthdeck.core.search.files.folder_listing import list_folder
 from truthdeck.core.search.files.ignore_rules import Rules
-from truthdeck.core.truths.health.git import tracked_but_ignored
+from truthdeck.core.truths.git import tracked_but_ignored
 from truthdeck.core.truths.paths.coverage import Target, is_within, matches, name_matches
 
 # These hold copies and quotations of the project's text.
@@ -20,13 +21,24 @@ _TOOL_FOLDERS = frozenset({".git", ".hg", ".svn", ".jj", ".scorekeeper", ".truth
 class Listing:
     files: list[str] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
-    """Links, special files and unreadable folders, each with its reason."""
+    """Links, special files, withheld files and unreadable folders, each with its reason."""
+
+    @property
+    def is_partial(self) -> bool:
+        return skip_reasons.WITHHELD in self.skipped.values()
+
+    @property
+    def has_files(self) -> bool:
+        return bool(self.files) or self.is_partial
 
 
 class ProjectFiles:
     """Lists each folder once, however many checks and citations name it."""
 
-    def __init__(self, top: str, own_files: frozenset[str]) -> None:
+    def __init__(
+        self, top: str, own_files: frozenset[str], hides: Callable[[str], bool] | None
+    ) -> None:
+        self._hides = hides
         self._top = top
         self._own_files = own_files
         self._rules: dict[str, Rules] = {}
@@ -43,6 +55,8 @@ class ProjectFiles:
         """Whether `listing` has a file, or would have it once it exists."""
         base, glob = target
         if file in self._own_files or not (matches(target, file) and is_within(file, self._top)):
+            return False
+        if self._hides and self._hides(file):
             return False
         named = 0 if _is_deep(glob) or not glob else glob.count("/") + 1
         names = [name for name in file[len(base) :].split("/") if name]
@@ -69,6 +83,9 @@ class ProjectFiles:
                 for path, reason in found.skipped.items()
                 if reason == skip_reasons.UNREADABLE or matches(target, path)
             }
+        if self._hides:
+            withheld = dict.fromkeys(filter(self._hides, found.files), skip_reasons.WITHHELD)
+            found = Listing([f for f in found.files if f not in withheld], found.skipped | withheld)
         return found
 
     def _named(self, base: str, glob: str, hidden: bool) -> list[str]:

@@ -70,7 +70,33 @@ class Truth(Entry):
     def verification(self) -> str:
         if self.last_verified is None:
             return "never"
-        return f"{self.last_verified} by {self.verified_by}".removesuffix(" by ")
+        said = f"{self.last_verified} by {self.verified_by}".removesuffix(" by ")
+        return f"{said}, but changed since" if self.changed_fields else said
+
+    @property
+    def claims(self) -> dict[str, str]:
+        """The fields that a verification vouches for, as text that ignores layout and order."""
+        guidance = self.agent_guidance
+        lines = {
+            "statement": [one_line(self.statement)] if self.statement else [],
+            "agent_guidance": [f"do: {one_line(advice)}" for advice in guidance.do]
+            + [f"avoid: {one_line(advice)}" for advice in guidance.avoid],
+            "checks": [f"{check.expect} {check.path} {check.pattern}" for check in self.checks],
+            "pins": [f"{key} = {value}" for key, value in self.pins.items()],
+        }
+        return {field: "\n".join(sorted(each)) + "\n" for field, each in lines.items() if each}
+
+    @property
+    def claim_hashes(self) -> dict[str, str]:
+        from truthdeck.core.truths.evidence.hashes import text_hash
+
+        return {field: text_hash(text) for field, text in self.claims.items()}
+
+    @property
+    def changed_fields(self) -> list[str]:
+        """Those of the `claims` that differ from what was verified, if that was recorded."""
+        then, now = self.verified_text, self.claim_hashes if self.verified_text else {}
+        return [field for field in now | then if then.get(field) != now.get(field)]
 
     def line_of(self, field: str) -> int:
         line: int = self.written.lines.get(field, self.line)

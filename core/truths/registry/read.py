@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from truthdeck.core import limits
 from truthdeck.core.errors import FileError, Problem
-from truthdeck.core.files.safe_read import Stamp, stamp
-from truthdeck.core.files.yaml import Map, Seq, line_of, read_yaml
+from truthdeck.core.files.decoding import decode
+from truthdeck.core.files.safe_read import Stamp, read_bytes, stamp
+from truthdeck.core.files.yaml import Map, Seq, line_of, parse_yaml
 from truthdeck.core.text import one_line, relative
 from truthdeck.core.truths.registry.library import Fault, Library, Registry, Truth
 from truthdeck.core.truths.registry.schema import Metadata
@@ -52,9 +54,20 @@ class RegistryReader:
 
 def read_registry(path: Path, root: Path) -> Registry:
     try:
-        return registry_from(read_yaml(path), path, root)
+        return registry_from_bytes(read_bytes(path, limits.YAML_BYTES), path, root)
     except FileError as error:
-        return Registry(path, relative(path, root), problems=(error.problem(root),), readable=False)
+        return _unreadable(error, path, root)
+
+
+def registry_from_bytes(content: bytes, path: Path, root: Path) -> Registry:
+    try:
+        return registry_from(parse_yaml(decode(content, path).text, path), path, root)
+    except FileError as error:
+        return _unreadable(error, path, root)
+
+
+def _unreadable(error: FileError, path: Path, root: Path) -> Registry:
+    return Registry(path, relative(path, root), problems=(error.problem(root),), readable=False)
 
 
 def registry_from(document: Any, path: Path, root: Path) -> Registry:

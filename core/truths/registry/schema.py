@@ -58,6 +58,12 @@ class Entry(_Part):
     verified_hashes: dict[str, str] = Field(
         default_factory=dict, description="Evidence paths to their content hashes when verified."
     )
+    verified_parts: dict[str, str] = Field(
+        default_factory=dict, description="Citations to the hashes of their lines when verified."
+    )
+    verified_text: dict[str, str] = Field(
+        default_factory=dict, description="The truth's own fields to their hashes when verified."
+    )
     tags: _Tags = ()
     agent_guidance: Annotated[Guidance, BeforeValidator(normalize.guidance)] = (
         Guidance.model_construct()

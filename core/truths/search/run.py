@@ -29,6 +29,8 @@ class Filters:
     registries: Collection[str] = ()
     needs_look: Collection[str] | None = None
     """The keys of the truths that need a look, to show only those."""
+    paths: Collection[str] = ()
+    """Files or folders that a truth's evidence or checks must cover."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,12 +166,17 @@ def _excluded(library: Library, filters: Filters) -> dict[int, str]:
         for values in (filters.statuses, filters.scopes, filters.tags)
     )
     names = {each.name for name in filters.registries for each in library.registries_named(name)}
-    looks = filters.needs_look
+    looks, bearing = filters.needs_look, set[str]()
+    if filters.paths:
+        from truthdeck.core.truths.evidence.paths import truths_for
+
+        bearing = {truth.key for truth in truths_for(library, *filters.paths)}
     tests: list[tuple[object, str, Callable[[Truth], bool]]] = [
         (names, "in other registries", lambda truth: truth.registry in names),
         (statuses, "by status", lambda truth: truth.status in statuses),
         (scopes, "by scope", lambda truth: truth.scope in scopes),
         (tags, "by tag", lambda truth: not tags.isdisjoint(map(fold, truth.tags))),
+        (filters.paths, "about other paths", lambda truth: truth.key in bearing),
         (looks is not None, "needing no look", lambda truth: truth.key in (looks or ())),
     ]
     excluded: dict[int, str] = {}
@@ -186,7 +193,7 @@ def _hint(library: Library, query: str, mode: Mode, hidden: int) -> str:
         return f"the filters hid {counted(hidden, 'truth')} that would have matched"
     if not library.truths:
         if library.problems:
-            return "no truth could be read; mend the problems listed"
+            return "no truth could be read; fix the problems listed"
         return "the registries hold no truths yet; add one with `truthdeck truths add`"
     terms, index = terms_of(query), index_of(library)
     if len(terms) == 1 and ID.fullmatch(terms[0]) and mode != "similar":

@@ -88,6 +88,10 @@ def test_verify_writes_the_day_the_name_and_the_hashes(shop, do):
         "+     verified_by: a reviewer",
         "+     verified_hashes:",
         f"+       docs/refunds.md: {truth.verified_hashes['docs/refunds.md']}",
+        "+     verified_parts:",
+        f"+       docs/refunds.md:3: {truth.verified_parts['docs/refunds.md:3']}",
+        "+     verified_text:",
+        f"+       statement: {truth.verified_text['statement']}",
     ]
 
 
@@ -156,10 +160,10 @@ def test_an_edit_that_changes_nothing_leaves_the_spelling_and_the_date(write, do
     assert path.read_text() == before
 
 
-def test_an_edit_mends_a_bad_word_but_never_drops_a_list_that_was_not_read(write, do):
+def test_an_edit_fixes_a_bad_word_but_never_drops_a_list_that_was_not_read(write, do):
     path = write("ground_truths.yaml", registry_of("scope: wide\nevidence: [a.py, [b.py]]"))
     assert do(edit_truth, "GT-T-1", {"scope": "domain"}).truth.scope == "domain"
-    with pytest.raises(TruthdeckError, match=r"mend it first, at ground_truths\.yaml:7"):
+    with pytest.raises(TruthdeckError, match=r"fix it first, at ground_truths\.yaml:7"):
         do(edit_truth, "GT-T-1", {"evidence": ["c.py"]})
     assert "[a.py, [b.py]]" in path.read_text()
 

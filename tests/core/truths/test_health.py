@@ -4,7 +4,11 @@ from datetime import datetime
 import pytest
 from truths_samples import TODAY, commit, git, library_of, registry_of, write_shop
 
+from truthdeck.core import limits
 from truthdeck.core.truths.editing.operations import verify
+from truthdeck.core.truths.health.checks import run_check
+from truthdeck.core.truths.paths.coverage import Coverage
+from truthdeck.core.truths.registry.schema import Check
 from truthdeck.core.workspace.project import Project
 
 
@@ -119,7 +123,7 @@ def test_evidence_is_followed_from_the_package_and_from_the_top(root, write, sta
     assert checked.errors == (len(followed) if state == "broken" else 0)
 
 
-@pytest.mark.parametrize("evidence", ["src/a.py", "src/a.py:1", "src", "src/*.py"])
+@pytest.mark.parametrize("evidence", ["src/a.py", "src/a.py:2", "src", "src/*.py"])
 def test_changed_evidence_is_told_by_its_hash_whatever_the_line_ends(root, write, evidence):
     write("src/a.py", "one\ntwo\n")
     write("ground_truths.yaml", registry_of(f"evidence: ['{evidence}']"))
@@ -194,6 +198,36 @@ def test_a_truth_proves_itself_by_a_search(root, write, check, failure):
     assert [finding.kind for finding in findings] == ["failed_check"] * bool(failure)
     assert all(failure in finding.message for finding in findings)
     assert not list(root.rglob("ran"))
+
+
+def test_a_check_covers_hidden_and_binary_files_but_not_ignored_ones(root, write):
+    write("ground_truths.yaml", registry_of("checks: [{pattern: mongo, expect: absent}]"))
+    write(".gitignore", "build/\n")
+    for name in (".github/ci.yml", "build/out.js", "kept.txt"):
+        write(name, "mongo\n")
+    (root / "dump.bin").write_bytes(b"\0\xffmongo\n")
+    write("build/forced.js", "mongo\n")
+    git(root, "init")
+    git(root, "add", "-f", "build/forced.js")
+    (finding,) = health(root).findings
+    hits = {hit.path for hit in finding.hits}
+    assert hits == {".github/ci.yml", "kept.txt", "dump.bin", "build/forced.js"}
+
+
+def test_an_absent_check_fails_and_names_what_it_could_not_read(root, write):
+    write("ground_truths.yaml", registry_of("checks: [{pattern: mongo, expect: absent}]"))
+    write("a.py", "x")
+    os.truncate(write("huge.log", ""), limits.SEARCH_FILE_BYTES + 1)
+    (finding,) = health(root).findings
+    assert "1 of 2 files searched; could not read huge.log (too large)" in finding.message
+
+
+def test_a_check_can_be_tried_on_text_that_is_not_saved(root, write):
+    write("src/db.py", "import psycopg\n")
+    banned, coverage = Check(pattern="mongo", path="src", expect="absent"), Coverage(str(root))
+    assert run_check(banned, "ground_truths.yaml", coverage).holds
+    proof = run_check(banned, "ground_truths.yaml", coverage, {f"{root}/src/new.py": "\nmongo"})
+    assert (proof.holds, proof.hits[0].line, proof.scope.searched) == (False, 2, 2)
 
 
 def test_a_check_follows_the_files(root, write):

@@ -1,0 +1,67 @@
+"""The fields that `verify` and `check --fix` write."""
+
+from typing import Any
+
+from truthdeck.core.truths.evidence.citation import intended
+from truthdeck.core.truths.evidence.hashes import content_hash
+from truthdeck.core.truths.evidence.moves import new_path
+from truthdeck.core.truths.evidence.parts import read_source
+from truthdeck.core.truths.evidence.paths import Places
+from truthdeck.core.truths.evidence.resolve import REMOVED, Evidence, follow
+from truthdeck.core.truths.evidence.versions import keep_copies
+from truthdeck.core.truths.registry.library import Truth
+
+
+def with_moves_followed(truth: Truth, places: Places) -> Truth:
+    """A truth whose paths and line numbers follow what has moved. What changed stays flagged."""
+    for evidence in follow(truth, places):
+        if evidence.state == "broken" and (moved := intended(evidence.moved_to)):
+            old, new = evidence.name, moved.path
+            hashes = {new if k == old else k: v for k, v in truth.verified_hashes.items()}
+            truth = _recited(truth, [evidence]).model_copy(update={"verified_hashes": hashes})
+    truth = _recited(truth, [each for each in follow(truth, places) if each.is_shifted])
+    checks = tuple(
+        check.model_copy(update={"path": new_path(check.path, truth, places) or check.path})
+        if not places.coverage.target(truth.registry, check.path or ".")
+        else check
+        for check in truth.checks
+    )
+    moved_checks = truth.model_copy(update={"checks": checks})
+    if "checks" not in truth.verified_text or "checks" in truth.changed_fields:
+        return moved_checks
+    text = truth.verified_text | {"checks": moved_checks.claim_hashes["checks"]}
+    return moved_checks.model_copy(update={"verified_text": text})
+
+
+def _recited(truth: Truth, moved: list[Evidence]) -> Truth:
+    new = {each.written: each.moved_to for each in moved}
+    evidence = tuple(new.get(written, written) for written in truth.evidence)
+    parts = {new.get(written, written): record for written, record in truth.verified_parts.items()}
+    return truth.model_copy(update={"evidence": evidence, "verified_parts": parts})
+
+
+def is_lost(evidence: Evidence) -> bool:
+    """Whether verifying would put other lines in the place of those that were cited."""
+    if not (evidence.change and evidence.lines):
+        return False
+    text = read_source(evidence.places[0].path).text_of(evidence.lines)
+    return evidence.change == REMOVED or not text.strip()
+
+
+def verified_fields(truth: Truth, evidence: list[Evidence], places: Places) -> dict[str, Any]:
+    """The hashes of a truth and its evidence as they are now, with line numbers brought along."""
+    hashes, parts, files = {}, {}, []
+    for each in evidence:
+        if each.state == "found" and (place := each.places[0]).files:
+            hashes[each.name] = content_hash(place.path, place.files)
+            files += [place.path] if place.path.is_relative_to(places.top) else []
+            # Blank lines would be found anywhere, so they go by the whole file's hash.
+            if each.lines and (source := read_source(place.path)).text_of(each.lines).strip():
+                parts[each.moved_to or each.written] = source.record(each.citation, each.lines)
+    keep_copies(files, truth.claims.values())
+    return {
+        "evidence": [each.moved_to or each.written for each in evidence],
+        "verified_hashes": hashes,
+        "verified_parts": parts,
+        "verified_text": truth.claim_hashes,
+    }
