@@ -6,6 +6,8 @@ SETTINGS_BYTES = 1 * _MB
 """A settings file, an ignore file, or an agent's file that `setup` edits."""
 YAML_BYTES = 32 * _MB
 """A registry, a golden set or a theme."""
+RULE_FILE_BYTES = 1 * _MB
+"""A rule file or decision record to import."""
 YAML_DEPTH = 64
 """Levels of nesting in YAML."""
 YAML_ALIAS_VALUES = 1_000_000

@@ -79,7 +79,7 @@ def prove(
     """Truths' keys to the results of their checks."""
     truths = list(truths)
     checks = [(check, truth.registry) for truth in truths for check in truth.checks]
-    proofs = iter(_run_all(checks, places.coverage, {}, seconds))
+    proofs = iter(run_checks(checks, places.coverage, {}, seconds))
     return {truth.key: [next(proofs) for _ in truth.checks] for truth in truths}
 
 
@@ -91,12 +91,17 @@ def run_check(
     seconds: float = _SECONDS,
 ) -> Proof:
     """Try one check as if it stood in `registry`, which need not exist."""
-    return _run_all([(check, registry)], coverage, overlay or {}, seconds)[0]
+    return run_checks([(check, registry)], coverage, overlay, seconds)[0]
 
 
-def _run_all(
-    checks: Sequence[tuple[Check, str]], coverage: Coverage, overlay: Overlay, seconds: float
+def run_checks(
+    checks: Sequence[tuple[Check, str]],
+    coverage: Coverage,
+    overlay: Overlay | None = None,
+    seconds: float = _SECONDS,
 ) -> list[Proof]:
+    """Run checks, each with the name of its registry, in one pass over the files."""
+    overlay = overlay or {}
     runs = [_plan(check, registry, coverage, overlay) for check, registry in checks]
     wanted: dict[str, dict[str, None]] = {}
     for run in runs:

@@ -1,0 +1,1 @@
+"""Turning the rules and decisions that a repository already states into truths."""
