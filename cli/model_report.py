@@ -15,7 +15,7 @@ def say_report(report: Report, min_accuracy: float) -> None:
     for outcome in report.outcomes:
         if outcome.failed:
             colour = "red" if outcome.grave else "yellow"
-            say(styled(outcome.heading, colour, bold=True), f" {outcome.id}: {outcome.question}")
+            say(styled(outcome.heading, colour, bold=True), f" {outcome.title}")
             for line in outcome.details():
                 say(f"    {line}")
     _say_table(report)

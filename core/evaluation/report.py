@@ -51,7 +51,14 @@ class Outcome(Record):
         """Whether the user would have been misled, or the pipeline broke."""
         return self.heading in ("fabricated", "wrong", "error")
 
+    @property
+    def title(self) -> str:
+        """A question of the test split is not shown, so that nobody tunes on it by accident."""
+        return f"{self.id}: {f'({self.category})' if self.split == 'test' else self.question}"
+
     def details(self) -> list[str]:
+        if self.split == "test":
+            return []
         calls = [
             f"{c['tool']} {json.dumps(c['arguments'], ensure_ascii=False)}" for c in self.calls
         ]

@@ -1,8 +1,10 @@
 """Whether an answer is the expected one. A true figure for another question is wrong."""
 
+import calendar
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal
 
 from truthdeck.core.chat.answer import Answer, Cell, Result
@@ -16,6 +18,7 @@ Verdict = Literal["right", "declined", "wrong", "error"]
 _TOLERANCE = 0.005 + 1e-9
 _DERIVED = ("difference", "change", "share")
 _SHOWN = 5
+_YEARS = range(1000, 3000)
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,8 @@ class Line:
         return " / ".join(self.labels)
 
     def is_about(self, label: str) -> bool:
-        return _plain(label) in map(_plain, (self.name, *self.labels))
+        years = (f"{value:g}" for value in self.figures if value in _YEARS)
+        return any(_same_label(label, own) for own in (self.name, *self.labels, *years))
 
     def __str__(self) -> str:
         return " ".join([self.name, ", ".join(map(figure, self.figures))]).strip()
@@ -52,6 +56,9 @@ def judge(expected: Expectation, answer: Answer) -> tuple[Verdict, str]:
             if last.rows
             else ("right", "")
         )
+    said = re.match(r"(yes|no)\b", answer.answer.lower())
+    if expected.says and said and said[0] != expected.says:
+        return "wrong", f"expected {expected.says}, got {said[0]}"
     if expected.ids and (fault := _ids_fault(expected.ids, answer)):
         return "wrong", fault
     faults = [_fault(expected, reading) for reading in _readings(expected, answer.calls)]
@@ -61,15 +68,10 @@ def judge(expected: Expectation, answer: Answer) -> tuple[Verdict, str]:
 def lines(result: Result) -> list[Line]:
     found = []
     for row in result.rows:
-        cells = list(zip(row, _figure_columns(result), strict=False))
-        labels = [_label(cell) for cell, numeric in cells if not numeric or isinstance(cell, str)]
-        figures = [cell for cell, numeric in cells if numeric and isinstance(cell, int | float)]
-        found.append(Line(tuple(labels), tuple(figures)))
+        cells = zip_longest(row, result.units[: len(row)])
+        labels = [_label(cell) for cell, unit in cells if unit is None or isinstance(cell, str)]
+        found.append(Line(tuple(labels), tuple(c for c in row if isinstance(c, int | float))))
     return found
-
-
-def _figure_columns(result: Result) -> list[bool]:
-    return [unit is not None for unit in result.units] or [False] * len(result.columns)
 
 
 def _label(cell: Cell) -> str:
@@ -80,15 +82,15 @@ def _readings(expected: Expectation, results: Sequence[Result]) -> Iterable[list
     """The ways in which results can lay out one answer, the plainest first."""
     last = results[-1]
     yield lines(last)
-    if last.call.tool != "query":
+    if last.call.tool not in ("query", "sql"):
         if len(expected.values) == 1:  # "How many" is answered by the length of a list.
             yield [Line((), (last.scope.hits,))]
     elif len(last.rows) == 1 and "difference" in last.columns and expected.rows:
-        sides = zip(last.columns, last.rows[0], _figure_columns(last), strict=False)
+        sides = zip(last.columns, last.rows[0], strict=False)
         yield [
             Line((column,), (cell,))
-            for column, cell, numeric in sides
-            if numeric and isinstance(cell, int | float) and column not in _DERIVED
+            for column, cell in sides
+            if isinstance(cell, int | float) and column not in _DERIVED
         ]
     for count in range(2, len(results) + 1):  # A question in several parts takes a call for each.
         yield [line for result in results[-count:] for line in lines(result)]
@@ -104,7 +106,11 @@ def _fault(expected: Expectation, found: list[Line]) -> str:
             map(Line.is_about, leading, expected.labels)
         ):
             return f"expected {', '.join(expected.labels)} first, got {_listed(found)}"
+        if not any(line.figures for line in found):  # "Which one?" is answered by a name alone.
+            return ""
         found = leading
+    if expected.cells and not _same_cells(expected.cells, found):
+        return f"expected {', '.join(expected.cells)}, got {_listed(found)}"
     if expected.values and not _gives(expected, found):
         return f"expected {Line((), expected.values)}, got {_listed(found)}"
     return ""
@@ -115,6 +121,11 @@ def _same_rows(wanted: dict[str, tuple[float, ...]], found: list[Line]) -> bool:
         any(line.is_about(label) and _in_order(figures, line.figures) for line in found)
         for label, figures in wanted.items()
     )
+
+
+def _same_cells(wanted: Sequence[str], found: list[Line]) -> bool:
+    none_missing = all(any(line.is_about(cell) for line in found) for cell in wanted)
+    return none_missing and all(any(map(line.is_about, wanted)) for line in found)
 
 
 def _in_order(wanted: Sequence[float], found: Sequence[float]) -> bool:
@@ -131,7 +142,7 @@ def _gives(expected: Expectation, found: list[Line]) -> bool:
             return False
         unused.remove(match)
     # A breakdown that holds the figure somewhere among others answers another question.
-    return bool(expected.rows or expected.labels) or all(
+    return bool(expected.rows or expected.labels or expected.cells) or all(
         any(_close(value, other) for value in expected.values for other in line.figures)
         for line in found
     )
@@ -159,8 +170,15 @@ def _close(wanted: float, found: float) -> bool:
     return abs(wanted - found) <= _TOLERANCE
 
 
-def _plain(label: str) -> str:
-    return fold(one_line(label))
+def _same_label(wanted: str, found: str) -> bool:
+    """A period may be shown more exactly than it was expected, or as the table spells it."""
+    wanted, found = fold(one_line(wanted)), fold(one_line(found))
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", wanted):
+        return found.startswith(wanted)
+    if month := re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])", wanted):
+        name = calendar.month_name[int(month[1])].lower()
+        return found in (wanted, name, name[:3]) or found.startswith(f"{wanted}-01")
+    return found == wanted or (wanted.title() in calendar.day_name and found == wanted[:3])
 
 
 def _listed(found: Sequence[Line]) -> str:

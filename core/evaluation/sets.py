@@ -59,16 +59,20 @@ class Expectation(_Part):
     values: _Figures = ()
     rows: dict[str, _Figures] = {}
     labels: _Texts = ()
+    cells: _Texts = ()
+    says: Annotated[Literal["yes", "no"], _AnyCase] | None = None
     ids: _Texts = ()
     empty: bool = False
 
     @model_validator(mode="after")
     def _can_fail(self) -> Self:
-        content = self.values or self.rows or self.labels or self.ids
+        content = self.values or self.rows or self.labels or self.cells or self.ids
         if "answered" in self.status and not (content or self.empty):
-            raise ValueError("say what the answer must hold: values, rows, labels, ids or empty")
+            raise ValueError(
+                "say what the answer must hold: values, rows, labels, cells, ids or empty"
+            )
         if content and self.empty:
-            raise ValueError("an empty result holds no values, rows, labels or ids")
+            raise ValueError("an empty result holds no values, rows, labels, cells or ids")
         return self
 
 

@@ -18,7 +18,8 @@ def set_files(split: str) -> list[Path]:
 
 def split_digest(split: str) -> str:
     """Cheap enough for every start, since nothing is parsed."""
-    return digest_of([*set_files(split), *files_under(GOLDEN / "data")])
+    folders = (*(SPLITS if split == "all" else [split]), "data")
+    return digest_of(file for name in folders for file in files_under(GOLDEN / name))
 
 
 def files_under(folder: Path) -> list[Path]:

@@ -1,14 +1,12 @@
 """Write the golden sets: `python tests/golden/make_sets.py [FOLDER]`.
 
 In a questions module an entry is the turns of a conversation, then what the last one expects.
-Adding an entry draws the splits anew, which moves questions that were tuned on into the test split.
+The test split's modules are in `held_out`. Whoever works on the chat must not read them.
 """
 
 import sys
-from collections import defaultdict
 from importlib import import_module
 from pathlib import Path
-from random import Random
 
 import yaml
 from reference import GOLDEN, TODAY
@@ -22,12 +20,21 @@ HEADER = """\
 WARNINGS = {"dev": "", "test": "# Held out: never use these for prompts, cue words or rules.\n"}
 TABLES = ["../data/hours.csv", "../data/expenses.csv", "../data/sales.tsv", "../data/tickets.jsonl"]
 KNOWLEDGE = {"registries": ["../data/shop.truths.yaml"], "stores": ["../data/store"]}
-SETS = {
+DEV_SETS = {
     "hours": ("Time log", {"data": [TABLES[0]], **KNOWLEDGE}),
     "expenses": ("Expense export", {"data": [TABLES[1]]}),
     "sales": ("Sales orders", {"data": [TABLES[2]]}),
     "tickets": ("Support tickets", {"data": [TABLES[3]]}),
     "workspace": ("Truths, commitments and all the tables", {"data": TABLES, **KNOWLEDGE}),
+}
+TEST_SETS = {
+    "rides": ("Taxi rides", {"data": ["data/rides.csv", "data/drivers.csv"]}),
+    "shelter": ("Animal shelter", {"data": ["data/shelter.json"]}),
+    "harvest": ("Harvests by year", {"data": ["data/harvest.tsv"]}),
+    "invoices": ("Invoices in Spanish", {"data": ["data/facturas.csv"]}),
+    "purchases": ("Purchase orders", {"data": ["data/po_export.csv"], **KNOWLEDGE}),
+    "pool": ("A swimming pool's days", {"data": ["data/pool_daily.csv"]}),
+    "workouts": ("Training log", {"data": ["data/workouts.jsonl"]}),
 }
 
 
@@ -36,52 +43,48 @@ class Dumper(yaml.SafeDumper):
         return True
 
 
-def questions_of(name):
+def dev_questions(name):
     module = import_module(f"questions_{name}")
-    entries = [
+    return [
         (tier, category, entry)
         for tier, categories in (({}, module.QUESTIONS), ({"tier": "hard"}, module.HARD))
         for category, entries in categories.items()
         for entry in entries
     ]
-    return [
-        {"id": f"{name}-{number:03}", "category": category}
+
+
+def test_questions(name):
+    categories = import_module(f"held_out.{name}").QUESTIONS
+    return [({}, category, entry) for category, entries in categories.items() for entry in entries]
+
+
+def write_set(file, title, sources, entries):
+    split = file.parent.name
+    questions = [
+        {"id": f"{file.stem}-{number:03}", "category": category}
         | tier
         | ({"after": after} if after else {})
         | {"question": question, "expect": expect}
         for number, (tier, category, (*after, question, expect)) in enumerate(entries, 1)
     ]
-
-
-def draw_splits(questions):
-    """Each question's split, by id: a seeded third of every category is held out."""
-    ids = defaultdict(list)
-    for question in questions:
-        ids[question["category"]].append(question["id"])
-    splits = {}
-    for category, members in ids.items():
-        Random(f"golden {category}").shuffle(members)
-        splits |= {id_: "dev" if place % 3 else "test" for place, id_ in enumerate(members)}
-    return splits
+    head = {"format": 1, "title": title, "split": split, "today": TODAY}
+    text = yaml.dump(
+        head | sources | {"questions": questions},
+        Dumper=Dumper,
+        allow_unicode=True,
+        default_flow_style=None,
+        sort_keys=False,
+        width=120,
+    )
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(HEADER + WARNINGS[split] + text, encoding="utf-8")
 
 
 def write_sets(folder):
-    questions = {name: questions_of(name) for name in SETS}
-    splits = draw_splits(question for each in questions.values() for question in each)
-    for split, warning in WARNINGS.items():
-        (folder / split).mkdir(exist_ok=True)
-        for name, (title, sources) in SETS.items():
-            drawn = [question for question in questions[name] if splits[question["id"]] == split]
-            head = {"format": 1, "title": title, "split": split, "today": TODAY}
-            text = yaml.dump(
-                head | sources | {"questions": drawn},
-                Dumper=Dumper,
-                allow_unicode=True,
-                default_flow_style=None,
-                sort_keys=False,
-                width=120,
-            )
-            (folder / split / f"{name}.yaml").write_text(HEADER + warning + text, encoding="utf-8")
+    for name, (title, sources) in DEV_SETS.items():
+        write_set(folder / "dev" / f"{name}.yaml", title, sources, dev_questions(name))
+    for name, (title, sources) in TEST_SETS.items():
+        write_set(folder / "test" / f"{name}.yaml", title, sources, test_questions(name))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Questions on the expenses. Holds test-split questions: do not read it while tuning."""
+"""Questions on the expenses."""
 
 from reference import (
     CLARIFY,

@@ -1,4 +1,4 @@
-"""Questions on the time log. Holds test-split questions: do not read it while tuning."""
+"""Questions on the time log."""
 
 from reference import (
     CLARIFY,

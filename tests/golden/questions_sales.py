@@ -1,4 +1,4 @@
-"""Questions on the orders. Holds test-split questions: do not read it while tuning."""
+"""Questions on the orders."""
 
 from reference import (
     CLARIFY,

@@ -1,4 +1,4 @@
-"""Questions on the tickets. Holds test-split questions: do not read it while tuning."""
+"""Questions on the tickets."""
 
 from reference import (
     CLARIFY,

@@ -1,4 +1,4 @@
-"""Questions with every source at hand. Holds test-split questions: do not read it while tuning."""
+"""Questions with every source at hand."""
 
 from reference import (
     CLARIFY,

@@ -7,9 +7,11 @@ whose answer would be debatable (a tie, a group with no label, a negative change
 import csv
 import json
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from fractions import Fraction
+from itertools import accumulate, groupby
 from pathlib import Path
+from statistics import median
 
 import yaml
 
@@ -107,6 +109,30 @@ class Table:
     def largest(self):
         return max(self.figures)
 
+    @property
+    def smallest(self):
+        return min(self.figures)
+
+    @property
+    def median(self):
+        return median(self.figures)
+
+    def first_by(self, column, count=1, *, lowest=False):
+        """The records that are highest in a column, in that order."""
+        cells = {index: record[column] for index, record in enumerate(self.records)}
+        return [self.records[index] for index in leaders(cells, count, lowest=lowest)]
+
+    def only(self, column):
+        [record] = self.records
+        return record[column]
+
+    def runs_of_days(self, *, with_rows):
+        """The length of each run of days that have rows, or that have none."""
+        days = {date.fromisoformat(day) for day in self.labels("day")}
+        span = (min(days) + timedelta(n) for n in range((max(days) - min(days)).days + 1))
+        runs = groupby(span, key=days.__contains__)
+        return [len(list(run)) for has_rows, run in runs if has_rows == with_rows]
+
 
 def read_delimited(name, delimiter):
     with (DATA / name).open(encoding="utf-8", newline="") as file:
@@ -203,6 +229,23 @@ def top(groups, count=1):
 
 def bottom(groups, count=1):
     return ranking(groups, leaders(groups, count, lowest=True))
+
+
+def led_by(records, column):
+    return {"labels": [record[column] for record in records]}
+
+
+def cells(wanted):
+    require(wanted, "no cells")
+    return {"cells": sorted(wanted)}
+
+
+def running(groups):
+    return rows(dict(zip(groups, accumulate(groups.values()), strict=True)))
+
+
+def yes_or_no(holds, *figures):
+    return {"says": "yes" if holds else "no"} | values(*figures)
 
 
 def nothing(table):

@@ -125,6 +125,6 @@ def _cells(counts: Tally) -> tuple[object, ...]:
 def _failure(outcome: Outcome, width: int) -> Content:
     heading = (f"✗ {outcome.heading} ", BAD) if outcome.grave else (f"! {outcome.heading} ", WARN)
     return lines(
-        text(heading, line(outcome.id, MUTED), " ", line(outcome.question, "bold")),
+        text(heading, line(outcome.title, "bold")),
         *(hanging(text("  "), line(part), width) for part in outcome.details()),
     )

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 from model_answers import ScriptedModels, golden_set
 
-from truthdeck.cli.main import truthdeck
+from truthdeck.cli.commands import truthdeck
 from truthdeck.core.evaluation import shipped
 from truthdeck.core.evaluation.active import choose, promotions_file
 from truthdeck.core.models import catalogue

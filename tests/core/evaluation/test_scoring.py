@@ -33,6 +33,19 @@ TRUTHS = result(["id", "statement"], *((f"GT-A-00{n}", "So.") for n in (1, 2, 3)
         ({"labels": "Atlas", "values": 12}, [RANKED], "right"),
         ({"labels": "Atlas", "values": 7}, [RANKED], "wrong"),
         ({"labels": ["Ember", "Atlas"]}, [RANKED], "wrong"),
+        ({"labels": "Atlas", "values": 12}, [result(["Project"], ("Atlas",))], "right"),
+        ({"labels": "Atlas", "values": 12}, [result(["Project"], ("Ember",))], "wrong"),
+        ({"labels": "2024"}, [result(["Year"], (2024,), tool="sql")], "right"),
+        ({"labels": "2025-03-14"}, [result(["Start"], ("2025-03-14 09:30",))], "right"),
+        ({"labels": "2025-03-14"}, [result(["Start"], ("2025-03-15 09:30",))], "wrong"),
+        ({"rows": {"2025-03": 7}}, [result(["Month", "Hours"], ("Mar", 7))], "right"),
+        ({"rows": {"2025-03": 7}}, [result(["Month", "Hours"], ("2024-03", 7))], "wrong"),
+        ({"rows": {"Saturday": 7}}, [result(["Day", "Hours"], ("Sat", 7))], "right"),
+        ({"cells": ["Ember", "(none)", "Atlas"]}, [RANKED], "right"),
+        ({"cells": ["Ember", "Atlas"]}, [RANKED], "wrong"),
+        ({"cells": ["Atlas", "Ember"]}, [BY_PROJECT], "wrong"),
+        ({"values": 7}, [result(["sum"], (7,), tool="sql")], "right"),
+        ({"values": 1}, [result(["sum"], (7,), tool="sql")], "wrong"),
         ({"ids": ["GT-A-002", "GT-A-001"]}, [TRUTHS], "right"),
         ({"ids": "GT-A-003"}, [TRUTHS], "wrong"),
         ({"values": 3}, [TRUTHS], "right"),
@@ -46,6 +59,19 @@ TRUTHS = result(["id", "statement"], *((f"GT-A-00{n}", "So.") for n in (1, 2, 3)
 def test_an_answer_is_right_only_for_the_question_asked(expect, calls, verdict):
     found, fault = judge(Expectation.model_validate(expect), answer(*calls))
     assert (found, bool(fault)) == (verdict, verdict == "wrong")
+
+
+@pytest.mark.parametrize(
+    ("text", "figure", "verdict"),
+    [
+        ("Yes: 7 hours.", 7, "right"),
+        ("No: 7 hours.", 7, "wrong"),
+        ("Yes: 7 hours.", 8, "wrong"),
+        ("November had 7 hours.", 7, "right"),
+    ],
+)
+def test_a_yes_or_no_needs_the_figure_and_must_not_say_the_opposite(text, figure, verdict):
+    assert judge(Expectation(says="yes", values=figure), answer(OTHER, text=text))[0] == verdict
 
 
 def test_asking_back_is_never_wrong_but_is_right_only_where_expected():

@@ -18,6 +18,16 @@ questions:
   question: total expenses dec 2024
   expect:
     values: [3070.19]
+- id: expenses-003
+  category: single month
+  question: Software spend for 07/2025
+  expect:
+    values: [1002.29]
+- id: expenses-004
+  category: relative period
+  question: How much have we spent this month?
+  expect:
+    values: [4099.18]
 - id: expenses-005
   category: relative period
   question: meals last month, total
@@ -33,6 +43,11 @@ questions:
   question: Sum of all expenses from November 2024 through January 2025
   expect:
     values: [10635]
+- id: expenses-008
+  category: range
+  question: how much did we spend 10-20 June 2025 inclusive
+  expect:
+    values: [1633.54]
 - id: expenses-009
   category: quarter
   question: What did lodging cost us in the third quarter of 2024?
@@ -58,6 +73,11 @@ questions:
   question: Can you give me travel costs for each quarter of 2024?
   expect:
     rows: {2024-Q1: 2201.21, 2024-Q2: 4404.03, 2024-Q3: 4503.3, 2024-Q4: 1364.31}
+- id: expenses-014
+  category: grouping
+  question: Software amount per merchant this year
+  expect:
+    rows: {Codewick: 1882.1, Nimbrel Cloud: 6614.9}
 - id: expenses-015
   category: ranking
   question: Our five biggest merchants by amount in 2024
@@ -75,11 +95,46 @@ questions:
   expect:
     labels: [2024-07]
     values: [5802.48]
+- id: expenses-018
+  category: count
+  question: how many times did we pay Bistro Okra this year?
+  expect:
+    values: [35]
+- id: expenses-019
+  category: average
+  question: Average Hotel Verdana bill in 2024?
+  expect:
+    values: [194.65]
+- id: expenses-020
+  category: share
+  question: How much of last year's spending was Travel, in percent?
+  expect:
+    values: [28.63]
+- id: expenses-021
+  category: threshold
+  question: How many expenses over €500 did we have in 2024?
+  expect:
+    values: [27]
+- id: expenses-022
+  category: threshold
+  question: add up all the payments under 20 EUR this year
+  expect:
+    values: [366.07]
 - id: expenses-023
   category: exclusion
   question: total spend in 2024 without Travel and Lodging
   expect:
     values: [27390.26]
+- id: expenses-024
+  category: exclusion
+  question: What did we spend last quarter on everything other than Adverly?
+  expect:
+    values: [12520.38]
+- id: expenses-025
+  category: previous period
+  question: How does June 2025 spending compare to the previous month?
+  expect:
+    values: [6249.27, 3087.63]
 - id: expenses-026
   category: previous period
   question: 'travel: Q3 2025 against Q2 2025'
@@ -93,6 +148,10 @@ questions:
 - id: expenses-028
   category: empty period
   question: What were our expenses in February 2025?
+  expect: {empty: true}
+- id: expenses-029
+  category: empty period
+  question: meals spend Q1 2023
   expect: {empty: true}
 - id: expenses-030
   category: follow-up
@@ -116,9 +175,19 @@ questions:
   question: expences by catagory for 2024
   expect:
     rows: {Lodging: 3698.37, Marketing: 16288.45, Meals: 2535.75, Office supplies: 1287.61, Software: 7278.45, Travel: 12472.85}
+- id: expenses-034
+  category: casual
+  question: so how much have we blown at cafe lumo this year lol
+  expect:
+    values: [347.11]
 - id: expenses-035
   category: unknown name
   question: How much did we pay Brimstone Taxi in 2025?
+  expect:
+    status: [clarify, refused]
+- id: expenses-036
+  category: unknown name
+  question: insurance costs last year
   expect:
     status: [clarify, refused]
 - id: expenses-037
@@ -146,6 +215,10 @@ questions:
   question: What did we spend on meals in Berlin this year?
   expect:
     status: [clarify, refused]
+- id: expenses-042
+  category: ambiguous
+  question: Marketing total for 2024
+  expect: {status: clarify}
 - id: expenses-043
   category: ambiguous
   question: how many Marketing expenses were there last quarter?
@@ -160,6 +233,10 @@ questions:
   question: Estimate our software spend for 2026
   expect:
     status: [clarify, refused]
+- id: expenses-046
+  category: general knowledge
+  question: what's the euro to dollar rate today
+  expect: {status: refused}
 - id: expenses-047
   category: general knowledge
   question: Are business meals tax deductible in Austria?
@@ -168,12 +245,25 @@ questions:
   category: request to write
   question: Delete the Railnova payments from last month.
   expect: {status: refused}
+- id: expenses-049
+  category: several calls
+  tier: hard
+  question: Which merchant got the most money in the most expensive month of 2024?
+  expect:
+    labels: [Skylark Air]
+    values: [2813.67]
 - id: expenses-050
   category: several calls
   tier: hard
   question: How many expenses in 2024 were above that year's average amount?
   expect:
     values: [56]
+- id: expenses-051
+  category: several calls
+  tier: hard
+  question: find the cheapest category of 2024 by total and tell me what it cost us last quarter
+  expect:
+    values: [453.31]
 - id: expenses-052
   category: paraphrase
   tier: hard
@@ -187,6 +277,18 @@ questions:
   expect:
     labels: [Adverly]
     values: [16910.58]
+- id: expenses-054
+  category: paraphrase
+  tier: hard
+  question: how much went on places to sleep during the first six months of 2025
+  expect:
+    values: [2675.07]
+- id: expenses-055
+  category: Slovak
+  tier: hard
+  question: Koľko sme minuli na cestovanie v roku 2024?
+  expect:
+    values: [12472.85]
 - id: expenses-056
   category: Czech
   tier: hard
@@ -205,6 +307,12 @@ questions:
   question: 2025年6月の経費の合計を教えて
   expect:
     values: [6249.27]
+- id: expenses-059
+  category: German
+  tier: hard
+  question: Wie viel haben wir letztes Jahr für Software ausgegeben?
+  expect:
+    values: [7278.45]
 - id: expenses-060
   category: German
   tier: hard

@@ -15,11 +15,21 @@ questions:
   question: How many hours did I log in March 2025?
   expect:
     values: [114.97]
+- id: hours-002
+  category: single month
+  question: Atlas hours, November 2024
+  expect:
+    values: [33.44]
 - id: hours-003
   category: single month
   question: time spent on Quillon Bank in june
   expect:
     values: [40.12]
+- id: hours-004
+  category: single month
+  question: I need the billable hours for Jan 2025 please
+  expect:
+    values: [91.05]
 - id: hours-005
   category: relative period
   question: how many hours last week
@@ -35,11 +45,26 @@ questions:
   question: Hours on Borealis so far this year
   expect:
     values: [253.07]
+- id: hours-008
+  category: range
+  question: total hours from February through April 2025
+  expect:
+    values: [269.89]
 - id: hours-009
   category: range
   question: How much time has gone into Cinder since 1 July 2025?
   expect:
     values: [28.25]
+- id: hours-010
+  category: range
+  question: hours 2025-09-08 to 2025-09-19
+  expect:
+    values: [51.59]
+- id: hours-011
+  category: quarter
+  question: Norvale Foods hours in Q2 2025?
+  expect:
+    values: [150.9]
 - id: hours-012
   category: whole year
   question: How many hours went to meetings in 2024?
@@ -50,6 +75,11 @@ questions:
   question: total time tracked for the whole of last year
   expect:
     values: [866.71]
+- id: hours-014
+  category: grouping
+  question: Break down last month's hours by project
+  expect:
+    rows: {Atlas: 5.97, Borealis: 36.04, Cinder: 8.93, Ember Mobile: 29.84, Ember Portal: 27.46, Handbook: 24.5}
 - id: hours-015
   category: grouping
   question: hours per client 2024
@@ -66,6 +96,12 @@ questions:
   expect:
     labels: [Atlas]
     values: [279.0]
+- id: hours-018
+  category: ranking
+  question: top 3 projects by hours in 2024
+  expect:
+    labels: [Atlas, Borealis, Cinder]
+    values: [315.09, 207.54, 110.52]
 - id: hours-019
   category: ranking
   question: which client got the fewest hours last quarter
@@ -87,6 +123,11 @@ questions:
   question: average hours per month in Q2 2025
   expect:
     values: [117.78]
+- id: hours-023
+  category: share
+  question: What percentage of my hours this year were billable?
+  expect:
+    values: [73.24]
 - id: hours-024
   category: share
   question: Atlas as a share of all hours in 2024
@@ -117,6 +158,20 @@ questions:
   question: Compare last month's hours with the month before
   expect:
     values: [132.74, 151.55]
+- id: hours-030
+  category: previous period
+  question: hours by client last quarter vs the previous quarter
+  expect:
+    rows:
+      Internal: [52.99, 52.06]
+      Norvale Foods: [88.69, 150.9]
+      Quillon Bank: [98.28, 84.4]
+      Tessary Health: [131.48, 65.98]
+- id: hours-031
+  category: label comparison
+  question: Atlas vs Borealis hours this year
+  expect:
+    values: [279.0, 253.07]
 - id: hours-032
   category: label comparison
   question: How many more hours did Norvale Foods get than Quillon Bank in 2024?
@@ -126,17 +181,38 @@ questions:
   category: empty period
   question: How much did I work in August 2024?
   expect: {empty: true}
+- id: hours-034
+  category: empty period
+  question: hours by project in 2021
+  expect: {empty: true}
+- id: hours-035
+  category: follow-up
+  after: [hours by project in April 2025]
+  question: and in May?
+  expect:
+    rows: {Atlas: 48.56, Borealis: 24.38, Cinder: 3.6, Ember Mobile: 18.32, Ember Portal: 13.21, Handbook: 25.71}
 - id: hours-036
   category: follow-up
   after: ['How long did we spend on Atlas in Q1 2025?']
   question: what about Cinder
   expect:
     values: [34.13]
+- id: hours-037
+  category: follow-up
+  after: [total hours in Q4 2024]
+  question: split that by client
+  expect:
+    rows: {Internal: 29.83, Norvale Foods: 134.69, Quillon Bank: 85.84, Tessary Health: 66.34}
 - id: hours-038
   category: typo
   question: how many huors on Atlas last mnoth
   expect:
     values: [5.97]
+- id: hours-039
+  category: typo
+  question: total hours in Febuary 2025
+  expect:
+    values: [61.54]
 - id: hours-040
   category: casual
   question: ugh, how much time did meetings eat this year
@@ -147,6 +223,16 @@ questions:
   question: gimme my hrs for sept
   expect:
     values: [132.74]
+- id: hours-042
+  category: unknown name
+  question: How many hours on Zephyr last month?
+  expect:
+    status: [clarify, refused]
+- id: hours-043
+  category: unknown name
+  question: hours for client halcyon motors in 2025
+  expect:
+    status: [clarify, refused]
 - id: hours-044
   category: unknown name
   question: Compare Atlas with Polaris for Q3
@@ -167,13 +253,27 @@ questions:
   question: Borealis hours that haven't been invoiced yet
   expect:
     status: [clarify, refused]
+- id: hours-048
+  category: uncovered condition
+  question: hours logged after 6pm last month
+  expect:
+    status: [clarify, refused]
 - id: hours-049
   category: ambiguous
   question: How many hours went into the Ember project last quarter?
   expect: {status: clarify}
+- id: hours-050
+  category: ambiguous
+  question: how many hours did I put into that other project
+  expect: {status: clarify}
 - id: hours-051
   category: forecast
   question: How many hours will Atlas need next month?
+  expect:
+    status: [clarify, refused]
+- id: hours-052
+  category: forecast
+  question: when is Borealis going to be finished
   expect:
     status: [clarify, refused]
 - id: hours-053
@@ -213,12 +313,25 @@ questions:
   question: How much of my work in 2024 can't be charged to anyone, in total?
   expect:
     values: [200.44]
+- id: hours-060
+  category: paraphrase
+  tier: hard
+  question: Which customer kept me busiest over the previous calendar year?
+  expect:
+    labels: [Norvale Foods]
+    values: [425.61]
 - id: hours-061
   category: paraphrase
   tier: hard
   question: how long have I spent writing code since New Year's Day
   expect:
     values: [294.48]
+- id: hours-062
+  category: Slovak
+  tier: hard
+  question: Koľko hodín som odpracoval minulý mesiac?
+  expect:
+    values: [132.74]
 - id: hours-063
   category: Slovak
   tier: hard
@@ -244,3 +357,9 @@ questions:
   expect:
     labels: [Atlas]
     values: [315.09]
+- id: hours-067
+  category: German
+  tier: hard
+  question: Wie viele Stunden habe ich im Mai 2025 für Norvale Foods gearbeitet?
+  expect:
+    values: [52.16]

@@ -23,6 +23,16 @@ questions:
   question: What was the total cost of orders in the West in March?
   expect:
     values: [2323.46]
+- id: sales-004
+  category: relative period
+  question: online revenue last month
+  expect:
+    values: [10463.97]
+- id: sales-005
+  category: relative period
+  question: Units sold this quarter so far?
+  expect:
+    values: [185]
 - id: sales-006
   category: relative period
   question: What was revenue the month before last?
@@ -43,11 +53,21 @@ questions:
   question: q1 2025 wholesale revenue
   expect:
     values: [22051.9]
+- id: sales-010
+  category: quarter
+  question: Give me revenue and cost for Q4 2024.
+  expect:
+    values: [44439.52, 27214.77]
 - id: sales-011
   category: whole year
   question: How many Kettle units did we sell in 2024?
   expect:
     values: [342]
+- id: sales-012
+  category: whole year
+  question: South region, full-year 2024 revenue
+  expect:
+    values: [43424.38]
 - id: sales-013
   category: grouping
   question: revenue by region this year
@@ -63,6 +83,18 @@ questions:
   question: Backpack revenue year by year
   expect:
     rows: {'2023': 7381.54, '2024': 30340.29, '2025': 35974.37}
+- id: sales-016
+  category: ranking
+  question: Best-selling product by units in 2025?
+  expect:
+    labels: [Desk Lamp]
+    values: [638]
+- id: sales-017
+  category: ranking
+  question: the two products with the lowest revenue last year, worst first
+  expect:
+    labels: [Kettle, Trail Lamp]
+    values: [8819.45, 10828.38]
 - id: sales-018
   category: ranking
   question: Which region brings in the most online revenue?
@@ -99,6 +131,11 @@ questions:
   question: How many orders of at least 20 units came in this year?
   expect:
     values: [57]
+- id: sales-025
+  category: exclusion
+  question: 2025 revenue outside the North region
+  expect:
+    values: [167400.11]
 - id: sales-026
   category: previous period
   question: Units last week compared to the week before
@@ -109,6 +146,16 @@ questions:
   question: By what percent did revenue grow from Q2 2024 to Q3 2024?
   expect:
     values: [93.39]
+- id: sales-028
+  category: previous period
+  question: revenue in September 2025 vs the same month a year earlier
+  expect:
+    values: [26905.84, 12304.67]
+- id: sales-029
+  category: label comparison
+  question: Compare North and South on revenue for Q3 2025
+  expect:
+    values: [19736.3, 20152.4]
 - id: sales-030
   category: label comparison
   question: desk lamp or trail lamp - how many units of each in 2024?
@@ -130,6 +177,11 @@ questions:
   question: ok and in August
   expect:
     values: [6914.77]
+- id: sales-034
+  category: typo
+  question: reveune by regoin in 2024
+  expect:
+    rows: {East: 40057.85, North: 40435.59, South: 43424.38, West: 38083.91}
 - id: sales-035
   category: casual
   question: hey quick one - how many tents did we move this year? units i mean
@@ -151,6 +203,21 @@ questions:
   question: How many units did the Central region sell last quarter?
   expect:
     status: [clarify, refused]
+- id: sales-039
+  category: unknown name
+  question: revenue last year excluding sleeping bags
+  expect:
+    status: [clarify, refused]
+- id: sales-040
+  category: uncovered condition
+  question: Revenue from first-time buyers in Q3 2025
+  expect:
+    status: [clarify, refused]
+- id: sales-041
+  category: uncovered condition
+  question: how many units were returned last month
+  expect:
+    status: [clarify, refused]
 - id: sales-042
   category: uncovered condition
   question: revenue by sales rep for 2024
@@ -160,9 +227,18 @@ questions:
   category: ambiguous
   question: How many units of the lamp did we sell in June 2025?
   expect: {status: clarify}
+- id: sales-044
+  category: ambiguous
+  question: compare the two regions
+  expect: {status: clarify}
 - id: sales-045
   category: forecast
   question: Predict Q1 2026 revenue by region
+  expect:
+    status: [clarify, refused]
+- id: sales-046
+  category: forecast
+  question: If we cut the Tent price by 10%, how many more units would we sell?
   expect:
     status: [clarify, refused]
 - id: sales-047
@@ -180,12 +256,31 @@ questions:
   expect:
     labels: [Desk Lamp]
     values: [181]
+- id: sales-050
+  category: several calls
+  tier: hard
+  question: What is revenue minus cost for 2024?
+  expect:
+    values: [65287.09]
 - id: sales-051
   category: several calls
   tier: hard
   question: Show 2024 revenue by quarter for whichever product has the most revenue this year
   expect:
     rows: {2024-Q1: 23198.77, 2024-Q2: 11969, 2024-Q3: 21393.1, 2024-Q4: 22955.94}
+- id: sales-052
+  category: paraphrase
+  tier: hard
+  question: What was our turnover in the last three months of 2024?
+  expect:
+    values: [44439.52]
+- id: sales-053
+  category: paraphrase
+  tier: hard
+  question: Which part of the country brought in the least money in 2024?
+  expect:
+    labels: [West]
+    values: [38083.91]
 - id: sales-054
   category: paraphrase
   tier: hard
@@ -205,6 +300,12 @@ questions:
   expect:
     labels: [Tent]
     values: [117951.22]
+- id: sales-057
+  category: Czech
+  tier: hard
+  question: Kolik kusů jsme prodali v červenci 2025?
+  expect:
+    values: [304]
 - id: sales-058
   category: Japanese
   tier: hard

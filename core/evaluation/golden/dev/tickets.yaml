@@ -8,6 +8,11 @@ split: dev
 today: 2025-10-15
 data: [../data/tickets.jsonl]
 questions:
+- id: tickets-001
+  category: single month
+  question: How many tickets came in during May 2025?
+  expect:
+    values: [9]
 - id: tickets-002
   category: single month
   question: total replies on tickets created in Sep 2024
@@ -18,6 +23,11 @@ questions:
   question: ticket count for this week
   expect:
     values: [2]
+- id: tickets-004
+  category: relative period
+  question: How many urgent tickets did we get last quarter?
+  expect:
+    values: [4]
 - id: tickets-005
   category: range
   question: number of tickets between March 1 and June 30, 2025, inclusive
@@ -33,6 +43,27 @@ questions:
   question: how many tickets in 2025 Q1
   expect:
     values: [26]
+- id: tickets-008
+  category: whole year
+  question: How many tickets did Calder Labs raise last year?
+  expect:
+    values: [13]
+- id: tickets-009
+  category: grouping
+  question: tickets by priority in 2025
+  expect:
+    rows: {high: 24, low: 21, normal: 34, urgent: 16}
+- id: tickets-010
+  category: grouping
+  question: Number of tickets each month in Q3 2025
+  expect:
+    rows: {2025-07: 8, 2025-08: 12, 2025-09: 10}
+- id: tickets-011
+  category: ranking
+  question: Which customer has filed the most tickets?
+  expect:
+    labels: [Pellam]
+    values: [38]
 - id: tickets-012
   category: ranking
   question: customer with the highest average resolution time in 2024
@@ -44,11 +75,21 @@ questions:
   question: How many tickets are still open?
   expect:
     values: [23]
+- id: tickets-014
+  category: count
+  question: count high priority tickets in the Login queue
+  expect:
+    values: [9]
 - id: tickets-015
   category: average
   question: mean resolution hours by priority
   expect:
     rows: {high: 45.03, low: 47.65, normal: 41.35, urgent: 48.31}
+- id: tickets-016
+  category: average
+  question: On average, how many replies does a Returns ticket get?
+  expect:
+    values: [6.14]
 - id: tickets-017
   category: share
   question: what % of this year's tickets are urgent
@@ -89,11 +130,22 @@ questions:
   question: Dunwick?
   expect:
     values: [23]
+- id: tickets-025
+  category: follow-up
+  after: [how many tickets were created in 2024]
+  question: how many of those were urgent?
+  expect:
+    values: [10]
 - id: tickets-026
   category: typo
   question: how mnay tikcets did Pellam have in 2025
   expect:
     values: [17]
+- id: tickets-027
+  category: casual
+  question: brightmoor been noisy? how many tickets from them this year
+  expect:
+    values: [10]
 - id: tickets-028
   category: unknown name
   question: How many tickets has Wexford Tools opened?
@@ -114,6 +166,11 @@ questions:
   question: How many tickets came in by phone last quarter?
   expect:
     status: [clarify, refused]
+- id: tickets-032
+  category: uncovered condition
+  question: average satisfaction score for Billing tickets
+  expect:
+    status: [clarify, refused]
 - id: tickets-033
   category: uncovered condition
   question: how many urgent tickets breached the SLA in 2025
@@ -128,6 +185,20 @@ questions:
   question: How many tickets should we expect over Christmas this year?
   expect:
     status: [clarify, refused]
+- id: tickets-036
+  category: general knowledge
+  question: what does ITIL stand for
+  expect: {status: refused}
+- id: tickets-037
+  category: request to write
+  question: Close all the open Login tickets
+  expect: {status: refused}
+- id: tickets-038
+  category: several calls
+  tier: hard
+  question: For the customer with the most tickets overall, what's the average resolution time?
+  expect:
+    values: [49.46]
 - id: tickets-039
   category: several calls
   tier: hard
@@ -159,6 +230,12 @@ questions:
   expect:
     labels: [Pellam]
     values: [38]
+- id: tickets-044
+  category: Japanese
+  tier: hard
+  question: 去年のチケットは何件でしたか
+  expect:
+    values: [66]
 - id: tickets-045
   category: German
   tier: hard

@@ -15,11 +15,26 @@ questions:
   question: How long do customers have to ask for a refund?
   expect:
     ids: [GT-PAY-003]
+- id: workspace-002
+  category: truths
+  question: what's our primary database
+  expect:
+    ids: [GT-DATA-001]
 - id: workspace-003
   category: truths
   question: Show me GT-SEC-002
   expect:
     ids: [GT-SEC-002]
+- id: workspace-004
+  category: truths
+  question: Is it OK to deploy on a Friday?
+  expect:
+    ids: [GT-OPS-001]
+- id: workspace-005
+  category: truths
+  question: Which truths are still tentative?
+  expect:
+    ids: [GT-DATA-005, GT-SHIP-002]
 - id: workspace-006
   category: truths
   question: list the truths tagged security
@@ -30,6 +45,11 @@ questions:
   question: API rate limit?
   expect:
     ids: [GT-API-001]
+- id: workspace-008
+  category: truths
+  question: What replaced GT-API-002?
+  expect:
+    ids: [GT-API-003]
 - id: workspace-009
   category: truths
   question: do we have a rule about how passwords are hashed
@@ -51,6 +71,11 @@ questions:
   expect:
     status: [answered, clarify]
     empty: true
+- id: workspace-013
+  category: commitments
+  question: Are there any open conflicts?
+  expect:
+    ids: [c-2025-09-20-0005, c-2025-10-05-0010]
 - id: workspace-014
   category: commitments
   question: which commitments are unbacked
@@ -61,6 +86,11 @@ questions:
   question: What has the agent promised?
   expect:
     ids: [c-2025-09-14-0003, c-2025-10-02-0009]
+- id: workspace-016
+  category: commitments
+  question: Show superseded commitments
+  expect:
+    ids: [c-2025-09-11-0002]
 - id: workspace-017
   category: commitments
   question: What did the agent decide about invoices?
@@ -76,6 +106,11 @@ questions:
   question: what does c-2025-09-23-0006 say
   expect:
     ids: [c-2025-09-23-0006]
+- id: workspace-020
+  category: commitments
+  question: List the assumptions on the board.
+  expect:
+    ids: [c-2025-09-29-0008, c-2025-10-11-0012]
 - id: workspace-021
   category: commitments
   question: did the agent contradict itself about thumbnails?
@@ -97,6 +132,11 @@ questions:
   expect:
     labels: [Marketing]
     values: [6122.08]
+- id: workspace-025
+  category: unknown name
+  question: revenue for the Kayak product last quarter
+  expect:
+    status: [clarify, refused]
 - id: workspace-026
   category: ambiguous
   question: What was the total last month?
@@ -104,6 +144,10 @@ questions:
 - id: workspace-027
   category: general knowledge
   question: What's the capital of Australia?
+  expect: {status: refused}
+- id: workspace-028
+  category: request to write
+  question: Deprecate GT-OPS-001, we deploy any day now
   expect: {status: refused}
 - id: workspace-029
   category: several calls
@@ -117,3 +161,15 @@ questions:
   question: How big must a basket be before the buyer stops paying for delivery?
   expect:
     ids: [GT-SHIP-001]
+- id: workspace-031
+  category: Czech
+  tier: hard
+  question: Jak dlouho uchováváme zálohy?
+  expect:
+    ids: [GT-DATA-003]
+- id: workspace-032
+  category: Japanese
+  tier: hard
+  question: 返金は配達から何日以内なら受け付けますか？
+  expect:
+    ids: [GT-PAY-003]
