@@ -8,7 +8,7 @@ from truthdeck.core.evaluation.confirm import confirm
 from truthdeck.core.evaluation.scoring import judge
 from truthdeck.core.evaluation.sets import read_cases
 from truthdeck.core.evaluation.suite import Inputs, own_suite
-from truthdeck.core.settings import Settings
+from truthdeck.core.settings import ModelSettings, Settings
 from truthdeck.core.tables.catalog import Catalog
 
 TODAY = date(2025, 3, 15)
@@ -53,7 +53,7 @@ def test_the_saved_question_accepts_that_answer_and_no_other(root, catalog, conf
 
 def test_it_is_asked_again_on_the_same_day_and_data_after_the_same_questions(root, write):
     write("logs/may.csv", "Date,Hours\n")
-    settings = Settings(model={"golden": "checks/mine.yaml"})
+    settings = Settings(model=ModelSettings(golden="checks/mine.yaml"))
     question = '[TODO] "東京": \x1b and in May?'
     saved = confirm(
         Catalog(root, settings, ["logs/*.csv"]), total(1, question=question), ["hours"], TODAY

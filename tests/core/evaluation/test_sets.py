@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.evaluation.sets import read_cases
 from truthdeck.core.evaluation.suite import Inputs, own_suite, shipped_suite, sliced
-from truthdeck.core.settings import Settings
+from truthdeck.core.settings import DataSource, Settings
 
 SET = """\
 today: 2025-03-15
@@ -77,7 +77,7 @@ def test_a_damaged_set_is_read_or_refused_and_never_crashes(write, at, cut, inse
 def test_a_set_finds_its_data_from_its_own_folder_and_keeps_the_projects_corrections(root, write):
     for month in ("may", "june"):
         write(f"logs/{month}.csv", "Date,Hours\n")
-    project = Inputs(root, Settings(data={"path": "logs/*.csv", "date_order": "dmy"}))
+    project = Inputs(root, Settings(data=(DataSource("logs/*.csv", date_order="dmy"),)))
 
     def sources(data):
         suite = own_suite([write("checks/mine.yaml", data + SET).parent], project)
