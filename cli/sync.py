@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import click
@@ -29,6 +30,7 @@ _STATES = {
 }
 
 
+@cache
 def ask_consent(real: Path) -> bool:
     """Ask in a terminal whether a path outside the project may be used. No flag answers this."""
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
@@ -80,16 +82,16 @@ def sync(check: bool, force: bool, as_json: bool) -> None:
 @click.argument("agent", metavar="AGENT.yaml", type=click.Path(path_type=Path))
 @json_option
 def context(agent: Path, as_json: bool) -> None:
-    """Print one document of all that an agent's file lists as its domain knowledge.
+    """Print the files that an agent's YAML lists as domain knowledge, as one document.
 
-    Exits 1 if a listed file could not be read, and 2 if one does not exist.
+    Exits 1 if a listed file could not be read or is off limits, and 2 if one does not exist.
     """
     from truthdeck.core.truths.rendering.context import compose
 
-    root = current_project().root
+    project = current_project()
     # With -C, a path that the shell completed is from the current folder.
-    path = next((each for each in (root / agent, agent.absolute()) if each.exists()), root / agent)
-    composed = compose(path, root)
+    places = (project.start / agent, agent.absolute(), project.root / agent)
+    composed = compose(next(filter(Path.exists, places), places[0]), project.root, ask_consent)
     if as_json:
         say_json(composed.to_json(), composed.scope, composed.problems)
     else:

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from truthdeck.core.text import counted
 
 
+class MinorNote(str):
+    """A note that is the same on every command. JSON has it; the line only if nothing is there."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scope:
     """What was looked at, out of how much, and what was left out and why."""
@@ -55,7 +59,8 @@ class Scope:
         return [*parts, *self.notes]
 
     def __str__(self) -> str:
-        return f"[{' · '.join(self.parts())}]"
+        parts = (p for p in self.parts() if not (isinstance(p, MinorNote) and self.present))
+        return f"[{' · '.join(parts)}]"
 
     def to_json(self) -> dict[str, object]:
         return {

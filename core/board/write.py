@@ -24,6 +24,7 @@ from truthdeck.core.board.read import GENERATED, StoreReader
 from truthdeck.core.board.scorekeeper_api import Keeper
 from truthdeck.core.board.store import Store
 from truthdeck.core.board.yaml_loader import to_model
+from truthdeck.core.boundary.outside import check_store
 from truthdeck.core.errors import FileError, Problem, TruthdeckError
 from truthdeck.core.files.atomic_write import update, write_atomic
 
@@ -140,6 +141,8 @@ def _refuse_strays(store: Store, change: Change) -> None:
 @contextmanager
 def _locked(store: Store, on_wait: OnWait | None) -> Iterator[tuple[Store, Keeper]]:
     """Take scorekeeper's lock, which it holds across model calls, and read the store again."""
+    depth = 0 if store.encloses_project else store.name.count("/")
+    check_store(store.folder.parents[depth], store.folder)
     reader = StoreReader(store.folder, store.name, store.log)
     # Reading now leaves little to read while the agent's hooks wait for us.
     keeper = Keeper(reader.read())

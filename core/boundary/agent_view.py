@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from truthdeck.core.boundary.outside import is_inside
+from truthdeck.core.boundary.outside import is_inside, links_in_store
 from truthdeck.core.boundary.secret_files import is_secret_file
 from truthdeck.core.errors import Problem, TruthdeckError
 from truthdeck.core.settings import PROJECT_FILE, DataSource, Settings, load_settings
@@ -44,8 +44,7 @@ class AgentView:
         )
 
     def hides_store(self, store: Path) -> bool:
-        paths = (str(store), *_links_in(store), *_links_in(store / "commitments"))
-        return not all(is_inside(self.root, path) for path in paths)
+        return not is_inside(self.root, store) or any(map(self.hides, links_in_store(store)))
 
     @property
     def withholds_secrets(self) -> bool:
@@ -101,11 +100,3 @@ def _identities(path: Path) -> list[object]:
     except OSError:
         return [os.path.realpath(path)]
     return [os.path.realpath(path), (status.st_dev, status.st_ino)]
-
-
-def _links_in(folder: Path) -> list[str]:
-    try:
-        with os.scandir(folder) as entries:
-            return [entry.path for entry in entries if entry.is_symlink()]
-    except OSError:
-        return []

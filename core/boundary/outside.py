@@ -3,6 +3,7 @@
 import glob
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from truthdeck.core.errors import FileError
@@ -34,6 +35,21 @@ def check_path(root: Path, path: Path, consent: Consent | None = None) -> None:
     is_own = is_inside(root, path) and ".git" not in os.path.relpath(real, root).lower().split("/")
     if not (is_own or _user_allows(real) or (consent and consent(real))):
         raise OutsideError(path, real)
+
+
+def check_store(root: Path, store: Path) -> None:
+    """`check_path` for a scorekeeper store and for all that a write to it can touch."""
+    for path in (store, *links_in_store(store)):
+        check_path(root, path)
+
+
+def links_in_store(store: Path) -> list[Path]:
+    """The symlinks among a store's records and logs. Its config is never shown or written."""
+    links: list[Path] = []
+    for folder in (store, store / "commitments"):
+        with suppress(OSError), os.scandir(folder) as entries:
+            links += (Path(entry) for entry in entries if entry.is_symlink())
+    return [link for link in links if link != store / "config.yaml"]
 
 
 def _user_allows(real: Path) -> bool:

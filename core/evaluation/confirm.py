@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from truthdeck.core.boundary.outside import check_path
 from truthdeck.core.chat.answer import Answer, Result
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.evaluation.scoring import judge, lines
@@ -48,6 +49,7 @@ def confirm(
     if not answer.question.strip():
         raise TruthdeckError("only the answer to a question can be saved; ask one first")
     path = own_file(catalog.root, catalog.settings)
+    check_path(catalog.root, path)
     data = (_from_set(source.path, catalog.root, path) for source in catalog.sources())
     asked = {
         **({"after": _short(earlier)} if earlier else {}),

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from truthdeck.core import limits
+from truthdeck.core.boundary.outside import is_inside
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.decoding import read_text
+from truthdeck.core.scope import MinorNote
 from truthdeck.core.settings import PROJECT_FILE, Settings
 from truthdeck.core.text import counted, relative
 
@@ -37,7 +39,7 @@ class Layout:
     folders: tuple[Path, ...] = ()
     """Every folder that was looked in, the shallowest first."""
     notes: tuple[str, ...] = ()
-    """What was passed by, worded for a scope."""
+    """What was skipped, worded for a scope."""
     problems: tuple[Problem, ...] = ()
 
 
@@ -48,7 +50,7 @@ def discover(root: Path, settings: Settings) -> Layout:
     registries = {path.resolve(): path for path in reversed([*walk.registries, *configured])}
     above = _enclosing_store(root)
     stores = {path.resolve(): path for path in reversed([*walk.stores, *above])}
-    notes = [_note(kind, paths) for kind, paths in walk.passed.items()]
+    notes = [_note(root, kind, paths) for kind, paths in walk.skipped.items()]
     notes += (f"registries above this folder need -C {relative(s.parent, root)}" for s in above)
     return Layout(
         registries=tuple(sorted(registries.values())),
@@ -67,7 +69,7 @@ class _Walk:
         self.registries: list[Path] = []
         self.stores: list[Path] = []
         self.folders: list[Path] = []
-        self.passed: dict[str, list[str]] = {}
+        self.skipped: dict[str, list[str]] = {}
         self.problems: list[Problem] = []
         self._queue = deque([(root, root.name == "registries")])
         while self._queue:
@@ -80,10 +82,10 @@ class _Walk:
         except (FileNotFoundError, NotADirectoryError):
             return
         except OSError:
-            self._pass("unreadable folder", folder)
+            self._skip("unreadable folder", folder)
             return
         if folder != self.root and (kind := _foreign_kind(folder, entries)):
-            self._pass(kind, folder)
+            self._skip(kind, folder)
             return
         self.folders.append(folder)
         for name in sorted(entries):
@@ -98,14 +100,15 @@ class _Walk:
         if folder.name == STORE:
             self.stores.append(folder)
         elif folder.name in DEPENDENCY_FOLDERS:
-            self._pass("dependency folder", folder)
+            self._skip("dependency folder", folder)
         elif linked:
-            self._pass("linked folder", folder)
+            if not is_inside(self.root, folder):  # One inside is walked under its real name.
+                self._skip("symlinked folder", folder)
         elif folder.name not in _INTERNAL_FOLDERS:
             self._queue.append((folder, under_registries or folder.name == "registries"))
 
-    def _pass(self, kind: str, folder: Path) -> None:
-        self.passed.setdefault(kind, []).append(relative(folder, self.root))
+    def _skip(self, kind: str, folder: Path) -> None:
+        self.skipped.setdefault(kind, []).append(relative(folder, self.root))
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
@@ -131,7 +134,7 @@ def _foreign_kind(folder: Path, entries: dict[str, os.DirEntry[str]]) -> str | N
 
 
 def _has_statements(path: Path) -> bool:
-    """Judged by text, so that a registry with a syntax error is still found, and reported."""
+    """Does not parse, so that a registry with a syntax error is still found and reported."""
     if path.name.startswith("."):
         return False
     try:
@@ -170,6 +173,9 @@ def _enclosing_store(root: Path) -> list[Path]:
     return []
 
 
-def _note(kind: str, paths: list[str]) -> str:
+def _note(root: Path, kind: str, paths: list[str]) -> str:
     more = ", …" if len(paths) > _NAMED_IN_A_NOTE else ""
-    return f"passed by {counted(len(paths), kind)} ({', '.join(paths[:_NAMED_IN_A_NOTE])}{more})"
+    note = f"skipped {counted(len(paths), kind)} ({', '.join(paths[:_NAMED_IN_A_NOTE])}{more})"
+    inside = (root / path / name for path in paths for name in (*REGISTRY_NAMES, STORE))
+    hides_truths = kind == "symlinked folder" and any(map(os.path.exists, inside))
+    return note if hides_truths or kind == "unreadable folder" else MinorNote(note)

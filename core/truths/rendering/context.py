@@ -9,10 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from truthdeck.core import limits
+from truthdeck.core.boundary.agent_view import AgentView
+from truthdeck.core.boundary.outside import Consent, OutsideError, check_path, is_inside
+from truthdeck.core.boundary.root import find_root
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.decoding import read_text
 from truthdeck.core.files.yaml import line_of, read_yaml
 from truthdeck.core.scope import Scope
+from truthdeck.core.settings import load_settings
 from truthdeck.core.text import counted, one_line, relative
 from truthdeck.core.truths.registry import normalize
 from truthdeck.core.truths.registry.read import registry_from
@@ -23,12 +27,13 @@ _DOCUMENTS = (".md", ".markdown", ".mdx", ".mdc")
 _YAML = (".yaml", ".yml")
 _OTHER = "neither Markdown nor a registry"
 _UNREADABLE = "unreadable"
+_OUTSIDE = "outside the project"
 _NAMED_OTHERS = 20
 
 
 @dataclass(frozen=True)
 class Part:
-    """A file that was reached. One that is left out has a reason instead of text."""
+    """One listed file: its text, or the reason why it is left out."""
 
     path: str
     text: str = ""
@@ -62,8 +67,9 @@ class Context:
 
     @property
     def is_whole(self) -> bool:
-        """Whether anything was included, and no file was lost for being unreadable."""
-        return bool(self.included) and all(part.reason != _UNREADABLE for part in self.left_out)
+        """Whether anything was included, and no file was lost for being unreadable or outside."""
+        lost = any(part.reason in (_UNREADABLE, _OUTSIDE) for part in self.left_out)
+        return bool(self.included) and not lost
 
     @property
     def document(self) -> str:
@@ -93,8 +99,9 @@ class Context:
         }
 
 
-def compose(agent_file: Path, root: Path) -> Context:
+def compose(agent_file: Path, root: Path, consent: Consent | None = None) -> Context:
     """Raises FileError if a listed path is missing: an agent must not start on half its facts."""
+    reader = _Reader(agent_file, root, consent)
     agent = read_yaml(agent_file)
     composition = agent.get(_KEY[0]) if isinstance(agent, dict) else None
     listed = list(_paths(composition.get(_KEY[1]))) if isinstance(composition, dict) else []
@@ -106,22 +113,57 @@ def compose(agent_file: Path, root: Path) -> Context:
         message = f"lists what does not exist: {', '.join(missing)}"
         raise FileError(agent_file, message, line_of(agent, (*_KEY, listed.index(missing[0]))))
     notes = [f"`{_KEY[0]}.{key}` is not read" for key in composition if key != _KEY[1]]
-    problems: list[Problem] = []
-    parts: dict[str, Part] = {}
-    for name, paths in found.items():
-        files = [file for path in paths for file in _files(path)]
-        notes += [f"{name} holds no files"] * (not files)
-        for file in files:
-            if (real := os.path.realpath(file)) not in parts:
-                parts[real] = _part(file, root, problems, is_named=file in paths)
+    notes += (f"{name} holds no files" for name, paths in found.items() if not reader.add(paths))
+    parts = reader.parts
     title = agent.get("name") if isinstance(agent.get("name"), str) else agent_file.stem
     return Context(
         one_line(title),
         included=tuple(part for part in parts.values() if not part.reason),
         left_out=tuple(part for part in parts.values() if part.reason),
-        problems=tuple(problems),
+        problems=tuple(reader.problems),
         notes=tuple(notes),
     )
+
+
+class _Reader:
+    """Reads each listed file once, unless it is off limits."""
+
+    def __init__(self, agent_file: Path, root: Path, consent: Consent | None) -> None:
+        # An agent's file that the user names in another project may list that project's files.
+        is_here = Path(os.path.abspath(agent_file)).is_relative_to(root)
+        project = root if is_here else Path(find_root(str(agent_file.parent)))
+        check_path(project, agent_file, consent)
+        self._root, self._view = root, AgentView(project, *load_settings(project))
+        self._consent = consent
+        self._allowed: list[Path] = []
+        self.parts: dict[str, Part] = {}
+        self.problems: list[Problem] = []
+
+    def add(self, paths: list[Path]) -> bool:
+        """Add files and folders, and say whether there was any file in them."""
+        permitted = list(filter(self._permits, paths))
+        files = [file for path in permitted for file in _files(path)]
+        for file in files:
+            real = os.path.realpath(file)
+            if real not in self.parts and (file.is_dir() or self._permits(file)):
+                self.parts[real] = _part(file, self._root, self.problems, is_named=file in paths)
+        return bool(files) or permitted != paths
+
+    def _permits(self, path: Path) -> bool:
+        view, real = self._view, Path(os.path.realpath(path))
+        try:
+            if not any(map(real.is_relative_to, self._allowed)):
+                check_path(view.root, path, self._consent)
+        except OutsideError as error:
+            self.problems.append(error.problem(self._root))
+            self.parts[str(real)] = Part(relative(path, self._root), reason=_OUTSIDE)
+            return False
+        if not is_inside(view.root, path):
+            self._allowed.append(real)  # Consent for a folder covers its files.
+        elif view.hides(path) and not path.is_dir():
+            self.parts[str(real)] = Part(relative(path, self._root), reason="withheld from agents")
+            return False
+        return True
 
 
 def _paths(listed: Any) -> Iterator[str]:
@@ -156,9 +198,9 @@ def _files(path: Path) -> list[Path]:
     files: list[Path] = []
     for folder, folders, names in os.walk(path):
         # Hidden and linked folders are not entered. They stay in the list, to be named as left out.
-        passed = [n for n in folders if n.startswith(".") or os.path.islink(Path(folder, n))]
-        folders[:] = [name for name in folders if name not in passed]
-        files += (Path(folder, name) for name in [*names, *passed])
+        skipped = [n for n in folders if n.startswith(".") or os.path.islink(Path(folder, n))]
+        folders[:] = [name for name in folders if name not in skipped]
+        files += (Path(folder, name) for name in [*names, *skipped])
     return sorted(files)
 
 

@@ -103,7 +103,8 @@ def _compare(registry: Registry) -> tuple[State, bytes]:
 
 
 def _write(registry: Registry, root: Path, consent: Consent | None) -> None:
-    check_path(root, registry.rendering, consent)
+    for path in (registry.rendering, registry.path):
+        check_path(root, path, consent)
     # Reading under the lock keeps a slower writer from putting back an older text.
     with locked(registry.rendering):
         write_atomic(registry.rendering, _compare(read_registry(registry.path, root))[1])

@@ -1,5 +1,7 @@
 import subprocess
 
+import pytest
+
 from truthdeck.core.text import relative
 from truthdeck.core.workspace.project import Project
 
@@ -35,7 +37,7 @@ def test_a_configured_path_that_is_missing_is_a_problem(root, write):
     assert "gone.yaml" in problem.message
 
 
-def test_dependencies_and_worktrees_are_passed_by_and_named(root, write):
+def test_dependencies_and_worktrees_are_skipped_and_named(root, write):
     write("ground_truths.yaml", REGISTRY)
     git = ["git", "-C", root, "-c", "user.name=t", "-c", "user.email=t@example.com"]
     for step in ("init -q", "add .", "commit -qm start", "worktree add -q trees/fix"):
@@ -47,8 +49,8 @@ def test_dependencies_and_worktrees_are_passed_by_and_named(root, write):
     write("submodule/ground_truths.yaml", REGISTRY)
     assert found(root) == ["ground_truths.yaml", "submodule/ground_truths.yaml"]
     assert Project(root).layout.notes == (
-        "passed by 2 dependency folders (node_modules, env)",
-        "passed by 1 git worktree (trees/fix)",
+        "skipped 2 dependency folders (node_modules, env)",
+        "skipped 1 git worktree (trees/fix)",
     )
 
 
@@ -56,8 +58,32 @@ def test_nested_and_enclosing_stores_are_found(root):
     for folder in (".scorekeeper", "api/v2/.scorekeeper", ".git"):
         (root / folder).mkdir(parents=True)
     assert found(root) == [".scorekeeper", "api/v2/.scorekeeper"]
-    assert found(root / "api") == ["v2/.scorekeeper", "../.scorekeeper"]
-    assert Project(root / "api").layout.notes == ("registries above this folder need -C ..",)
+    (root / "api/truthdeck.toml").touch()
+    layout = Project(root / "api").layout
+    assert layout.stores == (root / "api/v2/.scorekeeper", root / ".scorekeeper")
+    assert layout.notes == ("registries above this folder need -C ..",)
+
+
+@pytest.mark.parametrize("marker", [".git/HEAD", "truthdeck.toml", "ground_truths.yaml"])
+def test_a_subfolder_belongs_to_the_enclosing_project(root, write, marker):
+    write(marker, "")
+    start = write("src/deep/a.py", "").parent
+    project = Project(start)
+    assert (project.root, project.start) == (root, start)
+
+
+def test_a_skipped_link_is_in_the_scope_line_only_if_it_hides_truths(root, tmp_path, write):
+    def scope():
+        return Project(root).library().scope
+
+    write("docs/ground_truths.yaml", REGISTRY)
+    (root / "inner").symlink_to("docs")
+    (tmp_path / "other").mkdir()
+    (root / "outer").symlink_to(tmp_path / "other")
+    assert scope().to_json()["notes"] == ["skipped 1 symlinked folder (outer)"]
+    assert "outer" not in str(scope())
+    (tmp_path / "other/ground_truths.yaml").write_text(REGISTRY)
+    assert "skipped 1 symlinked folder (outer)" in str(scope())
 
 
 def test_a_store_above_the_repository_is_not_ours(root):
