@@ -24,6 +24,12 @@ def main() -> None:
 
 
 def _run_command() -> None:
+    if sys.argv[-1:] == ["--line"]:
+        from truthdeck.cli.status_cache import print_cached
+
+        if print_cached(sys.argv[1:]):
+            return
+
     import atexit
     import gc
     import io

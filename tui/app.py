@@ -138,6 +138,7 @@ class Workbench(App[None], inherit_bindings=False):
         if self._watch_state:
             found = concerns(self.snapshot, self._problems()) if self.snapshot else ()
             self._header.show(found, self._watch_state.mode)
+            self._tabs.show_protection(self.snapshot.protection if self.snapshot else None)
 
     def _problems(self) -> list[Problem]:
         own = [problem for problems in self._own_problems.values() for problem in problems]

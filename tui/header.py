@@ -1,8 +1,8 @@
-"""The top two lines: the project, what needs attention, the watch, and the tabs."""
+"""The top two lines: the project, what needs attention, the watch, the tabs and the guard."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -10,7 +10,8 @@ from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
 
-from truthdeck.tui.actions import key_label, live_key
+from truthdeck.tui.actions import key_label, keys_of, live_key
+from truthdeck.tui.board.actions import ACTIONS as BOARD_ACTIONS
 from truthdeck.tui.pane_loader import PANES
 from truthdeck.tui.text import (
     ACCENT,
@@ -29,6 +30,7 @@ from truthdeck.tui.text import (
 
 if TYPE_CHECKING:
     from truthdeck.core.workspace.attention import Concern
+    from truthdeck.core.workspace.protection import Protection
 
 _WATCH_MARKS = {
     "starting": ("○ reading", MUTED),
@@ -56,10 +58,13 @@ class Header(Widget):
         self.refresh()
 
     def render(self) -> Content:
-        name = text(("truthdeck", f"bold {ACCENT}"), "  ", line(self._project, "bold"))
+        names = [
+            text(("truthdeck", f"bold {ACCENT}"), "  ", line(self._project, "bold")),
+            line(self._project, f"bold {ACCENT}"),
+        ]
         if self.zoomed:
             key = live_key(self.screen, "app.zoom")
-            name = text((key_label(key) + " " if key else "", KEY), ("zoomed", MUTED))
+            names = [text((key_label(key) + " " if key else "", KEY), ("zoomed", MUTED))]
         width = self.size.width
         # Concerns lose their words from the least urgent on, until the line fits.
         for worded in range(len(self._concerns), -1, -1):
@@ -68,11 +73,10 @@ class Header(Widget):
                 for i, c in enumerate(self._concerns)
             ]
             right = joined("  ", (*marks, _WATCH_MARKS[self._watch_mode]))
-            if right.cell_length + min(name.cell_length, width // 3) + 2 <= width:
+            room = width - right.cell_length - 2
+            if min(names[-1].cell_length, width // 4) <= room:
                 break
-        if name.cell_length + right.cell_length + 2 > width and not self.zoomed:
-            name = line(self._project, f"bold {ACCENT}")
-        return spread(name, right, width)
+        return spread(names[0] if names[0].cell_length <= room else names[-1], right, width)
 
 
 class Tabs(Widget):
@@ -83,6 +87,7 @@ class Tabs(Widget):
         super().__init__()
         self._tour = tour
         self._current = ""
+        self._protection: Protection | None = None
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda screen: self.refresh())
@@ -91,11 +96,33 @@ class Tabs(Widget):
         self._current = current
         self.refresh(layout=True)
 
+    def show_protection(self, protection: Protection | None) -> None:
+        if protection != self._protection:
+            self._protection = protection
+            self.refresh()
+
     def render(self) -> Content:
         tabs = joined("", map(self._tab, PANES))
+        room = self.size.width - tabs.cell_length - 1
+        if guard := next(
+            (each for each in self._guard_wordings() if each.cell_length <= room), None
+        ):
+            tabs = spread(tabs, guard, self.size.width)
         if hint := self._tour.get(self._current):
             return lines(tabs, text(("Sample project. ", f"bold {INFO}"), (hint, INFO)))
         return tabs
+
+    def _guard_wordings(self) -> Iterator[Content]:
+        """The longest first. The board says it at more length itself."""
+        if (state := self._protection) is None or self._current == "board":
+            return
+        brief = text((state.brief, WARN if state.gaps else GOOD))
+        if state.gaps:
+            name = "install" if state.gaps[0].needs_setup else "guard"
+            action = next(action for action in BOARD_ACTIONS if action.name == name)
+            for key in keys_of(self.app, "board", action)[:1]:
+                yield text(brief, (" · ", MUTED), (key, KEY), (" on the Board", MUTED))
+        yield brief
 
     async def on_click(self, event: events.Click) -> None:
         edge = self.gutter.left

@@ -60,8 +60,9 @@ class Deck(Widget):
         if self._snapshot is None:
             return
         roomy = self.app.size.width >= _BESIDE_WIDTH and not self.zoomed
+        has_news = self._snapshot.board.stores or self._snapshot.activity.events
         shown = [self.current]
-        if self.beside and roomy and self.current != "board" and self._snapshot.board.stores:
+        if self.beside and roomy and self.current != "board" and has_news:
             shown.append("board")
         for name in shown:
             if name not in self.panes:

@@ -34,13 +34,15 @@ _LINES_AT_ONCE = 1000
 def say_board(selection: Selection, against: Sequence[Contradiction], ended: int | None) -> int:
     """Print the board with at most `ended` of the ended commitments. Returns how many it showed."""
     board = selection.board
-    _say_standing(board)
+    _say_top(board)
     for conflict in selection.conflicts:
         _say_conflict(conflict, board)
     if against:
         _heading("Against the truths", "bad")
         for contradiction in against:
             say("  ", _toned(contradiction.sign.glyph, "bad"), " ", one_line(str(contradiction)))
+        if not board.as_of:
+            say(_toned("  If the truth holds: truthdeck board resolve --truth ID", "muted"))
     live = [commitment for commitment in selection.commitments if commitment.live]
     for lane in lanes(board, live):
         _heading(one_line(lane.name))
@@ -118,7 +120,7 @@ def say_guards(guards: Sequence[Guard], pins: Sequence[Pin]) -> None:
         _say_health(guard)
         for pin in pins:
             if pin.commitment.store == guard.store.name:
-                glyph = _toned("●", "good") if pin.enforced else "○"
+                glyph = _toned("●", "good") if pin.in_force else "○"
                 say("  ", glyph, " ", one_line(f"{pin.commitment.id} {pin.text}: {pin.verdict}"))
         say()
     if guards:
@@ -147,7 +149,7 @@ def say_preview(preview: Preview, err: bool = False) -> None:
         say(_toned(f"! {one_line(warning)}", "warn"), err=err)
 
 
-def _say_standing(board: Board) -> None:
+def _say_top(board: Board) -> None:
     if not board.stores:
         say(NO_STORE.capitalize(), ".")
     if board.as_of:
@@ -164,6 +166,8 @@ def _say_health(guard: Guard) -> None:
     for alarm in guard.alarms:
         glyph, tone = ("✗", "red") if alarm.grave else ("!", "yellow")
         say(styled(f"{glyph} {one_line(str(alarm))}", tone))
+    if not guard.store.hooked:
+        say("  Nothing is recorded or denied until you run: truthdeck setup --hooks")
     if guard.unfinished:
         say("  Finish it with: truthdeck board finish")
 
@@ -179,7 +183,7 @@ def _say_conflict(conflict: Conflict, board: Board) -> None:
         say(f"      {one_line(member.claim)}")
     say(_toned(f"  {one_line(labels.conflict_reason(conflict))}", "muted"))
     if not board.as_of:
-        say(_toned("  Settle it with: truthdeck board resolve --keep ID", "muted"))
+        say(_toned("  Resolve it with: truthdeck board resolve --keep ID", "muted"))
 
 
 def _say_commitment(commitment: Commitment, store: Store) -> None:

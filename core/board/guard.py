@@ -1,7 +1,7 @@
 """Whether scorekeeper is guarding the agent, and if not, what has switched it off."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from truthdeck.core.board.change import Journal
 from truthdeck.core.board.events import BIRTHS, Event
@@ -10,17 +10,23 @@ from truthdeck.core.errors import Problem
 from truthdeck.core.text import counted, one_line
 
 _RECORDING = BIRTHS | {"SUPPORT"}
+_RECENT = timedelta(days=1)
+
+
+def is_recent(ts: datetime | None) -> bool:
+    """Whether a hook that last ran at this time still counts as working."""
+    return ts is not None and datetime.now(UTC) - ts < _RECENT
 
 
 @dataclass(frozen=True)
 class Alarm:
-    """Something that makes a calm board misleading."""
+    """A reason not to trust a board that shows no conflict."""
 
     title: str
     detail: str
     grave: bool = True
     problem: Problem | None = None
-    """The file to mend."""
+    """The file to fix."""
 
     def __str__(self) -> str:
         return f"{self.title}: {self.detail}"
@@ -41,17 +47,23 @@ class Guard:
         return "off" if self.broken else self.store.config.gate
 
     @property
+    def guarding(self) -> bool:
+        """Whether the gate is on, and its hooks are installed and have run lately."""
+        working = self.store.hooked and is_recent(self.last_event) and not self.errors
+        return working and self.gate != "off"
+
+    @property
     def wall(self) -> bool:
         return self.store.config.wall and not self.broken
 
     @property
     def unfinished(self) -> bool:
-        """Whether a write of ours has begun and not ended."""
+        """Whether a truthdeck write has begun and not ended."""
         return isinstance(self.store.journal, Journal)
 
     @property
     def last_event(self) -> datetime | None:
-        """When scorekeeper last logged anything. Our own writes say nothing of its health."""
+        """When scorekeeper last logged anything. truthdeck's own writes do not count."""
         return next((event.ts for event in reversed(self.store.log.events) if not event.via), None)
 
     @property
@@ -68,7 +80,7 @@ class Guard:
     def alarms(self) -> list[Alarm]:
         store, alarms = self.store, []
         if malformed := store.records.malformed:
-            more = f" (and {counted(len(malformed) - 1, 'more file')})" * (len(malformed) > 1)
+            more = f" (and {counted(len(malformed) - 1, 'more file')})" if malformed[1:] else ""
             alarms.append(
                 Alarm("Gate and digest are off", f"{malformed[0]}{more}", True, malformed[0])
             )
@@ -95,6 +107,8 @@ class Guard:
             "store": self.store.name,
             "gate": self.gate,
             "configured_gate": self.store.config.gate,
+            "hooks_installed": self.store.hooked,
+            "guarded": self.guarding,
             "scope_wall": self.wall,
             "digest": not self.broken,
             "last_event": last.isoformat() if last else None,

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.events import NO_TERMINAL, UNENTITLED, Event
-from truthdeck.core.board.guard import Guard
+from truthdeck.core.board.guard import Guard, is_recent
 from truthdeck.core.board.store import Store
 from truthdeck.core.text import counted, one_line
 
@@ -37,7 +37,7 @@ MARKS = {
     "overrode the user": Sign("!", "overrode the user", "warn"),
     "unbacked": Sign("?", "unbacked", "warn"),
     "challenged": Sign("¿", "challenged", "warn"),
-    "denied": Sign("⊘", "gate denials", "info"),
+    "denied": Sign("⊘", "denied a write", "info"),
     NO_TERMINAL: Sign("⚑", "no terminal", "warn"),
 }
 EFFECTS = {
@@ -126,21 +126,29 @@ def standing(commitment: Commitment, store: Store) -> str:
 def gate_sign(guard: Guard) -> Sign:
     if guard.broken or guard.store.config.fault:
         return Sign("✗", "gate off", "bad")
+    if not guard.store.hooked:
+        mode = "gate off" if guard.gate == "off" else f"gate set to {guard.gate}"
+        return Sign("○", f"hooks not installed, {mode}", "warn")
     if guard.gate == "off":
         return Sign("○", "gate off, path wall on" if guard.wall else "gate off", "warn")
+    if not guard.guarding:
+        return Sign("◐", f"gate set to {guard.gate}, not seen working", "warn")
     return Sign("●", f"gate on ({guard.gate})", "good")
 
 
 def last_heard(guard: Guard) -> Sign:
-    """A long silence is set off, since a recorder that never runs logs no error either."""
-    if guard.last_event is None:
-        return Sign("·", "nothing logged yet", "warn")
-    seconds = (datetime.now(UTC) - guard.last_event).total_seconds()
-    for unit, size in (("day", 86400), ("hour", 3600)):
+    """A long silence is a warning, since a recorder that never runs logs no error either."""
+    last = guard.last_event
+    words = f"last event {ago(last)}" if last else "nothing logged yet"
+    return Sign("·", words, "muted" if is_recent(last) else "warn")
+
+
+def ago(ts: datetime) -> str:
+    seconds = (datetime.now(UTC) - ts).total_seconds()
+    for unit, size in (("day", 86400), ("hour", 3600), ("minute", 60)):
         if seconds >= 2 * size:
-            return Sign("·", f"last event {counted(int(seconds // size), unit)} ago", "warn")
-    ago = f"{counted(int(seconds // 60), 'minute')} ago" if seconds >= 60 else "just now"
-    return Sign("·", f"last event {ago}", "muted")
+            return f"{counted(int(seconds // size), unit)} ago"
+    return "just now"
 
 
 def clock(ts: datetime, in_full: bool = False) -> str:

@@ -1,4 +1,4 @@
-"""Reading stores. It changes nothing, takes no lock, and re-reads only what has changed."""
+"""Read stores without locking or changing them. Only what has changed is read again."""
 
 import gc
 from collections.abc import Iterable, Iterator, Set
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from truthdeck.core import limits
+from truthdeck.core.agent_config.installed_hooks import installed_hooks
 from truthdeck.core.board.change import JOURNAL, Journal, read_journal
 from truthdeck.core.board.commitment_files import RecordReader
 from truthdeck.core.board.config import Config, read_config
@@ -57,7 +58,7 @@ class StoreReader:
     def read(self, touched: Set[Path] = frozenset()) -> Store:
         with _collector_paused():
             store = self._read(touched)
-            # If a write of ours ended meanwhile, half of it would look like a new conflict.
+            # If a truthdeck write ended meanwhile, half of it would look like a new conflict.
             return store if len(self._log.read().ours) == len(store.log.ours) else self._read()
 
     def _read(self, touched: Set[Path] = frozenset()) -> Store:
@@ -73,7 +74,8 @@ class StoreReader:
         config = stamp(self._folder / "config.yaml")
         journal = stamp(self._folder / JOURNAL)
         scoreboard = stamp(self._folder / "scoreboard.md") if empty else None
-        stamps, before = (config, journal, scoreboard), self._store
+        hooked = installed_hooks(self._folder.parent).scorekeeper
+        stamps, before = (config, journal, scoreboard, hooked), self._store
         if stamps != self._stamps or log is not before.log or records is not before.records:
             self._store = Store(
                 folder=self._folder,
@@ -82,6 +84,7 @@ class StoreReader:
                 log=log,
                 config=before.config if (config,) == self._stamps[:1] else self._config(),
                 journal=self._journal() if journal else None,
+                hooked=hooked,
                 scoreboard_only=bool(scoreboard) and self._scoreboard_has_entries(),
             )
             self._stamps = stamps
@@ -109,7 +112,7 @@ class StoreReader:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A large store is a few hundred thousand objects, in no cycles. Scanning them is waste."""
+    """Pause garbage collection: a large store is many objects, and none is in a cycle."""
     enabled = gc.isenabled()
     gc.disable()
     try:

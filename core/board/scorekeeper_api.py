@@ -1,4 +1,4 @@
-"""Questions that scorekeeper's own code answers, so that our answer cannot drift from its."""
+"""Call scorekeeper's own code for the digest and the gate, so that we report what it does."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ class Digest:
 
 
 def digest(store: Store) -> Digest:
-    live = [commitment for commitment in store.records.by_id.values() if commitment.live]
+    live = store.live
     if Guard(store).broken:
         return Digest("", tuple(live))
     keeper = Keeper(store)
@@ -61,10 +61,18 @@ class Pin:
     commitment: Commitment
     text: str
     enforced: bool
+    """Whether the store's settings enforce it. That takes effect only through the hooks."""
     why: str
+    hooked: bool
+
+    @property
+    def in_force(self) -> bool:
+        return self.enforced and self.hooked
 
     @property
     def verdict(self) -> str:
+        if self.enforced and not self.hooked:
+            return f"not enforced; once scorekeeper's hooks are installed, {self.why}"
         return f"{'enforced' if self.enforced else 'only recorded'}; {self.why}"
 
     def to_json(self) -> dict[str, object]:
@@ -73,6 +81,7 @@ class Pin:
             "store": self.commitment.store,
             "pin": self.text,
             "enforced": self.enforced,
+            "hooks_installed": self.hooked,
             "why": self.why,
         }
 
@@ -85,18 +94,18 @@ def pins_of(commitment: Commitment, store: Store) -> list[Pin]:
         unknown = "" if rivals else f"the gate knows no rivals of {value}"
         unenforced = ended or unknown or ("the gate is off" if guard.gate == "off" else "")
         why = unenforced or f"the gate denies {', '.join(rivals)}"
-        pins.append(Pin(commitment, f"{key}={value}", not unenforced, why))
+        pins.append(Pin(commitment, f"{key}={value}", not unenforced, why, store.hooked))
     for path in commitment.paths:
         unbacked = "" if commitment.backed else "an unbacked claim grants nothing"
         unenforced = ended or unbacked or ("" if guard.wall else "the write-scope wall is off")
         why = unenforced or "writes outside the granted paths are denied"
-        pins.append(Pin(commitment, f"path:{path}", not unenforced, why))
+        pins.append(Pin(commitment, f"path:{path}", not unenforced, why, store.hooked))
     return pins
 
 
 def denies_every_side(conflict: Conflict, store: Store) -> bool:
     """An open conflict keeps each side's pin in force, so the user's own choice is denied too."""
-    if Guard(store).gate == "off" or not conflict.keys:
+    if Guard(store).gate == "off" or not store.hooked or not conflict.keys:
         return False
     sides = {member.pins.get(conflict.keys[0], ""): member for member in conflict.members}
     models = [to_model(member) for member in sides.values()]
@@ -104,6 +113,6 @@ def denies_every_side(conflict: Conflict, store: Store) -> bool:
 
 
 def denied_words(commitment: Commitment) -> list[str]:
-    """The technologies that the gate keeps out of code while this commitment binds."""
+    """The technologies that the gate keeps out of code while this commitment is live."""
     warnings = tier0_content.scan(_EVERY_TECHNOLOGY, [to_model(commitment)], exhaustive=True)
     return [warning.rival_found for warning in warnings]

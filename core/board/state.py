@@ -16,14 +16,14 @@ from truthdeck.core.board.store import Store
 from truthdeck.core.errors import Problem, TruthdeckError
 from truthdeck.core.text import counted
 
-NO_STORE = "no .scorekeeper/ folder was found in or above this one; `scorekeeper init` makes one"
+NO_STORE = "no .scorekeeper/ folder was found in or above this one; run `truthdeck setup --hooks`"
 
 
 @dataclass(frozen=True, eq=False)
 class Board:
     stores: tuple[Store, ...] = ()
     notes: tuple[str, ...] = ()
-    """What discovery passed by."""
+    """What discovery skipped."""
     as_of: Event | None = None
     """For a board rebuilt from the log, the last event that it takes in."""
 
@@ -59,7 +59,7 @@ class Board:
 
     @cached_property
     def alarms(self) -> tuple[Alarm, ...]:
-        """The grave ones first."""
+        """The serious ones first."""
         alarms = (alarm for guard in self.guards for alarm in guard.alarms)
         return tuple(sorted(alarms, key=lambda alarm: not alarm.grave))
 
@@ -123,7 +123,7 @@ class Board:
 
 
 def new_conflicts(before: Board, after: Board) -> list[Conflict]:
-    """The conflicts that a newcomer has opened or joined. A resolution under way is not news."""
+    """The conflicts that have gained a member, except in a store that truthdeck is writing."""
     known = {member.key for conflict in before.conflicts for member in conflict.members}
     return [
         conflict

@@ -26,6 +26,8 @@ class Store:
     log: Log = field(default_factory=Log)
     config: Config = field(default_factory=Config)
     journal: Journal | Problem | None = None
+    hooked: bool = False
+    """Whether scorekeeper's hooks are installed for the folder that holds the store."""
     scoreboard_only: bool = False
     """Whether all it holds is a `scoreboard.md`, kept by hand or checked in without its records."""
 

@@ -92,8 +92,8 @@ def lanes(board: Board, shown: Iterable[Commitment]) -> list[Lane]:
     return sorted(found, key=lambda lane: _urgency(lane.families[0]), reverse=True)
 
 
-def axis(board: Board, shown: Sequence[Commitment]) -> Axis:
-    moments = {commitment.ts for commitment in shown}
+def axis(board: Board, shown: Sequence[Commitment], more: Iterable[datetime] = ()) -> Axis:
+    moments = {commitment.ts for commitment in shown}.union(more)
     if len(shown) <= _FEW:
         events = (
             e for commitment in shown for e in board.store_of(commitment).events_of(commitment)

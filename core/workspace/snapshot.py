@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from truthdeck.core.activity.read import Activity
+from truthdeck.core.agent_config.installed_hooks import InstalledHooks, installed_hooks
 from truthdeck.core.board.state import Board
 from truthdeck.core.crosscheck import Contradiction, crosscheck
 from truthdeck.core.errors import Problem
@@ -12,6 +13,7 @@ from truthdeck.core.settings import Settings
 from truthdeck.core.truths.health.report import Health
 from truthdeck.core.truths.registry.library import Library
 from truthdeck.core.workspace.project import Project
+from truthdeck.core.workspace.protection import Protection, protection
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,11 +25,16 @@ class Snapshot:
     library: Library
     board: Board
     activity: Activity
+    hooks: InstalledHooks
     contradictions: tuple[Contradiction, ...]
     health: Health | None
     """Checked separately, since it reads the evidence: None at first, and behind `library`."""
     problems: tuple[Problem, ...]
     """Those of the settings and the activity record. The library and the board have their own."""
+
+    @property
+    def protection(self) -> Protection:
+        return protection(self.hooks, self.activity, self.board)
 
     @property
     def all_problems(self) -> tuple[Problem, ...]:
@@ -40,17 +47,21 @@ def take_snapshot(
     """Read what has changed since `previous`, which is returned itself if nothing has."""
     library, board, activity = project.library(), project.board(touched=touched), project.activity()
     settings, problems = project.settings, (*project.problems, *activity.problems)
+    hooks = installed_hooks(project.root)
     if previous and previous.library is library and previous.board is board:
-        same = (previous.settings, previous.problems) == (settings, problems)
+        same = (previous.settings, previous.hooks, previous.problems) == (settings, hooks, problems)
         if same and previous.activity is activity:
             return previous
-        return replace(previous, settings=settings, activity=activity, problems=problems)
+        return replace(
+            previous, settings=settings, activity=activity, hooks=hooks, problems=problems
+        )
     return Snapshot(
         root=project.root,
         settings=settings,
         library=library,
         board=board,
         activity=activity,
+        hooks=hooks,
         contradictions=crosscheck(board, library),
         health=previous.health if previous else None,
         problems=problems,

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+from board_stores import DB, Agent
 
 
 @pytest.fixture
@@ -42,6 +43,21 @@ def test_the_status_line_fits_a_status_bar(sample, run):
     [line] = run("status", "--line").out.splitlines()
     assert line.startswith("✗ 1 conflict")
     assert len(line) <= 60
+
+
+def test_a_gate_that_is_only_configured_is_not_green(root, write, run):
+    agent = Agent(root)
+    agent.says("Orders are in PostgreSQL", f"{DB}=postgresql")
+    write(".scorekeeper/config.yaml", "tier0_gate: block\n")
+    for command in (["status"], ["board"], ["board", "guard"]):
+        said = run(*command).out
+        assert "truthdeck setup --hooks" in said and "gate on (" not in said and "●" not in said
+    assert run("status", "--line").out == "✓ 0 truths, 1 commitment  ○ no hooks\n"
+    [guard] = run("board", "guard", "--json").json["guards"]
+    assert (guard["gate"], guard["guarded"]) == ("block", False)
+    agent.configure()
+    assert "● gate on (block)" in run("board").out
+    assert "◐ Partly guarded" in run("status").out
 
 
 def test_an_empty_folder_does_not_look_calm(run):

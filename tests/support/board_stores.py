@@ -79,7 +79,11 @@ class Agent:
         (self.folder / JOURNAL).write_bytes(journal.to_bytes())
 
     def configure(self, text="tier0_gate: block\n"):
+        """Set the gate, and enable scorekeeper's plugin so that the gate would run."""
         (self.folder / "config.yaml").write_text(text)
+        settings = self.root / ".claude/settings.json"
+        settings.parent.mkdir(exist_ok=True)
+        settings.write_text(json.dumps({"enabledPlugins": {"scorekeeper@scorekeeper": True}}))
 
     def status(self, id_):
         return self.store.load(id_).status.value

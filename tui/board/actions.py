@@ -3,8 +3,9 @@
 from truthdeck.tui.actions import Action
 
 ACTIONS = (
-    Action("resolve", "r", "Resolve the conflict", "resolve"),
-    Action("next_conflict", "n", "Go to the next conflict"),
+    Action("resolve", "r", "Resolve the conflict, or the contradiction of a truth", "resolve"),
+    Action("install", "i", "Preview and install the hooks", "hooks"),
+    Action("next_conflict", "n", "Go to the next conflict or contradiction"),
     Action("filter", "slash", "Filter by text, or by status:, kind:, source:, topic:…", "filter"),
     Action("pick_filter", "f", "Pick a status, kind, source, topic, session, store or mark"),
     Action("live_only", "l", "Hide the commitments that have ended, or show them"),
@@ -21,12 +22,24 @@ ACTIONS = (
     Action("finish", "F", "Finish an interrupted write"),
     Action("truth", "x", "Go to the truth that pins the same key", "truth"),
     Action("propose", "p", "Make the commitment a tentative truth"),
-    Action("guard", "h", "Show the guard's health, and which pins it enforces"),
+    Action("pin", "P", "Put the current truths' pins on the board"),
+    Action("guard", "h", "Show what guards the agent, and which pins are enforced"),
     Action("digest", "d", "Show the digest that the agent gets"),
     Action("legend", "L", "Explain the lines and signs", "legend"),
     Action("open", "o", "Open the record, or the file at fault, in your editor"),
     Action("copy", "y", "Copy the commitment's id and claim"),
 )
 
-WRITES = {"resolve", "assert", "supersede", "retract", "challenge", "repair", "finish", "propose"}
+WRITES = {
+    "resolve",
+    "assert",
+    "supersede",
+    "retract",
+    "challenge",
+    "repair",
+    "finish",
+    "propose",
+    "pin",
+}
 """Not offered on a board of the past."""
+NEED_A_STORE = ("assert", "pin", "digest", "pick_filter", "live_only", "unattended")

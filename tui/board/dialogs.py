@@ -1,4 +1,4 @@
-"""Dialogs that show what will be written, and then write it off the screen's thread."""
+"""The dialog that previews a change to a store, and then writes it in the background."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -14,12 +14,13 @@ from truthdeck.core.board.plan import Plan
 from truthdeck.core.board.preview import Preview
 from truthdeck.core.board.read import StoreReader
 from truthdeck.core.board.store import Store
-from truthdeck.core.board.write import previewed, write
+from truthdeck.core.board.write import OnWait, previewed, write
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.tui.board.glyphs import signed
+from truthdeck.tui.board.lock_wait import start_write
 from truthdeck.tui.jobs import Jobs
 from truthdeck.tui.text import BAD, HEADING, KEY, MUTED, WARN, fitted, hanging, line, lines, text
-from truthdeck.tui.widgets.detail import Drawing, Drawn, Scroller
+from truthdeck.tui.widgets.detail import Drawn, Scroller
 from truthdeck.tui.widgets.dialogs import Dialog
 from truthdeck.tui.widgets.form import Form
 from truthdeck.tui.widgets.rows import RowList
@@ -33,19 +34,21 @@ _VERB_WIDTH = 12
 
 
 class PreviewedForm(Form[T]):
-    """A form that saves nothing yet."""
+    """A form that leads to a preview instead of saving."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "submit", "preview", priority=True)]
 
 
 @dataclass(frozen=True, eq=False)
 class Way:
-    """One way to go on. Without `then` it is written at once; with it, a form comes first."""
+    """One choice in a `WriteDialog`. Enter runs `then` if there is one, and else writes `plan`."""
 
     label: str
     plan: Plan | None = None
     then: Callable[[], None] | None = None
     explanation: str = ""
+    tell: Callable[[], None] | None = None
+    """Run after the write, if the agent is to be told."""
 
 
 class WriteDialog(Dialog[Preview | Way]):
@@ -70,16 +73,15 @@ class WriteDialog(Dialog[Preview | Way]):
     """
 
     def __init__(
-        self, title: str, store: Store, ways: Sequence[Way], above: Drawing | None = None
+        self, title: str, store: Store, ways: Sequence[Way], above: Widget | None = None
     ) -> None:
         super().__init__(title, classes="-choice" if len(ways) > 1 else None)
         self._store = store
         self._ways = ways
-        self._above = Drawn(above)
         self._rows: RowList[Way] = RowList(lambda way, width: line(way.label), id)
         self._body, self._status = Drawn(id="preview"), Drawn(id="status")
         choices = [self._rows] if len(ways) > 1 else []
-        self._scroller = Scroller(self._above, *choices, self._body)
+        self._scroller = Scroller(*([above] if above else []), *choices, self._body)
         self._jobs = Jobs(self)
         self._seen: Preview | None = None
         self._tell = True
@@ -128,15 +130,18 @@ class WriteDialog(Dialog[Preview | Way]):
         self._say(self._telling())
 
     def action_write(self) -> None:
-        store, plan, tell, seen = self._store, self._way.plan, self._tell, self._seen
-        assert plan is not None
+        store, way, tell, seen = self._store, self._way, self._tell, self._seen
+
+        def work(on_wait: OnWait) -> Preview:
+            assert way.plan is not None
+            written = write(store, way.plan, via=VIA, tell=tell, seen=seen, on_wait=on_wait)
+            if tell and way.tell:
+                way.tell()
+            return written
+
         self._writing = True
-        self._say(text(("Writing, once scorekeeper's lock is free…", MUTED)))
-        self._jobs.start(
-            lambda job: write(store, plan, via=VIA, tell=tell, seen=seen),
-            self._close,
-            self._refused,
-        )
+        self._say(text(("Writing…", MUTED)))
+        start_write(self, work, self._close, self._refused)
 
     def _close(self, written: Preview) -> None:
         self.dismiss(written)
@@ -166,8 +171,8 @@ class WriteDialog(Dialog[Preview | Way]):
 
     def _telling(self) -> Content:
         if self._tell:
-            return text("\n", ("[x]", KEY), " Tell the running agent at its next prompt")
-        return text("\n", ("[ ]", KEY), " Leave the agent to learn at its next start")
+            return text("\n", ("[x]", KEY), " Tell the running agent")
+        return text("\n", ("[ ]", KEY), " Do not tell the agent; it learns at its next start")
 
     def _say(self, status: Content) -> None:
         self._status.show(status)

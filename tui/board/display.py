@@ -1,4 +1,4 @@
-"""The pane's picture: health, the conflict, the timeline over the feed, and a detail if it fits."""
+"""The pane's layout: the banner, a dispute, the timeline over the feed, and a detail if it fits."""
 
 from functools import partial
 
@@ -7,134 +7,149 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
 
-from truthdeck.core.board.conflicts import Conflict
-from truthdeck.core.board.state import Board
-from truthdeck.tui.board.conflict_card import card
-from truthdeck.tui.board.detail import about
+from truthdeck.core.activity.read import Event as HookEvent
+from truthdeck.core.workspace.snapshot import Snapshot
+from truthdeck.tui.board import detail
+from truthdeck.tui.board.banner import KeyOf, banner, past_banner
+from truthdeck.tui.board.dispute_card import DisputeCard, side_by_side
+from truthdeck.tui.board.empty import empty_message
 from truthdeck.tui.board.feed import Feed
-from truthdeck.tui.board.filters import emptiness
 from truthdeck.tui.board.glyphs import RULE
-from truthdeck.tui.board.health import KeyOf, banner, hint, past_banner
-from truthdeck.tui.board.timeline import Timeline, track_width
+from truthdeck.tui.board.sessions import AgentSession, tally_line
+from truthdeck.tui.board.timeline import LIST_MARGIN, Timeline
 from truthdeck.tui.board.track import ruler
-from truthdeck.tui.board.view import View
-from truthdeck.tui.text import HEADING, MUTED, WARN, fitted, joined, text
+from truthdeck.tui.board.view import Dispute, View, sides
+from truthdeck.tui.text import HEADING, MUTED, WARN, fitted, line, offer, text
 from truthdeck.tui.widgets.detail import Detail, Drawn
 
 _DETAIL_WIDTH = 140
-# The height below the banner from which a conflict's claims may take four lines, two, or one.
+_DETAIL_PERCENT = 32
+# The height below the banner from which a dispute's claims may take four lines, two, or one.
 _DEPTHS = ((33, 4), (16, 2), (0, 1))
 _AGEING_SECONDS = 20
-# A list keeps a column for its selection bar, one for padding and one for its scroll bar.
-_LIST_MARGIN = 3
+_BORDER = 2
 
 
 class Display(Widget):
-    DEFAULT_CSS = """
-    Display {
+    DEFAULT_CSS = f"""
+    Display {{
         height: 1fr;
         layout: horizontal;
-        & > Vertical { width: 1fr; }
-        & #health { padding: 0 1; }
-        & #scale { height: 1; }
-        & > Detail { width: 34%; border-left: solid $border-blurred; }
-        & > Detail:focus { border-left: solid $border; }
-    }
+        & > Vertical {{ width: 1fr; }}
+        & #banner {{ padding: 0 1; }}
+        & #lists {{ border-subtitle-align: left; }}
+        & #scale {{ height: 1; }}
+        & > Detail {{ width: {_DETAIL_PERCENT}%; }}
+    }}
     """
 
     def __init__(self, key_of: KeyOf) -> None:
         super().__init__()
         self._key_of = key_of
-        self.timeline, self.feed, self.detail = Timeline(), Feed(), Detail()
-        self._health, self._card, self._scale = Drawn(id="health"), Drawn(), Drawn(id="scale")
-        self._view: View | None = None
-        self._now = Board()
-        self._conflict_key = ""
+        self.timeline, self.feed = Timeline(), Feed()
+        self.detail = Detail().add_class("panel")
+        self._banner, self._card, self._scale = Drawn(id="banner"), DisputeCard(), Drawn(id="scale")
+        self._lists = Vertical(self.timeline, self._scale, self.feed, id="lists", classes="panel")
+        self._lists.border_title = "Timeline"
+        self._shown: tuple[View, Snapshot] | None = None
+        self._dispute_key = ("", "")
         self._depth = 1
 
     @property
-    def conflict(self) -> Conflict | None:
+    def dispute(self) -> Dispute | None:
         """That of the selected commitment, else the one last shown, else the first."""
-        if self._view is None:
+        if self._shown is None:
             return None
-        conflicts, chosen = self._view.conflicts, self.timeline.commitment
-        if chosen and (own := self._view.board.store_of(chosen).conflict_of.get(chosen.id)):
+        view, chosen = self._shown[0], self.timeline.commitment
+        if chosen and (own := view.dispute_of(chosen)):
             return own
-        return next(
-            (c for c in conflicts if c.key == self._conflict_key), next(iter(conflicts), None)
-        )
+        last = (each for each in view.disputes if sides(each)[0].key == self._dispute_key)
+        return next(last, next(iter(view.disputes), None))
 
     def compose(self) -> ComposeResult:
-        yield Vertical(self._health, self._card, self.timeline, self._scale, self.feed)
+        yield Vertical(self._banner, self._card, self._lists)
         yield self.detail
 
     def on_mount(self) -> None:
-        self.set_interval(_AGEING_SECONDS, self._health.refresh)
+        self.set_interval(_AGEING_SECONDS, self._banner.refresh)
 
     def on_resize(self) -> None:
-        if self._view:
-            self.present(self._view, self._now)
+        if self._shown:
+            self.present(*self._shown)
 
     def on_row_list_highlighted(self, event: Timeline.Highlighted) -> None:
-        if event.rows is self.timeline:
+        if event.rows is self.timeline or self.feed.has_focus:
+            self._show_selected()
+
+    def on_descendant_focus(self) -> None:
+        if not self.detail.has_focus:
             self._show_selected()
 
     def on_feed_paused(self) -> None:
         self._scale.refresh()
 
-    def present(self, view: View, now: Board) -> None:
-        self._view, self._now = view, now
+    def present(self, view: View, snapshot: Snapshot) -> None:
+        self._shown = view, snapshot
         width, height = self.size
-        self.detail.display = width >= _DETAIL_WIDTH and bool(view.board.commitments)
+        self.detail.display = width >= _DETAIL_WIDTH and bool(view.lanes or view.sessions)
         if self.detail.display:
-            width -= width * 34 // 100
-        health = partial(banner, view.board, self._key_of)
+            width -= width * _DETAIL_PERCENT // 100
+        top = partial(banner, snapshot, self._key_of)
         if view.board.as_of:
-            health = partial(past_banner, view.board, now, self._key_of)
-        self._health.show(health)
-        height = max(height - len(health(width - 2).split("\n")), 0)
+            top = partial(past_banner, view.board, snapshot.board, self._key_of)
+        self._banner.show(top)
+        width -= _BORDER
+        height = max(height - len(top(width).split("\n")), 0)
         self._depth = next(depth for least, depth in _DEPTHS if height >= least)
-        spare = (height - 9 * bool(view.conflicts) - 1) * 7 // 10
-        self.timeline.present(view, emptiness(view, self._key_of), width, spare)
-        self.feed.display = self._scale.display = bool(view.board.events or view.board.commitments)
+        if view.disputes:
+            card = side_by_side(view, view.disputes[0], self._depth, None, width - 2)
+            height -= len(card.split("\n")) + _BORDER
+        spare = (height - _BORDER - 1) * 7 // 10
+        self.timeline.present(view, empty_message(view, snapshot, self._key_of), width, spare)
+        has_rows = view.board.events or view.board.commitments or view.activity.events
+        self.feed.display = self._scale.display = bool(has_rows)
         self.feed.present(view)
-        self._scale.show(self._draw_scale)
+        self._scale.show(partial(self._draw_scale, view))
+        self._lists.border_subtitle = None if view.board.as_of else tally_line(view.activity, width)
         self._show_selected()
 
     def _show_selected(self) -> None:
-        view, chosen, conflict = self._view, self.timeline.commitment, self.conflict
-        assert view is not None
-        self._card.display = conflict is not None
-        if conflict:
-            self._conflict_key = conflict.key
-            self._card.show(partial(self._draw_card, view, conflict))
+        if self._shown is None:
+            return
+        view, chosen, dispute = self._shown[0], self.timeline.commitment, self.dispute
+        self._card.display = dispute is not None
+        if dispute:
+            self._dispute_key = sides(dispute)[0].key
+            keys = [] if view.board.as_of else [offer(self._key_of("resolve"), "resolve")]
+            if len(view.disputes) > 1:
+                keys.append(offer(self._key_of("next_conflict"), "next"))
+            self._card.present(view, dispute, self._depth, chosen, keys)
         if self.detail.display:
-            self.detail.show(
-                partial(about, view, chosen) if chosen else text(), chosen and chosen.key
-            )
+            self._show_detail(view)
 
-    def _draw_card(self, view: View, conflict: Conflict, width: int) -> Content:
-        keys = [each.key for each in view.conflicts]
-        hints = [] if view.board.as_of else [hint(self._key_of, "resolve", "resolve")]
-        corner = ""
-        if len(keys) > 1:
-            corner = f"{keys.index(conflict.key) + 1:,} of {len(keys):,}"
-            hints.append(hint(self._key_of, "next_conflict", "next"))
-        chosen, keys_line = self.timeline.commitment, joined("  ", hints)
-        return card(
-            view, conflict, width, depth=self._depth, chosen=chosen, corner=corner, hint=keys_line
-        )
+    def _show_detail(self, view: View) -> None:
+        event, row = self.feed.selected, self.timeline.selected
+        if isinstance(event, HookEvent) and self.feed.has_focus:
+            self.detail.border_title = "Hook event"
+            self.detail.show(partial(detail.of_hook_event, event), id(event))
+        elif isinstance(row, AgentSession):
+            self.detail.border_title = "Session"
+            self.detail.show(partial(detail.of_session, row), row.key)
+        elif chosen := self.timeline.commitment:
+            self.detail.border_title = line(chosen.id)
+            self.detail.show(partial(detail.of_commitment, view, chosen), chosen.key)
 
-    def _draw_scale(self, width: int) -> Content:
+    def _draw_scale(self, view: View, width: int) -> Content:
         """One rule is both the time axis of the tracks above and the title of the feed below."""
-        assert self._view is not None
-        past, unseen = self._view.board.as_of, self.feed.unseen
+        past, unseen = view.board.as_of, self.feed.unseen
         if unseen is None:
             state = text(("until then" if past else "following", MUTED))
         else:
             state = text((f"paused, {unseen:,} new" if unseen else "paused", f"bold {WARN}"))
-        title = text(("─ ", RULE), ("Events", HEADING), (" · ", MUTED), state, " ")
-        drawn = track_width(width - _LIST_MARGIN)
-        left = width - drawn - _LIST_MARGIN + 1
+        title = text(
+            ("─ ", RULE), ("Events", HEADING), (f" ({view.event_count}) · ", MUTED), state, " "
+        )
+        drawn = self.timeline.track_width
+        left = width - drawn - LIST_MARGIN + 1
         rule = text(("─" * (left - title.cell_length), RULE))
-        return fitted(title + rule, left) + ruler(self._view.axis, drawn, "then" if past else "now")
+        return fitted(title + rule, left) + ruler(view.axis, drawn, "then" if past else "now")

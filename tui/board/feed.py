@@ -1,19 +1,22 @@
 """The event feed. It follows new events until the user scrolls, and then counts them."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from textual.content import Content
 from textual.message import Message
 
+from truthdeck.core.activity.read import Event as HookEvent
 from truthdeck.core.board.events import Event
 from truthdeck.tui.board.glyphs import event_parts
+from truthdeck.tui.board.sessions import feed_row
 from truthdeck.tui.board.view import View
 from truthdeck.tui.text import MUTED, line, text
 from truthdeck.tui.widgets.rows import RowList
 
 
-class Feed(RowList[Event]):
-    # With a least height of its own beside the timeline's, Textual would lay it out off the screen.
+class Feed(RowList[Event | HookEvent]):
+    # With a `min-height` on both lists, Textual would lay this one out off the screen.
     DEFAULT_CSS = "Feed { height: 3fr; scrollbar-gutter: stable; }"
 
     @dataclass
@@ -21,7 +24,7 @@ class Feed(RowList[Event]):
         """It has paused, or resumed."""
 
     def __init__(self) -> None:
-        super().__init__(self._draw_event, lambda event: (event.store, event.number))
+        super().__init__(self._draw_event, _key)
         self._view: View | None = None
         self._paused_at: int | None = None
         self._placing = False
@@ -37,11 +40,11 @@ class Feed(RowList[Event]):
             view.wanted,
             view.board.as_of,
         )
-        if another or len(view.feed.events) < len(self.items):
+        if another or len(view.feed) < len(self.items):
             self._paused_at = None
-        nothing = "No event matches the filter." if view.board.events else "Nothing is logged yet."
+        nothing = "No event matches the filter." if view.wanted else "Nothing is logged yet."
         self._placing = True
-        self.show(view.feed.events, text((nothing, MUTED)))
+        self.show(view.feed, text((nothing, MUTED)))
         self._keep_following()
 
     def on_resize(self) -> None:
@@ -70,12 +73,19 @@ class Feed(RowList[Event]):
             self._paused_at = None if following else len(self.items)
             self.post_message(self.Paused())
 
-    def _draw_event(self, event: Event, width: int) -> Content:
+    def _draw_event(self, event: Event | HookEvent, width: int) -> Content:
+        if isinstance(event, HookEvent):
+            return feed_row(event, width)
         assert self._view is not None
         board = self._view.board
         store = board.store_of(event)
         head, told = event_parts(event, store, width)
-        where = (
-            line(f"{store.label}:", MUTED) + " " if store.label != "." and board.stores[1:] else ""
-        )
-        return head + where + told
+        if store.label != "." and len(board.stores) > 1:
+            head += line(f"{store.label}:", MUTED) + " "
+        return head + told
+
+
+def _key(event: Event | HookEvent) -> Hashable:
+    if isinstance(event, HookEvent):
+        return event.ts, event.session, event.text
+    return event.store, event.number

@@ -1,5 +1,7 @@
 """The board's signs in the theme's colours."""
 
+from datetime import datetime
+
 from textual.content import Content
 
 from truthdeck.core.board import labels
@@ -24,19 +26,41 @@ from truthdeck.tui.text import (
 TONES = {"good": GOOD, "warn": WARN, "bad": BAD, "info": INFO, "muted": MUTED, "plain": ""}
 RULE = "$border-blurred"
 
-_ROOM_FOR_WORDS = 60
+HOOK_SIGNS = {
+    "start": Sign("▸", "STARTED", "muted"),
+    "denied": Sign("⊘", "DENIED", "info"),
+    "warned": Sign("!", "WARNED", "warn"),
+    "asked": Sign("?", "ASKED YOU", "warn"),
+    "truth": Sign("§", "TRUTH", "good"),
+    "search": Sign("∅", "NO HITS", "plain"),
+    "stop": Sign("✗", "BROKEN", "bad"),
+    "note": Sign("»", "TOLD", "good"),
+    "error": Sign("✗", "FAILED", "bad"),
+}
+FALSE_ZERO = Sign("∅", "FALSE ZERO", "bad")
+
+_ROOM_FOR_WORDS = 66
+_ROOM_FOR_DATES = 80
+_KIND_WIDTH = 12
 _LEGEND = {
     "Lines": (
-        (("●━━━▶", ACCENT), "binds the agent, and is backed"),
-        (("○╍╍╍▶", WARN), "binds the agent, on its own word alone"),
+        (("●━━━▶", ACCENT), "in force, and backed"),
+        (("○╍╍╍▶", WARN), "in force, with only the agent's word for it"),
         (("●───╮", MUTED), "replaced by the line below"),
         (("╰●━━▶", GOOD), "a backed revision; ◆ if it only refines"),
         (("━━✗═▶", BAD), "in conflict from here on"),
-        (("╚○══▶", BAD), "its rival: drift, with no backing to revise"),
+        (("╚○══▶", BAD), "its rival, which has no backing (drift)"),
         (("●───■", MUTED), "retracted"),
         (("+ ⊘ !", ""), "supported; denied a write; warned of one"),
     ),
-    "The gate": ((("⊘", INFO), "scorekeeper's hook that denies edits against a pin"),),
+    "Sessions": (
+        (("⊘", INFO), "an edit was denied, for breaking a truth or a pin"),
+        (("§", GOOD), "the agent was given a truth"),
+        (("∅", ""), "its search found nothing"),
+        (("∅", f"bold {BAD}"), "a false zero: the text is in files that its search skipped"),
+        (("✗", BAD), "it stopped with a truth broken, or our hook failed"),
+        (("? »", WARN), "an edit needed your approval; it was told of your decision"),
+    ),
     "Backing": tuple(((s.glyph, TONES[s.tone]), s.word) for s in BACKING.values()),
     "Marks": (
         (("≠", BAD), "contradicts a current truth"),
@@ -55,12 +79,18 @@ def glyph(sign: Sign) -> Content:
     return text((sign.glyph, TONES[sign.tone]))
 
 
+def event_head(ts: datetime, sign: Sign, width: int) -> Content:
+    """An event's time and kind, in columns. When narrow, only a false zero keeps its word."""
+    when = text((labels.clock(ts, in_full=width >= _ROOM_FOR_DATES), MUTED), " ")
+    if width >= _ROOM_FOR_WORDS:
+        return when + signed(sign).pad_right(max(_KIND_WIDTH - len(str(sign)), 0)) + " "
+    return when + (signed(sign) if sign is FALSE_ZERO else glyph(sign)) + " "
+
+
 def event_parts(event: Event, store: Store, width: int) -> tuple[Content, Content]:
     """When and what kind, in columns; and what happened."""
     sign, roomy = labels.op_sign(event), width >= _ROOM_FOR_WORDS
-    kind = signed(sign) if roomy else glyph(sign)
-    when = text((labels.clock(event.ts, in_full=roomy), MUTED))
-    head = when + " " + fitted(kind, max(kind.cell_length, 11 * roomy)) + " "
+    head = event_head(event.ts, sign, width)
     told = line(labels.event_text(event, store), MUTED if sign.tone == "muted" else "")
     if event.via == NO_TERMINAL:
         told = (signed if roomy else glyph)(MARKS[NO_TERMINAL]) + " " + told

@@ -6,27 +6,28 @@ import gc
 import time
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
+from truthdeck.core.activity.read import Event as HookEvent
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.events import NO_TERMINAL
 from truthdeck.core.board.history import rebuild
 from truthdeck.core.board.query import Filter, parse_filter
-from truthdeck.core.board.scorekeeper_api import digest, pins_of
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
 from truthdeck.core.board.timeline import lineage
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.tui.board import resolve
-from truthdeck.tui.board.actions import ACTIONS, WRITES
-from truthdeck.tui.board.detail import whole_lineage
+from truthdeck.tui.board import detail, reports, writes
+from truthdeck.tui.board.actions import ACTIONS, NEED_A_STORE, WRITES
+from truthdeck.tui.board.banner import ALARMS_SHOWN
 from truthdeck.tui.board.display import Display
 from truthdeck.tui.board.filters import filter_options, toggled
 from truthdeck.tui.board.glyphs import legend
-from truthdeck.tui.board.health import ALARMS_SHOWN, digest_report, guard_report
-from truthdeck.tui.board.view import View, view_of
+from truthdeck.tui.board.sessions import AgentSession, session_key
+from truthdeck.tui.board.view import View, sides, view_of
 from truthdeck.tui.pane import Pane, Session
 from truthdeck.tui.text import BAD, line, text
 from truthdeck.tui.widgets.detail import Drawn
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
 
 _MANY_EVENTS = 20_000
 _LEAST_REST_SECONDS = 0.01
+_DRAWN_FROM = attrgetter("board", "library", "activity", "hooks", "problems")
 
 
 class BoardPane(Pane):
@@ -58,7 +60,7 @@ class BoardPane(Pane):
             history=(session.memory, "board"),
         )
         self._field.display = False
-        self._view = view_of(Board(), snapshot.library, Filter())
+        self._view = view_of(Board(), snapshot.library, snapshot.activity, Filter())
         self._at: int | None = None
         """How many events the board shown takes in. None follows the present."""
         self._updating = self._outdated = False
@@ -74,10 +76,9 @@ class BoardPane(Pane):
     def redraw(self, previous: Snapshot | None) -> None:
         known = len(previous.board.events) if previous else 0
         if len(self.snapshot.board.events) > known + _MANY_EVENTS:
-            # A long history has no cycles, and each scan of it for some would delay a frame.
+            # Each garbage collection of a long history would delay a frame, and free nothing.
             gc.freeze()
-        drawn = previous and (previous.board, previous.library, previous.problems)
-        if drawn != (self.snapshot.board, self.snapshot.library, self.snapshot.problems):
+        if previous is None or _DRAWN_FROM(previous) != _DRAWN_FROM(self.snapshot):
             self._update()
 
     def reveal(self, target: str) -> None:
@@ -87,23 +88,27 @@ class BoardPane(Pane):
             self._update()
 
     def _update(self) -> None:
-        """One at a time, or a fast writer would starve the screen and pile up old boards."""
+        """Build the view again. Updates run one at a time, so a fast writer cannot block keys."""
         self._outdated = self._updating
         if self._updating:
             return
-        board, library = self.snapshot.board, self.snapshot.library
-        if self._at and self._at > len(board.events):  # The log was cut short under us.
+        board, library, activity = (
+            self.snapshot.board,
+            self.snapshot.library,
+            self.snapshot.activity,
+        )
+        if self._at and self._at > len(board.events):  # The log was truncated meanwhile.
             self._at = None
         self._updating, self._began = True, time.thread_time()
         wanted, at = self._wanted(), self._at
         if wanted or at:
             self.jobs.start(
-                lambda job: view_of(rebuild(board, at) if at else board, library, wanted),
+                lambda job: view_of(rebuild(board, at) if at else board, library, activity, wanted),
                 self._present,
                 self._failed,
             )
         else:
-            self._present(view_of(board, library, wanted))
+            self._present(view_of(board, library, activity, wanted))
 
     def _wanted(self) -> Filter:
         self._field.display = bool(self._field.value) or self._field.has_focus
@@ -119,7 +124,7 @@ class BoardPane(Pane):
 
     def _present(self, view: View) -> None:
         self._view = view
-        self._display.present(view, self.snapshot.board)
+        self._display.present(view, self.snapshot)
         if self._revealing and not self._outdated:
             self._timeline.select(self._revealing.key)
             self._revealing = None
@@ -128,7 +133,7 @@ class BoardPane(Pane):
         others = (problem for problem in view.board.problems if problem not in named)
         self._scope.update(view.scope, (*self.snapshot.problems, *others))
         self.refresh_bindings()
-        # The next update leaves as long again for keys, and then queues behind this one's messages.
+        # Pause for as long as this update took, so that keys get half of the time.
         rest = max(time.thread_time() - self._began, _LEAST_REST_SECONDS)
         self.set_timer(rest, partial(self._display.call_later, self._updated))
 
@@ -145,8 +150,8 @@ class BoardPane(Pane):
         board, chosen = self._view.board, self._timeline.commitment
         live, past = bool(chosen and chosen.live), self._at or board.as_of
         applies = {
-            "resolve": self._display.conflict,
-            "next_conflict": self._view.conflicts,
+            "resolve": self._display.dispute,
+            "next_conflict": self._view.disputes,
             "switch": self._feed.display,
             "earlier": self.snapshot.board.events,
             "later": self._at,
@@ -159,9 +164,10 @@ class BoardPane(Pane):
             "finish": any(guard.unfinished for guard in board.guards),
             "truth": chosen and self._view.truths_met(chosen),
             "copy": chosen,
-            "legend": True,
+            "open": board.stores or self._hook_event,
         }
-        return bool(applies.get(action, board.stores)) and not (past and action in WRITES)
+        applies |= dict.fromkeys(NEED_A_STORE, board.stores)
+        return bool(applies.get(action, True)) and not (past and action in WRITES)
 
     def on_input_changed(self) -> None:
         self._update()
@@ -173,22 +179,44 @@ class BoardPane(Pane):
         if event.rows is self._timeline:
             self.refresh_bindings()
         elif event.item and self._feed.has_focus and self._feed.unseen is not None:
-            self._timeline.select((event.item.store, event.item.commitment_id))
+            if isinstance(event.item, HookEvent):
+                self._timeline.select(session_key(event.item))
+            else:
+                self._timeline.select((event.item.store, event.item.commitment_id))
 
     def on_row_list_chosen(self, event: RowList.Chosen) -> None:
         view, chosen = self._view, self._timeline.commitment
-        if event.rows is self._feed:
+        if isinstance(event.item, HookEvent):
+            self._open_hook_event(event.item)
+        elif isinstance(event.item, AgentSession):
+            self.app.push_screen(Reader("Session", partial(detail.of_session, event.item)))
+        elif event.rows is self._feed:
             self._travel(view.board.events.index(event.item) + 1)
         elif chosen:
             family = lineage(view.board.store_of(chosen), chosen)
-            self.app.push_screen(Reader(chosen.id, partial(whole_lineage, view, chosen, family)))
+            drawing = partial(detail.whole_lineage, view, chosen, family)
+            self.app.push_screen(Reader(chosen.id, drawing))
+
+    def _open_hook_event(self, event: HookEvent) -> None:
+        if event.search:
+            self.jump("search", event.search.request())
+        elif event.truth and self.snapshot.library.with_id(event.truth):
+            self.jump("truths", event.truth)
+        else:
+            self.app.push_screen(Reader("Hook event", partial(detail.of_hook_event, event)))
+
+    @property
+    def _hook_event(self) -> HookEvent | None:
+        event = self._feed.selected if self._feed.has_focus else None
+        return event if isinstance(event, HookEvent) else None
 
     def action_next_conflict(self) -> None:
-        conflicts, shown = self._view.conflicts, self._display.conflict
-        step = bool(shown and self._timeline.commitment in shown.members)
-        place = next(place for place, conflict in enumerate(conflicts) if conflict is shown)
-        members = conflicts[(place + step) % len(conflicts)].members
-        any(self._timeline.select(member.key) for member in members)
+        disputes, shown = self._view.disputes, self._display.dispute
+        step = 1 if shown and self._timeline.commitment in sides(shown) else 0
+        place = next(place for place, dispute in enumerate(disputes) if dispute is shown)
+        for side in sides(disputes[(place + step) % len(disputes)]):
+            if self._timeline.select(side.key):
+                return
 
     def action_filter(self) -> None:
         self._field.display = True
@@ -238,61 +266,54 @@ class BoardPane(Pane):
         self._update()
 
     def action_resolve(self) -> None:
-        if conflict := self._display.conflict:
-            resolve.resolve(self, self._view, conflict)
+        if dispute := self._display.dispute:
+            writes.resolve(self, self._view, dispute)
+
+    def action_install(self) -> None:
+        writes.install(self)
+
+    def action_pin(self) -> None:
+        self._with_store("Pin in which store?", partial(writes.pin_truths, self))
 
     def action_assert(self) -> None:
-        self._with_store("Assert in which store?", partial(resolve.assert_claim, self))
+        self._with_store("Assert in which store?", partial(writes.assert_claim, self))
 
     def action_supersede(self) -> None:
-        resolve.supersede(self, *self._chosen())
+        writes.supersede(self, *self._chosen())
 
     def action_retract(self) -> None:
-        resolve.retract(self, *self._chosen())
+        writes.retract(self, *self._chosen())
 
     def action_challenge(self) -> None:
-        resolve.challenge(self, *self._chosen())
+        writes.challenge(self, *self._chosen())
 
     def action_repair(self) -> None:
-        resolve.repair(self, [store for store in self._view.board.stores if store.stale])
+        writes.repair(self, [store for store in self._view.board.stores if store.stale])
 
     def action_finish(self) -> None:
-        resolve.finish_write(self, next(g.store for g in self._view.board.guards if g.unfinished))
+        writes.finish_write(self, next(g.store for g in self._view.board.guards if g.unfinished))
 
     def action_propose(self) -> None:
-        resolve.propose(self, self._chosen()[1])
+        writes.propose(self, self._chosen()[1])
 
     def action_truth(self) -> None:
         self.jump("truths", self._view.truths_met(self._chosen()[1])[0].truth.key)
 
     def action_guard(self) -> None:
-        board = self.snapshot.board
-        self.jobs.start(
-            lambda job: [
-                p for c in board.commitments if c.live for p in pins_of(c, board.store_of(c))
-            ],
-            lambda pins: self.app.push_screen(Reader("Guard", partial(guard_report, board, pins))),
-            group="report",
-        )
+        reports.show_guard(self)
 
     def action_digest(self) -> None:
         title = "Digest, rebuilt from the log" if self._at else "Digest"
-
-        def show(store: Store) -> None:
-            self.jobs.start(
-                lambda job: partial(digest_report, store, digest(store)),
-                lambda drawing: self.app.push_screen(Reader(title, drawing)),
-                group="report",
-            )
-
-        self._with_store("The digest of which store?", show)
+        self._with_store("The digest of which store?", partial(reports.show_digest, self, title))
 
     def action_legend(self) -> None:
         self.app.push_screen(Reader("Legend", legend))
 
     def action_open(self) -> None:
         board, chosen = self.snapshot.board, self._timeline.commitment
-        if fault := next((alarm.problem for alarm in board.alarms if alarm.problem), None):
+        if (event := self._hook_event) and event.path and not event.worktree:
+            self.open_in_editor(self.session.root / event.path, event.line)
+        elif fault := next((alarm.problem for alarm in board.alarms if alarm.problem), None):
             self.open_in_editor(self.session.root / fault.path, fault.line)
         elif chosen:
             self.open_in_editor(self._view.board.store_of(chosen).path_of(chosen))

@@ -1,26 +1,32 @@
-"""One commitment's life as a line of cells, and the time axis under the lines."""
+"""Draw a commitment or a session as a line through time, and the time axis under the lines."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
 from math import ceil
 
 from textual.content import Content
 
+from truthdeck.core.activity.read import Event as HookEvent
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.events import DENIALS
 from truthdeck.core.board.labels import op_sign
 from truthdeck.core.board.timeline import Axis, Family, Link, ending, is_mark
 from truthdeck.tui.board.glyphs import RULE, TONES
+from truthdeck.tui.board.sessions import sign_of
 from truthdeck.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, text
 
 Cell = tuple[str, str]
 
 # Room on the left for a link to arrive, and on the right for a live line to run on.
-_LEFT, _RIGHT = 1, 3
+_LEFT, _RIGHT = 1, 2
 _TICK_GAP = 3
 _LINK_STYLES = {"past conflict": MUTED, "revision": GOOD, "conflict": BAD}
 # Where a link leaves a line, passes a row and arrives; then leaving and arriving on a passing one.
 _SINGLE, _DOUBLE = tuple("╮│╰┤├"), tuple("✗║╚✗╠")
+_BELOW = dict.fromkeys("╮│┤├", "│") | dict.fromkeys("✗║╠", "║")
+_SERIOUSNESS = ("muted", "plain", "good", "warn", "info", "bad")
+_MOST_MARKS = 500
 
 
 def column(axis: Axis, ts: datetime, width: int) -> int:
@@ -28,6 +34,32 @@ def column(axis: Axis, ts: datetime, width: int) -> int:
 
 
 def track(family: Family, row: int, axis: Axis, width: int) -> Content:
+    return _joined(_cells(family, row, axis, width))
+
+
+def track_below(family: Family, row: int, axis: Axis, width: int) -> Content:
+    """Under a track whose label is wrapped: only the links that go on to a later row."""
+    cells = _cells(family, row, axis, width)
+    linked = row + 1 < len(family.members)
+    return _joined([(_BELOW.get(glyph, " ") if linked else " ", style) for glyph, style in cells])
+
+
+def session_track(events: Sequence[HookEvent], axis: Axis, width: int) -> Content:
+    start, end = sorted(column(axis, event.ts, width) for event in (events[0], events[-1]))
+    cells: list[Cell] = [("┄" if start <= at <= end else " ", MUTED) for at in range(width)]
+    marks = ((sign_of(event), column(axis, event.ts, width)) for event in events[-_MOST_MARKS:])
+    # Where several share a cell, the most serious is drawn last.
+    for sign, at in sorted(marks, key=lambda mark: _SERIOUSNESS.index(mark[0].tone)):
+        cells[at] = sign.glyph, TONES[sign.tone]
+    return _joined(cells)
+
+
+def _joined(cells: list[Cell]) -> Content:
+    runs = groupby(cells, key=lambda cell: cell[1])
+    return text(*(("".join(glyph for glyph, _ in run), style) for style, run in runs))
+
+
+def _cells(family: Family, row: int, axis: Axis, width: int) -> list[Cell]:
     commitment = family.members[row]
     start = column(axis, commitment.ts, width)
     cells: list[Cell] = [(" ", "")] * width
@@ -42,8 +74,7 @@ def track(family: Family, row: int, axis: Axis, width: int) -> Content:
         links = [link for link in family.links if link.kind == kind]
         _draw_links(cells, family, row, axis, links)
     cells[start] = _beginning(family, commitment)
-    runs = groupby(cells, key=lambda cell: cell[1])
-    return text(*(("".join(glyph for glyph, _ in run), style) for style, run in runs))
+    return cells
 
 
 def ruler(axis: Axis, width: int, edge: str) -> Content:

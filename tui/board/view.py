@@ -1,54 +1,75 @@
-"""What the pane shows at one moment: a board, filtered, and laid out."""
+"""What the pane shows at one moment: a board and the hooks' events, filtered and laid out."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 
+from truthdeck.core.activity.read import Activity
+from truthdeck.core.activity.read import Event as HookEvent
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.conflicts import Conflict
-from truthdeck.core.board.query import Feed, Filter, Selection, select, select_events
+from truthdeck.core.board.events import Event
+from truthdeck.core.board.query import Filter, Selection, select, select_events
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.timeline import Axis, Lane, axis, lanes
-from truthdeck.core.crosscheck import Meeting, meetings
+from truthdeck.core.crosscheck import Contradiction, Meeting, meetings
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted
 from truthdeck.core.truths.registry.library import Library
+from truthdeck.tui.board.sessions import AgentSession, matches, recent_sessions
+
+Dispute = Conflict | Contradiction
+"""What the user can resolve: commitments against each other, or one against a truth."""
+
+_HOOK_EVENTS_ON_AXIS = 30
 
 
 @dataclass(frozen=True, eq=False)
 class View:
     board: Board
     library: Library
+    activity: Activity
     wanted: Filter
     selection: Selection
-    feed: Feed
+    feed: Sequence[Event | HookEvent]
+    sessions: Sequence[AgentSession]
     lanes: Sequence[Lane]
     axis: Axis
 
     @property
     def scope(self) -> Scope:
-        events = self.feed.scope
-        note = counted(events.present, "event")
-        if events.hits != events.present:
-            note = f"{events.hits:,} of {note}"
-        notes = (note,) * bool(events.present) + self.selection.scope.notes
-        return replace(self.selection.scope, notes=notes)
+        scope = self.selection.scope
+        if unread := self.activity.unreadable:
+            note = f"skipped {counted(unread, 'unreadable hook event')}"
+            return replace(scope, notes=(note, *scope.notes))
+        return scope
+
+    @property
+    def event_count(self) -> str:
+        """`17`, or `3 of 17` when some are not shown."""
+        total = len(self.board.events) + len(self.activity.events)
+        return f"{total:,}" if len(self.feed) == total else f"{len(self.feed):,} of {total:,}"
 
     @cached_property
-    def conflicts(self) -> Sequence[Conflict]:
+    def disputes(self) -> Sequence[Dispute]:
         """In the order of the timeline. A filter may leave one side of a conflict on its own."""
-        if len(self.selection.conflicts) < 2:
-            return self.selection.conflicts
-        found = (
-            family.store.conflict_of.get(member.id)
-            for lane in self.lanes
-            for family in lane.families
-            for member in family.members
-        )
-        return list({conflict.key: conflict for conflict in found if conflict}.values())
+        disputed = {member.key for conflict in self.board.conflicts for member in conflict.members}
+        disputed.update(key for key, met in self._meetings.items() if not met[0].agrees)
+        families = (family for lane in self.lanes for family in lane.families) if disputed else ()
+        found = (self.dispute_of(m) for f in families for m in f.members if m.key in disputed)
+        return list({id(dispute): dispute for dispute in found if dispute}.values())
+
+    def dispute_of(self, commitment: Commitment) -> Dispute | None:
+        conflict = self.board.store_of(commitment).conflict_of.get(commitment.id)
+        return conflict or next(iter(self.contradicted(commitment)), None)
+
+    def contradicted(self, commitment: Commitment) -> list[Contradiction]:
+        return [meeting for meeting in self.truths_met(commitment) if not meeting.agrees]
 
     def truths_met(self, commitment: Commitment) -> Sequence[Meeting]:
-        """The current truths that pin what it pins, any that it contradicts first."""
+        """The current truths that pin the same keys, those that it contradicts first."""
         return self._meetings.get(commitment.key, ())
 
     @cached_property
@@ -61,8 +82,42 @@ class View:
         return found
 
 
-def view_of(board: Board, library: Library, wanted: Filter) -> View:
+def sides(dispute: Dispute) -> Sequence[Commitment]:
+    return dispute.members if isinstance(dispute, Conflict) else (dispute.commitment,)
+
+
+def view_of(board: Board, library: Library, activity: Activity, wanted: Filter) -> View:
     selection = select(board, wanted)
-    shown = selection.commitments
-    feed = select_events(board, wanted)
-    return View(board, library, wanted, selection, feed, lanes(board, shown), axis(board, shown))
+    shown, hook_events = selection.commitments, activity.events
+    if wanted:
+        hook_events = tuple(event for event in hook_events if matches(event, wanted))
+    if board.as_of:
+        hook_events = tuple(event for event in hook_events if event.ts <= board.as_of.ts)
+    sessions = recent_sessions(hook_events)
+    marked = (e.ts for s in sessions for e in (s.events[0], *s.events[-_HOOK_EVENTS_ON_AXIS:]))
+    return View(
+        board=board,
+        library=library,
+        activity=activity,
+        wanted=wanted,
+        selection=selection,
+        feed=_by_time(select_events(board, wanted).events, hook_events),
+        sessions=sessions,
+        lanes=lanes(board, shown),
+        axis=axis(board, shown, marked),
+    )
+
+
+def _by_time(logged: Sequence[Event], others: Sequence[HookEvent]) -> Sequence[Event | HookEvent]:
+    """Merge by slices, since a log may be a hundred times longer than the hooks' record."""
+    if not others:
+        return logged
+    merged: list[Event | HookEvent] = []
+    start = 0
+    for event in others:
+        end = bisect_right(logged, event.ts, start, key=attrgetter("ts"))
+        merged += logged[start:end]
+        merged.append(event)
+        start = end
+    merged += logged[start:]
+    return merged

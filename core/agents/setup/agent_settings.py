@@ -24,6 +24,7 @@ from truthdeck.core.hooks.contracts import EVENTS, TIMEOUT_SECONDS
 USERS_COMMANDS = {
     "board": (
         "resolve", "assert", "supersede", "retract", "challenge", "repair", "finish", "propose",
+        "pin",
     ),
     "truths": ("add", "edit", "verify", "promote", "deprecate", "renumber", "undo"),
     "model": ("promote", "rollback"),

@@ -6,6 +6,7 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
+from truthdeck.core.activity.read import Activity
 from truthdeck.core.board import plan
 from truthdeck.core.board.commitment import SOURCES, STATUSES, Commitment, oldest_first, pins_in
 from truthdeck.core.board.commitment_files import Records
@@ -16,9 +17,10 @@ from truthdeck.core.board.query import Filter
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
 from truthdeck.core.truths.registry.read import RegistryReader
-from truthdeck.tui.board.conflict_card import card
 from truthdeck.tui.board.detail import whole_lineage
-from truthdeck.tui.board.timeline import life
+from truthdeck.tui.board.dispute_card import side_by_side
+from truthdeck.tui.board.timeline import label
+from truthdeck.tui.board.track import track, track_below
 from truthdeck.tui.board.view import view_of
 
 NAME = ".scorekeeper"
@@ -58,7 +60,7 @@ def stores(draw):
 @given(stores(), st.integers(30, 200), st.integers(0, 6))
 def test_any_records_are_drawn_once_each_and_within_the_width(store, width, at):
     board = rebuild(Board((store,)), at) if at else Board((store,))
-    view = view_of(board, LIBRARY, Filter())
+    view = view_of(board, LIBRARY, Activity(), Filter())
     families = [family for lane in view.lanes for family in lane.families]
     assert sorted(m.id for f in families for m in f.members) == sorted(
         board.stores[0].records.by_id
@@ -66,10 +68,12 @@ def test_any_records_are_drawn_once_each_and_within_the_width(store, width, at):
     for family in families:
         assert whole_lineage(view, family.members[0], family, width)
         for place in range(len(family.members)):
-            assert life(view, family, place, view.axis, width).cell_length == width
-    for conflict in view.conflicts:
-        rows = card(view, conflict, width, depth=width % 4 + 1).split("\n")
-        assert {row.cell_length for row in rows} == {width}
+            assert label(view, family.members[place], width)
+            for draw in (track, track_below):
+                assert draw(family, place, view.axis, width // 4).cell_length == width // 4
+    for conflict in view.disputes:
+        rows = side_by_side(view, conflict, width % 4 + 1, None, width).split("\n")
+        assert max(row.cell_length for row in rows) == width
 
 
 @given(stores())

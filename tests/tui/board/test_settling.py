@@ -5,6 +5,7 @@ from board_stores import DB, PINNING_TRUTH, Agent, elsewhere
 from screen import workbench
 
 from truthdeck.core import limits
+from truthdeck.core.activity.record import Record
 
 POSTGRES, MONGO = "import psycopg", "import pymongo"
 
@@ -113,13 +114,19 @@ async def test_a_preview_that_the_agent_has_overtaken_is_shown_anew(root, agent)
     assert live(agent) == ["The primary database is PostgreSQL"]
 
 
-async def test_the_screen_lives_while_the_lock_is_held_and_the_wait_ends(root, agent, monkeypatch):
-    monkeypatch.setattr(limits, "BOARD_LOCK_SECONDS", 600)
+async def test_a_held_lock_is_waited_out_with_progress_a_cancel_and_a_limit(
+    root, agent, monkeypatch
+):
     async with workbench(root, pane="board") as user:
         with agent.store.write_lock():
             await user.press("r", "enter")
+            await user.see("Waiting for scorekeeper's lock", "of at most 150 s")
+            await user.press("escape")
+            await user.see("Cancelled. Nothing was written", "enter write")
+            assert len(live(agent)) == 2
+            await user.press("enter")
             agent.says("The agent goes on")
-            await user.see("once scorekeeper's lock is free", "3 of 3 commitments")
+            await user.see("Waiting for scorekeeper's lock", "3 of 3 commitments")
         await user.see("Written:")
         monkeypatch.setattr(limits, "BOARD_LOCK_SECONDS", 0.05)
         with agent.store.write_lock():
@@ -127,6 +134,61 @@ async def test_the_screen_lives_while_the_lock_is_held_and_the_wait_ends(root, a
             await user.see("enter write")
             await user.press("enter")
             await user.see("held by another writer")
+
+
+@pytest.fixture
+def against(root, write):
+    """A wrong decision is recorded, so the gate denies the code that the truth asks for."""
+    write("ground_truths.yaml", PINNING_TRUTH)
+    agent = Agent(root)
+    agent.configure()
+    agent.says("Orders go to MongoDB", f"{DB}=mongodb", source="document")
+    assert agent.denied(POSTGRES)
+    return agent
+
+
+@pytest.mark.parametrize("size", [(50, 30), (80, 24)])
+async def test_the_truth_holds(root, against, size):
+    async with workbench(root, pane="board", size=size) as user:
+        await user.see("AGAINST A TRUTH", "the gate defends mongodb")
+        await user.press("r")
+        await confirm(user, "The truth holds: postgresql", "mongodb → postgresql")
+        await user.see_no("AGAINST A TRUTH")
+    assert (against.denied(POSTGRES), against.denied(MONGO)) == (False, True)
+    [note] = Record(root).notes().values()
+    assert "GT-DB-001" in note and "GT-DB-001" in against.hears()
+
+
+@pytest.mark.parametrize(("keys", "form"), [("j", "Edit GT-DB-001"), ("jj", "Deprecate GT-DB-001")])
+async def test_the_commitment_holds_opens_the_truth(root, against, keys, form):
+    before = against.files()
+    async with workbench(root, pane="board") as user:
+        await user.press("r", *keys, "enter")
+        await user.see("[1 Truths]", form)
+    assert against.files() == before
+
+
+async def test_the_truth_is_the_first_way_out_of_a_conflict_that_it_decides(root, write, agent):
+    write("ground_truths.yaml", PINNING_TRUTH)
+    async with workbench(root, pane="board") as user:
+        await user.press("r", "t")
+        await confirm(user, "The truth holds", "Keep c-0002", "supersede c-0002")
+    assert (agent.denied(POSTGRES), agent.denied(MONGO)) == (False, True)
+    assert "CONFLICT" not in agent.digest() and not Record(root).notes()
+
+
+async def test_the_truths_pins_are_offered_until_they_are_on_the_board(root, write):
+    write("ground_truths.yaml", PINNING_TRUTH)
+    agent = Agent(root)
+    agent.configure()
+    async with workbench(root, pane="board") as user:
+        await user.see("1 truth has pins not on the board", "P adds them")
+        await user.press("P")
+        await confirm(user, "no pin → postgresql")
+        await user.see_no("pins not on the board")
+        assert agent.denied(MONGO)
+        write("ground_truths.yaml", PINNING_TRUTH.replace("current", "deprecated"))
+        await user.see("1 pinned truth is no longer current")
 
 
 async def test_one_key_repairs_a_record_left_conflicted(root, agent):

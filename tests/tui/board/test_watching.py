@@ -18,7 +18,7 @@ def agent(root):
 
 def row(user, counter):
     """A commitment's line in the timeline."""
-    return re.search(rf"^.*[★$¶~?] (c-)?{counter:04} .*", user.text, re.MULTILINE)[0]
+    return re.search(rf"^.*[★$¶~?] (\w+ +c-)?{counter:04} .*", user.text, re.MULTILINE)[0]
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -27,10 +27,10 @@ async def test_a_store_appears_and_its_agent_drifts_into_a_conflict(root, write,
     async with workbench(root, pane="board", size=size) as user:
         await user.see("No scorekeeper store was found", "0 commitments")
         await elsewhere(root, "agent.configure()")
-        await user.see("Nothing is committed to yet", "gate on (block)", "nothing logged yet")
+        await user.see("Nothing is committed to yet", "Not guarded")
         await elsewhere(root, "agent.drifts()")
-        await user.see("CONFLICT on persistence.primary", "2 of 2 commitments", "4 events")
-        await user.see("Logged: existing", "the gate denies both", "last event just now")
+        await user.see("CONFLICT on persistence.primary", "2 of 2 commitments", "Events (4)")
+        await user.see("Logged: existing", "the gate denies both", "Partly guarded")
         lines = user.text.split("\n")
         assert any("postgresql" in line and "║ mongodb" in line for line in lines)
         assert any("★ the user said so" in line and "? no backing: drift" in line for line in lines)
@@ -98,12 +98,12 @@ async def test_a_filter_stays_while_the_agent_writes_and_an_empty_one_says_why(r
         await user.type("/redis")
         await user.see("None of the 2 commitments matches", "0 hits")
         await elsewhere(root, "agent.says('The cache is Redis', kind='promise')")
-        await user.see("1 hit ", "The cache is Redis", "filter: redis")
+        await user.see("1 hit ", "The cache is Redis", "Events (1 of 5)")
         assert not user.sees("MongoDB")
         await user.type(" kind:x")
         await user.see("no kind is called x")
         await user.press("enter", "escape", "f", *"none", "enter")
-        await user.see("filter: source:none", "1 hit ")
+        await user.see("source:none", "1 hit ")
 
 
 async def test_enter_shows_the_whole_lineage_whatever_the_filter(root, agent):
@@ -111,7 +111,7 @@ async def test_enter_shows_the_whole_lineage_whatever_the_filter(root, agent):
         agent.says(f"The cache is {value}", f"attr:cache={value}")
     async with workbench(root, pane="board") as user:
         await user.press("l")
-        await user.see("filter: status:live")
+        await user.see("status:live", "1 hit ")
         await user.press("enter")
         await user.see("Lineage", "c-0001 The cache is memcached", "c-0001 → c-0002")
 
@@ -126,7 +126,7 @@ async def test_a_contradicted_truth_is_flagged_in_both_panes_with_a_way_across(r
         await user.see("[1 Truths]", "contradicted")
         await user.press("2", "home", "1", "x")
         await user.see("[2 Board]")
-        await user.until(lambda: row(user, 1).startswith("▌"))
+        await user.until(lambda: row(user, 1).startswith("│▌"))
 
 
 async def test_whatever_stops_the_guard_is_named_until_it_is_mended(root, agent):
@@ -142,7 +142,7 @@ async def test_whatever_stops_the_guard_is_named_until_it_is_mended(root, agent)
         assert not user.sees("sk-secret")
         agent.configure()
         await elsewhere(root, "agent.store.log('ERROR', detail='no backend')")
-        await user.see("Recorder is failing: no backend", "gate on (block)")
+        await user.see("Recorder is failing: no backend", "Not guarded")
 
 
 async def test_the_guard_and_the_digest_say_what_is_not_held(root, agent):
@@ -158,7 +158,7 @@ async def test_the_guard_and_the_digest_say_what_is_not_held(root, agent):
         await user.press("escape", "d")
         await user.see("leaves out 1 live commitment", "ACTIVE COMMITMENTS")
         await user.press("end")
-        await user.see("Fell off its end", "c-0001 PostgreSQL, in cents")
+        await user.see("Left out", "c-0001 PostgreSQL, in cents")
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -202,7 +202,7 @@ async def test_after_a_flood_the_screen_equals_a_fresh_start(root, write):
     large_store(root, 30, 300)
 
     async def picture(user):
-        await user.see("52 of 52 commitments", "502 events", "The last word")
+        await user.see("52 of 52 commitments", "Events (502)", "The last word")
         await user.press("home")
         return re.sub("last event.*", "", user.text)
 

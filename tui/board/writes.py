@@ -4,20 +4,29 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from truthdeck.core import crosscheck
 from truthdeck.core.board import plan
 from truthdeck.core.board.commitment import KINDS, Commitment
 from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.new_claim import Draft, draft
 from truthdeck.core.board.preview import Preview
 from truthdeck.core.board.store import Store
-from truthdeck.core.board.write import finish, previewed, require_writable, unfinished, write
-from truthdeck.core.crosscheck import propose_truth, truth_fields
+from truthdeck.core.board.write import (
+    OnWait,
+    finish,
+    previewed,
+    require_writable,
+    unfinished,
+    write,
+)
+from truthdeck.core.crosscheck import Contradiction
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import counted, one_line
 from truthdeck.core.truths.editing.operations import Edited
-from truthdeck.tui.board.conflict_card import card
 from truthdeck.tui.board.dialogs import VIA, PreviewedForm, Way, WriteDialog, preview_text
-from truthdeck.tui.board.view import View
+from truthdeck.tui.board.dispute_card import DisputeCard
+from truthdeck.tui.board.lock_wait import start_write
+from truthdeck.tui.board.view import Dispute, View, sides
 from truthdeck.tui.pane import Pane
 from truthdeck.tui.widgets.dialogs import Choose, Confirm, Option
 from truthdeck.tui.widgets.form import Entry, Values
@@ -27,9 +36,52 @@ _SIDES_OFFERED = 20
 _ROWS_A_DEPTH = 12
 
 
-def resolve(pane: Pane, view: View, conflict: Conflict) -> None:
-    store, first = view.board.store_of(conflict), conflict.members[0]
-    sides = conflict.members[:_SIDES_OFFERED]
+def resolve(pane: Pane, view: View, dispute: Dispute) -> None:
+    involved = sides(dispute)[:_SIDES_OFFERED]
+    store = view.board.store_of(involved[0])
+    against = [each for side in involved for each in view.contradicted(side)]
+    ways = _truth_holds(pane, against)
+    if isinstance(dispute, Conflict):
+        ways += _conflict_ways(pane, store, dispute)
+    ways += _commitment_holds(pane, against)
+    # Each further way takes a row in the list, and often another in the preview.
+    depth = (pane.app.size.height - 2 * max(len(ways) - 4, 0)) // _ROWS_A_DEPTH
+    card = DisputeCard() if depth > 0 else None
+    if card:
+        card.present(view, dispute, depth)
+    _offer(pane, WriteDialog("Resolve", store, ways, card))
+
+
+def _truth_holds(pane: Pane, against: Sequence[Contradiction]) -> list[Way]:
+    ways = []
+    for key, first in {each.truth.key: each for each in against}.items():
+        truth, library = first.truth, pane.snapshot.library
+        upheld = [each for each in against if each.truth.key == key]
+        ways.append(
+            Way(
+                f"The truth holds: {first.pinned}, as {truth.name} says",
+                partial(crosscheck.uphold, library=library, truths=[truth]),
+                tell=partial(crosscheck.tell_upheld, pane.session.root, upheld),
+            )
+        )
+    return ways
+
+
+def _commitment_holds(pane: Pane, against: Sequence[Contradiction]) -> list[Way]:
+    return [
+        Way(
+            f"The commitment holds: {verb} {each.truth.name}…",
+            then=partial(pane.jump, "truths", key, verb),
+            explanation=f"Opens the truth to {verb} it. It pins {each.key}={each.pinned}, and the"
+            f" commitment says {each.committed}. The board does not change.",
+        )
+        for key, each in {each.truth.key: each for each in against}.items()
+        for verb in ("edit", "deprecate")
+    ]
+
+
+def _conflict_ways(pane: Pane, store: Store, conflict: Conflict) -> list[Way]:
+    first, offered = conflict.members[0], conflict.members[:_SIDES_OFFERED]
     every = "both" if len(conflict.members) == 2 else "all"
 
     def replacing(values: Values) -> plan.Plan:
@@ -37,14 +89,14 @@ def resolve(pane: Pane, view: View, conflict: Conflict) -> None:
 
     def narrowing(values: Values) -> plan.Plan:
         claims = {
-            s.id: values[f"side{n}"] for n, s in enumerate(sides) if values[f"side{n}"] != s.claim
+            s.id: values[f"side{n}"] for n, s in enumerate(offered) if values[f"side{n}"] != s.claim
         }
         return partial(plan.let_all_hold, id_=first.id, claims=claims, reason=values["reason"])
 
     unpinned = first._replace(claim="", pins=dict.fromkeys(conflict.keys, ""))
-    claims = [Entry(f"side{n}", store.short(s.id), s.claim) for n, s in enumerate(sides)]
-    ways = [
-        *(Way(f"Keep {_name(s, store, conflict)}", partial(plan.keep, id_=s.id)) for s in sides),
+    claims = [Entry(f"side{n}", store.short(s.id), s.claim) for n, s in enumerate(offered)]
+    return [
+        *(Way(f"Keep {_name(s, store, conflict)}", partial(plan.keep, id_=s.id)) for s in offered),
         Way(
             f"Replace {every} with a new claim…",
             then=lambda: _ask(pane, f"Replace {every}", store, _claim_entries(unpinned), replacing),
@@ -56,10 +108,29 @@ def resolve(pane: Pane, view: View, conflict: Conflict) -> None:
             lambda: _ask(pane, "Narrow each claim", store, [*claims, _REASON], narrowing),
         ),
     ]
-    # Each further side takes a row among the ways and another in the preview.
-    depth = (pane.app.size.height - 4 * (len(sides) - 2)) // _ROWS_A_DEPTH
-    above = partial(card, view, conflict, depth=depth) if depth > 0 else None
-    _offer(pane, WriteDialog("Resolve", store, ways, above))
+
+
+def pin_truths(pane: Pane, store: Store) -> None:
+    title = "Put the truths' pins on the board"
+    way = Way(title, partial(crosscheck.pin_truths, library=pane.snapshot.library))
+    _offer(pane, WriteDialog(title, store, [way]))
+
+
+def install(pane: Pane) -> None:
+    from truthdeck.core.agents.setup.plan import Plan
+    from truthdeck.tui.board.install import InstallDialog
+
+    def closed(applied: Plan | None) -> None:
+        if applied and applied.problems:
+            pane.session.rescan()
+            pane.tell(f"Not all was installed. {applied.problems[0]}", "error")
+        elif applied:
+            _done(pane, "Installed. Start a new agent session to use the hooks.")
+
+    gates = (store.config.gate for store in pane.snapshot.board.stores if store.label == ".")
+    pane.app.push_screen(
+        InstallDialog(pane.session.root, "bump" if "bump" in gates else "block"), closed
+    )
 
 
 def assert_claim(pane: Pane, store: Store) -> None:
@@ -91,18 +162,20 @@ def challenge(pane: Pane, store: Store, old: Commitment) -> None:
 
 
 def repair(pane: Pane, stores: Sequence[Store]) -> None:
-    def work(_: object) -> int:
-        return sum(len(write(store, plan.repair, via=VIA).effects) for store in stores)
+    def work(on_wait: OnWait) -> str:
+        written = (write(store, plan.repair, via=VIA, on_wait=on_wait) for store in stores)
+        return f"Made {counted(sum(len(each.effects) for each in written), 'record')} active again"
 
-    pane.jobs.start(
-        work, lambda count: _done(pane, f"Made {counted(count, 'record')} active again")
-    )
+    start_write(pane, work, partial(_done, pane), partial(pane.tell, severity="error"))
 
 
 def finish_write(pane: Pane, store: Store) -> None:
+    def work(on_wait: OnWait) -> Preview:
+        return finish(store, via=VIA, on_wait=on_wait)
+
     def confirmed(yes: bool | None) -> None:
         if yes:
-            pane.jobs.start(lambda job: finish(store, via=VIA), partial(_written, pane))
+            start_write(pane, work, partial(_written, pane), partial(pane.tell, severity="error"))
 
     try:
         shown = unfinished(store)
@@ -122,10 +195,10 @@ def propose(pane: Pane, commitment: Commitment) -> None:
         )
 
     def into(registry: str | None) -> None:
-        pane.jobs.start(lambda job: propose_truth(commitment, library, registry), added)
+        pane.jobs.start(lambda job: crosscheck.propose_truth(commitment, library, registry), added)
 
     try:
-        truth_fields(commitment, library)
+        crosscheck.truth_fields(commitment, library)
     except TruthdeckError as error:
         pane.tell(str(error), "warning")
         return
