@@ -1,1 +1,1 @@
-"""Searching files, with an account of every file that was not searched."""
+"""Searching files, with an counter of every file that was not searched."""

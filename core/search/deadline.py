@@ -1,4 +1,4 @@
-"""When a search must stop: at a cancel, or when its time is up."""
+"""Stop a search when it is cancelled or runs out of time."""
 
 import threading
 import time
@@ -7,7 +7,7 @@ CANCELLED = "cancelled"
 
 
 class Stopped(Exception):
-    """Unwinds work whose budget has ended."""
+    """Raised by `Budget.check` once the search must stop."""
 
 
 class Budget:

@@ -27,15 +27,15 @@ class Hit(NamedTuple):
 
 
 def clipped_hit(path: str, line: int, text: str, match_start: int = 0) -> Hit:
-    """A hit that keeps, of a long line, the part around its first match."""
+    """Make a hit. A long line is cut to the part around its first match."""
     text = text.removesuffix("\r")
     if len(text) > limits.HIT_CHARACTERS:
         start = max(match_start - _BEFORE_A_MATCH, 0)
         end = start + limits.HIT_CHARACTERS - 2
-        text = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+        text = ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
     return Hit(path, line, legible(text))
 
 
 def legible(text: str) -> str:
-    """With a mark for each byte that is not UTF-8, which strict readers of JSON would refuse."""
+    """Replace each byte that is not UTF-8, which strict JSON parsers would refuse."""
     return text if text.isascii() else _UNDECODED.sub("\ufffd", text)

@@ -10,7 +10,7 @@ from truthdeck.core.text import printable
 
 DEFAULT_LIMIT = 1_000
 
-# A field of a request, to its flag on the command line and its wording in a scope.
+# For each switch of a request, its command-line flag and its wording in a scope.
 _SWITCHES = {
     "ignore_case": ("-i", "any case"),
     "literal": ("-F", ""),
@@ -32,7 +32,7 @@ EVERYTHING = ("hidden", "ignored", "follow", "binary", "large", "any_encoding")
 class Request:
     pattern: str
     paths: tuple[str, ...] = ()
-    """Files or folders, from the project folder. None means all of it."""
+    """Files or folders, relative to the project folder. Empty means all of it."""
     globs: tuple[str, ...] = ()
     limit: int | None = DEFAULT_LIMIT
     """How many hits to keep. All of them are counted."""
@@ -62,7 +62,7 @@ class Request:
     """Also withhold the files that usually hold credentials."""
 
     def mode(self) -> str:
-        """How the pattern is read and which files are let in, worded for a scope."""
+        """How the pattern is read and which files are included, worded for a scope."""
         words = ["sections" if self.sections else "literal" if self.literal else "regex"]
         if not (self.ignore_case or self.sections):
             words.append("case-sensitive")
@@ -84,7 +84,9 @@ class Request:
         if set(EVERYTHING) <= set(on):
             on = [name for name in on if name not in EVERYTHING]
             words.append("--all")
-        words += [_SWITCHES[name][0] for name in on] + ["--sections"] * self.sections
+        words += [_SWITCHES[name][0] for name in on]
+        if self.sections:
+            words.append("--sections")
         for glob in self.globs:
             words += ["-g", glob]
         operands = [self.pattern, *self.paths]
@@ -103,7 +105,7 @@ def _is_current(folder: Path) -> bool:
 def _quoted(word: str) -> str:
     if printable(word) == word and "\t" not in word:
         return shlex.quote(word)
-    # These would not survive being shown and pasted, so the shell spells them out.
+    # These would not survive being shown and pasted, so they are written as octal escapes.
     escaped = "".join(
         chr(byte) if bytes([byte]).isalnum() else f"\\{byte:03o}" for byte in os.fsencode(word)
     )

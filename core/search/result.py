@@ -1,4 +1,4 @@
-"""What a search found, what it passed over, and what that means."""
+"""A search's result: its hits, the files that it skipped, and warnings and hints."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Lead:
     """Hits that the search missed and another request gets. It holds none of their text."""
 
     reason: str
-    """What stood in the way: `hidden`, `case`, `hidden + case`."""
+    """Why they were missed: `hidden`, `case`, `hidden + case`."""
     wording: str
     """The same, to follow a count: `in hidden files, in another case`."""
     hits: int
@@ -60,10 +60,12 @@ class Probe:
     finished: bool = True
 
     def sentences(self) -> list[str]:
-        """What there is to say besides the leads."""
+        """What the second look tried, if it found nothing, and what it could not cover."""
         outcome = "found nothing" if self.finished else "did not finish, and had found nothing"
         said = [] if self.leads else [f"A second look {outcome}: {', '.join(self.tried)}."]
-        return said + [f"Not covered: {'; '.join(self.uncovered)}."] * bool(self.uncovered)
+        if self.uncovered:
+            said.append(f"Not covered: {'; '.join(self.uncovered)}.")
+        return said
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -93,7 +95,7 @@ class Result:
     def warnings(self) -> list[str]:
         """What a reader must not miss, with hits or without."""
         scope = self.scope
-        said = [f"{self.caveat[:1].upper()}{self.caveat[1:]}."] * bool(self.caveat)
+        said = [f"{self.caveat[:1].upper()}{self.caveat[1:]}."] if self.caveat else []
         if self.stopped:
             said.append(f"The search did not finish: {self.stopped}. There may be more hits.")
         elif not scope.present:
@@ -112,7 +114,7 @@ class Result:
         return said
 
     def advice(self) -> list[str]:
-        """The warnings and all that the probe has to say, as plain sentences."""
+        """The warnings, leads and second look, as plain sentences."""
         probed = self.probe.sentences() if self.probe else []
         return [*self.warnings(), *map(str, self.elsewhere), *probed]
 
@@ -122,8 +124,7 @@ class Result:
             self.skipped, key=lambda g: (skip_reasons.IN_ORDER.index(g.reason), g.folder)
         )
         for group in order:
-            reason = group.reason
-            yield from ((reason, path, group.rule) for path in group.paths())
+            yield from ((group.reason, path, group.rule) for path in group.paths())
 
     def to_json(self) -> dict[str, object]:
         return {

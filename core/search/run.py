@@ -1,4 +1,4 @@
-"""One search of files, from the request to the result and its scope."""
+"""Search files for matching lines."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.deadline import Budget, Stopped
 from truthdeck.core.search.files.walk import Inventory
 from truthdeck.core.search.hits import Hit
-from truthdeck.core.search.matching.batches import Engine, choose_ripgrep
+from truthdeck.core.search.matching.engine import Engine, choose_ripgrep
 from truthdeck.core.search.matching.pattern import compile_pattern
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Result
-from truthdeck.core.search.scope_counter import Account
+from truthdeck.core.search.scope_counter import ScopeCounter
 
 if TYPE_CHECKING:
     from truthdeck.core.settings import SearchSettings
@@ -48,10 +48,10 @@ def search(
     inventory = Inventory(root, request, cache)
     budget = Budget(settings.timeout_seconds, cancel)
     program = choose_ripgrep(settings.engine)
-    # Over line breaks ripgrep counts differently, so there it only sifts files for the probe.
-    counter = None if pattern.spans_lines else program
-    engine = Engine(inventory.root, request, pattern, budget, counter, cache)
-    account = Account(inventory, request)
+    # ripgrep counts matches across lines differently, so then only the second look uses it.
+    ripgrep = None if pattern.spans_lines else program
+    engine = Engine(inventory.root, request, pattern, budget, ripgrep)
+    counter = ScopeCounter(inventory, request)
     kept: list[Hit] = []
     shown = 0
 
@@ -62,15 +62,15 @@ def search(
             kept.extend(hits)
             return
         before = time.monotonic()
-        on_progress(hits, account.scope(shown=shown, engine=engine.name, running=True))
-        budget.extend(time.monotonic() - before)  # A reader in a pager is not the search's time.
+        on_progress(hits, counter.scope(shown=shown, engine=engine.name, running=True))
+        budget.extend(time.monotonic() - before)  # Time spent in a pager does not count.
 
-    with closing(engine.tallies(account.to_search(inventory.groups(budget)))) as tallies:
+    with closing(engine.tallies(counter.to_search(inventory.groups(budget)))) as tallies:
         for tally in tallies:
-            account.searched += tally.searched
-            account.hits += sum(tally.counts.values())
+            counter.searched += tally.searched
+            counter.hits += sum(tally.counts.values())
             for path, skip in tally.skipped.items():
-                account.skip(path, skip)
+                counter.skip(path, skip)
             room = None if request.limit is None else request.limit - shown
             with suppress(Stopped), closing(engine.hits(tally, room)) as found:
                 while hits := list(islice(found, _HITS_AT_ONCE)):
@@ -78,10 +78,10 @@ def search(
             if not (tally.counts and room != 0):
                 deliver([])
 
-    account.hits = max(account.hits, shown)  # A file may have grown since it was counted.
-    scope = account.scope(shown=shown, engine=engine.name, stopped=budget.stopped)
+    counter.hits = max(counter.hits, shown)  # A file may have grown since it was counted.
+    scope = counter.scope(shown=shown, engine=engine.name, stopped=budget.stopped)
     result = Result(
-        request, tuple(kept), scope, account.problems(), tuple(account.skipped), budget.stopped
+        request, tuple(kept), scope, counter.problems(), tuple(counter.skipped), budget.stopped
     )
     if scope.hits or budget.stopped or not probe:
         return result
@@ -91,4 +91,4 @@ def search(
     from truthdeck.core.search.zero_hits.probe import second_look
 
     budget = Budget(settings.probe_seconds, cancel)
-    return replace(result, probe=second_look(inventory, account, request, budget, program))
+    return replace(result, probe=second_look(inventory, counter, request, budget, program))

@@ -1,4 +1,4 @@
-"""The running account of a search, from which its scope is drawn."""
+"""Count the files that a search reads and skips, and build its scope."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,7 +19,7 @@ _MOST_PROBLEMS = 100
 _NAMED_IN_A_NOTE = 3
 
 
-class Account:
+class ScopeCounter:
     def __init__(self, inventory: Inventory, request: Request, unit: str = "files") -> None:
         self._unit = unit
         self._inventory = inventory
@@ -29,13 +29,13 @@ class Account:
         self.searched = 0
         self.hits = 0
         self.listed: list[Group] = []
-        """All that the inventory gave."""
+        """Every group that the walk listed."""
         self.skipped: list[Group] = []
         self.bulky: set[str] = set()
-        """The files that were let in and turned out binary or too large."""
+        """The files that turned out binary or too large when they were read."""
 
     def to_search(self, groups: Iterable[Group]) -> Iterator[Group]:
-        """Books the barred groups, and passes the others on."""
+        """Count the skipped groups, and yield the others."""
         for group in groups:
             self.listed.append(group)
             if group.barriers:
@@ -45,7 +45,7 @@ class Account:
                 yield group
 
     def skip(self, path: str, skip: Skip) -> None:
-        """Books a file that was let in and then turned out not to be searchable."""
+        """Count a file that turned out not to be searchable when it was read."""
         self._reasons[skip.reason] += 1
         self.skipped.append(Group("", [path], frozenset({skip.reason})))
         if skip.reason in (skip_reasons.BINARY, skip_reasons.TOO_LARGE):
@@ -54,7 +54,7 @@ class Account:
             self._problems.append(Problem(path, None, skip.detail))
 
     def survey(self, groups: Iterable[Group]) -> Result:
-        """The account of files that are listed and not read, as before a query is typed."""
+        """Count the files without reading them, as before a query is typed."""
         stopped = ""
         try:
             for group in self.to_search(groups):
@@ -75,18 +75,16 @@ class Account:
             for s in inventory.starts
         ]
         unreadable = [problem.path for problem in inventory.unreadable_folders]
-        bounds = [
-            *[stopped] * bool(stopped),
-            *_not_counted("unreadable folder", unreadable),
-            *_not_counted("linked folder", inventory.linked_folders),
-        ]
+        gaps = [stopped] if stopped else []
+        gaps += _not_counted("unreadable folder", unreadable)
+        gaps += _not_counted("linked folder", inventory.linked_folders)
         scope = Scope(
             unit=self._unit,
             searched=self.searched,
             hits=self.hits,
             shown=shown,
             skipped=dict(self._reasons),
-            complete=not (bounds or running or self._reasons[skip_reasons.TOO_SLOW]),
+            complete=not (gaps or running or self._reasons[skip_reasons.TOO_SLOW]),
             where=_listed(places),
             details={
                 "root": places[0] if len(places) == 1 else str(inventory.root),
@@ -97,15 +95,11 @@ class Account:
                 "stopped": stopped or None,
             },
         )
-        share = (
-            "" if running or stopped or self._reasons[skip_reasons.AWAITING] else small_share(scope)
-        )
-        notes = [
-            *[f"only {share} of the files"] * bool(share and scope.searched),
-            *bounds,
-            request.mode(),
-            *[f"{_listed(inventory.git_folders)} not counted"] * bool(inventory.git_folders),
-        ]
+        notes = [*gaps, request.mode()]
+        if self.searched and not (running or stopped) and (share := small_share(scope)):
+            notes.insert(0, f"only {share} of the files")
+        if inventory.git_folders:
+            notes.append(f"{_listed(inventory.git_folders)} not counted")
         return replace(scope, notes=tuple(notes))
 
 
@@ -115,4 +109,5 @@ def _not_counted(kind: str, paths: Sequence[str]) -> list[str]:
 
 def _listed(paths: Sequence[str]) -> str:
     more = len(paths) - _NAMED_IN_A_NOTE
-    return legible(", ".join(paths[:_NAMED_IN_A_NOTE])) + f" and {more:,} more" * (more > 0)
+    named = legible(", ".join(paths[:_NAMED_IN_A_NOTE]))
+    return f"{named} and {more:,} more" if more > 0 else named

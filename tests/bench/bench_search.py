@@ -97,12 +97,12 @@ def measured(root, files):
     search, plain = [*TRUTHDECK, "search"], ["rg", "--no-config", "-n", NEEDLE, "."]
     builtin = [*search, "--engine", "builtin", NEEDLE]
     peer, ours, own = in_turns(root, plain, [*search, NEEDLE], builtin)
-    yield figure("`search`, a literal, exact counts", ours, peer, 2)
+    yield figure("`search`, a literal, exact counts", ours, peer, 1.6)
     yield figure("`search`, a literal, built-in matcher", own, peer, 5)
 
     regex = r"\w+_ledger\(\d+"
     peer, ours = in_turns(root, ["rg", "--no-config", "-n", regex, "."], [*search, regex])
-    yield figure("`search`, a regex, exact counts", ours, peer, 2)
+    yield figure("`search`, a regex, exact counts", ours, peer, 1.6)
 
     peer, ours = in_turns(root, ["rg", "--no-config", "wombat", "."], [*search, "wombat"])
     yield figure("`search`, no hits, with the second look", ours, peer)

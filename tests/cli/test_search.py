@@ -67,7 +67,7 @@ def test_a_pattern_that_can_be_no_flag_is_searched_for(run, write):
         ([""], "the pattern is empty"),
         (["a\nb"], "add --wrapped"),
         (["((a{999}){999}){999}"], "repeat counts are too large"),
-        (["(" * 1500 + ")" * 1500], "too intricate"),
+        (["(" * 1500 + ")" * 1500], "too complex"),
     ],
 )
 def test_a_bad_request_exits_2_with_a_way_out(run, write, arguments, message):

@@ -1,4 +1,4 @@
-"""Where a search starts, and what it may never read."""
+"""Resolve the paths where a search starts, and decide what it may never read."""
 
 import os
 from dataclasses import dataclass
@@ -16,11 +16,11 @@ class Start:
     """A file or folder that a request names."""
 
     shown: str
-    """From the project folder, which is itself the empty string."""
+    """Relative to the project folder. Empty for the folder itself."""
     real: Path
 
 
-class Bounds:
+class AllowedPaths:
     def __init__(self, root: Path, request: Request) -> None:
         self.root = Path(os.path.realpath(root))
         self._request = request
@@ -29,7 +29,7 @@ class Bounds:
         self.withholds_any = bool(request.withheld) or request.withhold_secrets
 
     def allows(self, real: Path) -> bool:
-        """Git's own folder is out of bounds too, since it holds copies of withheld files."""
+        """A confined search may not enter `.git` either: it holds copies of withheld files."""
         if not self._request.confined:
             return True
         if not real.is_relative_to(self.root):
@@ -37,7 +37,7 @@ class Bounds:
         return GIT not in (part.lower() for part in real.relative_to(self.root).parts)
 
     def withholds(self, real: str) -> bool:
-        """By name, which outlasts a save, and by inode, which sees through a hard link."""
+        """Compare names, which survive a save, and inodes, which reveal a hard link."""
         if self._request.withhold_secrets and is_secret_file(real.removeprefix(str(self.root))):
             return not os.path.isdir(real) or real in self._withheld
         return real in self._withheld or bool(
@@ -77,7 +77,7 @@ class Bounds:
     def _missing(self, given: str, path: Path) -> str:
         cause = f"{given} does not exist" + ("" if os.path.isabs(given) else f" in {self.root}")
         if os.path.islink(path):
-            return f"{given} is a link to nothing; mend it, or name another path"
+            return f"{given} is a broken link; fix it, or name another path"
         if any(mark in given for mark in "*?["):
             return f"{cause}; to filter by name, give it as a glob (-g)"
         if near := self._nearest(path):
@@ -85,7 +85,7 @@ class Bounds:
         return f"{cause}; check the path, or leave it out to search the whole project"
 
     def _nearest(self, path: Path) -> str | None:
-        from difflib import get_close_matches
+        from rapidfuzz import fuzz, process
 
         found = Path(path.anchor)
         for part in path.parts[1:]:
@@ -93,11 +93,12 @@ class Bounds:
                 real = Path(os.path.realpath(found))
                 if not self.allows(real) or not os.access(real, os.R_OK) or not real.is_dir():
                     return None
-                names = {name.lower(): name for name in os.listdir(real)}
-                close = get_close_matches(part.lower(), names, n=1)
+                close = process.extractOne(
+                    part, os.listdir(real), scorer=fuzz.ratio, processor=str.lower, score_cutoff=60
+                )
                 if not close:
                     return None
-                part = names[close[0]]
+                part = close[0]
             found /= part
         if not self.allows(Path(os.path.realpath(found))):
             return None

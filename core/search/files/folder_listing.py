@@ -1,4 +1,4 @@
-"""What one folder holds, by kind."""
+"""List one folder's entries by kind."""
 
 import os
 from typing import NamedTuple
@@ -17,10 +17,10 @@ def list_folder(path: str) -> Listing:
     files, folders, links, special = listing = Listing([], [], [], [])
     with os.scandir(path) as entries:
         for entry in entries:
-            if entry.is_symlink():
-                links.append(entry.name)
-            elif entry.is_file():
+            if entry.is_file(follow_symlinks=False):
                 files.append(entry.name)
+            elif entry.is_symlink():
+                links.append(entry.name)
             else:
                 (folders if entry.is_dir() else special).append(entry.name)
     for names in listing:

@@ -2,6 +2,9 @@
 
 The rules form a tree of path segments. A walk holds the nodes that are live in its folder, so the
 cost of a name depends on neither its depth nor the number of rules about other folders.
+
+pathspec 1.1 is not used: it took 6 to 10 times as long on 100,000 files, which is as long as the
+search itself, and it does not match classes such as `[[:digit:]]` as git does.
 """
 
 import os
@@ -65,7 +68,7 @@ class _Wildcard:
             else:
                 runs[-1] += _translated(piece)
         runs[-1] += "/"
-        # A regex that starts with the text after a leading star is found far sooner.
+        # A regex that starts with the text after a leading star is much quicker.
         first, *rest = runs[1:] if runs[0] == "/" and runs[1] != "/" else runs
         # The earliest place for a run is as good as any, so `*a*a*a*b` need not backtrack.
         return re.compile((first + "".join(f"(?>[^/]*?{run})" for run in rest)).encode("latin-1"))
@@ -92,7 +95,7 @@ def _translated(piece: str) -> str:
         if not low and name not in _NAMED_CLASSES:
             return _NOTHING
         members += f"{re.escape(low)}-{re.escape(max(low, high))}" if low else _NAMED_CLASSES[name]
-    return f"(?!/)[{'^' * negated}{members}]"
+    return f"(?!/)[{'^' if negated else ''}{members}]"
 
 
 @dataclass(eq=False)
@@ -149,12 +152,14 @@ class Rules:
         if not self._nodes:
             return self
         name = folder.lower() if self.any_case else folder
-        nodes = [node for node in self._nodes if node.spans_folders]
-        nodes += [step for node in self._nodes for _, step in node.steps([name], f"/{name}/")]
-        return Rules(self.any_case, _live(nodes), self._count)
+        staying = [node for node in self._nodes if node.spans_folders]
+        entered = [step for node in self._nodes for _, step in node.steps([name], f"/{name}/")]
+        if not entered and len(staying) == len(self._nodes):
+            return self
+        return Rules(self.any_case, _live(staying + entered), self._count)
 
     def matching(self, names: Sequence[str], *, folders: bool) -> dict[str, Rule]:
-        """Each of the names that any rule matches, to the rule that wins."""
+        """The winning rule for each name that a rule matches."""
         if not (names and self._nodes):
             return {}
         keys = [name.lower() for name in names] if self.any_case else names
@@ -165,8 +170,9 @@ class Rules:
                 end = step.ends.get(folders)
                 if end and (key not in best or best[key][0] < end[0]):
                     best[key] = end
-        pairs = zip(names, keys, strict=True) if best else ()
-        return {name: best[key][1] for name, key in pairs if key in best}
+        if not best:
+            return {}
+        return {name: best[key][1] for name, key in zip(names, keys, strict=True) if key in best}
 
 
 def _live(nodes: list[_Node]) -> tuple[_Node, ...]:
@@ -179,7 +185,7 @@ def _segments(text: str) -> list[str]:
     if "/" not in text:
         return ["**", text if text.strip("*") or not text else "*"]
     segments = [""]
-    # A slash in a class, as in `[^/]`, parts nothing.
+    # A slash in a class, as in `[^/]`, is not a separator.
     for piece in _PIECE.findall(text.removeprefix("/")):
         if piece in ("/", r"\/"):
             segments.append("")

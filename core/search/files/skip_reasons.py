@@ -14,7 +14,7 @@ NOT_REACHED = "not reached"
 AWAITING = "awaiting a query"
 
 MEANINGS = {
-    WITHHELD: "Kept back from this search, under any of its names.",
+    WITHHELD: "It is private, and is not read under any of its names.",
     HIDDEN: "Its name, or that of a folder above it, starts with a dot.",
     IGNORED: "One of git's ignore rules matches it, or a folder above it.",
     GLOB: "The globs of this search leave it out.",
@@ -36,5 +36,7 @@ LIFTED_BY = {
     TOO_LARGE: "large",
     BINARY: "binary",
 }
-"""A reason, to the field of a request that lets such files in."""
+"""For each reason, the field of a request that includes such files."""
 LIFTABLE = (*LIFTED_BY, GLOB)
+NEVER_READ = (WITHHELD, SPECIAL, UNREADABLE)
+"""No request includes such files."""

@@ -1,4 +1,4 @@
-"""The walk that meets every file once and decides whether it is to be searched.
+"""Walk the folders, and decide for each file whether it is searched or why it is skipped.
 
 Both engines search what this lists, so they cannot disagree about which files there are.
 """
@@ -6,7 +6,7 @@ Both engines search what this lists, so they cannot disagree about which files t
 import os
 import stat
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,23 +14,23 @@ from truthdeck.core.errors import Problem
 from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.deadline import Budget
 from truthdeck.core.search.files import ignore_files, skip_reasons
-from truthdeck.core.search.files.allowed_paths import Bounds, Start
+from truthdeck.core.search.files.allowed_paths import AllowedPaths, Start
 from truthdeck.core.search.files.folder_listing import Listing, list_folder
 from truthdeck.core.search.files.globs import GlobFilter, glob_filter
 from truthdeck.core.search.files.ignore_rules import Rule, Rules
 from truthdeck.core.search.request import Request
 
 Barriers = frozenset[str]
-_OPEN: Barriers = frozenset()
+_NO_BARRIERS: Barriers = frozenset()
 
 
 class Group(NamedTuple):
-    """Files of one folder that fare alike."""
+    """Files of one folder that are all searched, or all skipped for the same reasons."""
 
     folder: str
-    """From the project folder, and ending in a slash unless it is empty."""
+    """Relative to the project folder. It ends in a slash unless it is empty."""
     names: Sequence[str]
-    barriers: Barriers = _OPEN
+    barriers: Barriers = _NO_BARRIERS
     """Every reason not to search them."""
     rule: Rule | None = None
     """The rule that ignores them."""
@@ -54,25 +54,25 @@ class _Place(NamedTuple):
     real: str
     rules: Rules
     globs: GlobFilter
-    barriers: Barriers = _OPEN
+    barriers: Barriers = _NO_BARRIERS
     rule: Rule | None = None
 
 
 class Inventory:
-    """Iterating gives the files to search before most others, so that searching starts early."""
+    """Lists the files to search before most skipped ones, so that searching starts early."""
 
     def __init__(self, root: Path, request: Request, cache: Cache | None = None) -> None:
-        self._bounds = Bounds(root, request)
+        self._allowed = AllowedPaths(root, request)
         self._request = request
         self._list = cache.listing if cache else list_folder
         self._globs = glob_filter(request.globs)
-        self._open: list[_Place] = []
-        self._barred: list[_Place] = []
+        self._wanted: list[_Place] = []
+        self._skipped: list[_Place] = []
         self._links: deque[_Place] = deque()
         self._unfollowed: list[_Place] = []
         self._visited: set[str] = set()
-        self.root = self._bounds.root
-        self.starts = self._bounds.starts()
+        self.root = self._allowed.root
+        self.starts = self._allowed.starts()
         self.git_folders: list[str] = []
         self.unreadable_folders: list[Problem] = []
         self.linked_folders: list[str] = []
@@ -83,9 +83,9 @@ class Inventory:
     def groups(self, budget: Budget) -> Iterator[Group]:
         for start in self.starts:
             yield from self._begin(start)
-            while self._open:
+            while self._wanted:
                 budget.check()
-                yield from self._visit(self._open.pop())
+                yield from self._visit(self._wanted.pop())
         yield from self._rest(budget, follow=self._request.follow)
 
     def beyond_links(self, budget: Budget) -> Iterator[Group]:
@@ -97,21 +97,21 @@ class Inventory:
         return self._rest(budget, follow=True)
 
     def _rest(self, budget: Budget, *, follow: bool) -> Iterator[Group]:
-        # A link to be searched goes before barred folders, since it may lead into one of them.
-        while self._open or self._links or self._barred:
+        # A link to be searched goes before skipped folders, since it may lead into one of them.
+        while self._wanted or self._links or self._skipped:
             budget.check()
-            if self._open:
-                yield from self._visit(self._open.pop())
-            elif self._links and not (self._links[0].barriers and self._barred):
+            if self._wanted:
+                yield from self._visit(self._wanted.pop())
+            elif self._links and not (self._links[0].barriers and self._skipped):
                 yield from self._link(self._links.popleft(), follow)
             else:
-                yield from self._visit(self._barred.pop())
+                yield from self._visit(self._skipped.pop())
 
     def _begin(self, start: Start) -> Iterator[Group]:
         """A path that is asked for by name is neither hidden nor ignored."""
         barriers = self._withholding(start.real)
         if not start.real.is_dir():
-            yield _single(start.shown, barriers | _special(str(start.real)))
+            yield _one_file(start.shown, barriers | _special(str(start.real)))
             return
         globs = self._globs
         for name in Path(start.shown).parts if not start.shown.startswith("..") else ():
@@ -121,7 +121,7 @@ class Inventory:
             if self._request.ignored
             else ignore_files.inherited_rules(start.real, self.root)
         )
-        self._open.append(_Place(start.shown, str(start.real), rules, globs, barriers))
+        self._wanted.append(_Place(start.shown, str(start.real), rules, globs, barriers))
 
     def _visit(self, place: _Place) -> Iterator[Group]:
         if place.real in self._visited:
@@ -137,10 +137,10 @@ class Inventory:
             return
         place = self._with_rules(place, listing)
         folder = place.shown and f"{place.shown}/"
-        for (barriers, rule), names in self._sorted_out(place, listing.files).items():
-            siblings = None if self._bounds.withholds_any else listing.files
-            yield Group(folder, names, barriers, rule, siblings, skip_reasons.WITHHELD in barriers)
-        for (barriers, rule), names in self._sorted_out(place, listing.special).items():
+        for (barriers, rule), names in self._by_barriers(place, listing.files).items():
+            sealed = skip_reasons.WITHHELD in barriers
+            yield Group(folder, names, barriers, rule, listing.files, sealed)
+        for (barriers, rule), names in self._by_barriers(place, listing.special).items():
             yield Group(folder, names, barriers | {skip_reasons.SPECIAL}, rule, sealed=True)
         if listing.links:
             self._queue_links(place, listing.links)
@@ -157,47 +157,35 @@ class Inventory:
             place = place._replace(rules=rules)
         return place
 
-    def _sorted_out(
+    def _by_barriers(
         self, place: _Place, names: list[str], *, folders: bool = False
     ) -> dict[tuple[Barriers, Rule | None], list[str]]:
-        """Names by what bars them. Most folders have nothing to tell apart, and return early."""
+        """Group a folder's sorted names by their reasons to be skipped, and their ignore rule."""
         if not names:
             return {}
         matched = place.rules.matching(names, folders=folders)
+        skipped: dict[str, Collection[str]] = {}
         ignored = {name: rule for name, rule in matched.items() if not rule.negated}
-        barred: dict[str, Barriers] = {}
-        for reason, some in (
-            *self._barred_names(place, names, folders),
-            (skip_reasons.IGNORED, ignored),
-        ):
-            for name in some:
-                barred[name] = barred.get(name, place.barriers) | {reason}
-        if not barred:
-            return {(place.barriers, place.rule): names}
-        sorted_out: dict[tuple[Barriers, Rule | None], list[str]] = {}
-        for name in names:
-            fate = barred.get(name, place.barriers), ignored.get(name, place.rule)
-            sorted_out.setdefault(fate, []).append(name)
-        return sorted_out
-
-    def _barred_names(
-        self, place: _Place, names: list[str], folders: bool
-    ) -> Iterator[tuple[str, list[str]]]:
-        # The names are sorted, so the first tells whether any can start with a dot.
-        if not self._request.hidden and names[0] < "/":
-            yield skip_reasons.HIDDEN, [name for name in names if name[0] == "."]
+        if ignored:
+            skipped[skip_reasons.IGNORED] = ignored
+        if not self._request.hidden and names[0] < "/":  # A dot sorts before a slash.
+            skipped[skip_reasons.HIDDEN] = {name for name in names if name[0] == "."}
         if self._request.globs and not folders:
-            yield skip_reasons.GLOB, place.globs.shut_out(names)
-        if self._bounds.withholds_any:
-            withholds = self._bounds.withholds
-            yield (
-                skip_reasons.WITHHELD,
-                [n for n in names if withholds(os.path.join(place.real, n))],
-            )
+            skipped[skip_reasons.GLOB] = set(place.globs.excluded(names))
+        if self._allowed.withholds_any:
+            withholds, prefix = self._allowed.withholds, os.path.join(place.real, "")
+            skipped[skip_reasons.WITHHELD] = {name for name in names if withholds(prefix + name)}
+        if not any(skipped.values()):
+            return {(place.barriers, place.rule): names}
+        groups: dict[tuple[Barriers, Rule | None], list[str]] = {}
+        for name in names:
+            barriers = place.barriers.union([why for why, some in skipped.items() if name in some])
+            groups.setdefault((barriers, ignored.get(name, place.rule)), []).append(name)
+        return groups
 
     def _children(self, place: _Place, names: list[str], *, folders: bool) -> Iterator[_Place]:
         shown, real = place.shown and f"{place.shown}/", place.real.rstrip("/")
-        for (barriers, rule), some in self._sorted_out(place, names, folders=folders).items():
+        for (barriers, rule), some in self._by_barriers(place, names, folders=folders).items():
             for name in some:
                 rules = Rules() if rule else place.rules.below(name)
                 globs = place.globs.below(name) if self._request.globs else place.globs
@@ -208,7 +196,7 @@ class Inventory:
             self.git_folders.append(os.path.join(place.shown, ignore_files.GIT))
             names = [name for name in names if name != ignore_files.GIT]
         for child in reversed(list(self._children(place, names, folders=True))):
-            (self._barred if child.barriers else self._open).append(child)
+            (self._skipped if child.barriers else self._wanted).append(child)
 
     def _queue_links(self, place: _Place, names: list[str]) -> None:
         for link in self._children(place, names, folders=False):
@@ -219,7 +207,7 @@ class Inventory:
 
     def _link(self, link: _Place, follow: bool) -> Iterator[Group]:
         target = Path(os.path.realpath(link.real))
-        allowed = self._bounds.allows(target)
+        allowed = self._allowed.allows(target)
         if not allowed:
             self.links_out.add(link.shown)
         barriers = link.barriers | self._withholding(target)
@@ -228,29 +216,30 @@ class Inventory:
                 self._unfollowed.append(link)
             if os.path.isdir(target) and self._hides_files(link, str(target), follow):
                 self.linked_folders.append(link.shown)
-            yield _single(link.shown, barriers | {skip_reasons.LINK}, link.rule)._replace(
-                sealed=True
-            )
+            group = _one_file(link.shown, barriers | {skip_reasons.LINK}, link.rule)
+            yield group._replace(sealed=True)
         elif target.is_dir():
-            # The globs have yet to judge the files inside, as they would in any folder.
+            # The globs apply to the files inside, not to the link's own name.
             inside = link._replace(real=str(target), barriers=barriers - {skip_reasons.GLOB})
-            self._open.append(inside)
+            self._wanted.append(inside)
         else:
-            yield _single(link.shown, barriers | _special(str(target)), link.rule)
+            yield _one_file(link.shown, barriers | _special(str(target)), link.rule)
 
     def _hides_files(self, link: _Place, target: str, follow: bool) -> bool:
-        """A skipped link to files that are counted anyway, like a virtualenv's lib64, does not."""
+        """False for a skipped link to files that are counted anyway, like a virtualenv's lib64."""
         return target not in self._visited or not (follow or link.barriers)
 
     def _withholding(self, real: Path) -> Barriers:
-        return frozenset({skip_reasons.WITHHELD}) if self._bounds.withholds_within(real) else _OPEN
+        return (
+            frozenset({skip_reasons.WITHHELD})
+            if self._allowed.withholds_within(real)
+            else _NO_BARRIERS
+        )
 
 
-def _single(path: str, barriers: Barriers, rule: Rule | None = None) -> Group:
+def _one_file(path: str, barriers: Barriers, rule: Rule | None = None) -> Group:
     folder, slash, name = path.rpartition("/")
-    sealed = not barriers.isdisjoint(
-        {skip_reasons.WITHHELD, skip_reasons.SPECIAL, skip_reasons.UNREADABLE}
-    )
+    sealed = not barriers.isdisjoint(skip_reasons.NEVER_READ)
     return Group(folder + slash, [name], barriers, rule, sealed=sealed)
 
 
@@ -259,4 +248,4 @@ def _special(real: str) -> Barriers:
         regular = stat.S_ISREG(os.stat(real).st_mode)
     except OSError:
         return frozenset({skip_reasons.UNREADABLE})
-    return _OPEN if regular else frozenset({skip_reasons.SPECIAL})
+    return _NO_BARRIERS if regular else frozenset({skip_reasons.SPECIAL})

@@ -54,7 +54,7 @@ def terms(query: str) -> list[Term]:
     for phrase, word in _TERM.findall(query):
         text = phrase or word
         if _WORD.search(text):
-            found.append(Term(text, f'"{_indexed(text)}"' + "*" * word.endswith("*")))
+            found.append(Term(text, f'"{_indexed(text)}"' + ("*" if word.endswith("*") else "")))
     if not found:
         raise TruthdeckError("a search of sections needs a word; for punctuation, search lines")
     return [term for term in found if not _FILLER.fullmatch(term.text)] or found
@@ -138,10 +138,10 @@ def _unspaced(mark: str) -> str:
 
 
 def marked_spans(text: str, marks: Sequence[str]) -> list[tuple[int, int]]:
-    """Where a section's marks stand in a line of it."""
+    """The positions of a section's matched words in one of its lines."""
     if not marks:
         return []
-    # A letter for a letter, so that the offsets hold.
+    # Fold one character at a time, so that the offsets stay the same.
     folded = "".join(fold(character)[:1] or character for character in text)
     words = "|".join(map(re.escape, sorted(marks, key=len, reverse=True)))
     return [found.span() for found in re.finditer(f"(?<![a-z0-9])(?:{words})(?![a-z0-9])", folded)]

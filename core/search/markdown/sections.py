@@ -22,7 +22,7 @@ from truthdeck.core.search.matching.builtin import Skip
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Lead, Probe, Result
 from truthdeck.core.search.run import search
-from truthdeck.core.search.scope_counter import Account
+from truthdeck.core.search.scope_counter import ScopeCounter
 from truthdeck.core.search.zero_hits.retry_hints import Findings
 from truthdeck.core.text import counted
 
@@ -50,40 +50,40 @@ def search_sections(
         raise TruthdeckError(f"the query is over the limit of {most:,} characters; shorten it")
     wanted = terms(request.pattern)
     inventory = Inventory(root, request, cache)
-    account = Account(inventory, request, UNIT)
+    counter = ScopeCounter(inventory, request, UNIT)
     budget = Budget(settings.timeout_seconds, cancel)
     with ExitStack() as stack:
         index = stack.enter_context(closing(SectionIndex())) if index is None else index
         stack.enter_context(index.lock)
-        indexed = _fill(index, inventory, account, budget)
-        # Typing cancels search after search, and the index must outlast them.
+        indexed = _index_files(index, inventory, counter, budget)
+        # Each key press cancels a search, which must not empty the index.
         if budget.stopped == CANCELLED:
             ranked, caveats = Ranked([], ""), list[str]()
             for path in indexed:
-                account.skip(path, Skip(skip_reasons.NOT_REACHED))
+                counter.skip(path, Skip(skip_reasons.NOT_REACHED))
         else:
             index.keep_only(indexed)
-            account.searched = len(indexed)
+            counter.searched = len(indexed)
             ranked, caveats = _best(index, wanted)
         hits = tuple(index.hit(row, ranked.expression) for row in ranked.rows[: request.limit])
         sections = len(index)
-    account.hits = len(ranked.rows)
-    scope = account.scope(shown=len(hits), engine="SQLite FTS5", stopped=budget.stopped)
+    counter.hits = len(ranked.rows)
+    scope = counter.scope(shown=len(hits), engine="SQLite FTS5", stopped=budget.stopped)
     scope = replace(
         scope,
         where=f"{counted(sections, 'section')} under {scope.where}",
         notes=(*caveats, *scope.notes),
         details={**scope.details, "sections": sections},
     )
-    skipped = tuple(account.skipped)
-    result = Result(request, hits, scope, account.problems(), skipped, budget.stopped)
+    skipped = tuple(counter.skipped)
+    result = Result(request, hits, scope, counter.problems(), skipped, budget.stopped)
     result = replace(result, caveat="; ".join(caveats))
     if (scope.hits and not caveats) or budget.stopped or not probe:
         return result
     if on_answer:
         on_answer(result)
     budget = Budget(settings.probe_seconds, cancel)
-    looked = _in_skipped_files(inventory, account.listed, request, wanted, budget)
+    looked = _in_skipped_files(inventory, counter.listed, request, wanted, budget)
     if not (scope.hits or looked.leads or budget.stopped):
         looked = _as_lines(looked, inventory.root, request, settings, cancel)
     return replace(result, probe=looked) if looked.leads or not scope.hits else result
@@ -100,19 +100,21 @@ def only_markdown(groups: Iterable[Group], inventory: Inventory) -> Iterator[Gro
             yield group._replace(names=names)
 
 
-def _fill(index: SectionIndex, inventory: Inventory, account: Account, budget: Budget) -> list[str]:
+def _index_files(
+    index: SectionIndex, inventory: Inventory, counter: ScopeCounter, budget: Budget
+) -> list[str]:
     indexed = []
     with suppress(Stopped):
-        for group in account.to_search(only_markdown(inventory.groups(budget), inventory)):
+        for group in counter.to_search(only_markdown(inventory.groups(budget), inventory)):
             for path in group.paths():
                 try:
                     budget.check()
                     index.update(inventory.root, path)
                     indexed.append(path)
                 except Skip as skip:
-                    account.skip(path, skip)
+                    counter.skip(path, skip)
                 except Stopped:
-                    account.skip(path, Skip(skip_reasons.NOT_REACHED))
+                    counter.skip(path, Skip(skip_reasons.NOT_REACHED))
     return indexed
 
 
@@ -126,7 +128,9 @@ def _best(index: SectionIndex, wanted: list[Term]) -> tuple[Ranked, list[str]]:
         return ranked, []
     absent = [term.text for term in wanted if not index.ranked([term], every=True).rows]
     caveats = ["no section has every word, so these have some"]
-    return ranked, caveats + [f"found nowhere: {', '.join(absent)}"] * bool(absent)
+    if absent:
+        caveats.append(f"found nowhere: {', '.join(absent)}")
+    return ranked, caveats
 
 
 def _in_skipped_files(
@@ -144,10 +148,11 @@ def _in_skipped_files(
     findings = Findings(inventory.root, request)
     for path, count in Counter(paths).items():
         findings.add(path, barriers[path], count)
-    uncovered = [
-        *[f"some skipped files, as the second look {budget.stopped}"] * bool(budget.stopped),
-        *[f"{counted(unread, 'Markdown file')} that cannot be read"] * bool(unread),
-    ]
+    uncovered = []
+    if budget.stopped:
+        uncovered.append(f"some skipped files, as the second look {budget.stopped}")
+    if unread:
+        uncovered.append(f"{counted(unread, 'Markdown file')} that cannot be read")
     tried = ("in the skipped Markdown files",)
     return Probe(findings.leads(), tried, tuple(uncovered), finished=not budget.stopped)
 

@@ -1,14 +1,18 @@
-"""Cutting a Markdown file into sections at its headings."""
+"""Split a Markdown file into sections at its headings."""
 
-import re
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from truthdeck.core.text import one_line
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkd")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?")
-_UNDERLINE = re.compile(r" {0,3}(=+|-+)[ \t]*")
-_FENCE = re.compile(r"[ \t]*(`{3,}(?!.*`)|~{3,})")
-_NOT_A_PARAGRAPH = re.compile(r"\s*$| {4}|\t| *(?:[>|<]|[-*+] |\d+[.)] |[-=*_]{3}|```|~~~)")
 
 
 class Section(NamedTuple):
@@ -17,46 +21,40 @@ class Section(NamedTuple):
     """Empty for the text before the first heading."""
     above: tuple[str, ...]
     body: str
-    body_line: int
 
 
 def split_sections(lines: list[str]) -> Iterator[Section]:
     headings = list(_headings(lines))
     first = headings[0][0] if headings else len(lines)
     if any(line.strip() for line in lines[:first]):
-        yield Section(1, "", (), "\n".join(lines[:first]), 1)
+        yield Section(1, "", (), "\n".join(lines[:first]))
     open_headings: list[tuple[int, str]] = []
     ends = [start for start, *_ in headings[1:]] + [len(lines)]
-    for (start, height, level, heading), end in zip(headings, ends, strict=False):
+    for (start, body_start, level, heading), end in zip(headings, ends, strict=False):
         open_headings = [one for one in open_headings if one[0] < level]
         above = tuple(text for _, text in open_headings)
-        body = "\n".join(lines[start + height : end])
-        yield Section(start + 1, heading, above, body, start + height + 1)
+        yield Section(start + 1, heading, above, "\n".join(lines[body_start:end]))
         open_headings.append((level, heading))
 
 
 def _headings(lines: list[str]) -> Iterator[tuple[int, int, int, str]]:
-    """Index, number of lines, level and text. Code and front matter hold no headings."""
-    fence = ""
-    paragraph = False
-    for index in range(_after_front_matter(lines), len(lines)):
-        line = lines[index]
-        if fence:
-            closes = line.strip().startswith(fence) and not line.strip().strip(fence[0])
-            fence = "" if closes else fence
-        elif opening := _FENCE.match(line):
-            fence = opening[1]
-        elif found := _HEADING.fullmatch(line):
-            text = (found[2] or "").strip()
-            bare = text.rstrip("#")
-            yield index, 1, len(found[1]), bare.strip() if bare[-1:] in " \t" else text
-        elif paragraph and (found := _UNDERLINE.fullmatch(line)):
-            yield index - 1, 2, 1 if found[1][0] == "=" else 2, lines[index - 1].strip()
-        paragraph = not (fence or _NOT_A_PARAGRAPH.match(line) or _HEADING.fullmatch(line))
-        paragraph = paragraph and not _UNDERLINE.fullmatch(line)
+    """Each heading's first line, the line after it, its level and its text."""
+    skipped = _front_matter_lines(lines)
+    # The parser would count a lone CR as a line break.
+    text = "\n" * skipped + "\n".join(lines[skipped:]).replace("\r", " ")
+    for opening, inline in pairwise(_parser().parse(text)):
+        if opening.type == "heading_open" and opening.level == 0 and opening.map:
+            yield opening.map[0], opening.map[1], int(opening.tag[1]), one_line(inline.content)
 
 
-def _after_front_matter(lines: list[str]) -> int:
+@cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").disable("inline")
+
+
+def _front_matter_lines(lines: list[str]) -> int:
     if not lines or lines[0].rstrip() != "---":
         return 0
     closings = (n + 1 for n, line in enumerate(lines) if n and line.rstrip() in ("---", "..."))

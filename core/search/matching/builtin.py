@@ -46,7 +46,7 @@ class _Block(NamedTuple):
     end: int
     """Matches that start from here on belong to the next block."""
     start: int = 0
-    """1 if the first character is only there to show that a line is carried on."""
+    """1 if the first character is only there to show that a long line continues."""
 
 
 class Matcher:
@@ -86,12 +86,12 @@ class Matcher:
             number += block.text.count("\n", 0, block.end)
 
     def suits_ripgrep(self, path: str) -> bool:
-        """Whether a file is to be searched, and as ripgrep would when given it by name."""
+        """Whether ripgrep, given this file by name, would read it as we do."""
         head, whole = self._head(path)
         self._refuse_small_binary(head, whole)
         if 0 in head and self._request.any_encoding and unicode_encoding(head)[0] != "utf-8":
             return False
-        if not whole and _size(self._prefix + path) > limits.SEARCH_FILE_BYTES:
+        if not whole and is_too_large(self._prefix + path):
             return False
         if not self._request.binary and (0 in head or not whole):
             self._read_through(path, "")
@@ -102,7 +102,7 @@ class Matcher:
             pass
 
     def _counted(self, path: str) -> tuple[int, str]:
-        """The count, and the encoding that gave it if that is not the file's evident one."""
+        """The count, and the encoding that gave it if that is not the file's default one."""
         head, whole = self._head(path)
         self._refuse_small_binary(head, whole)
         if whole and 0 not in head and not head.startswith(_MARKS):
@@ -186,7 +186,7 @@ class Matcher:
             raise Skip(skip_reasons.UNREADABLE, f"cannot be read: {error.strerror}") from error
 
     def _texts(self, path: str, encoding: str) -> Iterator[str]:
-        """A file's text in parts. A given encoding is strict; the evident one never fails."""
+        """A file's text in parts. A given encoding is strict; the default one never fails."""
         try:
             with open(os.open(self._prefix + path, _READING), "rb", buffering=0) as file:
                 status = os.fstat(file.fileno())
@@ -196,7 +196,7 @@ class Matcher:
                     raise Skip(skip_reasons.TOO_LARGE)
                 data = file.read(_HEAD_BYTES) or b""
                 errors = "strict" if encoding else "replace"
-                encoding = encoding or self._evident_encoding(data)
+                encoding = encoding or self._default_encoding(data)
                 narrow = not encoding.startswith(("utf-16", "utf-32"))
                 if errors == "replace" and narrow:
                     errors = "surrogateescape"
@@ -222,7 +222,7 @@ class Matcher:
         if holds_nul and not self._request.binary:
             raise Skip(skip_reasons.BINARY)
 
-    def _evident_encoding(self, head: bytes) -> str:
+    def _default_encoding(self, head: bytes) -> str:
         if head.startswith(codecs.BOM_UTF8):
             return "utf-8-sig"
         if not self._request.any_encoding:
@@ -231,8 +231,8 @@ class Matcher:
         return guess.removesuffix("-le").removesuffix("-be") if mark else guess
 
 
-def _size(path: str) -> int:
+def is_too_large(path: str) -> bool:
     try:
-        return os.stat(path).st_size
+        return os.stat(path).st_size > limits.SEARCH_FILE_BYTES
     except OSError:
-        return 0
+        return False

@@ -1,4 +1,4 @@
-"""A request's pattern, checked and made ready for both engines."""
+"""Check a request's pattern, and compile it for ripgrep and the built-in matcher."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 Span = tuple[int, int]
 
-# White space, or a line break with the marks that carry on a comment or a quotation.
+# White space, or a line break with the marks that continue a comment or a quotation.
 _GAP = r"(?:[ \t]*\r?\n[ \t]*(?:(?:[#*>;/]|--)[ \t]*)*|[ \t\xa0]+)"
 _LINE_FEEDS = ("\n", r"\n", r"\x0a", r"\x0A", r"\u000a", r"\u000A")
 _MOST_REPEATS = 100_000
@@ -50,7 +50,7 @@ class Pattern:
     """It is text and nothing more, so no engine can refuse it or be slow on it."""
     spans_lines: bool
     clues: tuple[str, ...]
-    """Text can match only if it holds one of these. Both are levelled first, as these two say:"""
+    """Text can match only if it holds one of these. Both are normalised first: see below."""
     folds: bool
     any_form: bool
 
@@ -71,7 +71,7 @@ class Pattern:
         return _compiled(rf"{start}[^\n]*+\n", self.ignore_case)
 
     def may_match(self, text: str) -> bool:
-        return any(map(_levelled(text, self.folds, self.any_form).__contains__, self.clues))
+        return any(map(_normalised(text, self.folds, self.any_form).__contains__, self.clues))
 
     def spans(self, line: str) -> Iterator[Span]:
         """What to highlight. A slow pattern loses its highlights, never its hits."""
@@ -119,7 +119,7 @@ def compile_pattern(request: Request) -> Pattern:
         word=request.word,
         plain=all(part.character for part in parts),
         spans_lines=any(part.python == _GAP for part in parts),
-        clues=tuple(_levelled(clue, folds, request.any_form) for clue in _clues(parts)),
+        clues=tuple(_normalised(clue, folds, request.any_form) for clue in _clues(parts)),
         folds=folds,
         any_form=request.any_form,
     )
@@ -128,7 +128,7 @@ def compile_pattern(request: Request) -> Pattern:
     return pattern
 
 
-def _levelled(text: str, folds: bool, any_form: bool) -> str:
+def _normalised(text: str, folds: bool, any_form: bool) -> str:
     text = text.casefold() if folds else text
     return unicodedata.normalize("NFD", text) if any_form else text
 
@@ -147,7 +147,7 @@ def _in_any_form(part: Piece) -> Piece:
 
 
 def _with_gaps(parts: list[Piece]) -> Iterator[Piece]:
-    """Spaces between two other pieces, as gaps."""
+    """Let spaces between two other pieces match any spacing or a line break."""
     runs = [list(run) for _, run in groupby(parts, lambda part: part.character == " ")]
     for index, run in enumerate(runs):
         between = 0 < index < len(runs) - 1 and not runs[index + 1][0].repeats
@@ -208,11 +208,12 @@ def _check(pattern: Pattern, parts: list[Piece]) -> None:
         cause = str(error).partition(" at position")[0]
         raise PatternError(f"the pattern is not a valid regex: {cause}") from error
     except (RecursionError, OverflowError, ValueError, KeyError) as error:
-        raise PatternError("the pattern is too intricate for a regex") from error
+        raise PatternError("the pattern is too complex for a regex") from error
 
 
 def _compiled(source: str, ignore_case: bool) -> regex.Pattern[str]:
     import regex
 
+    flags = regex.IGNORECASE if ignore_case else 0
     # Version 1 has ripgrep's operations on classes. Without `f`, ß does not match ss there either.
-    return regex.compile(f"(?-f){source}", regex.V1 | regex.MULTILINE | (regex.I * ignore_case))
+    return regex.compile(f"(?-f){source}", regex.V1 | regex.MULTILINE | flags)

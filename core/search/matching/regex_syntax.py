@@ -1,6 +1,6 @@
-"""A regular expression, cut into pieces that are spelt for each engine so as to mean the same.
+"""Translate a regex piece by piece, so that ripgrep and Python read it the same way.
 
-Left alone, the two dialects differ on line ends, bytes that are not UTF-8, braces and classes.
+Otherwise the two dialects differ on line ends, bytes that are not UTF-8, braces and classes.
 """
 
 import re
@@ -109,7 +109,7 @@ def _member(text: str) -> Piece:
     if text.endswith(":]"):
         # These are ASCII in ripgrep, and all of Unicode in Python.
         name = text.strip("[:^]")
-        return Piece(text, rf"[{'^' * ('^' in text)}[:{name}:]&&\x00-\x7f]")
+        return Piece(text, rf"[{'^' if '^' in text else ''}[:{name}:]&&\x00-\x7f]")
     if _BRACED_CODE.fullmatch(text) or (
         len(text) == 2 and text[0] == "\\" and not text[1].isalnum()
     ):

@@ -1,30 +1,35 @@
-"""ripgrep as a matcher. It is told which files to read, and decides nothing about them."""
+"""Run ripgrep as a matcher. The walk decides which files it reads."""
 
 import os
 import re
 import select
 import shutil
 import subprocess
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
 from truthdeck.core import limits
 from truthdeck.core.search.deadline import Budget
+from truthdeck.core.search.matching.builtin import is_too_large
 from truthdeck.core.search.matching.pattern import Pattern
 
 OLDEST = 13
 _LONGEST_LINE_BYTES = 16_384
 _START_SECONDS = 5
 _POLL_MILLISECONDS = 20
+_UNCHECKED_SECONDS = 0.5
+_BYTES_READ = re.compile(r"^(\d+) bytes searched$", re.MULTILINE)
 _COUNT = re.compile(r"\0(\d+)\n(?:\./)?")
 _LINE = re.compile(rb"\./([^\0]*)\0(\d+):(?:(\d+):)?([^\n]*)\n")
 _OMITTED = b"[Omitted long "
 
 Counts = dict[str, str]
-"""Each file that was read to its end, to its number of matching lines, in digits."""
+"""The number of matching lines in each file that was read to its end, left as text for speed."""
 
 
 class Row(NamedTuple):
@@ -48,17 +53,17 @@ class Ripgrep:
 def find() -> Ripgrep | None:
     """The ripgrep on PATH, if it starts and is recent enough."""
     path = shutil.which("rg")
-    return _examined(os.path.abspath(path)) if path else None
+    return _with_version(os.path.abspath(path)) if path else None
 
 
 @cache
-def _examined(path: str) -> Ripgrep | None:
-    done = _asked([path, "--no-config", "--version"])
+def _with_version(path: str) -> Ripgrep | None:
+    done = _run_briefly([path, "--no-config", "--version"])
     found = re.match(rb"ripgrep ((\d+)\S*)", done.stdout) if done else None
     return Ripgrep(path, found[1].decode()) if found and int(found[2]) >= OLDEST else None
 
 
-def _asked(command: list[str]) -> subprocess.CompletedProcess[bytes] | None:
+def _run_briefly(command: list[str]) -> subprocess.CompletedProcess[bytes] | None:
     try:
         return subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_START_SECONDS
@@ -67,52 +72,62 @@ def _asked(command: list[str]) -> subprocess.CompletedProcess[bytes] | None:
         return None
 
 
+def _parse_counts(output: str) -> Counts:
+    fields = _COUNT.split(output.removeprefix("./"))
+    return dict(zip(fields[::2], fields[1::2], strict=False))
+
+
 class Runner:
     """Runs ripgrep with one pattern, on paths from the project folder."""
 
     def __init__(self, program: Ripgrep, root: Path, pattern: Pattern, budget: Budget) -> None:
         self._root = root
         self._budget = budget
+        self._checks_sizes = False
         self._command = [
             *(program.path, "--no-config", "--no-ignore", "--no-messages"),
             *("--null", "--with-filename", "--color=never", f"--regexp={pattern.rust}"),
-            *["--ignore-case"] * pattern.ignore_case,
-            *["--word-regexp"] * pattern.word,
-            # Over lines, ripgrep clears a buffer as large as its largest file for each small one.
+            "--ignore-case" if pattern.ignore_case else "--case-sensitive",
+            *(["--word-regexp"] if pattern.word else []),
+            # Without mmap, multiline mode clears a buffer the size of the largest file each time.
             *(["--multiline", "--mmap"] if pattern.spans_lines else ["--no-mmap"]),
         ]
 
-    def takes_the_pattern(self) -> bool:
-        done = _asked([*self._command, "-"])
+    def accepts_pattern(self) -> bool:
+        done = _run_briefly([*self._command, "-"])
         return done is not None and done.returncode in (0, 1)
 
     def count_folders(
-        self,
-        folders: Sequence[str],
-        *,
-        hidden: bool,
-        suffixes_out: Iterable[str],
-        threads: int,
-        small: bool,
+        self, folders: Sequence[str], *, hidden: bool, skipped_suffixes: Iterable[str], threads: int
     ) -> Counts:
-        """Of the text files directly in the folders. `small` vouches for their sizes."""
-        options = [
-            *("--max-depth=1", f"--threads={threads}"),
-            *[f"--max-filesize={limits.SEARCH_FILE_BYTES}"] * (not small),
-            *["--hidden"] * hidden,
-            *(f"--glob=!*.{suffix}" for suffix in suffixes_out),
-        ]
-        return self._count(options, folders)
+        """Count in the text files directly in the folders, except those over the size limit.
+
+        ripgrep needs a quarter more time to check sizes. So it checks them only once a run has been
+        slow, or has read enough bytes for one file to be over the limit.
+        """
+        options = ["--max-depth=1", f"--threads={threads}", "--hidden" if hidden else "--no-hidden"]
+        options += [f"--glob=!*.{suffix}" for suffix in skipped_suffixes]
+        if not self._checks_sizes:
+            output = self._count_output([*options, "--stats"], folders, _UNCHECKED_SECONDS)
+            read = _BYTES_READ.search(output, output.rfind("\0"))
+            # UTF-16 is counted after decoding, which can halve it.
+            if read and int(read[1]) * 2 < limits.SEARCH_FILE_BYTES - 2:
+                return _parse_counts(output)
+            self._checks_sizes = True
+            if read:
+                counts = _parse_counts(output)
+                return {p: n for p, n in counts.items() if not is_too_large(f"{self._root}/{p}")}
+        options.append(f"--max-filesize={limits.SEARCH_FILE_BYTES}")
+        return _parse_counts(self._count_output(options, folders))
 
     def count_files(self, paths: Sequence[str]) -> Counts:
-        """Of a file given by name, ripgrep neither tells that it is binary nor minds its size."""
-        return self._count(["--text", "--threads=1"], paths)
+        """ripgrep skips no named file, so the caller must leave out binary and large ones."""
+        return _parse_counts(self._count_output(["--text", "--threads=1"], paths))
 
-    def _count(self, options: list[str], paths: Sequence[str]) -> Counts:
-        # These rows are the one account of what was searched that holds on every version.
-        rows = b"".join(self._output(["--count", "--include-zero", *options], paths))
-        fields = _COUNT.split(os.fsdecode(rows).removeprefix("./"))
-        return dict(zip(fields[::2], fields[1::2], strict=False))
+    def _count_output(self, options: list[str], paths: Sequence[str], seconds: float = inf) -> str:
+        # Only these rows tell which files were searched on every version of ripgrep.
+        chunks = self._output(["--count", "--include-zero", *options], paths, seconds)
+        return os.fsdecode(b"".join(chunks))
 
     def lines(self, paths: Sequence[str], most: int | None) -> Iterator[Row]:
         options = [
@@ -136,8 +151,11 @@ class Runner:
                 yield Row(os.fsdecode(row[1]), int(row[2]), offset, text)
             held = held[position:]
 
-    def _output(self, options: list[str], paths: Sequence[str]) -> Iterator[bytes]:
-        """The process ends with this generator, however that ends."""
+    def _output(
+        self, options: list[str], paths: Sequence[str], seconds: float = inf
+    ) -> Iterator[bytes]:
+        """ripgrep's output, for at most `seconds`. The process ends when this generator does."""
+        deadline = time.monotonic() + seconds
         # With `./`, no name can be taken for a flag or for standard input.
         command = [*self._command, *options, "--", *(f"./{path}" for path in paths)]
         quiet = subprocess.DEVNULL
@@ -152,7 +170,7 @@ class Runner:
             waiting = select.poll()
             waiting.register(child.stdout, select.POLLIN)
             try:
-                while True:
+                while time.monotonic() < deadline:
                     self._budget.check()
                     if waiting.poll(_POLL_MILLISECONDS):
                         if not (chunk := os.read(child.stdout.fileno(), 1 << 16)):

@@ -1,7 +1,7 @@
 """The second look after zero hits: in the skipped files, and with the query read more loosely.
 
-One pass with every allowance at once sifts the files. Each file that it finds is then tried again
-to learn which allowances it needs, so that every lead names a request that is known to work.
+One pass relaxes every option at once to find candidate files. Each is then tried again to learn
+which options it needs, so that every lead names a request that is known to work.
 """
 
 from collections import Counter
@@ -15,13 +15,13 @@ from typing import Any
 from truthdeck.core.search.deadline import Budget, Stopped
 from truthdeck.core.search.files import skip_reasons
 from truthdeck.core.search.files.walk import Group, Inventory
-from truthdeck.core.search.matching.batches import Engine
 from truthdeck.core.search.matching.builtin import Matcher, Skip
+from truthdeck.core.search.matching.engine import Engine
 from truthdeck.core.search.matching.pattern import Pattern, PatternError, compile_pattern
 from truthdeck.core.search.matching.ripgrep import Ripgrep
 from truthdeck.core.search.request import EVERYTHING, Request
 from truthdeck.core.search.result import Probe
-from truthdeck.core.search.scope_counter import Account
+from truthdeck.core.search.scope_counter import ScopeCounter
 from truthdeck.core.search.zero_hits.retry_hints import ALLOWANCES, Findings, Needs, allowing
 from truthdeck.core.text import counted
 
@@ -33,42 +33,46 @@ _PACKED = (
 
 def second_look(
     inventory: Inventory,
-    account: Account,
+    counter: ScopeCounter,
     request: Request,
     budget: Budget,
     program: Ripgrep | None,
 ) -> Probe:
     trials = _Trials(inventory.root, request, budget)
     findings = Findings(inventory.root, request)
-    reach = _Reach(inventory, account, budget)
-    lifted: dict[str, Any] = dict.fromkeys(EVERYTHING, True)
-    engine = Engine(inventory.root, replace(request, **lifted), trials.loosest(), budget, program)
-    with closing(engine.tallies(reach.groups())) as tallies:
+    coverage = _Coverage(inventory, counter, budget)
+    everything: dict[str, Any] = dict.fromkeys(EVERYTHING, True)
+    engine = Engine(
+        inventory.root, replace(request, **everything), trials.loosest(), budget, program
+    )
+    with closing(engine.tallies(coverage.groups())) as tallies:
         for tally in tallies:
-            reach.waiting -= tally.searched - len(tally.counts)
+            coverage.waiting -= tally.searched - len(tally.counts)
             for skip in tally.skipped.values():
-                reach.failed(skip)
+                coverage.failed(skip)
             for path in tally.counts:
                 try:
                     if found := trials.explain(path):
-                        findings.add(path, reach.barriers_of(path) | found[0], found[1])
-                    reach.waiting -= 1
+                        findings.add(path, coverage.barriers_of(path) | found[0], found[1])
+                    coverage.waiting -= 1
                 except Skip as skip:
-                    reach.failed(skip)
+                    coverage.failed(skip)
                 except Stopped:
                     break
-    return Probe(findings.leads(), trials.tried(), reach.uncovered(), finished=not budget.stopped)
+    return Probe(
+        findings.leads(), trials.tried(), coverage.uncovered(), finished=not budget.stopped
+    )
 
 
-class _Reach:
-    """The files for the second look, and the account of those that it does not get to."""
+class _Coverage:
+    """Lists the files for the second look, and counts those that it does not cover."""
 
-    def __init__(self, inventory: Inventory, account: Account, budget: Budget) -> None:
+    def __init__(self, inventory: Inventory, counter: ScopeCounter, budget: Budget) -> None:
         self._inventory = inventory
         self._budget = budget
-        self._readable = [group for group in account.listed if not group.sealed]
-        self._bulky = account.bulky
-        self._gaps = _sealed(account.listed)
+        self._readable = [group for group in counter.listed if not group.sealed]
+        self._bulky = counter.bulky
+        self._gaps = _sealed(counter.listed)
         self._packed = 0
         self._barriers: dict[str, Needs] = {}
         self.waiting = sum(len(group.names) for group in self._readable)
@@ -117,11 +121,13 @@ class _Reach:
             said.append(counted(len(inventory.unreadable_folders), "unreadable folder"))
         if inventory.links_out:
             said.append(f"{counted(len(inventory.links_out), 'link')} out of the project")
-        return (*said, *["git's history"] * bool(inventory.git_folders))
+        if inventory.git_folders:
+            said.append("git's history")
+        return tuple(said)
 
 
 def _smallest_first(groups: Iterable[Group]) -> list[Group]:
-    """So that a vast node_modules cannot use up the time that a small hidden folder needs."""
+    """Sort, so that a large node_modules cannot use up the time for a small hidden folder."""
     groups = list(groups)
     sizes: Counter[tuple[frozenset[str], str]] = Counter()
 
@@ -134,21 +140,17 @@ def _smallest_first(groups: Iterable[Group]) -> list[Group]:
 
 
 def _sealed(groups: Iterable[Group]) -> Counter[str]:
-    sealed: Counter[str] = Counter()
+    """Count the files that no request can read, by reason."""
+    counts: Counter[str] = Counter()
     for group in groups:
-        for reason in (skip_reasons.WITHHELD, skip_reasons.SPECIAL, skip_reasons.UNREADABLE):
-            if (
-                group.sealed
-                and reason in group.barriers
-                and skip_reasons.LINK not in group.barriers
-            ):
-                sealed[reason] += len(group.names)
-                break
-    return sealed
+        if group.sealed and skip_reasons.LINK not in group.barriers:
+            reason = next(why for why in skip_reasons.NEVER_READ if why in group.barriers)
+            counts[reason] += len(group.names)
+    return counts
 
 
 class _Trials:
-    """Tries one file under different sets of allowances."""
+    """Searches one file with different options relaxed."""
 
     def __init__(self, root: Path, request: Request, budget: Budget) -> None:
         self._root = root
@@ -178,14 +180,14 @@ class _Trials:
         return first.either(others[0]) if others else first
 
     def explain(self, path: str) -> tuple[Needs, int] | None:
-        """The fewest allowances under which a file has hits, and their number."""
+        """The fewest options to relax for a file to have hits, and the number of hits."""
         if found := self._try(path, frozenset()):
             return found
-        for allowances in self._readings:
-            if found := self._try(path, allowances):
+        for relaxed in self._readings:
+            if found := self._try(path, relaxed):
                 for name in self._offered:
-                    if name in allowances and (fewer := self._try(path, allowances - {name})):
-                        allowances, found = allowances - {name}, fewer
+                    if name in relaxed and (fewer := self._try(path, relaxed - {name})):
+                        relaxed, found = relaxed - {name}, fewer
                 return found
         return None
 

@@ -1,4 +1,4 @@
-"""From what a missed hit needs, to the request that gets it and the words that say so."""
+"""Build the retry command and hint for hits that the search missed."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -10,7 +10,7 @@ from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Lead
 
 Needs = frozenset[str]
-"""Reasons to lift and allowances to make."""
+"""The skip reasons to lift and the options to relax for a hit to be found."""
 
 _MOST_PATHS = 20
 
@@ -38,6 +38,7 @@ _ADJECTIVES = {
 
 
 def allowing(request: Request, needs: Collection[str]) -> Request:
+    """The request with these options relaxed."""
     changes: dict[str, Any] = {}
     for need in needs:
         if need in ALLOWANCES:
@@ -50,7 +51,7 @@ def allowing(request: Request, needs: Collection[str]) -> Request:
 
 
 class Findings:
-    """Missed hits, gathered by what they need."""
+    """Missed hits, grouped by the options that would find them."""
 
     def __init__(self, root: Path, request: Request) -> None:
         self._root = root
@@ -62,7 +63,7 @@ class Findings:
             self._found.setdefault(needs, {})[path] = hits
 
     def leads(self) -> tuple[Lead, ...]:
-        """The nearest to the request first."""
+        """The leads that change the request least come first."""
         order = [*skip_reasons.IN_ORDER, *ALLOWANCES]
         ranked = sorted(
             self._found, key=lambda needs: (len(needs), sorted(map(order.index, needs)))
@@ -73,7 +74,7 @@ class Findings:
         counts = self._found[frozenset(needs)]
         request = allowing(self._request, needs)
         kinds = [_ADJECTIVES.get(need, need) for need in needs if need not in ALLOWANCES]
-        wording = [f"in {', '.join(kinds)} files"] * bool(kinds)
+        wording = [f"in {', '.join(kinds)} files"] if kinds else []
         wording += [ALLOWANCES[need].wording for need in needs if need in ALLOWANCES]
         return Lead(
             reason=" + ".join(needs),

@@ -11,6 +11,7 @@ from truthdeck.core import limits
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.search import cache as caching
 from truthdeck.core.search.cache import Cache
+from truthdeck.core.search.matching import ripgrep
 from truthdeck.core.search.request import EVERYTHING, Request
 from truthdeck.core.search.run import search
 from truthdeck.core.settings import SearchSettings
@@ -45,6 +46,17 @@ def test_each_file_stands_under_one_reason(find, root, one_of_each):
         "regex, case-sensitive, glob !*.md",
         ".git not counted",
     )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("seconds", [0, 200], ids=["slow run", "quick run"])
+def test_a_large_file_is_skipped_even_without_hits(find, write, monkeypatch, encoding, seconds):
+    monkeypatch.setattr(limits, "SEARCH_FILE_BYTES", 100_000)
+    monkeypatch.setattr(ripgrep, "_UNCHECKED_SECONDS", seconds)
+    write("small.txt", "needle\n")
+    write("large.txt", ("hay\n" * (12_501 if encoding == "utf-16" else 25_001)).encode(encoding))
+    scope = find("needle").scope
+    assert (scope.searched, scope.hits, scope.reasons) == (1, 1, {"too large": 1})
 
 
 def test_everything_leaves_out_only_what_is_not_a_file(find, one_of_each):

@@ -1,4 +1,4 @@
-"""Matching the inventory's files in batches, with ripgrep where it can and by ourselves elsewhere.
+"""Match files in batches, with ripgrep where possible and the built-in matcher otherwise.
 
 Hits are first counted, and only those to be shown are then fetched, so memory does not grow with
 their number.
@@ -16,7 +16,6 @@ from pathlib import Path
 
 from truthdeck.core import limits
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.deadline import CANCELLED, Budget, Stopped
 from truthdeck.core.search.files import skip_reasons
 from truthdeck.core.search.files.walk import Group
@@ -28,7 +27,7 @@ from truthdeck.core.search.request import Request
 
 BUILTIN = "built-in matcher"
 _WORKERS = min(os.cpu_count() or 1, 8)
-_FIRST_BATCH, _LARGEST_BATCH = 128, 8_192
+_FIRST_BATCH, _LARGEST_BATCH = 128, 12_000
 """Small at first for early hits, then large enough that starting a process costs little."""
 _ARGUMENT_CHARACTERS = 100_000
 _MOST_SUFFIXES = 50
@@ -37,7 +36,7 @@ _SLOW_FILES = 3
 
 @dataclass
 class Tally:
-    """What became of a batch of files."""
+    """The outcome of one batch of files."""
 
     searched: int = 0
     counts: dict[str, int] = field(default_factory=dict)
@@ -65,25 +64,23 @@ class Engine:
         pattern: Pattern,
         budget: Budget,
         program: ripgrep.Ripgrep | None,
-        cache: Cache | None = None,
     ) -> None:
-        self._cache = None if request.large else cache
         self._request = request
         self._pattern = pattern
         self._budget = budget
         self._matcher = Matcher(root, request, pattern, budget)
         self._slow_files = 0
-        # Threads that read small files at once only fight over the interpreter.
+        # Threads that read small files at once only compete for the GIL.
         self._reading = threading.Lock()
         self._runner: ripgrep.Runner | None = None
         self.name = BUILTIN
         if program and not self._matcher.tries_encodings:
             runner = ripgrep.Runner(program, root, pattern, budget)
-            if pattern.plain or runner.takes_the_pattern():
+            if pattern.plain or runner.accepts_pattern():
                 self._runner, self.name = runner, str(program)
 
     def tallies(self, groups: Iterable[Group]) -> Generator[Tally, None, None]:
-        """In order. Every file that `groups` gave is accounted for, even after a stop."""
+        """Count hits batch by batch, in order. After a stop, the rest is `not reached`."""
         if self._runner is None:
             for batch in _batches(_in_slices(groups), _FIRST_BATCH):
                 yield self._tally(batch)
@@ -112,16 +109,16 @@ class Engine:
         found = (
             hit
             for by_builtin, some in groupby(paths, tally.by_builtin.__contains__)
-            for hit in (self._own_hits(some) if by_builtin else self._ripgreps_hits(some, most))
+            for hit in (self._builtin_hits(some) if by_builtin else self._ripgrep_hits(some, most))
         )
         yield from islice(found, most)
 
-    def _own_hits(self, paths: Iterable[str]) -> Iterator[Hit]:
+    def _builtin_hits(self, paths: Iterable[str]) -> Iterator[Hit]:
         for path in paths:
             with suppress(Skip):  # It changed since it was counted.
                 yield from self._matcher.hits(path)
 
-    def _ripgreps_hits(self, paths: Iterable[str], most: int | None) -> Iterator[Hit]:
+    def _ripgrep_hits(self, paths: Iterable[str], most: int | None) -> Iterator[Hit]:
         assert self._runner is not None
         for some in _argument_lists(paths):
             for path, rows in groupby(self._runner.lines(some, most), lambda row: row.path):
@@ -133,18 +130,14 @@ class Engine:
         paths = [group.folder + name for group in batch for name in group.names]
         tally = Tally()
         counts: ripgrep.Counts = {}
+        undecided = paths
         with suppress(Stopped):
             self._budget.check()
-            small = bool(self._cache and self._cache.are_small(paths))
             if self._runner:
-                counts = self._count_folders(self._runner, batch, small)
-            self._count_rest([path for path in paths if path not in counts], counts, tally)
-            none_large = all(
-                skip.reason != skip_reasons.TOO_LARGE for skip in tally.skipped.values()
-            )
-            if self._cache and none_large and not small:
-                self._cache.note_small(paths)
-        for path in [path for path in paths if counts.get(path) != "0"]:
+                counts = self._count_folders(self._runner, batch)
+                undecided = [path for path in paths if counts.get(path) != "0"]
+            self._count_rest([path for path in undecided if path not in counts], counts, tally)
+        for path in [path for path in undecided if counts.get(path) != "0"]:
             if path in counts:
                 tally.counts[path] = int(counts[path])
             else:
@@ -152,28 +145,28 @@ class Engine:
         tally.searched = len(paths) - len(tally.skipped)
         return tally
 
-    def _count_folders(
-        self, runner: ripgrep.Runner, batch: list[Group], small: bool
-    ) -> ripgrep.Counts:
-        """A folder is far cheaper to give than its files, where ripgrep would take just those."""
+    def _count_folders(self, runner: ripgrep.Runner, batch: list[Group]) -> ripgrep.Counts:
+        """Pass whole folders where ripgrep would pick the same files: that takes half the time.
+
+        A skipped file among them is excluded by its suffix, if no wanted file has that suffix.
+        """
         hidden = self._request.hidden
-        surplus = [(group, _surplus(group, hidden)) for group in batch if group.siblings]
-        suffixes = {_suffix(name) for _, names in surplus for name in names} - {""}
-        if suffixes:
-            suffixes -= {_suffix(name) for group in batch for name in group.names}
-            suffixes = set(sorted(suffixes)[:_MOST_SUFFIXES])
-        whole = [g.folder for g, names in surplus if all(_suffix(n) in suffixes for n in names)]
+        unwanted = [(group, _unwanted_siblings(group, hidden)) for group in batch if group.siblings]
+        suffixes = {_suffix(name) for _, names in unwanted for name in names} - {""}
+        wanted = "".join(f"{'/'.join(group.names)}/" for group in batch)
+        suffixes = {s for s in sorted(suffixes)[:_MOST_SUFFIXES] if f".{s}/" not in wanted}
+        whole = [g.folder for g, names in unwanted if all(_suffix(n) in suffixes for n in names)]
         # On one thread ripgrep buffers its rows, and on several it writes each by itself.
         threads = _WORKERS if len(batch[-1].names) > _LARGEST_BATCH else 1
         counts: ripgrep.Counts = {}
         for some in _argument_lists(dict.fromkeys(whole)):
             counts |= runner.count_folders(
-                some, hidden=hidden, suffixes_out=suffixes, threads=threads, small=small
+                some, hidden=hidden, skipped_suffixes=suffixes, threads=threads
             )
         return counts
 
     def _count_rest(self, paths: list[str], counts: ripgrep.Counts, tally: Tally) -> None:
-        """Having read a file to see whether it is binary, we match plain text in it ourselves."""
+        """Count file by file. Plain text is matched while a file is read to see if it is binary."""
         if self._runner and (self._request.binary or not self._pattern.plain):
             with self._reading:
                 suited = [path for path in paths if self._suits_ripgrep(path, tally)]
@@ -224,7 +217,7 @@ def _hit(row: ripgrep.Row, long_lines: Iterator[tuple[int, str]]) -> Hit:
 
 
 def _in_slices(groups: Iterable[Group]) -> Iterator[Group]:
-    """So that the first hits in a vast folder need not wait for the last."""
+    """Split large folders, so that their first hits come early."""
     for group in groups:
         for start in range(0, len(group.names), _FIRST_BATCH):
             yield group._replace(names=group.names[start : start + _FIRST_BATCH])
@@ -239,7 +232,7 @@ def _batches(groups: Iterable[Group], largest: int) -> Iterator[list[Group]]:
             size += len(group.names)
             if size >= enough:
                 yield batch
-                batch, size, enough = [], 0, min(enough * 2, largest)
+                batch, size, enough = [], 0, min(enough * 4, largest)
     if batch:
         yield batch
 
@@ -257,7 +250,7 @@ def _argument_lists(paths: Iterable[str]) -> Iterator[list[str]]:
         yield some
 
 
-def _surplus(group: Group, hidden: bool) -> list[str]:
+def _unwanted_siblings(group: Group, hidden: bool) -> list[str]:
     """The files besides the group's own that ripgrep would read in its folder."""
     siblings = group.siblings or ()
     if len(siblings) == len(group.names):

@@ -1,4 +1,4 @@
-"""Which files a search would read, before there is anything to search for."""
+"""Count the files that a search would read, before there is a pattern."""
 
 import threading
 from pathlib import Path
@@ -9,7 +9,7 @@ from truthdeck.core.search.files.walk import Inventory
 from truthdeck.core.search.markdown.sections import UNIT, only_markdown
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Result
-from truthdeck.core.search.scope_counter import Account
+from truthdeck.core.search.scope_counter import ScopeCounter
 from truthdeck.core.settings import SearchSettings
 
 
@@ -24,5 +24,5 @@ def survey(
     inventory = Inventory(root, request, cache)
     groups = inventory.groups(Budget(settings.timeout_seconds, cancel))
     if request.sections:
-        return Account(inventory, request, UNIT).survey(only_markdown(groups, inventory))
-    return Account(inventory, request).survey(groups)
+        return ScopeCounter(inventory, request, UNIT).survey(only_markdown(groups, inventory))
+    return ScopeCounter(inventory, request).survey(groups)
