@@ -14,6 +14,7 @@ from truthdeck.cli.sync import ask_consent
 from truthdeck.core.agent_config.agents import AGENTS
 from truthdeck.core.agent_config.installed_hooks import installed_hooks
 from truthdeck.core.agents.setup.recording import BACKENDS, GATES, LOCAL_URL, Recording
+from truthdeck.core.text import counted
 
 if TYPE_CHECKING:
     from truthdeck.core.agents.setup.plan import Plan
@@ -114,7 +115,7 @@ def _ask_recording(root: Path, given: Recording, *, ask_backend: bool) -> Record
     if ask_backend:
         works, sentence = destination(root, given)
         say("\nscorekeeper records commitments by sending each of the agent's turns to a model.")
-        say(styled(f"As things are, {sentence}", dim=True))
+        say(styled(f"With `auto`, {sentence}", dim=True))
         backend = _choose("Backend", BACKENDS, "auto" if works else "local")
     if backend == "local":
         url = url or click.prompt("The server's address", LOCAL_URL)
@@ -174,7 +175,8 @@ def _preview(plan: Plan) -> None:
         for line in change.diff:
             say(styled(line, _DIFF_COLOURS.get(line[0])))
     if plan.changes:
-        say()
+        paths = ", ".join(change.path for change in plan.changes)
+        say("\n", styled(f"{counted(len(plan.changes), 'file')} to change: ", bold=True), paths)
     for note in plan.notes:
         say(note)
     for warning in plan.warnings:

@@ -16,7 +16,7 @@ Reply = dict[str, Any]
 _RESULTS = {
     "rows": "add conditions to `query`",
     "hits": "narrow the search with `path` or a longer pattern",
-    "truths": "narrow it with `query`, `tag` or `path`",
+    "truths": "narrow it with `query` or `tag`, or ask about one file",
     "commitments": "narrow it with `text`",
     "tables": "the others can still be queried by name",
 }

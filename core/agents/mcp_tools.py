@@ -11,7 +11,7 @@ from pydantic import Field
 from truthdeck.core.agents.agent_project import AgentProject
 from truthdeck.core.agents.mcp_replies import Reply, without_empty
 from truthdeck.core.board.commitment import Commitment
-from truthdeck.core.board.query import Filter, Selection, select
+from truthdeck.core.board.query import IN_CONFLICT, Filter, Selection, select
 from truthdeck.core.board.state import Board
 from truthdeck.core.boundary.outside import is_inside
 from truthdeck.core.crosscheck import crosscheck
@@ -25,8 +25,7 @@ from truthdeck.core.tables.catalog import Catalog, Tables
 from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.text import counted
 from truthdeck.core.truths.editing.operations import add_truth
-from truthdeck.core.truths.evidence.paths import truths_for
-from truthdeck.core.truths.health.report import Health
+from truthdeck.core.truths.health.report import Health, check
 from truthdeck.core.truths.registry.library import Library, Truth
 from truthdeck.core.truths.search import run as truths
 
@@ -88,7 +87,7 @@ class Tools:
         """One truth in full, with its rationale, evidence, last verification and findings."""
         library = self._library()
         found = truths.show(library, id)
-        health = self._project.health(library)
+        health = check(library, self._project.settings, date.today(), only=found.truths)
         whole = [without_empty(truth.to_json()) | _state(truth, health) for truth in found.truths]
         return self._reply({"truths": whole, "hint": found.hint}, found.scope, found.problems)
 
@@ -96,20 +95,20 @@ class Tools:
         """The truths that bear on a file or folder, and whether they hold now.
 
         Call it before you edit a file, which need not exist yet. `holds` is true if the truth's
-        checks pass, false if a check fails or its evidence is broken, and null with no checks.
+        checks pass, false if a check fails or its evidence is broken, and null if no check can tell.
         """
         library, place = self._library(), self._project.start / path
         if "\0" in path or not is_inside(library.root, place):
             raise TruthdeckError(f"{path} is outside the project's files; name a path inside")
-        bearing = truths_for(library, place)
-        live = [truth for truth in bearing if truth.status != "deprecated"]
-        health = self._project.health(library)
-        listed = [_brief(truth) | _state(truth, health) for truth in live]
+        filters = truths.Filters(paths=[str(place)], statuses=["current", "tentative"])
+        found = truths.search(library, filters=filters)
+        health = check(library, self._project.settings, date.today(), only=found.truths)
         hint = "no truth's evidence or checks cover this path; `search_truths` finds general ones"
-        scope = library.scope_of(len(live), skipped={"deprecated": len(bearing) - len(live)})
-        return self._reply(
-            {"truths": listed, "hint": "" if live else hint}, scope, library.problems
-        )
+        body = {
+            "truths": [_brief(truth) | _state(truth, health) for truth in found.truths],
+            "hint": "" if found.truths else hint,
+        }
+        return self._reply(body, found.scope, found.problems)
 
     def board(self, text: str = "", include_ended: bool = False, limit: Limit = 50) -> Reply:
         """The commitments that bind you, oldest first, with what backs each, and open conflicts.
@@ -122,7 +121,7 @@ class Tools:
     def conflicts(self, limit: Limit = 50) -> Reply:
         """Commitments that contradict each other or a truth. Ask the user to settle them."""
         board = self._board()
-        selection = select(board, Filter(mark=("conflict", "rival pin")), limit)
+        selection = select(board, Filter(mark=IN_CONFLICT), limit)
         found = crosscheck(board, self._project.library())
         against = [
             {**each.to_json(), "claim": each.commitment.claim, "statement": each.truth.statement}
@@ -262,8 +261,10 @@ def _noted(scope: Scope, notes: tuple[str, ...]) -> Scope:
 def _state(truth: Truth, health: Health) -> Reply:
     findings = health.by_truth.get(truth.key, [])
     is_broken = any(each.kind in ("failed_check", "broken_evidence") for each in findings)
+    proofs = health.proofs.get(truth.key)
+    is_proven = bool(proofs and all(proof.holds for proof in proofs))
     return {
-        "holds": False if is_broken else True if health.proofs.get(truth.key) else None,
+        "holds": False if is_broken else is_proven or None,
         "findings": [without_empty(each.to_json()) for each in findings],
     }
 

@@ -18,6 +18,8 @@ from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, fold
 
 CHOICES = {"status": (*STATUSES, "live"), "kind": KINDS, "source": SOURCES, "mark": tuple(MARKS)}
+IN_CONFLICT = ("conflict", "rival pin")
+"""The marks of a commitment that contradicts another."""
 _Item = TypeVar("_Item")
 _TERM = re.compile(r'(?:(\w+):)?(?:"([^"]*)"?|(\S+))')
 

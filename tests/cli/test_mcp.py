@@ -242,7 +242,7 @@ async def test_the_truths_for_a_path_say_whether_they_hold(write, connect):
         [truth] = (await call("truths_for_path", path="src/new.py"))["truths"]
         assert (truth["id"], truth["holds"]) == ("GT-DB-001", True)
         none = await call("truths_for_path", path="README.md")
-        assert (none["truths"], none["scope"]["searched"]) == ([], 1)
+        assert (none["truths"], none["scope"]["present"]) == ([], 1)
         assert "error" in await call("truths_for_path", path="..")
 
         write("src/db.py", "\nimport pymongo\n")

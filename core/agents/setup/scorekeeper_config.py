@@ -70,8 +70,8 @@ def config_edit(root: Path, recording: Recording) -> Edit:
         raise FileError(path, f"has an unusual layout; set {' and '.join(new)} in it by hand")
 
     # The file may hold an API key, so only the summary is shown.
-    settings = [f"gate {recording.gate}"] if recording.gate else []
-    settings += [f"backend {recording.backend}"] if "backend" in keys else []
+    settings = [f"gate to {recording.gate}"] if recording.gate else []
+    settings += [f"backend to {recording.backend}"] if "backend" in keys else []
     return Edit(path, f"set scorekeeper's {' and '.join(settings)}", change, show_diff=False)
 
 

@@ -1,4 +1,4 @@
-"""The three tools over the project: its truths, its commitments and its files."""
+"""The chat's tools for truths, commitments and files: the MCP server's operations, as sentences."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,7 +23,7 @@ _QUOTED, _NAMED = 3, 8
 _SHOWN = 50
 _RELEVANT = 0.6
 """A truth that scores less than this share of the best one only has a word in common."""
-_MARKS = {"conflicts": ("conflict", "rival pin"), "contradictions": (), None: ()}
+_MARKS = {"conflicts": board_query.IN_CONFLICT, "contradictions": (), None: ()}
 
 
 def truths(asked: Truths, sources: Sources, today: date) -> Result:
@@ -41,6 +41,7 @@ def truths(asked: Truths, sources: Sources, today: date) -> Result:
     about, shown = _about("truths", asked), hits[:_SHOWN]
     listed = not (asked.text or asked.ids) and (asked.needs_look or len(hits) > _QUOTED)
     said = [t.name if listed else f"{t.name} ({_standing(t)}): {t.summary}" for t in hits]
+    unmatched = ", ".join(found.unmatched)
     return Result(
         call=call_of(asked),
         understood=about,
@@ -52,7 +53,7 @@ def truths(asked: Truths, sources: Sources, today: date) -> Result:
         scope=replace(found.scope, hits=len(hits), shown=len(shown)),
         sentence=_found(about, said, listed) or _none(about, found.scope, found.cause),
         units=(None,) * 4,
-        notes=(f"no truth holds {', '.join(found.unmatched)}",) * bool(hits and found.unmatched),
+        notes=(f"no truth holds {unmatched}",) if hits and unmatched else (),
         problems=found.problems,
     )
 
@@ -60,7 +61,7 @@ def truths(asked: Truths, sources: Sources, today: date) -> Result:
 def _needing_a_look(
     asked: Truths, library: Library, sources: Sources, today: date
 ) -> dict[str, str]:
-    """Truths' keys, to what is amiss with each."""
+    """The reasons why truths need a look, by key."""
     if not asked.needs_look:
         return {}
     from truthdeck.core.truths.health.report import check
@@ -81,7 +82,7 @@ def _with_ids(ids: Sequence[str], among: Sequence[Truth], library: Library) -> l
 
 
 def _relevant(ranked: Sequence[Truth], scores: Sequence[float]) -> list[Truth]:
-    """What holds now comes before what was replaced, however well that matches."""
+    """The close matches, with deprecated truths last."""
     if not scores:
         return list(ranked)
     close = [t for t, own in zip(ranked, scores, strict=True) if own >= _RELEVANT * scores[0]]
@@ -141,9 +142,9 @@ def commitments(asked: Commitments, sources: Sources) -> Result:
 
 
 def _on_subject(records: Sequence[Commitment], text: str) -> list[Commitment]:
-    """Those that hold the most of the text's words, with the ones that still bind first."""
+    """The commitments that contain the most words of the text, live ones first."""
     held = {record: commitment_match(text, record).words if text else 0 for record in records}
-    most = max([*held.values(), bool(subjects_of(text))])
+    most = max([*held.values(), 1 if subjects_of(text) else 0])
     return sorted((r for r in records if held[r] == most), key=lambda record: not record.live)
 
 
@@ -169,11 +170,12 @@ def search(asked: Search, sources: Sources) -> Result:
     places = [f"{hit.path}:{hit.line}" for hit in found.hits[:_QUOTED]]
     lines = f"{counted(found.scope.hits, 'line')} with “{asked.text}”"
     said = f"Found {lines} in {counted(found.scope.searched, 'file')} searched"
-    said += f": {', '.join(places)}" * bool(places) + ", …" * (found.scope.hits > _QUOTED)
+    if places:
+        said += f": {', '.join([*places, '…'] if found.scope.hits > _QUOTED else places)}"
     leads = (f" There is more: {lead.summary()}." for lead in found.elsewhere)
     return Result(
         call=call_of(asked),
-        understood=f"search {'all ' * everywhere}files for “{asked.text}”",
+        understood=f"search {'all files' if everywhere else 'files'} for “{asked.text}”",
         columns=("path", "line", "text"),
         rows=tuple((hit.path, hit.line, hit.text.strip()) for hit in found.hits),
         scope=found.scope,
@@ -195,13 +197,14 @@ def _about(records: str, asked: Truths | Commitments) -> str:
 
 
 def _found(about: str, said: Sequence[str], listed: object) -> str:
-    """A list is named by its ids, since the table shows the rest. An answer is quoted."""
+    """Quote a few records, or name a longer list by its ids. The table shows the rest."""
     kept = said[: _NAMED if listed else _QUOTED]
-    more = f" {len(said) - len(kept):,} more are in the table." * (len(said) > len(kept))
+    more = f" {len(said) - len(kept):,} more are in the table." if len(said) > len(kept) else ""
     if listed and said:
         return f"Found {len(said):,} {about}: {', '.join(kept)}.{more}"
     return " ".join(kept) + more
 
 
 def _none(about: str, scope: Scope, cause: str) -> str:
-    return f"Found no {about} among the {scope.searched:,} searched{': ' * bool(cause)}{cause}."
+    said = f"Found no {about} among the {scope.searched:,} searched"
+    return f"{said}: {cause}." if cause else f"{said}."
