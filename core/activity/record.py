@@ -15,7 +15,8 @@ from truthdeck.core.files.home import home_folder
 FORMAT = 1
 LOG_BYTES = 1_000_000
 """A log of this size replaces the one older log that is kept."""
-_TEXT_CHARACTERS = 2_000
+_TEXT_CHARACTERS = 4_000
+_LIST_ITEMS = 50
 _NOTE_SECONDS = 12 * 3600
 _SESSION_SECONDS = 30 * 24 * 3600
 
@@ -36,37 +37,42 @@ class Record:
             "format": FORMAT,
             "ts": time.time(),
             "kind": kind,
-            "text": text[:_TEXT_CHARACTERS],
+            "text": text,
             "worktree": self.worktree,
             "project": os.path.relpath(self.root, self.worktree),
             **fields,
         }
+        line = json.dumps(_clipped(event), ensure_ascii=False).encode(errors="replace")
         with open(self._create(self.folder, "lock"), "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             with open(self.log, "a+b") as log:
                 size = log.tell()
                 torn = size and os.pread(log.fileno(), 1, size - 1) != b"\n"
-                log.write((b"\n" if torn else b"") + json.dumps(event).encode() + b"\n")
+                log.write((b"\n" if torn else b"") + line + b"\n")
             if size > LOG_BYTES:
                 os.replace(self.log, self.older_log)
 
-    def mark_alive(self, agent: str) -> None:
-        """Leave a sign that this agent's hooks run, even if they have nothing to say."""
-        with open(self._create(self.state, "alive", agent), "w"):
-            pass
+    def mark_alive(self, agent: str, session: str = "") -> None:
+        """Leave a sign that this agent's hooks run, and of when the session was first seen."""
+        try:
+            open(self._create(self.state, "alive", agent), "w").close()
+            open(self.session_file(session, "seen"), "a").close()
+        except OSError:  # The hook still guards edits without its record.
+            return
 
-    def queue_note(self, text: str) -> None:
-        """Tell each session this once, at its next hook event within 12 hours."""
-        path = self._create(self.state, "notes", str(time.time_ns()))
-        with open(f"{path}.new", "w", encoding="utf-8", errors="replace") as note:
-            note.write(text[:_TEXT_CHARACTERS])
-        os.replace(f"{path}.new", path)
+    def queue_note(self, text: str, session: str = "") -> None:
+        """Tell each session this once, or only the one given, at its next event within 12 hours."""
+        addressee = f"-{_folder_name(session)}" if session else ""
+        path = os.path.join(self.state, "notes", f"{time.time_ns()}{addressee}")
+        self.save(path, text[:_TEXT_CHARACTERS].encode(errors="replace"))
 
-    def notes(self) -> dict[str, str]:
-        """The queued notes by name, the oldest first."""
+    def notes(self, session: str = "") -> dict[str, str]:
+        """The notes queued for a session by name, the oldest first."""
         notes = {}
         for entry in sorted(self.entries("notes"), key=lambda entry: entry.name):
-            if entry.name.isdigit() and time.time() - int(entry.name) / 1e9 < _NOTE_SECONDS:
+            queued, _, addressee = entry.name.partition("-")
+            is_fresh = queued.isdigit() and time.time() - int(queued) / 1e9 < _NOTE_SECONDS
+            if is_fresh and addressee in ("", _folder_name(session)):
                 with open(entry, encoding="utf-8") as note:
                     notes[entry.name] = note.read()
         return notes
@@ -74,7 +80,9 @@ class Record:
     def session_file(self, session: str, suffix: str) -> str:
         return self._create(self.state, "sessions", f"{_folder_name(session)}.{suffix}")
 
-    def claim(self, session: str, topic: str, keys: list[str]) -> list[str]:
+    def claim(
+        self, session: str, topic: str, keys: list[str], most: int | None = None
+    ) -> list[str]:
         """Those keys that this session has not claimed before. Only one caller gets each."""
         if not keys:
             return []
@@ -82,9 +90,15 @@ class Record:
             fcntl.flock(file, fcntl.LOCK_EX)
             file.seek(0)
             taken = set(file.read().split("\n"))
-            fresh = [key for key in dict.fromkeys(keys) if ascii(key) not in taken]
+            fresh = [key for key in dict.fromkeys(keys) if ascii(key) not in taken][:most]
             file.writelines(f"{key!a}\n" for key in fresh)
         return fresh
+
+    def save(self, path: str, content: bytes) -> None:
+        """Replace a file of the record in one step, so that no reader sees half of it."""
+        with open(self._create(f"{path}.{os.getpid()}"), "wb") as file:
+            file.write(content)
+        os.replace(file.name, path)
 
     def release(self, session: str, topic: str) -> None:
         """Forget what a session has claimed."""
@@ -113,6 +127,14 @@ class Record:
             os.makedirs(self.folder, mode=0o700, exist_ok=True)
             os.makedirs(os.path.dirname(path), exist_ok=True)
         return path
+
+
+def _clipped(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _clipped(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_clipped(inner) for inner in value[:_LIST_ITEMS]]
+    return value[:_TEXT_CHARACTERS] if isinstance(value, str) else value
 
 
 def _checkout(root: str) -> tuple[str, str]:

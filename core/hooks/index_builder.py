@@ -1,0 +1,85 @@
+"""Build the hook's cached index from the project's registries."""
+
+import math
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+from truthdeck.core.boundary.agent_view import AgentView
+from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.hooks.index import Place, file_stamp, folder_outline
+from truthdeck.core.settings import PROJECT_FILE, user_file
+from truthdeck.core.text import one_line, printable
+from truthdeck.core.truths.evidence.paths import Places
+from truthdeck.core.truths.health.line_match import clues
+from truthdeck.core.truths.registry.library import Library, Truth
+from truthdeck.core.truths.registry.read import RegistryReader
+from truthdeck.core.workspace.project import Project
+
+_WATCHED_FOLDERS = 1_000
+_UNWATCHED_SECONDS = 300
+"""A new registry in a deeper folder is found after this long."""
+_TEXT_CHARACTERS = 600
+
+
+def build_index(root: str) -> dict[str, Any]:
+    # Stamps are taken before reading, so that a change in between makes the index stale.
+    own = [os.path.join(root, PROJECT_FILE), str(user_file()), __file__]
+    files = {path: file_stamp(path) for path in own}
+    project = Project(Path(root))
+    layout = project.layout
+    files |= {str(path): file_stamp(str(path)) for path in layout.registries}
+    watched = map(str, layout.folders[:_WATCHED_FOLDERS])
+    folders = {folder: (file_stamp(folder), folder_outline(folder)) for folder in watched}
+    library = shared_library(project)
+    current = [truth for truth in library.truths if truth.status == "current"]
+    all_watched = len(layout.folders) <= _WATCHED_FOLDERS
+    return {
+        "expires": math.inf if all_watched else time.time() + _UNWATCHED_SECONDS,
+        "files": files,
+        "folders": folders,
+        "edits": project.settings.hooks.edits,
+        "registries": [os.path.realpath(each.path) for each in library.registries],
+        "renderings": [os.path.realpath(each.rendering) for each in library.registries],
+        "truths": [(t.name, t.registry, _short(t.statement), _guidance(t)) for t in current],
+        "places": _places(library, current),
+    }
+
+
+def shared_library(project: Project) -> Library:
+    """The registries that an agent may see."""
+    view = AgentView(project.root, project.settings)
+    shared = [path for path in project.layout.registries if not view.hides(path)]
+    return RegistryReader(project.root).read(shared)
+
+
+def _places(library: Library, truths: list[Truth]) -> dict[str, list[Place]]:
+    finder = Places(library)
+    places: dict[tuple[str, str], Place] = {}
+    for number, truth in enumerate(truths):
+        for path in finder.paths_of(truth):
+            place = places.setdefault((truth.registry, path), (truth.registry, path, [], []))
+            place[2].append(number)
+        for check in truth.checks:
+            try:
+                entry = (number, check.pattern, check.expect == "present", clues(check.pattern))
+            except TruthdeckError:  # `truths check` reports a bad pattern.
+                continue
+            places[truth.registry, check.path or "."][3].append(entry)
+    by_base: dict[str, list[Place]] = {}
+    for (registry, path), place in places.items():
+        for base in {base for base, _ in finder.coverage.targets(registry, path)}:
+            by_base.setdefault(base, []).append(place)
+    return by_base
+
+
+def _guidance(truth: Truth) -> str:
+    parts = {"Do": truth.agent_guidance.do, "Avoid": truth.agent_guidance.avoid}
+    lines = (f"{label}: {_short(' '.join(texts))}" for label, texts in parts.items() if texts)
+    return "\n".join(lines)
+
+
+def _short(text: str) -> str:
+    text = printable(one_line(text))
+    return text if len(text) <= _TEXT_CHARACTERS else text[:_TEXT_CHARACTERS] + "…"

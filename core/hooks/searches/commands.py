@@ -1,0 +1,80 @@
+"""Pick out of a shell command the searches that certainly ran, and that we can repeat."""
+
+import os
+
+from truthdeck.core.hooks.events import Event
+from truthdeck.core.hooks.searches.find_command import find_search
+from truthdeck.core.hooks.searches.grep_command import grep_search
+from truthdeck.core.hooks.searches.model import AgentSearch
+from truthdeck.core.hooks.shell import Pipeline, Unsure, pipelines
+
+_NEVER_FAIL = ("cd", "pushd", "echo", "printf", "true", "pwd", "source")
+_KEEP_OUTPUT = ("head", "sort", "uniq", "cat", "wc")
+
+
+def shell_searches(event: Event) -> list[AgentSearch]:
+    parsed = pipelines(event.argument("command"), event.shell_folder)
+    silent = event.printed_nothing()
+    reached, status = True, ""
+    found: list[AgentSearch] = []
+    for pipeline in parsed:
+        reached = pipeline.joiner == ";" or (reached and status == pipeline.joiner)
+        names = [words[0] if words else "" for words in pipeline.commands]
+        try:
+            search = _pipeline_search(pipeline)
+        except Unsure:
+            status = "&&" if len(names) == 1 and names[0] in _NEVER_FAIL else ""
+            if not status:  # This command may have changed the files that were searched.
+                for earlier in found:
+                    earlier.shows_hits = False
+            continue
+        # With no hits grep fails, and find or a pipeline succeeds.
+        status = "||" if len(names) == 1 and names[0] != "find" else "&&"
+        if event.agent == "claude" and search.tool == "grep":
+            # Claude Code may replace grep with ugrep, set to skip ignored and binary files.
+            search.unknown = ("ignored", "binary") if "binary" in search.switches else ("ignored",)
+            search.switches -= {"ignored", "binary"}
+        if reached and (silent or pipeline is parsed[-1]):
+            found.append(search)
+    return found
+
+
+def _pipeline_search(pipeline: Pipeline) -> AgentSearch:
+    (first, *rest), folder = pipeline.commands, pipeline.folder
+    if not all(pipeline.commands):
+        raise Unsure
+    if first[0] == "cat" and rest and first[1:] and not any(w.startswith("-") for w in first):
+        search = grep_search([*rest.pop(0), *first[1:]], folder)
+        search.switches.add("hidden")
+    elif first[0] == "find":
+        search, command = find_search(first, folder)
+        if not command and rest and rest[0][0] == "xargs":
+            command = rest.pop(0)[1:]
+            while command[:1] in (["-0"], ["-r"]):
+                del command[0]
+        if command:
+            search = _in_found_files(grep_search(command, folder), search)
+    else:
+        search = grep_search(first, folder)
+    if not (search.paths or search.recursive):
+        raise Unsure
+    search.paths = search.paths or ["."]
+    search.shows_hits &= all(words[0] in _KEEP_OUTPUT for words in rest)
+    if search.tool == "rg" and (own := _ripgrep_ignore_file(folder)):
+        search.caveat = f"`{own}` is not followed here"
+    return search
+
+
+def _in_found_files(search: AgentSearch, finder: AgentSearch) -> AgentSearch:
+    """`find -name '*.py' | xargs grep` is one search, with the names as its globs."""
+    if search.paths or search.globs or finder.depth is not None or "file" not in finder.kinds:
+        raise Unsure
+    search.tool, search.paths, search.recursive = f"find and {search.tool}", finder.paths, True
+    search.globs = [*finder.written, *finder.globs]
+    search.switches |= {"hidden", "ignored"}
+    return search
+
+
+def _ripgrep_ignore_file(folder: str) -> str:
+    names = (".ignore", ".rgignore")
+    return next((name for name in names if os.path.exists(os.path.join(folder, name))), "")
