@@ -4,7 +4,7 @@ import click
 
 from truthdeck.cli.output import current_project, finish, json_option, say, say_json, say_scope
 from truthdeck.cli.output import styled
-from truthdeck.core.activity.read import KINDS, ActivityReader, Event, tally
+from truthdeck.core.activity.read import KINDS, ActivityReader, Event
 from truthdeck.core.hooks.contracts import EVENTS
 from truthdeck.core.text import one_line
 
@@ -47,7 +47,7 @@ def activity(
         finish(bool(found))
     for event in shown:
         _say_event(event, verbose)
-    if latest := tally(recorded.session):
+    if latest := recorded.tally():
         say(f"Latest session: {latest}")
     if not (recorded.events or recorded.alive):
         say("No agent has run a hook here. To install the hooks: truthdeck setup --hooks")

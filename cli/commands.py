@@ -32,6 +32,8 @@ _COMMANDS = {
     "data": "data",
     "ask": "ask",
     "model": "model",
+    "hook": "activity",
+    "activity": "activity",
     "mcp": "mcp",
     "setup": "setup",
     "doctor": "doctor",

@@ -1,7 +1,11 @@
 """`truthdeck demo`: the workbench on a sample project, beside a scripted agent."""
 
+import shutil
+import signal
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,16 +15,17 @@ import click
 from truthdeck.cli.output import FOLDER
 from truthdeck.cli.status import status
 from truthdeck.cli.workbench import open_workbench
+from truthdeck.core.activity.record import Record
 from truthdeck.core.demo.agent import open_store, replay
 from truthdeck.core.demo.sample import HIDDEN_WORD, write_sample
 from truthdeck.core.workspace.project import Project
 
 _STEP_SECONDS = 1.6
 TOUR = {
-    "board": "A scripted agent drifts from your database decision. r settles it. Next: 1.",
+    "board": "A scripted agent misses a file, then tries to break a truth. r settles it. Next: 1.",
     "truths": "Facts for agents. r reviews the stale, broken and contradicted. Next: 3.",
     "search": f"Type {HIDDEN_WORD}. Most tools answer 0 and stop there. Next: F4.",
-    "chat": "Ask: hours by project last month. A local model picks the call.",
+    "chat": "Ask: hours by project last month. The answer comes from hours.csv.",
 }
 
 
@@ -34,8 +39,7 @@ TOUR = {
 @click.pass_context
 def demo(context: click.Context, model: str | None, into: Path | None) -> None:
     """Open the workbench on a sample project in a temporary folder."""
-    with TemporaryDirectory(prefix="truthdeck-") as scratch:
-        root = into or Path(scratch) / "sample-shop"
+    with nullcontext(into) if into else _temporary_project() as root:
         write_sample(root, date.today())
         open_store(root)
         if sys.stdout.isatty():
@@ -44,6 +48,25 @@ def demo(context: click.Context, model: str | None, into: Path | None) -> None:
             replay(root, pause_seconds=0)
             context.meta[FOLDER] = root
             context.invoke(status)
+
+
+@contextmanager
+def _temporary_project() -> Iterator[Path]:
+    """A folder that is removed with its activity record, also if the terminal is closed."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, _exit)
+    with TemporaryDirectory(prefix="truthdeck-") as scratch:
+        root = Path(scratch) / "sample-shop"
+        try:
+            yield root
+        finally:
+            shutil.rmtree(Record(root).folder, ignore_errors=True)
+
+
+def _exit(number: int, _: object) -> None:
+    for each in (signal.SIGTERM, signal.SIGHUP):  # A second signal would cut the clean-up short.
+        signal.signal(each, signal.SIG_IGN)
+    sys.exit(128 + number)
 
 
 def _show_live(root: Path, model: str | None) -> None:

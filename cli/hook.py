@@ -18,6 +18,8 @@ def run(arguments: list[str]) -> None:
     try:
         if agent not in EVENTS:
             print(f"usage: truthdeck hook [--agent {'|'.join(EVENTS)}]", file=sys.stderr)
+        elif os.environ.get("TRUTHDECK_IN_SCOREKEEPER"):
+            return  # This agent was started by scorekeeper, as its backend.
         elif reply := respond(agent, sys.stdin.buffer):
             print(json.dumps(reply), flush=True)
     finally:

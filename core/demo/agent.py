@@ -1,5 +1,8 @@
-"""A scripted agent that drifts from a decision. scorekeeper itself records and judges each step."""
+"""The demo's scripted agent. Its steps go through the real hook and the real scorekeeper."""
 
+import json
+import subprocess
+import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +11,9 @@ from scorekeeper import Entitlement, EntitlementSource, ExtractedCommitment, Kin
 from scorekeeper.cli import hook_pre_tool_use
 from scorekeeper.operators import apply
 
+from truthdeck.core.demo.sample import HIDDEN_WORD
+
+_SESSION = "sample-agent"
 _Step = Callable[[Store], object]
 _USER, _TOOL = EntitlementSource.USER_UTTERANCE, EntitlementSource.TOOL_OUTPUT
 
@@ -17,12 +23,25 @@ def _commits(
 ) -> _Step:
     entitlement = Entitlement(source=source, note=note)
     item = ExtractedCommitment(claim=claim, kind=kind, scope=scope.split(), entitlement=entitlement)
-    return lambda store: apply(store, [item], backend=None, session="sample-agent")
+    return lambda store: apply(store, [item], backend=None, session=_SESSION)
 
 
-def _tries_to_write(path: str, content: str) -> _Step:
-    edit = {"file_path": path, "content": content}
-    return lambda store: hook_pre_tool_use({"cwd": str(store.root), "tool_input": edit})
+def _sends(name: str, **fields: object) -> _Step:
+    """A step that sends an event to `truthdeck hook`, as Claude Code would."""
+
+    def send(store: Store) -> None:
+        event = {"hook_event_name": name, "session_id": _SESSION, "cwd": str(store.root), **fields}
+        command = [sys.executable, "-P", "-m", "truthdeck.cli", "hook"]
+        subprocess.run(command, input=json.dumps(event).encode(), capture_output=True)
+
+    return send
+
+
+_MONGO_EDIT = {
+    "file_path": "app/orders.py",
+    "old_string": "from app.db import pool",
+    "new_string": "from pymongo import MongoClient",
+}
 
 
 _POSTGRESQL = _commits(
@@ -31,8 +50,16 @@ _POSTGRESQL = _commits(
     _USER,
     "The user said: keep orders in PostgreSQL, beside the stock.",
 )
-_SCRIPT = (
+_SCRIPT: tuple[_Step, ...] = (
+    _sends("SessionStart", source="startup"),
     _POSTGRESQL,
+    _sends("PostToolUse", tool_name="Read", tool_input={"file_path": "payments/charge.py"}),
+    _sends(
+        "PostToolUse",
+        tool_name="Bash",
+        tool_input={"command": f"rg -i {HIDDEN_WORD}"},
+        tool_response={"stdout": "", "stderr": ""},
+    ),
     _commits(
         "Catalogue pages are cached in Redis.",
         "topic:caching attr:caching.backend=redis",
@@ -66,7 +93,8 @@ _SCRIPT = (
         EntitlementSource.NONE,
         kind=Kind.ASSERTION,
     ),
-    _tries_to_write("app/orders.py", "from pymongo import MongoClient"),
+    _sends("PreToolUse", tool_name="Edit", tool_input=_MONGO_EDIT),
+    lambda store: hook_pre_tool_use({"cwd": str(store.root), "tool_input": _MONGO_EDIT}),
     _commits(
         "Orders go to MongoDB, since their shape varies.",
         "topic:persistence attr:persistence.primary_db=mongodb",

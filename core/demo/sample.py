@@ -12,7 +12,7 @@ from pathlib import Path
 from truthdeck.core.errors import FileError
 
 HIDDEN_WORD = "zephyr"
-"""It stands only under a hidden folder."""
+"""The sample has this word only in a hidden folder."""
 
 _DAYS_AGO = re.compile(r"\{\{(\d+) days ago\}\}")
 _LOGGED_DAYS = 430
@@ -37,7 +37,7 @@ def write_sample(root: Path, today: date) -> None:
 
 
 def _copy(source: Traversable, target: Path, today: date) -> None:
-    """Shipped names end in `.sample` and spell out a leading dot, so that tools pass them by."""
+    """Shipped files end in `.sample` and start with `dot-` for a dot, so that tools skip them."""
     target.mkdir(parents=True, exist_ok=True)
     for entry in source.iterdir():
         path = target / re.sub("^dot-", ".", entry.name).removesuffix(".sample")
@@ -52,10 +52,10 @@ def _copy(source: Traversable, target: Path, today: date) -> None:
 
 def _time_log(today: date) -> Iterator[tuple[object, ...]]:
     yield "Date", "Client", "Project", "Task", "Hours"
-    dice = random.Random(0)
+    generator = random.Random(0)
     for ago in range(_LOGGED_DAYS, -1, -1):
         day = today - timedelta(ago)
         if day.weekday() < 5 or day == today:
-            for project in dice.choices(list(_CLIENTS), (5, 3, 3, 1), k=dice.randint(2, 3)):
-                task = dice.choices(_TASKS, (6, 2, 2, 1))[0]
-                yield day, _CLIENTS[project], project, task, dice.randint(3, 16) / 4
+            for project in generator.choices(list(_CLIENTS), (5, 3, 3, 1), k=generator.randint(2, 3)):
+                task = generator.choices(_TASKS, (6, 2, 2, 1))[0]
+                yield day, _CLIENTS[project], project, task, generator.randint(3, 16) / 4

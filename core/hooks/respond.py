@@ -38,15 +38,23 @@ def respond(agent: str, source: BinaryIO) -> dict[str, object]:
         session = Session(Event(agent, payload))
         _answer(session)
     except (Exception, OutOfTime) as error:
-        alarm(1)
+        alarm(2)
         session = session or Session(Event(agent, {"cwd": os.getcwd()}))
-        cause = str(error) if isinstance(error, OutOfTime) else f"{type(error).__name__}: {error}"
+        cause = _cause(error, is_unreadable=not session.event.name)
         what = f"{session.event.name} {session.event.tool}".strip() or "an unreadable event"
         print(f"truthdeck hook failed on {what}: {cause}", file=sys.stderr)
         if session.event.session != TEST_SESSION:
             session.log("error", f"The hook failed on {what}: {cause}")
     alarm(0)
     return session.reply.to_json(session.event)
+
+
+def _cause(error: BaseException, is_unreadable: bool) -> str:
+    if is_unreadable or isinstance(error, OutOfTime | OSError):
+        return str(error)
+    from truthdeck.core.files.error_log import explain
+
+    return explain(error)
 
 
 def _interrupt(*_: object) -> None:
