@@ -44,7 +44,8 @@ def pipelines(command: str, folder: str) -> list[Pipeline]:
         if not tree.root_node.has_error:
             _collect(tree.root_node, folder, found)
     except Unsure:
-        found.append(Pipeline(folder, ";", [[]]))
+        # What could not be read may be the rest of the last pipeline, so that one is dropped too.
+        found[-1:] = [Pipeline(folder, ";", [[]])]
     return found
 
 
@@ -72,9 +73,9 @@ def _collect(node: Node, folder: str, found: list[Pipeline]) -> None:
             _collect(part[0], folder, found)
             found.append(Pipeline(folder, ";", [["true"]]))
             continue
+        words = _command_words(part, folder)
         if joiner != "|":
             found.append(Pipeline(folder, joiner))
-        words = _command_words(part, folder)
         found[-1].commands.append(words)
         name = _source(part[0].child_by_field_name("name") or part[0])
         if name in ("cd", "pushd", "popd", "eval", "source", "."):

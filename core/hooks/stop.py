@@ -18,7 +18,7 @@ from truthdeck.core.hooks.violations import (
     log_violations,
     new_violations,
 )
-from truthdeck.core.truths.health.git import run_git
+from truthdeck.core.truths.git import git, git_bytes
 from truthdeck.core.truths.health.line_match import matching_lines
 from truthdeck.core.truths.paths.coverage import Coverage
 
@@ -79,7 +79,7 @@ def _session_changes(session: Session) -> Changes:
 
 def _head(coverage: Coverage) -> str:
     """Empty outside git, and before the first commit."""
-    return (run_git(Path(coverage.top), "rev-parse", "-q", "--verify", "HEAD") or "").strip()
+    return git(Path(coverage.top), "rev-parse", "-q", "--verify", "HEAD").strip()
 
 
 def _differing(session: Session, coverage: Coverage, commit: str) -> list[str]:
@@ -91,8 +91,8 @@ def _differing(session: Session, coverage: Coverage, commit: str) -> list[str]:
     # A check may name a file that git ignores.
     files = [base for base in bases if os.path.isfile(base)]
     if commit:
-        names = run_git(top, "diff", "--name-only", "--no-renames", "-z", commit, "--") or ""
-        names += run_git(top, "ls-files", "--others", "--exclude-standard", "-z") or ""
+        names = git(top, "diff", "--name-only", "--no-renames", "-z", commit, "--")
+        names += git(top, "ls-files", "--others", "--exclude-standard", "-z")
         files += (os.path.join(top, name) for name in names.split("\0")[:-1])
     else:
         files += coverage.files.listing((coverage.top, "")).files
@@ -111,7 +111,7 @@ def _committed(top: str, commit: str, files: list[str]) -> dict[str, str]:
     if not files:
         return {}
     wanted = "".join(f"{commit}:{os.path.relpath(file, top)}\n" for file in files)
-    output = os.fsencode(run_git(Path(top), "cat-file", "--batch", stdin=wanted) or "")
+    output = git_bytes(Path(top), "cat-file", "--batch", given=wanted) or b""
     texts, position = {}, 0
     for file in files:
         end = output.index(b"\n", position)

@@ -5,14 +5,13 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.hooks.searches.model import AgentSearch
 from truthdeck.core.hooks.searches.outcome import Lead, Outcome
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Result
 from truthdeck.core.search.run import search as run_search
 from truthdeck.core.settings import SearchSettings
-from truthdeck.core.truths.health.git import run_git
+from truthdeck.core.truths.git import git
 
 _ESCAPED_BAR = r"(?<!\\)((?:\\\\)*)\\\|"
 
@@ -49,10 +48,8 @@ def _set_untracked_aside(root: Path, request: Request, outcome: Outcome) -> None
     """`git grep` skips the files that git does not track."""
     wanted = [glob for glob in request.globs if glob.startswith("*")] or request.paths
     excluded = [f":!{glob[1:]}" for glob in request.globs if glob.startswith("!")]
-    listing = run_git(root, "ls-files", "-oz", "--exclude-standard", "--", *wanted, *excluded)
-    if listing is None:
-        raise TruthdeckError("this is not a git repository")
-    untracked = listing.split("\0")[:-1]
+    command = ("--no-literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--")
+    untracked = git(root, *command, *wanted, *excluded).split("\0")[:-1]
     if count := min(len(untracked), outcome.searched):
         outcome.searched -= count
         outcome.skipped["untracked"] = count

@@ -110,7 +110,7 @@ def matches(target: Target, file: str) -> bool:
     if not glob:
         return True
     names = file[len(base) :].strip("/").split("/")
-    return file != base and any(_match(each.split("/"), names) for each in _alternatives(glob))
+    return file != base and any(_match(each.split("/"), names) for each in alternatives(glob))
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -134,7 +134,7 @@ def _match(segments: list[str], names: list[str]) -> bool:
     return True
 
 
-def _alternatives(glob: str) -> list[str]:
+def alternatives(glob: str) -> list[str]:
     """`*.{c,h}` as `*.c` and `*.h`."""
     globs = [glob]
     while "{" in glob and len(globs) < _MOST_ALTERNATIVES:

@@ -81,6 +81,7 @@ def test_an_empty_shell_search_gets_one_line(codex, command, expected):
         "false && rg zephyr",
         "echo 'rg zephyr' > /dev/null",
         "for f in a; do cd src; done; rg zephyr",
+        "rg start | while read f; do :; done",
         "rg --max-depth 1 start",
         "grep -r '\\d' src/new.py",
         "git grep narwhal HEAD",
@@ -124,7 +125,7 @@ def test_claudes_own_grep_may_skip_ignored_files(root, codex):
 
 
 def test_a_skipping_rule_that_we_do_not_follow_is_named(codex, write):
-    write(".ignore", "src/\n")
+    write(".ignore", "main.py\n")
     said = codex.shell("rg start")
     assert "`.ignore` is not followed" in said and "src/main.py" in said
 
