@@ -2,8 +2,15 @@
 
 import click
 
-from truthdeck.cli.output import current_project, finish, json_option, say, say_json, say_scope
-from truthdeck.cli.output import styled
+from truthdeck.cli.output import (
+    current_project,
+    finish,
+    json_option,
+    say,
+    say_json,
+    say_scope,
+    styled,
+)
 from truthdeck.core.activity.read import KINDS, ActivityReader, Event
 from truthdeck.core.hooks.contracts import EVENTS
 from truthdeck.core.text import one_line

@@ -9,6 +9,6 @@ from truthdeck.cli.output import current_project
 def mcp() -> None:
     """Serve truths, the board and search to an agent, over stdio."""
     from truthdeck.cli.mcp_server import Server
-    from truthdeck.core.agents.agent_project import AgentProject
+    from truthdeck.core.workspace.agent_project import AgentProject
 
     Server(AgentProject(current_project().start)).run("stdio")

@@ -13,10 +13,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 
 from truthdeck.cli.output import failure_json
-from truthdeck.core.agents.agent_project import AgentProject
 from truthdeck.core.agents.mcp_replies import Reply, for_agent, to_text
 from truthdeck.core.agents.mcp_tools import Tools
 from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.workspace.agent_project import AgentProject
 
 _INSTRUCTIONS = (
     "Look up this project's verified truths and your own commitments before you decide anything."

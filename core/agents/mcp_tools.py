@@ -8,7 +8,6 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
-from truthdeck.core.agents.agent_project import AgentProject
 from truthdeck.core.agents.mcp_replies import Reply, without_empty
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.query import IN_CONFLICT, Filter, Selection, select
@@ -28,6 +27,7 @@ from truthdeck.core.truths.editing.operations import add_truth
 from truthdeck.core.truths.health.report import Health, check
 from truthdeck.core.truths.registry.library import Library, Truth
 from truthdeck.core.truths.search import run as truths
+from truthdeck.core.workspace.agent_project import AgentProject
 
 Limit = Annotated[int, Field(ge=1, le=200)]
 Option = Literal[

@@ -56,6 +56,8 @@ def _time_log(today: date) -> Iterator[tuple[object, ...]]:
     for ago in range(_LOGGED_DAYS, -1, -1):
         day = today - timedelta(ago)
         if day.weekday() < 5 or day == today:
-            for project in generator.choices(list(_CLIENTS), (5, 3, 3, 1), k=generator.randint(2, 3)):
+            for project in generator.choices(
+                list(_CLIENTS), (5, 3, 3, 1), k=generator.randint(2, 3)
+            ):
                 task = generator.choices(_TASKS, (6, 2, 2, 1))[0]
                 yield day, _CLIENTS[project], project, task, generator.randint(3, 16) / 4

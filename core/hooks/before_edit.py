@@ -44,7 +44,9 @@ def _ask(session: Session, path: str, what: str) -> None:
         reply.decision, reply.reason = "ask", text
     elif session.index.edits == "deny":
         reply.decision = "deny"
-        reply.reason = f"{text} That needs the user's approval, so the user has to make this change."
+        reply.reason = (
+            f"{text} That needs the user's approval, so the user has to make this change."
+        )
     else:
         session.tell(f"{text} The user has not approved that.")
     session.log("asked", f"{path}: the edit changes {what}", said=reply.reason, path=path)

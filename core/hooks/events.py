@@ -18,6 +18,7 @@ REPLY_CHARACTERS = 9_000
 FILE_READERS = ("cat", "sed", "head", "tail", "nl", "bat")
 """Programs with which agents read a file. Codex has no other way."""
 
+_ECHO = r"""echo +("[^"]*"|'[^']*'|[^;&|)\n]*)"""
 _MOMENTS = {
     **dict.fromkeys(("SessionStart", "sessionStart"), "start"),
     **dict.fromkeys(("UserPromptSubmit", "BeforeAgent"), "prompt"),
@@ -86,8 +87,10 @@ class Event:
     def printed_nothing(self) -> bool:
         """Whether a shell command printed at most counts of zero and its own `echo` text."""
         output, command = self._shell_output(), self.argument("command")
+        texts = re.findall(_ECHO, command) if "echo" in command else []
+        echoed = {text.strip("\"' ") for text in texts}
         return output is not None and all(
-            line in ("", "0") or line.endswith(":0") or line in command.partition("echo")[2]
+            line in ("", "0") or line in echoed or line.endswith(":0")
             for line in map(str.strip, output.splitlines())
         )
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import marshal
 import os
 import time
+from contextlib import suppress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ class Index:
         """By the absolute file or folder before the path's first wildcard."""
         self.registries: list[str] = values.get("registries", [])
         self.renderings: list[str] = values.get("renderings", [])
+        self.withheld: list[str] = values.get("withheld", [])
+        """The files that a search for an agent may not read."""
         self.edits: str = values.get("edits", "deny")
         """The setting: deny, warn or off."""
 
@@ -60,16 +63,14 @@ def load_index(record: Record) -> Index:
         values = build_index(record.root)
     except BaseException:
         # The events that follow should not each wait for the same failure.
-        save_index(record, {"expires": time.time() + _RETRY_SECONDS, "files": {}, "folders": {}})
+        _save(record, {"expires": time.time() + _RETRY_SECONDS, "files": {}, "folders": {}})
         raise
-    return save_index(record, values)
+    return _save(record, values)
 
 
-def save_index(record: Record, values: dict[str, Any]) -> Index:
-    try:
+def _save(record: Record, values: dict[str, Any]) -> Index:
+    with suppress(OSError):  # The hook is slower without its cache, but still right.
         record.save(_cache_file(record), marshal.dumps(values))
-    except OSError:  # The hook is slower without its cache, but still right.
-        return Index(values)
     return Index(values)
 
 
@@ -103,7 +104,7 @@ def _is_fresh(values: dict[str, Any], record: Record) -> bool:
                 return False
             values["folders"][folder], touched = (now, outline), True
     if touched:
-        save_index(record, values)
+        _save(record, values)
     return True
 
 

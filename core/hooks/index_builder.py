@@ -3,19 +3,19 @@
 import math
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from truthdeck.core.boundary.agent_view import AgentView
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.hooks.index import Place, file_stamp, folder_outline
+from truthdeck.core.search.request import Request
 from truthdeck.core.settings import PROJECT_FILE, user_file
 from truthdeck.core.text import one_line, printable
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.health.line_match import clues
 from truthdeck.core.truths.registry.library import Library, Truth
-from truthdeck.core.truths.registry.read import RegistryReader
-from truthdeck.core.workspace.project import Project
+from truthdeck.core.workspace.agent_project import AgentProject
 
 _WATCHED_FOLDERS = 1_000
 _UNWATCHED_SECONDS = 300
@@ -27,12 +27,13 @@ def build_index(root: str) -> dict[str, Any]:
     # Stamps are taken before reading, so that a change in between makes the index stale.
     own = [os.path.join(root, PROJECT_FILE), str(user_file()), __file__]
     files = {path: file_stamp(path) for path in own}
-    project = Project(Path(root))
+    project = AgentProject(Path(root))
     layout = project.layout
     files |= {str(path): file_stamp(str(path)) for path in layout.registries}
     watched = map(str, layout.folders[:_WATCHED_FOLDERS])
     folders = {folder: (file_stamp(folder), folder_outline(folder)) for folder in watched}
-    library = shared_library(project)
+    library = replace(project.library(), hides=None)  # An edit to a private file is checked too.
+    withheld = () if project.settings_problems else project.confine(Request("")).withheld
     current = [truth for truth in library.truths if truth.status == "current"]
     all_watched = len(layout.folders) <= _WATCHED_FOLDERS
     return {
@@ -42,16 +43,10 @@ def build_index(root: str) -> dict[str, Any]:
         "edits": project.settings.hooks.edits,
         "registries": [os.path.realpath(each.path) for each in library.registries],
         "renderings": [os.path.realpath(each.rendering) for each in library.registries],
+        "withheld": [str(path) for path in withheld],
         "truths": [(t.name, t.registry, _short(t.statement), _guidance(t)) for t in current],
         "places": _places(library, current),
     }
-
-
-def shared_library(project: Project) -> Library:
-    """The registries that an agent may see."""
-    view = AgentView(project.root, project.settings)
-    shared = [path for path in project.layout.registries if not view.hides(path)]
-    return RegistryReader(project.root).read(shared)
 
 
 def _places(library: Library, truths: list[Truth]) -> dict[str, list[Place]]:

@@ -107,9 +107,11 @@ def _new_folder(words: list[str], folder: str) -> str:
     if len(words) != 2 or words[0] not in ("cd", "pushd"):
         raise Unsure
     target = os.path.normpath(os.path.join(folder, words[1]))
-    if not os.path.isdir(target):
-        raise Unsure
-    return target
+    if os.path.isdir(target):
+        return target
+    if folder.endswith(f"/{os.path.normpath(words[1])}"):
+        return folder  # Claude Code's shell stays in the folder, and its event already names it.
+    raise Unsure
 
 
 def _command_words(nodes: list[Node], folder: str) -> list[str]:

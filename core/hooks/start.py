@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from truthdeck.core.board.read import BoardReader
 from truthdeck.core.crosscheck import crosscheck
-from truthdeck.core.hooks.index_builder import shared_library
 from truthdeck.core.hooks.session import Session
 from truthdeck.core.hooks.stop import save_baseline
 from truthdeck.core.text import counted, one_line, printable
-from truthdeck.core.workspace.project import Project
+from truthdeck.core.workspace.agent_project import AgentProject
 
 _CHARACTERS = 3_500
 _ITEM_CHARACTERS = 400
@@ -35,10 +33,8 @@ def start_session(session: Session) -> None:
 
 def _needing_attention(session: Session) -> Iterator[str]:
     """The most pressing first."""
-    project = Project(Path(session.root))
-    library = shared_library(project)
-    stores = [store for store in project.layout.stores if not session.view.hides_store(store)]
-    board = BoardReader(project.root).read(stores, ())
+    project = AgentProject(Path(session.root))
+    library, board = project.library(), project.board()
     for each in crosscheck(board, library):
         yield (
             f"Commitment {each.commitment.id} ({each.key}={each.committed}) contradicts the truth"

@@ -34,7 +34,7 @@ def save_baseline(session: Session) -> None:
     for file in _differing(session, coverage, commit):
         if time.monotonic() > deadline:
             files[file] = None
-        elif places := checked_places(session, coverage, file):
+        elif (places := checked_places(session, coverage, file)) and not session.view.hides(file):
             text = current_text(file) or ""
             folded = text.casefold()
             checks = (c for place in places for c in place[3] if any(x in folded for x in c[3]))
@@ -71,7 +71,7 @@ def _session_changes(session: Session) -> Changes:
         file
         for file in dict.fromkeys([*saved, *_differing(session, coverage, baseline["commit"])])
         if saved.get(file, "") is not None and _changed_since(file, started)
-        if checked_places(session, coverage, file)
+        if checked_places(session, coverage, file) and not session.view.hides(file)
     ]
     before = _committed(coverage.top, baseline["commit"], [f for f in files if f not in saved])
     return {file: (saved.get(file, before.get(file)), current_text(file)) for file in files}

@@ -133,7 +133,9 @@ def describe(session: Session, violations: list[Violation], known_text: str = ""
     return "\n".join(parts)
 
 
-def log_violations(session: Session, kind: str, verb: str, found: list[Violation], said: str) -> None:
+def log_violations(
+    session: Session, kind: str, verb: str, found: list[Violation], said: str
+) -> None:
     for each in found[:_LISTED]:
         text = f"{each.place} {verb} {each.truth}: {each.statement}"
         line = None if each.required else each.line

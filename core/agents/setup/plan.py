@@ -12,7 +12,6 @@ from pathlib import Path
 from truthdeck.core import limits
 from truthdeck.core.agent_config.agents import AGENTS, CLAUDE, Agent, found_agents
 from truthdeck.core.agent_config.installed_hooks import installed_hooks
-from truthdeck.core.agents.agent_project import AgentProject
 from truthdeck.core.agents.setup import agent_settings, instructions, scorekeeper_config
 from truthdeck.core.agents.setup.edits import Edit
 from truthdeck.core.agents.setup.recording import Recording
@@ -24,6 +23,7 @@ from truthdeck.core.files.safe_read import read_bytes
 from truthdeck.core.text import printable, relative
 from truthdeck.core.truths.registry.library import Library, Registry
 from truthdeck.core.truths.rendering.sync import rendering_text, sync
+from truthdeck.core.workspace.agent_project import AgentProject
 from truthdeck.core.workspace.project import Project
 
 _COMMITMENTS = ".scorekeeper/commitments"

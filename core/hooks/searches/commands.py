@@ -9,6 +9,7 @@ from truthdeck.core.hooks.searches.model import AgentSearch
 from truthdeck.core.hooks.shell import Pipeline, Unsure, pipelines
 
 _NEVER_FAIL = ("cd", "pushd", "echo", "printf", "true", "pwd", "source")
+_UP = ("..", "../")
 _KEEP_OUTPUT = ("head", "sort", "uniq", "cat", "wc")
 
 
@@ -20,6 +21,8 @@ def shell_searches(event: Event) -> list[AgentSearch]:
     for pipeline in parsed:
         reached = pipeline.joiner == ";" or (reached and status == pipeline.joiner)
         names = [words[0] if words else "" for words in pipeline.commands]
+        if event.agent == "claude" and names == ["cd"] and pipeline.commands[0][-1].endswith(_UP):
+            break  # The event's folder may be the one before this, or the one after it.
         try:
             search = _pipeline_search(pipeline)
         except Unsure:

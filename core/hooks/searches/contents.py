@@ -22,11 +22,12 @@ def search_contents(
     result = run_search(root, request, settings)
     outcome = Outcome(
         searched=result.scope.searched,
-        skipped=result.scope.reasons,
         complete=not result.stopped,
         hits=_hits_by_file(result),
         looked_further=bool(result.probe and result.probe.finished),
     )
+    for group in result.skipped:
+        outcome.skipped[group.barriers] += len(group.names)
     for lead in result.elsewhere:
         outcome.leads.append(Lead(lead.hits, lead.wording, [*lead.paths], lead.files, lead.reason))
     if search.tracked_only:
@@ -52,7 +53,7 @@ def _set_untracked_aside(root: Path, request: Request, outcome: Outcome) -> None
     untracked = git(root, *command, *wanted, *excluded).split("\0")[:-1]
     if count := min(len(untracked), outcome.searched):
         outcome.searched -= count
-        outcome.skipped["untracked"] = count
+        outcome.skipped[frozenset({"untracked"})] = count
     if hits := {path: outcome.hits.pop(path) for path in untracked if path in outcome.hits}:
         outcome.leads.append(lead_of(hits, "in untracked files"))
 

@@ -12,7 +12,7 @@ from truthdeck.core.hooks.shell import Unsure
 @dataclass(frozen=True)
 class _Program:
     options: dict[str, str]
-    """Each spelling to its meaning, which is empty if only the output changes. `=` takes a value."""
+    """Each spelling to its meaning. One that ends in `=` takes a value."""
     switches: tuple[str, ...]
     syntax: str
 
@@ -135,7 +135,11 @@ def _apply(search: AgentSearch, meaning: str, value: str) -> None:
         if search.tool == "grep" and re.search(r"\{.*,|/.", value):
             # grep matches these against a bare name, and takes braces literally.
             raise Unsure
-        forms = {"include": value, "exclude": f"!{value}", "exclude_folder": f"!{value.strip('/')}/"}
+        forms = {
+            "include": value,
+            "exclude": f"!{value}",
+            "exclude_folder": f"!{value.strip('/')}/",
+        }
         search.globs.append(forms[meaning])
 
 

@@ -71,7 +71,9 @@ def from_posix(pattern: str, *, extended: bool) -> str:
             token = token[1] if len(token) == 2 else f"\\{token}"
         elif re.fullmatch(r"\\[^\WwWsSbB1-9]|\\[`']", token):
             raise Unsure  # `\d` is a digit to some greps, and the letter d to others.
-        elif not extended and token == "$" and tokens[at + 1 : at + 2] not in ([], [r"\)"], [r"\|"]):
+        elif (
+            not extended and token == "$" and tokens[at + 1 : at + 2] not in ([], [r"\)"], [r"\|"])
+        ):
             token = r"\$"
         elif not extended and (token == "*" if starts else token == "^"):
             token = f"\\{token}"

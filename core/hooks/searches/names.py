@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -31,7 +30,7 @@ def search_names(root: Path, search: AgentSearch, request: Request, seconds: flo
     starts = [f"{start.shown}/".lstrip("/") for start in inventory.starts]
     globs = [each for name in search.names for each in alternatives(name)]
     last_parts = [glob.rpartition("/")[2].lower() for glob in globs]
-    outcome, skipped = Outcome(), Counter[str]()
+    outcome = Outcome()
     missed: dict[tuple[str, ...], list[str]] = {}
     folders = {start.rstrip("/") for start in starts} | {""}
     try:
@@ -39,10 +38,10 @@ def search_names(root: Path, search: AgentSearch, request: Request, seconds: flo
             start = next((start for start in starts if group.folder.startswith(start)), "")
             barriers = sorted(group.barriers & _WORDING.keys(), key=list(_WORDING).index)
             if skip_reasons.WITHHELD in group.barriers:
-                skipped[skip_reasons.WITHHELD] += len(group.names)
+                outcome.skipped[group.barriers] += len(group.names)
                 continue
             if barriers or _too_deep(search, f"{group.folder[len(start) :]}name"):
-                skipped[barriers[0] if barriers else "too deep"] += len(group.names)
+                outcome.skipped[frozenset(barriers or ["too deep"])] += len(group.names)
             else:
                 outcome.searched += len(group.names)
             for path, kind in _entries(group.folder, group.paths(), folders):
@@ -53,11 +52,12 @@ def search_names(root: Path, search: AgentSearch, request: Request, seconds: flo
                     missed.setdefault((*barriers, *needs), []).append(path)
     except Stopped:
         outcome.complete = False
-    outcome.skipped, outcome.looked_further = dict(skipped), outcome.complete
+    outcome.looked_further = outcome.complete
     outcome.hits = dict.fromkeys(missed.pop((), ()), 1)
-    for needs, paths in sorted(missed.items(), key=lambda item: len(item[0])):
-        wording = ", ".join(_WORDING[need] for need in needs)
-        outcome.leads.append(Lead(len(paths), wording, sorted(paths), len(paths), " ".join(needs)))
+    for reasons, paths in sorted(missed.items(), key=lambda item: len(item[0])):
+        wording = ", ".join(_WORDING[reason] for reason in reasons)
+        reason = " + ".join(reasons)
+        outcome.leads.append(Lead(len(paths), wording, sorted(paths), len(paths), reason))
     return outcome
 
 

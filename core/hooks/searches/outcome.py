@@ -1,7 +1,9 @@
 """What repeating a search showed."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
+from truthdeck.core.search.files.skip_reasons import IN_ORDER
 from truthdeck.core.text import counted, printable
 
 _NAMED_PATHS = 3
@@ -31,7 +33,8 @@ class Lead:
 @dataclass
 class Outcome:
     searched: int = 0
-    skipped: dict[str, int] = field(default_factory=dict)
+    skipped: Counter[frozenset[str]] = field(default_factory=Counter)
+    """The other files, by all the reasons that keep them out."""
     complete: bool = True
     hits: dict[str, int] = field(default_factory=dict)
     """Matches by file, where the agent's tool should have found them too."""
@@ -41,4 +44,19 @@ class Outcome:
 
     @property
     def present(self) -> int:
-        return self.searched + sum(self.skipped.values())
+        return self.searched + self.skipped.total()
+
+    def count_as_searched(self, reason: str) -> int:
+        """Drop one reason to skip files, and return how many had no other."""
+        count = self.skipped.pop(frozenset({reason}), 0)
+        self.searched += count
+        for reasons in [each for each in self.skipped if reason in each]:
+            self.skipped[reasons - {reason}] += self.skipped.pop(reasons)
+        return count
+
+    def describe_skipped(self) -> str:
+        """Each file is counted once, under its first reason."""
+        counts = Counter[str]()
+        for reasons, count in self.skipped.items():
+            counts[next((r for r in IN_ORDER if r in reasons), min(reasons))] += count
+        return ", ".join(f"{count:,} {why}" for why, count in counts.most_common() if count)

@@ -15,12 +15,13 @@ from truthdeck.core.hooks.searches.outcome import Outcome
 from truthdeck.core.hooks.searches.tools import tool_search
 from truthdeck.core.hooks.session import Session
 from truthdeck.core.hooks.shell import Unsure
+from truthdeck.core.search.files.skip_reasons import GLOB
 from truthdeck.core.search.request import Request
 from truthdeck.core.text import one_line, printable
 
 _STEP_SECONDS = 1.5
 """For the search, and again for the second look. No further search starts after this long."""
-_MOST_LEADS = 4
+_MOST_LEADS = 3
 _NAMED_PATHS = 3
 
 
@@ -46,17 +47,20 @@ def _report(session: Session, search: AgentSearch) -> None:
     if outcome.hits:
         if not search.shows_hits:
             return
-        outcome.leads.insert(0, lead_of(outcome.hits, "in files that it skipped for an unknown reason"))
+        outcome.leads.insert(
+            0, lead_of(outcome.hits, "in files that it skipped for an unknown reason")
+        )
     notes = [*_listed(unsearched), *_unknown_rules(search, outcome)]
     what = f"{search.tool} `{_short(' | '.join(search.written) or '*')}`"
     where = f" in {', '.join(_listed(paths))}" if paths not in ([], ["."]) else ""
     extent = f"{outcome.searched:,} of {'' if outcome.complete else 'at least '}"
     extent += f"{outcome.present:,} files searched"
-    skipped = ", ".join(f"{count:,} {why}" for why, count in outcome.skipped.items())
+    skipped = outcome.describe_skipped()
     scope = "; ".join(filter(None, [extent, skipped and f"skipped {skipped}", *notes]))
     said = printable(f"truthdeck: {what} found nothing{where}: {scope}. {_leads(outcome)}".strip())
     session.tell(one_line(said))
-    missed = f"; missed {outcome.leads[0].summary}" if outcome.leads else ""
+    # A match in a file that the agent chose to leave out does not make its zero false.
+    missed = [lead for lead in outcome.leads if GLOB not in lead.reason or not outcome.searched]
     repeated = {
         "tool": search.tool,
         "pattern": search.names[0] if search.names else search.pattern,
@@ -67,8 +71,8 @@ def _report(session: Session, search: AgentSearch) -> None:
         "searched": outcome.searched,
         "present": outcome.present,
     }
-    text = f"{what}: {extent}{missed}"
-    session.log("search", text, said=said, search=repeated, false_zero=bool(outcome.leads))
+    text = f"{what} missed {missed[0].summary}; {extent}" if missed else f"{what}: {extent}"
+    session.log("search", text, said=said, search=repeated, false_zero=bool(missed))
 
 
 def _paths(session: Session, search: AgentSearch) -> tuple[list[str], list[str]]:
@@ -95,7 +99,7 @@ def _request(session: Session, search: AgentSearch, paths: list[str]) -> Request
         paths=() if paths == ["."] else tuple(paths),
         globs=tuple(_from_project_folder(glob, folder) for glob in search.globs),
         confined=True,
-        withheld=session.view.withheld(),
+        withheld=session.view.withheld().union(map(Path, session.index.withheld)),
         withhold_secrets=session.view.withholds_secrets,
         **switches,
     )
@@ -126,9 +130,7 @@ def _unknown_rules(search: AgentSearch, outcome: Outcome) -> list[str]:
     notes = [search.caveat] if search.caveat else []
     for kind in search.unknown:
         proven = any(lead.reason == kind for lead in outcome.leads)
-        if kind in outcome.skipped and not proven:
-            count = outcome.skipped.pop(kind)
-            outcome.searched += count
+        if not proven and (count := outcome.count_as_searched(kind)):
             notes.append(f"it is not known whether {search.tool} skipped the {count:,} {kind}")
     return notes
 

@@ -43,12 +43,18 @@ def test_edits_are_applied_as_the_tool_would(claude, write):
     write("pay/charge.py", "idempotency_key\nidempotency_key\n")
     assert claude.edit("pay/charge.py", "idempotency_key", "x", replace_all=True)[0] == "deny"
     assert claude.edit("app/orders.py", "not in the file", "import motor") == SILENT
-    steps = [{"old_string": "psycopg", "new_string": "x"}, {"old_string": "x", "new_string": "motor"}]
+    steps = [
+        {"old_string": "psycopg", "new_string": "x"},
+        {"old_string": "x", "new_string": "motor"},
+    ]
     assert claude.before("MultiEdit", file_path="app/orders.py", edits=steps)[0] == "deny"
 
 
 def test_the_setting_picks_warn_or_off(claude, write):
-    edit = {"tool_name": "Write", "tool_input": {"file_path": "app/a.py", "content": "import motor"}}
+    edit = {
+        "tool_name": "Write",
+        "tool_input": {"file_path": "app/a.py", "content": "import motor"},
+    }
     write("truthdeck.toml", '[hooks]\nedits = "warn"\n')
     reply = claude.send("PreToolUse", **edit)
     assert "app/a.py:1: import motor" in context(reply)
@@ -104,11 +110,17 @@ def patch(body):
     ("body", "decision"),
     [
         ("*** Add File: app/a.py\n+import motor", "deny"),
-        ("*** Update File: app/orders.py\n@@ def place():\n-    return 1\n+    import motor", "deny"),
+        (
+            "*** Update File: app/orders.py\n@@ def place():\n-    return 1\n+    import motor",
+            "deny",
+        ),
         ("*** Update File: app/orders.py\n@@\n-    return 1\n+    return 2", None),
         ("*** Update File: app/orders.py\n@@\n-no such line\n+import motor", None),
         ("*** Delete File: pay/charge.py", "deny"),
-        ("*** Update File: pay/charge.py\n*** Move to: pay/new.py\n@@\n-    pass\n+    return", None),
+        (
+            "*** Update File: pay/charge.py\n*** Move to: pay/new.py\n@@\n-    pass\n+    return",
+            None,
+        ),
         ("*** Update File: pay/charge.py\n*** Move to: new.py\n@@\n-    pass\n+    return", "deny"),
         ("*** Add File: truthdeck.toml\n+[hooks]", "deny"),
     ],

@@ -33,7 +33,10 @@ def codex(root, write):
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
-        ("rg zephyr", ["3 of 6 files", "2 hidden, 1 ignored", "in hidden files (.notes/vendor.md)"]),
+        (
+            "rg zephyr",
+            ["3 of 6 files", "2 hidden, 1 ignored", "in hidden files (.notes/vendor.md)"],
+        ),
         ("rg -n --hidden walrus . | head -5", ["5 of 6", "in ignored files (build/out.js)"]),
         ("rg -uu nowhere", ["6 of 6", "found nothing either"]),
         ("rg -t py Timeout src", ["2 of 3", "src/deep/Config.toml"]),
@@ -73,6 +76,7 @@ def test_an_empty_shell_search_gets_one_line(codex, command, expected):
         "grep -rq start .",
         "grep -r start . > /dev/null",
         "grep -r start . | grep -v def",
+        "grep -h walrus build/out.js || echo 'no walrus here'",
         "ls | grep nowhere",
         "grep nowhere",
         "X=zephyr; rg $X",
@@ -106,6 +110,7 @@ def test_claudes_grep_and_glob_tools(root, codex):
     assert "not known whether Grep skipped the 2 hidden" in said
     said = claude.after("Grep", NO_FILES, pattern="zephyr")
     assert "3 of 6" in said and "not known" not in said
+    assert "0 of 6" in claude.after("Grep", NO_FILES, pattern="start", glob="*.rs")
     with_hits = NO_FILES | {"mode": "content", "content": "src/main.py:1:def start"}
     assert claude.after("Grep", with_hits, pattern="start") == ""
     assert claude.after("Grep", NO_FILES, pattern="start", offset=10) == ""
@@ -122,6 +127,12 @@ def test_claudes_own_grep_may_skip_ignored_files(root, codex):
     assert "in ignored files" in context(failed)
     output = {"stdout": "src", "returnCodeInterpretation": "No matches found"}
     assert "6 of 6" in claude.after("Bash", output, command="ls; grep -r nowhere .")
+
+
+def test_claudes_event_may_name_the_folder_after_a_cd(root, codex):
+    claude, output = Agent(root / "src"), {"stdout": ""}
+    assert "3 of 3" in claude.after("Bash", output, command="cd src && rg nowhere")
+    assert claude.after("Bash", output, command="cd .. && rg nowhere") == ""
 
 
 def test_a_skipping_rule_that_we_do_not_follow_is_named(codex, write):

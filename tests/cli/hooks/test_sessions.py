@@ -99,9 +99,9 @@ def test_a_registry_outside_the_project_never_reaches_the_agent(root, claude, tm
 
 
 def test_the_boards_note_reaches_each_session_once(root, claude, logged):
-    record.Record(root).queue_note("The user ruled that GT-1 holds.")
+    record.Record(root).queue_note("The user ruled for GT-1.")
     assert claude.send("Stop") == {}
-    assert context(claude.send("UserPromptSubmit", prompt="hi")) == "The user ruled that GT-1 holds."
+    assert context(claude.send("UserPromptSubmit", prompt="hi")) == "The user ruled for GT-1."
     assert claude.read("README.md") == ""
     assert "ruled" in Agent(root, session="s2").read("README.md")
     assert len(logged("note")) == 2
@@ -157,9 +157,13 @@ def test_frequent_events_load_no_slow_module(root, claude):
         ("PreToolUse", "Write", {"file_path": "app/a.py", "content": "x = 1"}),
     ):
         event = {"hook_event_name": name, "tool_name": tool, "tool_input": arguments}
-        environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+        env = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
         done = subprocess.run(
-            COMMAND, input=json.dumps(event).encode(), cwd=root, env=environment, capture_output=True
+            COMMAND,
+            input=json.dumps(event).encode(),
+            cwd=root,
+            env=env,
+            capture_output=True,
         )
         loaded = {line.split()[-1] for line in done.stderr.decode().splitlines()}
         assert "truthdeck.core.hooks.respond" in loaded
