@@ -129,7 +129,7 @@ def _changes(given: Mapping[str, Any], now: Truth | None) -> dict[str, Any]:
     fields = {
         name: given[name] for name in (*_TEXTS, "superseded_by") if given.get(name) is not None
     }
-    had = now.model_dump(include={*_LISTS}) | now.agent_guidance.model_dump() if now else {}
+    had = now.to_json() | vars(now.agent_guidance) if now else {}
     had["pins"] = [f"{key}={value}" for key, value in had.get("pins", {}).items()]
     checks = [
         dict(zip(("expect", "path", "pattern"), each, strict=True)) for each in given["checks"]

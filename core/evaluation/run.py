@@ -33,7 +33,7 @@ from truthdeck.core.models.model import (
     unreported,
 )
 from truthdeck.core.tables.catalog import Catalog
-from truthdeck.core.truths.registry.read import RegistryReader
+from truthdeck.core.truths.registry.reader import RegistryReader
 
 _STORED_ROWS = 20
 

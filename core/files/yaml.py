@@ -14,6 +14,8 @@ import yaml
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.decoding import read_text
+from truthdeck.core.files.yaml_values import Map as Map
+from truthdeck.core.files.yaml_values import Seq as Seq
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
@@ -32,26 +34,6 @@ _SIGNS = {
     "^```": "holds a Markdown code fence; remove the ``` lines",
     r"^[ -]*(?:\w+:)?[\xa0\u3000]": "has a no-break or wide space where YAML needs a plain one",
 }
-
-
-class Map(dict[str, Any]):
-    """A YAML mapping that knows the line it starts on and the line of each key."""
-
-    __slots__ = ("line", "lines")
-
-    def __init__(self, line: int) -> None:
-        self.line = line
-        self.lines: dict[str, int] = {}
-
-
-class Seq(list[Any]):
-    """A YAML sequence that knows the line it starts on and the line of each item."""
-
-    __slots__ = ("line", "lines")
-
-    def __init__(self, line: int) -> None:
-        self.line = line
-        self.lines: dict[int, int] = {}
 
 
 def read_yaml(path: Path) -> Any:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from truthdeck.core.board.state import Board
     from truthdeck.core.truths.health.report import Health
     from truthdeck.core.truths.registry.library import Library
-    from truthdeck.core.truths.registry.read import RegistryReader
+    from truthdeck.core.truths.registry.reader import RegistryReader
 
 
 class Project:
@@ -70,7 +70,7 @@ class Project:
 
     @cached_property
     def _registry_reader(self) -> RegistryReader:
-        from truthdeck.core.truths.registry.read import RegistryReader
+        from truthdeck.core.truths.registry.reader import RegistryReader
 
         return RegistryReader(self.root)
 

@@ -37,10 +37,12 @@ def test_a_typo_finds_nothing_unless_asked_and_exact_overrides_that(run, shop):
 
 
 def test_a_search_imports_nothing_heavy(run, shop, monkeypatch):
+    run("truths", "list")
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     lines = run("truths", "search", "orders").err.splitlines()
     imported = {line.split("|")[-1].strip().partition(".")[0] for line in lines}
-    assert "pydantic" in imported
+    assert "click" in imported
+    assert not imported & {"pydantic", "yaml"}
     assert not imported & {"textual", "rich", "duckdb", "llama_cpp", "rapidfuzz", "numpy", "mcp"}
 
 

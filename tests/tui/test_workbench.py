@@ -33,7 +33,7 @@ async def test_the_demo_drifts_into_a_conflict_that_rings_in_another_pane(root, 
     async with workbench(root, pane="truths", tour=TOUR) as user:
         rings = []
         monkeypatch.setattr(user.app, "bell", lambda: rings.append(1))
-        await user.see("Sample project.", "2 truths need a look", "● live")
+        await user.see("Sample project.", "3 truths need a look", "● live")
         agent = threading.Thread(target=replay, args=(root, 0.02))
         agent.start()
         await user.see("✗ 1 conflict", "New conflict", "1 against a truth")
@@ -196,7 +196,7 @@ async def test_the_pane_the_theme_and_typed_queries_are_remembered(root):
 async def test_without_colour_every_theme_shows_the_same_text(root, sample, theme, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with workbench(root, pane="truths") as user:
-        await user.see("2 truths need a look", "▌")
+        await user.see("3 truths need a look", "▌")
         await user.idle()
         before = user.text
         user.app.theme = theme

@@ -58,7 +58,7 @@ def edit_form(library: Library, truth: Truth) -> Form[Edited]:
         nonlocal seen
         fields = _fields(values, start)
         if "agent_guidance" in fields:
-            fields["agent_guidance"] = seen.agent_guidance.model_dump() | fields["agent_guidance"]
+            fields["agent_guidance"] = vars(seen.agent_guidance) | fields["agent_guidance"]
         try:
             return edit_truth(library, seen, fields)
         except Conflict as conflict:

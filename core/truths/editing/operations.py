@@ -34,6 +34,7 @@ from truthdeck.core.truths.git import user_name
 from truthdeck.core.truths.health.findings import leads_to
 from truthdeck.core.truths.registry.library import Library, Registry, Truth
 from truthdeck.core.truths.registry.lookup import near_duplicates, one_registry, one_truth
+from truthdeck.core.truths.registry.read import adapter
 from truthdeck.core.truths.registry.schema import Entry
 from truthdeck.core.truths.rendering.sync import refresh_renderings
 
@@ -139,7 +140,7 @@ def edit_truth(
         wanted = validated(fields(now) if callable(fields) else _over(fields, seen, now))
         if wanted.get("id", now.id or None) != (now.id or None):
             raise TruthdeckError("an id is changed with `truthdeck truths renumber`")
-        after = now.model_copy(update=_typed(wanted))
+        after = replace(now, **_typed(wanted))
         if not after.statement and now.statement and after.status != "deprecated":
             raise TruthdeckError("a truth needs a statement; deprecate it if it no longer holds")
         if after.superseded_by != now.superseded_by:
@@ -254,7 +255,7 @@ def deprecate(
         fields = {"status": "deprecated", "notes": f"{now.notes}\n{note}"}
         if by:
             fields["superseded_by"] = successors[0] if successors else by
-            _require_successors(library, now.model_copy(update=fields))
+            _require_successors(library, replace(now, superseded_by=fields["superseded_by"]))
         return fields
 
     return set_fields(library, [truth], "deprecate", "deprecated {}", retired, today)
@@ -281,7 +282,7 @@ def _over(fields: Fields, seen: Truth, now: Truth) -> Fields:
 
 
 def _typed(fields: Fields) -> dict[str, Any]:
-    entry = Entry.model_validate({field: value for field, value in fields.items() if value})
+    entry = adapter(Entry).validate_python({k: v for k, v in fields.items() if v})
     return {field: getattr(entry, field) for field in fields}
 
 

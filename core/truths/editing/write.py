@@ -19,8 +19,8 @@ from truthdeck.core.truths.editing.layout import Splice
 from truthdeck.core.truths.editing.splice import rewrite, same
 from truthdeck.core.truths.registry import normalize
 from truthdeck.core.truths.registry.library import Registry, Truth
-from truthdeck.core.truths.registry.read import explain, registry_from
-from truthdeck.core.truths.registry.schema import FIELDS, Entry, Metadata
+from truthdeck.core.truths.registry.read import adapter, explain, registry_from
+from truthdeck.core.truths.registry.schema import FIELDS, Entry, Metadata, as_json
 
 Written = dict[str, Any]
 """An entry as it is parsed: text, lists and mappings."""
@@ -107,7 +107,7 @@ def _revised(document: Written, revisions: Sequence[Revision], today: date) -> W
     wanted = {**document, "statements": entries}
     if isinstance(document.get("metadata"), dict):
         stamped = {"last_updated": today.isoformat()}
-        wanted["metadata"] = _in_order(document["metadata"], stamped, list(Metadata.model_fields))
+        wanted["metadata"] = _in_order(document["metadata"], stamped, list(vars(Metadata())))
     return wanted
 
 
@@ -116,8 +116,9 @@ def validated(fields: Mapping[str, Any]) -> dict[str, Any]:
     if unknown := sorted(fields.keys() - FIELDS):
         raise TruthdeckError(f"a truth has no field `{unknown[0]}`; there are: {', '.join(FIELDS)}")
     try:
-        entry = Entry.model_validate({k: v for k, v in fields.items() if v is not None})
-        clean: dict[str, Any] = json.loads(entry.model_dump_json(include=set(fields)))
+        given = {field: as_json(value) for field, value in fields.items() if value is not None}
+        entry = adapter(Entry).validate_python(given)
+        clean: dict[str, Any] = json.loads(adapter(Entry).dump_json(entry, include=set(fields)))
     except ValidationError as error:
         raise TruthdeckError("; ".join(map(explain, error.errors()))) from error
     except ValueError as error:
@@ -130,7 +131,7 @@ def validated(fields: Mapping[str, Any]) -> dict[str, Any]:
 def revision_of(truth: Truth, fields: Mapping[str, Any]) -> Revision:
     """The entry with these fields set. What means the same stays as it is spelt."""
     clean = validated(fields)
-    now = validated(truth.model_dump(include=set(clean)))
+    now = validated({field: getattr(truth, field) for field in clean})
     changed = {
         field: _respelt(truth.written.get(field), value)
         for field, value in clean.items()

@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 
 from truthdeck.core.files.safe_read import stamp
-from truthdeck.core.search.files.skip_reasons import WITHHELD
 from truthdeck.core.truths.evidence.citation import intended, readings
 from truthdeck.core.truths.git import History, history_of
 from truthdeck.core.truths.paths.coverage import Coverage, Target

@@ -1,5 +1,6 @@
 """The fields that `verify` and `check --fix` write."""
 
+from dataclasses import replace
 from typing import Any
 
 from truthdeck.core.truths.evidence.citation import intended
@@ -18,26 +19,26 @@ def with_moves_followed(truth: Truth, places: Places) -> Truth:
         if evidence.state == "broken" and (moved := intended(evidence.moved_to)):
             old, new = evidence.name, moved.path
             hashes = {new if k == old else k: v for k, v in truth.verified_hashes.items()}
-            truth = _recited(truth, [evidence]).model_copy(update={"verified_hashes": hashes})
+            truth = replace(_recited(truth, [evidence]), verified_hashes=hashes)
     truth = _recited(truth, [each for each in follow(truth, places) if each.is_shifted])
     checks = tuple(
-        check.model_copy(update={"path": new_path(check.path, truth, places) or check.path})
+        replace(check, path=new_path(check.path, truth, places) or check.path)
         if not places.coverage.target(truth.registry, check.path or ".")
         else check
         for check in truth.checks
     )
-    moved_checks = truth.model_copy(update={"checks": checks})
+    moved_checks = replace(truth, checks=checks)
     if "checks" not in truth.verified_text or "checks" in truth.changed_fields:
         return moved_checks
     text = truth.verified_text | {"checks": moved_checks.claim_hashes["checks"]}
-    return moved_checks.model_copy(update={"verified_text": text})
+    return replace(moved_checks, verified_text=text)
 
 
 def _recited(truth: Truth, moved: list[Evidence]) -> Truth:
     new = {each.written: each.moved_to for each in moved}
     evidence = tuple(new.get(written, written) for written in truth.evidence)
     parts = {new.get(written, written): record for written, record in truth.verified_parts.items()}
-    return truth.model_copy(update={"evidence": evidence, "verified_parts": parts})
+    return replace(truth, evidence=evidence, verified_parts=parts)
 
 
 def is_lost(evidence: Evidence) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date, timedelta
 from functools import lru_cache
 from typing import Literal
@@ -48,7 +48,7 @@ _HEDGE = re.compile(
 )
 _QUOTED = re.compile(r'`[^`]*`|"[^"]*"|“[^”]*”')
 _FORBIDDING = re.compile(r"do[_ -]?n[o']?ts?|never", re.IGNORECASE)
-_GUIDANCE, _CHECK = tuple(Guidance.model_fields), tuple(Check.model_fields)
+_GUIDANCE, _CHECK = (tuple(each.name for each in fields(part)) for part in (Guidance, Check))
 _NAMED = 3
 
 
@@ -111,8 +111,8 @@ def in_entry(truth: Truth) -> Iterator[Finding]:
         if lacks(field):
             yield about(truth, "id", "incomplete", f"has no `{field}` ({', '.join(values)})")
     if changed := truth.changed_fields:
-        fields = " and ".join(f"`{field}`" for field in changed)
-        message = f"{fields} changed after it was verified; review it and verify it again"
+        names = " and ".join(f"`{field}`" for field in changed)
+        message = f"{names} changed after it was verified; review it and verify it again"
         yield about(truth, changed[0], "statement_changed", message)
     if truth.superseded_by:
         message = f"is superseded by {truth.superseded_by}, yet not deprecated"

@@ -1,4 +1,4 @@
-"""What has been read: truths, the registries that hold them, and all of a project's together."""
+"""Truths, their registries, and the library of all a project's registries."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -10,7 +10,7 @@ from typing import Any
 from truthdeck.core.errors import Problem, TruthdeckError
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, fold, one_line
-from truthdeck.core.truths.registry.schema import FIELDS, Entry, Metadata
+from truthdeck.core.truths.registry.schema import FIELDS, Entry, Metadata, as_json
 
 NO_REGISTRY = (
     "no registry was found: looked for ground_truths.yaml, YAML with `statements` under"
@@ -18,8 +18,9 @@ NO_REGISTRY = (
 )
 
 
+@dataclass(frozen=True, kw_only=True)
 class Truth(Entry):
-    """An entry, with the place where it stands."""
+    """An entry, with its place in its registry."""
 
     registry: str
     """The file, from the project folder."""
@@ -30,6 +31,8 @@ class Truth(Entry):
     """Unique in a library even where ids are not, and the same after edits around it."""
     written: Any
     """The entry as parsed, with its lines, its unknown keys and any value that was refused."""
+    refused: tuple[str, ...] = ()
+    """The fields whose written values are not valid."""
 
     @property
     def place(self) -> str:
@@ -59,12 +62,6 @@ class Truth(Entry):
             key: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
             for key, value in self.unknown.items()
         }
-
-    @property
-    def refused(self) -> list[str]:
-        """The fields whose written values the schema does not take."""
-        written = (field for field in FIELDS if self.written.get(field) is not None)
-        return [field for field in written if field not in self.model_fields_set]
 
     @property
     def verification(self) -> str:
@@ -103,7 +100,7 @@ class Truth(Entry):
         return line
 
     def to_json(self) -> dict[str, Any]:
-        known = self.model_dump(mode="json", exclude={"position", "key", "written"})
+        known = {name: as_json(getattr(self, name)) for name in (*FIELDS, "registry", "line")}
         return known | {key: value for key, value in self.unknown.items() if key not in known}
 
 
@@ -120,7 +117,7 @@ class Registry:
     path: Path
     name: str
     """The file, from the project folder."""
-    metadata: Metadata = field(default_factory=Metadata.model_construct)
+    metadata: Metadata = field(default_factory=Metadata)
     truths: tuple[Truth, ...] = ()
     problems: tuple[Problem, ...] = ()
     readable: bool = True

@@ -1,55 +1,41 @@
-"""Registries from files. A bad value costs its field, a bad entry itself, a bad file itself."""
+"""Parsing and validating a registry. A bad value, entry or file does not hide the good ones."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.decoding import decode
-from truthdeck.core.files.safe_read import Stamp, read_bytes, stamp
+from truthdeck.core.files.safe_read import read_bytes
 from truthdeck.core.files.yaml import Map, Seq, line_of, parse_yaml
 from truthdeck.core.text import one_line, relative
-from truthdeck.core.truths.registry.library import Fault, Library, Registry, Truth
+from truthdeck.core.truths.registry.library import Fault, Registry, Truth
 from truthdeck.core.truths.registry.schema import Metadata
 
-_Model = TypeVar("_Model", bound=BaseModel)
+_Model = TypeVar("_Model")
+_adapters: dict[type, TypeAdapter[Any]] = {}
 _CAUSES = {
     "string_type": "must be text; put it in quotes if it holds `: `",
     "string_too_short": "is empty",
     "missing": "is missing",
     "dict_type": "must be a mapping of keys to values",
-    "model_type": "must be a mapping of keys to values",
+    "dataclass_type": "must be a mapping of keys to values",
     "bool_parsing": "must be true or false",
     "date_type": "must be a date, written as YYYY-MM-DD",
 }
 
 
-class RegistryReader:
-    """Reads a project's registries, and again only those that have changed."""
-
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        self._known: dict[Path, tuple[Stamp | None, Registry]] = {}
-        self._library = Library(root)
-
-    def read(self, paths: Iterable[Path], notes: Iterable[str] = ()) -> Library:
-        self._known = {path: self._fresh(path) for path in paths}
-        registries = tuple(registry for _, registry in self._known.values())
-        notes = tuple(notes)
-        if (registries, notes) != (self._library.registries, self._library.notes):
-            self._library = Library(self._root, registries, notes)
-        return self._library
-
-    def _fresh(self, path: Path) -> tuple[Stamp | None, Registry]:
-        now = stamp(path)
-        if (known := self._known.get(path)) and known[0] == now:
-            return known
-        return now, read_registry(path, self._root)
+def adapter(model: type[_Model]) -> TypeAdapter[_Model]:
+    """The validator of one of the format's dataclasses, built on first use."""
+    if model not in _adapters:
+        _adapters[model] = TypeAdapter(model)
+    return _adapters[model]
 
 
 def read_registry(path: Path, root: Path) -> Registry:
@@ -88,8 +74,9 @@ def registry_from(document: Any, path: Path, root: Path) -> Registry:
         seen[truth_id] += 1
         key = f"{name}#{truth_id}#{seen[truth_id]}"
         place = {"registry": name, "line": line, "position": position, "key": key, "written": entry}
-        truth, errors = _valid_part(Truth, entry | place)
-        truths.append(truth)
+        truth, errors = _valid_part(Truth, entry | place | {"refused": ()})
+        refused = tuple(dict.fromkeys(str(error["loc"][0]) for error in errors))
+        truths.append(replace(truth, refused=refused) if refused else truth)
         for error in errors:
             message = f"{truth_id}: {explain(error)}" if truth_id else explain(error)
             problems.append(Fault(name, line_of(entry, error["loc"]), message, key))
@@ -142,11 +129,12 @@ def _valid_part(
     """The model of all the fields that are valid, and the errors of the others."""
     values = _without_blanks(values)
     try:
-        return model.model_validate(values), []
+        return adapter(model).validate_python(values), []
     except ValidationError as refusal:
         errors = refusal.errors(include_url=False)
     refused = {error["loc"][0] for error in errors}
-    return model.model_validate({k: v for k, v in values.items() if k not in refused}), errors
+    valid = {key: value for key, value in values.items() if key not in refused}
+    return adapter(model).validate_python(valid), errors
 
 
 def _without_blanks(values: Mapping[str, Any]) -> dict[str, Any]:

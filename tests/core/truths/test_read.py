@@ -13,7 +13,9 @@ from truthdeck.core import limits
 from truthdeck.core.settings import Settings
 from truthdeck.core.truths.editing.new_registry import start_registry
 from truthdeck.core.truths.health.report import check
-from truthdeck.core.truths.registry.read import RegistryReader, read_registry
+from truthdeck.core.settings import home
+from truthdeck.core.truths.registry.read import read_registry
+from truthdeck.core.truths.registry.reader import RegistryReader
 from truthdeck.core.truths.registry.schema import FIELDS, json_schema
 from truthdeck.core.truths.rendering.markdown import markdown
 from truthdeck.core.truths.search.run import search
@@ -93,7 +95,7 @@ def test_a_bad_value_costs_only_its_field(read, field, cause):
     assert cause in problem.message
     assert field in text.splitlines()[problem.line - 1]
     assert [truth.statement for truth in registry.truths] == ["Fact 1 holds.", "Fact 2 holds."]
-    assert registry.truths[0].refused == [field.partition(":")[0]]
+    assert registry.truths[0].refused == (field.partition(":")[0],)
 
 
 def test_an_entry_that_is_no_mapping_is_counted_as_skipped(root, write):
@@ -173,3 +175,17 @@ def test_the_schema_takes_clean_registries_and_refuses_mistakes(root):
         validator.validate(as_an_editor_sees(text))
     for mistake in ("status: curent", "checks: [{path: src}]", "tags: {a: b}"):
         assert not validator.is_valid(as_an_editor_sees(registry_of(mistake)))
+
+
+def test_the_cache_never_outlives_a_change_and_may_be_damaged(root, write):
+    def read():
+        return RegistryReader(root).read([path]).truths
+
+    path = write("ground_truths.yaml", "statements: [{id: A-1, note: {x: y}}]")
+    assert read() == read()
+    assert read()[0].line_of("note") == 1
+    path.write_text("statements: [{id: A-2, note: {x: y}}]")
+    assert read()[0].id == "A-2"
+    (cache,) = (home() / "cache" / "registries").iterdir()
+    cache.write_bytes(cache.read_bytes()[:-20])
+    assert read()[0].id == "A-2"

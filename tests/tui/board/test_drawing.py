@@ -16,7 +16,7 @@ from truthdeck.core.board.history import rebuild
 from truthdeck.core.board.query import Filter
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
-from truthdeck.core.truths.registry.read import RegistryReader
+from truthdeck.core.truths.registry.reader import RegistryReader
 from truthdeck.tui.board.detail import whole_lineage
 from truthdeck.tui.board.dispute_card import side_by_side
 from truthdeck.tui.board.timeline import label
