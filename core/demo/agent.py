@@ -11,6 +11,10 @@ from scorekeeper import Entitlement, EntitlementSource, ExtractedCommitment, Kin
 from scorekeeper.cli import hook_pre_tool_use
 from scorekeeper.operators import apply
 
+from truthdeck.core.agent_config.agents import CLAUDE
+from truthdeck.core.agent_config.installed_hooks import installed_hooks
+from truthdeck.core.agents.setup.agent_settings import hook_edits
+from truthdeck.core.agents.setup.plan import Plan
 from truthdeck.core.demo.sample import HIDDEN_WORD
 
 _SESSION = "sample-agent"
@@ -54,12 +58,6 @@ _SCRIPT: tuple[_Step, ...] = (
     _sends("SessionStart", source="startup"),
     _POSTGRESQL,
     _sends("PostToolUse", tool_name="Read", tool_input={"file_path": "payments/charge.py"}),
-    _sends(
-        "PostToolUse",
-        tool_name="Bash",
-        tool_input={"command": f"rg -i {HIDDEN_WORD}"},
-        tool_response={"stdout": "", "stderr": ""},
-    ),
     _commits(
         "Catalogue pages are cached in Redis.",
         "topic:caching attr:caching.backend=redis",
@@ -93,6 +91,12 @@ _SCRIPT: tuple[_Step, ...] = (
         EntitlementSource.NONE,
         kind=Kind.ASSERTION,
     ),
+    _sends(
+        "PostToolUse",
+        tool_name="Bash",
+        tool_input={"command": f"rg -i {HIDDEN_WORD}"},
+        tool_response={"stdout": "", "stderr": ""},
+    ),
     _sends("PreToolUse", tool_name="Edit", tool_input=_MONGO_EDIT),
     lambda store: hook_pre_tool_use({"cwd": str(store.root), "tool_input": _MONGO_EDIT}),
     _commits(
@@ -105,7 +109,10 @@ _SCRIPT: tuple[_Step, ...] = (
 
 
 def open_store(root: Path) -> None:
-    """An empty store with its gate on."""
+    """Start an empty store with its gate on, and install our hooks as `setup` would."""
+    plan = Plan(root)
+    plan.add(hook_edits(root, CLAUDE, installed_hooks(root), record=False), consent=None)
+    plan.apply()
     store = Store(root)
     store.init()
     (store.dir / "config.yaml").write_text("tier0_gate: block\n", encoding="utf-8")
