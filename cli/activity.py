@@ -1,5 +1,9 @@
 """`truthdeck activity`, and the help of `truthdeck hook`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
 from truthdeck.cli.output import (
@@ -11,9 +15,12 @@ from truthdeck.cli.output import (
     say_scope,
     styled,
 )
-from truthdeck.core.activity.read import KINDS, ActivityReader, Event
+from truthdeck.core.activity.record import KINDS
 from truthdeck.core.hooks.contracts import EVENTS
 from truthdeck.core.text import one_line
+
+if TYPE_CHECKING:
+    from truthdeck.core.activity.read import Event
 
 _COLOURS = {"denied": "red", "stop": "red", "error": "red", "warned": "yellow", "asked": "yellow"}
 
@@ -41,6 +48,8 @@ def activity(
     session: str, kinds: tuple[str, ...], limit: int | None, verbose: bool, as_json: bool
 ) -> None:
     """What the hooks saw and said, oldest first."""
+    from truthdeck.core.activity.read import ActivityReader
+
     recorded = ActivityReader(current_project().root).read()
     found = [
         event

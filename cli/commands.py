@@ -20,7 +20,7 @@ from truthdeck.cli.output import (
 from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.files.error_log import explain, working_folder_is_gone
 
-# A command's name, to the module of `truthdeck.cli` that defines it under that name.
+# For each command, the module of `truthdeck.cli` that defines it.
 _COMMANDS = {
     "demo": "demo",
     "status": "status",

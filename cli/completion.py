@@ -1,4 +1,4 @@
-"""`truthdeck completion`: the script that teaches a shell our commands and flags."""
+"""`truthdeck completion`: print a shell's tab-completion script."""
 
 import click
 from click.shell_completion import BashComplete, FishComplete, ZshComplete

@@ -1,7 +1,6 @@
 """`truthdeck demo`: the workbench on a sample project, beside a scripted agent."""
 
 import shutil
-import signal
 import sys
 import threading
 from collections.abc import Iterator
@@ -13,12 +12,10 @@ from tempfile import TemporaryDirectory
 import click
 
 from truthdeck.cli.output import FOLDER
+from truthdeck.cli.signals import on_termination
 from truthdeck.cli.status import status
-from truthdeck.cli.workbench import open_workbench
 from truthdeck.core.activity.record import Record
-from truthdeck.core.demo.agent import open_store, replay
 from truthdeck.core.demo.sample import HIDDEN_WORD, write_sample
-from truthdeck.core.workspace.project import Project
 
 _STEP_SECONDS = 1.6
 TOUR = {
@@ -39,6 +36,8 @@ TOUR = {
 @click.pass_context
 def demo(context: click.Context, model: str | None, into: Path | None) -> None:
     """Open the workbench on a sample project in a temporary folder."""
+    from truthdeck.core.demo.agent import open_store, replay
+
     with nullcontext(into) if into else _temporary_project() as root:
         write_sample(root, date.today())
         open_store(root)
@@ -53,8 +52,7 @@ def demo(context: click.Context, model: str | None, into: Path | None) -> None:
 @contextmanager
 def _temporary_project() -> Iterator[Path]:
     """A folder that is removed with its activity record, also if the terminal is closed."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, _exit)
+    on_termination(sys.exit)
     with TemporaryDirectory(prefix="truthdeck-") as scratch:
         root = Path(scratch) / "sample-shop"
         try:
@@ -63,13 +61,11 @@ def _temporary_project() -> Iterator[Path]:
             shutil.rmtree(Record(root).folder, ignore_errors=True)
 
 
-def _exit(number: int, _: object) -> None:
-    for each in (signal.SIGTERM, signal.SIGHUP):  # A second signal would cut the clean-up short.
-        signal.signal(each, signal.SIG_IGN)
-    sys.exit(128 + number)
-
-
 def _show_live(root: Path, model: str | None) -> None:
+    from truthdeck.cli.workbench import open_workbench
+    from truthdeck.core.demo.agent import replay
+    from truthdeck.core.workspace.project import Project
+
     stop = threading.Event()
     agent = threading.Thread(target=replay, args=(root, _STEP_SECONDS, stop))
     agent.start()

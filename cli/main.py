@@ -1,5 +1,6 @@
 """The entry point. It imports almost nothing, because agents run `hook` around every tool call."""
 
+import io
 import os
 import sys
 
@@ -24,20 +25,22 @@ def main() -> None:
 
 
 def _run_command() -> None:
+    sys.stdout = sys.stdout or io.StringIO()  # It is None after `>&-`.
     if sys.argv[-1:] == ["--line"]:
         from truthdeck.cli.status_cache import print_cached
 
         if print_cached(sys.argv[1:]):
+            sys.stdout.flush()
             return
 
     import atexit
     import gc
-    import io
 
+    # Imports and redraws make many objects, and by default every 700 would start a collection.
+    gc.set_threshold(50_000)
     from truthdeck.cli.commands import truthdeck
 
     atexit.register(gc.freeze)  # Collecting garbage at exit is a tenth of a quick command.
-    sys.stdout = sys.stdout or io.StringIO()  # It is None after `>&-`.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A legacy locale cannot encode our symbols.
         sys.stdout.reconfigure(errors="replace")
     truthdeck(prog_name="truthdeck", color=False if os.environ.get("NO_COLOR") else None)

@@ -53,7 +53,7 @@ class Styled(str):
 
 
 def say(*parts: str, err: bool = False) -> None:
-    """Print one line. Parts not made by `styled` are taken as users' text and neutralised."""
+    """Print one line. Control characters are made visible, except in parts from `styled`."""
     line = "".join(part if isinstance(part, Styled) else printable(part) for part in parts)
     click.echo(line, err=err)
 
@@ -80,7 +80,7 @@ def failure_json(error: TruthdeckError, root: Path) -> dict[str, object]:
 
 
 def say_object(whole: Mapping[str, object]) -> None:
-    # Indenting is for people, and costs the C encoder.
+    # Indent only for people, since indenting turns off the fast C encoder.
     indent = 2 if sys.stdout.isatty() else None
     print(
         json.dumps(whole, indent=indent, default=date.isoformat, check_circular=False), flush=True

@@ -32,7 +32,7 @@ _PATHS_OF_A_LEAD = 5
 
 class _Search(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """A pattern that starts with a dash is searched for, where it can be nothing else."""
+        """Take an unknown flag as the pattern if no other pattern is given."""
         parser = self.make_parser(ctx)
         try:
             parser.parse_args(list(args))

@@ -1,16 +1,20 @@
 """`truthdeck status`: what needs attention, and whether an agent is guarded."""
 
+from __future__ import annotations
+
 import time
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
 
 from truthdeck.cli import status_cache
 from truthdeck.cli.output import current_project, json_option, say, say_json, say_scope, styled
 from truthdeck.core.text import counted, one_line
-from truthdeck.core.workspace.attention import Concern, attention_scope, concerns
-from truthdeck.core.workspace.inputs import input_paths
-from truthdeck.core.workspace.snapshot import Snapshot, take_snapshot
+
+if TYPE_CHECKING:
+    from truthdeck.core.workspace.attention import Concern
+    from truthdeck.core.workspace.snapshot import Snapshot
 
 _ITEMS_SHOWN = 3
 _LINE_WIDTH = 60
@@ -22,6 +26,10 @@ _NOTHING_FOUND = "no registry or store"
 @json_option
 def status(line: bool, as_json: bool) -> None:
     """Show what needs attention. To fail a build, use `truths check` and `board --check`."""
+    from truthdeck.core.workspace.attention import attention_scope, concerns
+    from truthdeck.core.workspace.inputs import input_paths
+    from truthdeck.core.workspace.snapshot import take_snapshot
+
     started, project = time.time_ns(), current_project()
     snapshot = take_snapshot(project)
     snapshot = replace(snapshot, health=project.health(snapshot.library))

@@ -1,7 +1,6 @@
-"""Running the workbench in this terminal."""
+"""Run the workbench in this terminal."""
 
 import asyncio
-import gc
 import io
 import sys
 from collections.abc import Mapping, Sequence
@@ -39,9 +38,6 @@ def open_workbench(
 ) -> None:
     from truthdeck.tui.app import Workbench
 
-    # Redrawing a long history makes many short-lived objects, and by default every 700 of them
-    # would start a search for garbage.
-    gc.set_threshold(50_000)
     app = Workbench(project, pane=pane, data=data, model=model, tour=tour)
     terminal = io.BufferedWriter(io.FileIO(2, "w", closefd=False))
     screen = _Screen(terminal, sys.stderr.encoding, sys.stderr.errors)

@@ -1,4 +1,4 @@
-"""The two ways in which input goes wrong: a request fails, or one file among many is bad."""
+"""Errors that fail a request, and problems with one file that are reported beside a result."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The denominator that goes with every result, and its one wording."""
+"""The scope that goes with every result: how much was searched, out of how much."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -21,18 +21,19 @@ class Scope:
     """The full count, whatever the limit."""
     shown: int
     skipped: Mapping[str, int] = field(default_factory=dict)
-    """Reason to count. Each item is counted once: as searched, or under one reason."""
+    """A count for each reason. Each item is counted once: as searched, or under one reason."""
     complete: bool = True
     """False when a count is only a lower bound. A note then says why."""
     where: str = ""
     """The place that was looked in: `2 registries`, a folder, a table."""
     notes: tuple[str, ...] = ()
-    """Anything else that bounds the result: filters, the mode, folders passed by."""
+    """Anything else that bounds the result: filters, the mode, skipped folders."""
     details: Mapping[str, object] = field(default_factory=dict)
     """Further JSON keys of one kind of result."""
     verb: str = "searched"
+    """What was done to the items."""
     hit: str = "hit"
-    """The words for the looking, and for one thing found: none, where everything is listed."""
+    """The word for one result. Empty where everything is listed."""
 
     @property
     def present(self) -> int:
@@ -49,7 +50,7 @@ class Scope:
         bound = "" if self.complete else "at least "
         parts = [f"{self.searched:,} of {bound}{self.present:,} {self.unit} {self.verb}"]
         if self.hit:
-            parts.append(bound * bool(self.hits) + counted(self.hits, self.hit))
+            parts.append((bound if self.hits else "") + counted(self.hits, self.hit))
         if self.shown != self.hits:
             parts.append(f"{self.shown:,} shown")
         if reasons := self.reasons:

@@ -12,6 +12,14 @@ _UNPRINTABLE = re.compile(
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _CONTROL_PICTURES = 0x2400
+_STOP_WORDS = """
+a about all am an and any anything are as at be been by can could did do does for from had has have
+how i if in into is it its know me my of on or our please regarding s said say says should show so t
+tell that the their them there these they this to us use used uses using was we were what when where
+which who why will with would you your
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+"""The words that make a query a question, and say nothing about its subject."""
 
 
 def _picture(match: re.Match[str]) -> str:

@@ -8,25 +8,12 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
-from truthdeck.core.activity.record import FORMAT, LOG_BYTES, Record
+from truthdeck.core.activity.record import FORMAT, KINDS, LOG_BYTES, Record
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.safe_read import Stamp, read_bytes, stamp
 from truthdeck.core.scope import Scope
 from truthdeck.core.search.request import Request
 from truthdeck.core.text import counted
-
-KINDS = {
-    "start": ("session start", "session starts"),
-    "denied": ("edit denied", "edits denied"),
-    "warned": ("warning", "warnings"),
-    "asked": ("approval asked", "approvals asked"),
-    "truth": ("truth given", "truths given"),
-    "search": ("empty search", "empty searches"),
-    "stop": ("truth broken at stop", "truths broken at stop"),
-    "note": ("note given", "notes given"),
-    "error": ("hook failure", "hook failures"),
-}
-"""Each kind of event, with the words that count it."""
 
 
 class Search(BaseModel):

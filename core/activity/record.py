@@ -13,6 +13,18 @@ import zlib
 from truthdeck.core.files.home import home_folder
 
 FORMAT = 1
+KINDS = {
+    "start": ("session start", "session starts"),
+    "denied": ("edit denied", "edits denied"),
+    "warned": ("warning", "warnings"),
+    "asked": ("approval asked", "approvals asked"),
+    "truth": ("truth given", "truths given"),
+    "search": ("empty search", "empty searches"),
+    "stop": ("truth broken at stop", "truths broken at stop"),
+    "note": ("note given", "notes given"),
+    "error": ("hook failure", "hook failures"),
+}
+"""Each kind of event, with the words that count it."""
 LOG_BYTES = 1_000_000
 """A log of this size replaces the one older log that is kept."""
 _TEXT_CHARACTERS = 4_000

@@ -8,6 +8,7 @@ import argparse
 import importlib
 import sys
 import tempfile
+from multiprocessing import Process
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -32,20 +33,33 @@ def row(figure):
     return f"| {figure.name} | {amount(figure.ours, figure.unit)} | {peer} | {ratio} | {verdict} |"
 
 
+def print_figures(name, scales):
+    print(f"\n### {name.capitalize()}\n")
+    print("| Measure | truthdeck | Peer | Ratio | Target |\n|---|---|---|---|---|", flush=True)
+    for scale in scales:
+        with tempfile.TemporaryDirectory() as folder:
+            for figure in importlib.import_module(f"bench_{name}").figures(Path(folder), scale):
+                print(row(figure), flush=True)
+
+
 def main():
     known = sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.py"))
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help=f"any of: {', '.join(known)}")
     parser.add_argument("--scale", type=float, action="append", help="default: 1 and 0.1")
     arguments = parser.parse_args()
+    if unknown := set(arguments.only) - set(known):
+        parser.error(f"no benchmark is named {min(unknown)}; choose from {', '.join(known)}")
+    failed = []
+    # Each gets its own process, since it may change the environment, and one may fail.
     for name in arguments.only or known:
-        print(f"\n### {name.capitalize()}\n")
-        print("| Measure | truthdeck | Peer | Ratio | Target |\n|---|---|---|---|---|")
-        for scale in arguments.scale or (1, 0.1):
-            with tempfile.TemporaryDirectory() as folder:
-                bench = importlib.import_module(f"bench_{name}")
-                for figure in bench.figures(Path(folder), scale):
-                    print(row(figure), flush=True)
+        child = Process(target=print_figures, args=(name, arguments.scale or (1, 0.1)))
+        child.start()
+        child.join()
+        if child.exitcode:
+            failed.append(name)
+    if failed:
+        sys.exit(f"These benchmarks did not finish: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

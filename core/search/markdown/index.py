@@ -15,7 +15,7 @@ from truthdeck.core.search.files import skip_reasons
 from truthdeck.core.search.hits import Hit, clipped_hit
 from truthdeck.core.search.markdown.split import Section, split_sections
 from truthdeck.core.search.matching.builtin import Skip
-from truthdeck.core.text import fold
+from truthdeck.core.text import STOP_WORDS, fold
 
 # Scripts that are written without spaces. Each of their characters is indexed as a word.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
@@ -23,11 +23,6 @@ _TERM = re.compile(r'"([^"]+)"|([^\s"]+)')
 _WORD = re.compile(r"[^\W_]")
 _MARKED = re.compile("\x02([^\x03]*)\x03")
 _MARKERS = str.maketrans("\x00\x02\x03", "   ")
-_FILLER = re.compile(
-    "(?:an?|and|are|as|at|be|by|did|do|does|for|from|how|i|in|is|it|of|on|or|our|that|the|this|to"
-    "|was|we|were|what|when|where|which|who|why|with)[?,.]*",
-    re.IGNORECASE,
-)
 _SCHEMA = """create virtual table sections using fts5(heading, context, body,
     tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'")"""
 # A word counts most in a section's own heading, then in those above it and in the file's name.
@@ -49,7 +44,7 @@ class Ranked(NamedTuple):
 
 
 def terms(query: str) -> list[Term]:
-    """Words, "phrases" and prefixes*, without a question's fillers. There is no other syntax."""
+    """Words, "phrases" and prefixes*, without stop words. There is no other syntax."""
     found = []
     for phrase, word in _TERM.findall(query):
         text = phrase or word
@@ -57,7 +52,7 @@ def terms(query: str) -> list[Term]:
             found.append(Term(text, f'"{_indexed(text)}"' + ("*" if word.endswith("*") else "")))
     if not found:
         raise TruthdeckError("a search of sections needs a word; for punctuation, search lines")
-    return [term for term in found if not _FILLER.fullmatch(term.text)] or found
+    return [term for term in found if term.text.lower().rstrip("?,.") not in STOP_WORDS] or found
 
 
 def _indexed(text: str) -> str:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from truthdeck.core.text import fold, one_line
+from truthdeck.core.text import STOP_WORDS, fold, one_line
 
 _UNSPACED = "\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff"
 # These three take milliseconds to compile, so that is left to their first use.
@@ -21,14 +21,7 @@ _STEM_LETTERS = 3
 ID = re.compile(r"(?<![\w-])[a-z][a-z0-9]*(?:-[a-z0-9]+)*-\d+(?![a-z0-9-])")
 """The shape of an id, in folded text."""
 
-# The words that carry a question rather than its subject.
-_FILLER = """
-a about all am an and any anything are as at be been by can could did do does for from ground had
-has have how i if in into is it its know me my of on or our please regarding s said say says should
-show so t tell that the their them there these they this to truth truths us use used uses using was
-we were what when where which who why will with would you your
-"""
-_FILLER_WORDS = frozenset(_FILLER.split())
+_FILLER_WORDS = STOP_WORDS | {"ground", "truth", "truths"}
 
 
 def comparable(text: str) -> str:
