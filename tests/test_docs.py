@@ -3,15 +3,16 @@
 import re
 import shlex
 import tomllib
+from dataclasses import fields, is_dataclass
 
 import click
 import pytest
 from make_docs import DOCS, GROUPS, labels_of, with_tables
-from pydantic import BaseModel
+from pydantic import TypeAdapter
 
 from truthdeck.cli.commands import truthdeck
 from truthdeck.core.agents.mcp_tools import Tools
-from truthdeck.core.agents.setup import USERS_COMMANDS
+from truthdeck.core.agents.setup.agent_settings import USERS_COMMANDS
 from truthdeck.core.settings import DataSource, Settings
 from truthdeck.tui.pane_loader import actions_of
 
@@ -99,17 +100,16 @@ def test_the_generated_tables_are_current():
 def test_every_setting_is_listed_and_every_example_is_valid():
     table = PAGES[DOCS / "keys.md"].split("| Key | Default |")[1].split("\n\n")[0]
     listed = set(re.findall(r"^\| `(\w+\.\w+)`", table, re.MULTILINE))
-    sections = {name: field.default_factory for name, field in Settings.model_fields.items()}
     assert listed == {
-        f"{name}.{key}"
-        for name, section in sections.items()
-        if isinstance(section, type) and issubclass(section, BaseModel)
-        for key in section.model_fields
+        f"{section.name}.{key.name}"
+        for section in fields(Settings)
+        if is_dataclass(section.default)
+        for key in fields(section.default)
     }
-    assert [key for key in DataSource.model_fields if key not in PAGES[DOCS / "data.md"]] == []
+    assert [key.name for key in fields(DataSource) if key.name not in PAGES[DOCS / "data.md"]] == []
     for text in PAGES.values():
         for example in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
-            Settings.model_validate(tomllib.loads(example))
+            TypeAdapter(Settings).validate_python(tomllib.loads(example))
 
 
 def test_every_tool_for_agents_is_listed():

@@ -37,6 +37,8 @@ COMMANDS = [
     ["ask", "hours by project last month"],
     ["model", "list"],
     ["model", "eval", "--golden", "golden.yaml"],
+    ["hook"],
+    ["activity"],
     ["mcp"],
     ["setup", "--yes"],
     ["doctor"],

@@ -39,9 +39,7 @@ def split_sections(lines: list[str]) -> Iterator[Section]:
 
 def _headings(lines: list[str]) -> Iterator[tuple[int, int, int, str]]:
     """Each heading's first line, the line after it, its level and its text."""
-    skipped = _front_matter_lines(lines)
-    # The parser would count a lone CR as a line break.
-    text = "\n" * skipped + "\n".join(lines[skipped:]).replace("\r", " ")
+    text = "\n".join(lines).replace("\r", " ")  # The parser would take a lone CR for a line break.
     for opening, inline in pairwise(_parser().parse(text)):
         if opening.type == "heading_open" and opening.level == 0 and opening.map:
             yield opening.map[0], opening.map[1], int(opening.tag[1]), one_line(inline.content)
@@ -50,12 +48,6 @@ def _headings(lines: list[str]) -> Iterator[tuple[int, int, int, str]]:
 @cache
 def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
+    from mdit_py_plugins.front_matter import front_matter_plugin
 
-    return MarkdownIt("commonmark").disable("inline")
-
-
-def _front_matter_lines(lines: list[str]) -> int:
-    if not lines or lines[0].rstrip() != "---":
-        return 0
-    closings = (n + 1 for n, line in enumerate(lines) if n and line.rstrip() in ("---", "..."))
-    return next(closings, 0)
+    return MarkdownIt("commonmark").use(front_matter_plugin).disable("inline")

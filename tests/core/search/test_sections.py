@@ -92,3 +92,8 @@ def test_code_and_front_matter_hold_no_headings():
     text = "---\ntitle: x\n---\nOne\n===\n```sh\n# comment\n```\n#tag\n## Two ##\n- item\n---\n"
     found = [(s.line, s.heading, s.above) for s in split_sections(text.split("\n"))]
     assert found == [(1, "", ()), (4, "One", ()), (10, "Two", ("One",))]
+
+
+def test_a_fence_that_is_indented_in_a_list_hides_no_heading():
+    lines = ["- Run:", "  ```sh", "  # a comment", "", "# Next", "text"]
+    assert [section.heading for section in split_sections(lines)] == ["", "Next"]
