@@ -88,7 +88,9 @@ def _sources(project: Project, data: tuple[str, ...]) -> Sources:
     from truthdeck.core.chat.sources import Sources
     from truthdeck.core.tables.catalog import Catalog
 
-    tables = Catalog(project.root, project.settings, data, with_configured=not data).load()
+    tables = Catalog(
+        project.root, project.settings, data, with_configured=not data, start=project.start
+    ).load()
     if data and tables.problems and not tables.tables:
         first = tables.problems[0]
         raise FileError(project.root / first.path, first.message, first.line)

@@ -205,7 +205,7 @@ def _suite(project: Project, golden: tuple[Path, ...], split: str) -> Suite:
 
     if not golden:
         return shipped_suite(split)
-    paths = [project.root / path.expanduser() for path in golden]
+    paths = [project.start / path.expanduser() for path in golden]
     # A path that a shell completed starts at the current folder, even with -C.
     paths = [p if os.path.lexists(p) else g.absolute() for p, g in zip(paths, golden, strict=True)]
     layout = project.layout

@@ -1,4 +1,4 @@
-"""Writes that either land whole or leave the file as it was."""
+"""Atomic writes: a file is either replaced whole or left as it was."""
 
 import fcntl
 import os
@@ -91,15 +91,14 @@ def locked(path: Path) -> Iterator[None]:
 def _staged(path: Path, content: bytes) -> Iterator[Callable[[], None]]:
     """Put `content` on disk beside the file, and yield the step that swaps it in."""
     target = path.resolve()
-    prefix = f".{target.name[:100]}."
-    draft = target.with_name(f"{prefix}{os.urandom(4).hex()}.tmp")
+    draft = target.with_name(f".{target.name[:50]}.truthdeck-{os.urandom(4).hex()}.tmp")
     with _writing(path):
         mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
-        # A rename would go through, so the file's own protection is honoured here.
+        # A rename ignores the file's permissions, so they are checked here.
         if mode is not None and not (mode & 0o222 and os.access(target, os.W_OK)):
             raise FileError(path, "is read-only, so nothing was written")
         target.parent.mkdir(parents=True, exist_ok=True)
-        _remove_abandoned(target.parent, prefix)
+        _remove_abandoned(target)
         try:
             with draft.open("xb") as file:
                 fcntl.flock(file, fcntl.LOCK_EX)
@@ -113,9 +112,11 @@ def _staged(path: Path, content: bytes) -> Iterator[Callable[[], None]]:
             draft.unlink(missing_ok=True)
 
 
-def _remove_abandoned(folder: Path, prefix: str) -> None:
-    """Delete the temporary files of writers that were killed. A live writer holds a lock on its."""
-    pattern = re.compile(re.escape(prefix) + r"[0-9a-f]{8}\.tmp")
+def _remove_abandoned(target: Path) -> None:
+    """Delete the temporary files that killed writers left in the folder. Live ones are locked."""
+    folder = target.parent
+    # Version 0.1.0 did not put our name in them.
+    pattern = re.compile(rf"\.(.*\.truthdeck-|{re.escape(target.name[:100])}\.)[0-9a-f]{{8}}\.tmp")
     for name in filter(pattern.fullmatch, os.listdir(folder)):
         with suppress(OSError), open(os.open(folder / name, os.O_NONBLOCK), "rb") as file:
             status = os.fstat(file.fileno())

@@ -20,11 +20,11 @@ from truthdeck.core.files.yaml_values import Seq as Seq
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _CHARACTERS_A_VALUE = 32
-"""Towards the limit on aliases, a long text counts as many values."""
-# The parser's words for the commonest slips, to what mends them.
+"""For the limit on aliases, a long text counts as several values."""
+# Advice for the parser's commonest error messages.
 _REMEDIES = {
-    "mapping values are not allowed": "quote text that holds `: `, or mend the indentation",
-    "cannot start any token": "indent with spaces, not tabs; quote text that starts with a sign",
+    "mapping values are not allowed": "quote text that holds `: `, or fix the indentation",
+    "cannot start any token": "indent with spaces, not tabs; quote text that starts with a symbol",
     "unknown escape character": "put text with backslashes in single quotes",
 }
 _TOO_DEEP = f"is nested deeper than the limit of {limits.YAML_DEPTH}"
@@ -54,7 +54,7 @@ def parse_yaml(text: str, path: Path) -> Any:
             message = _TOO_DEEP
         elif error.context and error.context_mark:
             message += f" ({error.context} from line {error.context_mark.line + 1})"
-        message += "".join(f"; {mend}" for slip, mend in _REMEDIES.items() if slip in message)
+        message += "".join(f"; {advice}" for words, advice in _REMEDIES.items() if words in message)
         mark = error.problem_mark
         raise FileError(path, message, mark.line + 1 if mark else None) from error
     except yaml.YAMLError as error:
@@ -97,7 +97,7 @@ class _Builder:
             if isinstance(event, yaml.DocumentStartEvent):
                 value = self._value(self._next(), 0)
                 if value is not None and document is not None:
-                    raise self._refusal(event, "holds a second YAML document; keep one a file")
+                    raise self._refusal(event, "holds a second YAML document; keep one per file")
                 document = document if value is None else value
         return document
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from truthdeck.core.settings import load_settings
-from truthdeck.core.settings.edit import save_data_settings
 from truthdeck.core.tables.catalog import Catalog
+from truthdeck.core.tables.save_settings import save_data_settings
 from truthdeck.core.tables.schema import Option, Table
 
 

@@ -234,6 +234,9 @@ def test_permission_rules_deny_the_commands_that_record_the_users_decisions(root
     assert not denied("truthdeck board --store api --json")
     for group, commands in USERS_COMMANDS.items():
         assert set(commands) <= set(truthdeck.get_command(None, group).list_commands(None))
+    board = truthdeck.get_command(None, "board").list_commands(None)
+    allowed = {name for name in board if not denied(f"truthdeck board {name}")}
+    assert allowed == {"digest", "guard", "log", "show"}
 
 
 def test_an_enabled_plugin_is_not_doubled(root, home, run):

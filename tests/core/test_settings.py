@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from truthdeck.core.settings import DataSource, Settings, load_settings
-from truthdeck.core.settings.edit import save_data_settings
+from truthdeck.core.tables.save_settings import save_data_settings
 
 
 def test_the_project_overlays_the_user_key_by_key(root, write, user_home):

@@ -1,3 +1,4 @@
+import fcntl
 import os
 import resource
 import signal
@@ -91,3 +92,19 @@ def test_a_fifo_and_an_oversized_file_are_refused_unread(root, write):
         read_bytes(root / "pipe", 10)
     with pytest.raises(FileError, match="over the limit of 10 bytes"):
         read_bytes(write("big", "x" * 11), 10)
+
+
+def test_the_next_write_clears_what_a_killed_one_left(root, write):
+    killed = (
+        "import os, pathlib, sys; from truthdeck.core.files.atomic_write import write_atomic;"
+        "os.replace = lambda *_: os.kill(os.getpid(), 9);"
+        "write_atomic(pathlib.Path(sys.argv[1]), b'half')"
+    )
+    subprocess.run([sys.executable, "-P", "-c", killed, root / "other"])
+    assert len(os.listdir(root)) == 1
+    write(".a.0123abcd.tmp", "left by the first release")
+    write(".b.0123abcd.tmp", "someone else's")
+    with write(".c.truthdeck-0123abcd.tmp", "being written").open() as live:
+        fcntl.flock(live, fcntl.LOCK_EX)
+        write_atomic(root / "a", b"new")
+    assert sorted(os.listdir(root)) == [".b.0123abcd.tmp", ".c.truthdeck-0123abcd.tmp", "a"]

@@ -9,6 +9,7 @@ import tomlkit
 from pydantic import ValidationError
 from tomlkit.exceptions import TOMLKitError
 
+from truthdeck.core.boundary.outside import check_path
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.atomic_write import update_text
 from truthdeck.core.settings import PROJECT_FILE, DataSource, load_settings, user_file
@@ -24,8 +25,8 @@ def save_data_settings(root: Path, source: DataSource, keys: Mapping[str, Any]) 
     path = root / PROJECT_FILE
     if any((s.path, s.table) == (source.path, source.table) for s in load_settings(None)[0].data):
         path = user_file()
-    elif not path.resolve().is_relative_to(root.resolve()):
-        raise FileError(path, f"links to {path.resolve()}, outside the project; edit it by hand")
+    else:
+        check_path(root, path)
 
     def change(text: str) -> str:
         try:
