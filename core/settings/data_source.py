@@ -35,6 +35,8 @@ class DataSource(Section):
     share_with_agents: bool = False
     encoding: str | None = None
     date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, AnyCase] = None
+    epoch: Literal[1970, 2001] | None = None
+    """The year from which numeric timestamps count."""
     decimal: Literal[".", ","] | None = None
     separator: str | None = field(default=None, metadata={"min_length": 1, "max_length": 1})
     amount: str | None = None

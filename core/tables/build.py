@@ -9,15 +9,15 @@ from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.settings import PROJECT_FILE, CalendarSettings, DataSource
 from truthdeck.core.tables.database import Database
 from truthdeck.core.tables.meaning.computed import computed_field
-from truthdeck.core.tables.meaning.convert import read_columns
 from truthdeck.core.tables.meaning.duration_columns import Span, find_span, with_lengths
 from truthdeck.core.tables.meaning.field import Field, configured_role, configured_unit, same_name
 from truthdeck.core.tables.meaning.line_items import with_line_items
-from truthdeck.core.tables.meaning.main_date import with_date
+from truthdeck.core.tables.meaning.main_date import with_date, with_date_parts
 from truthdeck.core.tables.meaning.minor_units import in_whole_units
 from truthdeck.core.tables.meaning.repeated_headers import with_repeated_headers
 from truthdeck.core.tables.meaning.roles import with_rates, with_units
 from truthdeck.core.tables.meaning.statements import read_statement
+from truthdeck.core.tables.meaning.typed_table import read_columns
 from truthdeck.core.tables.query.result import exact, plain
 from truthdeck.core.tables.schema import Column, Table
 from truthdeck.core.tables.sheet import Sheet
@@ -39,7 +39,7 @@ def build_table(
     fields, item_of = with_line_items(staged, typed.fields)
     span = find_span(staged, fields)
     fields = with_lengths(staged, fields, span, source)
-    fields = with_date(staged, fields, span, source)
+    fields = with_date_parts(staged, with_date(staged, fields, span, source), source)
     fields = with_units(staged, with_rates(staged, fields, source), source)
     fields = in_whole_units(staged, fields, source)
     fields = with_repeated_headers(staged, fields, source)

@@ -8,14 +8,39 @@ from functools import cached_property, lru_cache
 
 from truthdeck.core.text import fold
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W_]+|[%#/]")
+_SHORT = (
+    "amt=amount bal=balance cd=code cnt=count cst=cost curr=currency disc=discount dur=duration "
+    "elev=elevation ht=height mth=month nbr=number perc=percent prc=price qnty=quantity tot=total "
+    "wt=weight yr=year"
+)
+_SHORT_FORMS = dict(pair.split("=") for pair in _SHORT.split())
+_PART_WORDS = (
+    "amount avg balance birth cap capita code cost count credit customer date day debit discount "
+    "distance due duration end fee gross height hire hour hours id item km kg list max min minutes "
+    "month net no num number of order paid pct per percent price product qty quantity rank rate "
+    "rating sale sales score seconds ship start tax temp time total unit units usd eur user value "
+    "weight year"
+)
+_PART = "|".join(sorted((*_PART_WORDS.split(), *_SHORT_FORMS), key=len, reverse=True))
+_JOINED = re.compile(f"({_PART})({_PART})({_PART})?")
 
 
 @lru_cache(maxsize=4096)
 def plain_words(name: str) -> str:
     """`unitPrice_(EUR)` as `unit price eur`."""
     return " ".join(_WORD.findall(fold(_HUMP.sub(" ", name))))
+
+
+@lru_cache(maxsize=4096)
+def full_words(name: str) -> str:
+    """Plain words, with joined ones split and short ones written out: `UNITCST` is `unit cost`."""
+    words: list[str] = []
+    for word in plain_words(name[:200]).split():
+        joined = None if word in _PART_WORDS.split() else _JOINED.fullmatch(word)
+        words += filter(None, joined.groups()) if joined else [word]
+    return " ".join(_SHORT_FORMS.get(word, word) for word in words)
 
 
 class Words:
@@ -32,47 +57,48 @@ class Words:
         return re.compile(rf"(?<!\S)(?:{choices})(?!\S)")
 
     def within(self, name: str) -> bool:
-        return bool(self._pattern.search(plain_words(name[:200])))
+        return bool(self._pattern.search(full_words(name)))
 
     def whole(self, name: str) -> bool:
-        return bool(self._pattern.fullmatch(plain_words(name[:200])))
+        return bool(self._pattern.fullmatch(full_words(name)))
 
     def starts(self, name: str) -> bool:
-        return self.whole(plain_words(name[:200]).partition(" ")[0])
+        return self.whole(full_words(name).partition(" ")[0])
 
     def ends(self, name: str) -> bool:
-        return self.whole(plain_words(name[:200]).rpartition(" ")[2])
+        return self.whole(full_words(name).rpartition(" ")[2])
 
 
 DATE = Words(
-    "date dates day dt when timestamp ts datetime epoch created* updated* modified posted booked "
-    "*datum buchungstag valuta wertstellung fecha data den jour dia дата "
-    "日付 日時 年月日 日期 取引日"
+    "*date dates day dt when timestamp ts datetime epoch created* updated* modified posted booked "
+    "*datum buchungstag valuta wertstellung fecha data den jour dia дата 日付 日時 年月日 日期 "
+    "取引日"
 )
 SIDE_DATE = Words(
-    "updated* modified due birth* born expir* value valuta* wert* exported ship* deliver* paid "
-    "resolved closed merged viewed splatnost* fallig* 更新"
+    "updated* modified due birth* born expir* value valuta* wert* exported ship* deliver* paid dob "
+    "termination review* resolved closed merged viewed splatnost* fallig* 更新"
 )
+BIRTH = Words("birth* born dob geburt*")
 START = Words(
-    "start* begin* from in since von anfang* *beginn kommen od zaciat* zacat* prichod debut "
-    "inicio inizio desde начал* 開始 开始 出勤"
+    "start* begin* from in since von anfang* *beginn kommen od zaciat* zacat* prichod debut inicio "
+    "inizio desde начал* 開始 开始 出勤"
 )
 END = Words(
     "end ended ends endtime enddate ende endzeit enddatum *ende stop* finish* to out until bis "
-    "gehen do koniec konec konca konce odchod ukonc* fin fine fim termino hasta eind* оконч* "
-    "конец 終了 结束 退勤"
+    "gehen do koniec konec konca konce odchod ukonc* fin fine fim termino hasta eind* оконч* конец "
+    "終了 结束 退勤"
 )
 CLOCKED = Words(
-    "start* begin* anfang* zaciat* zacat* inicio end ende stop* finish* koniec konec fin "
-    "開始 开始 出勤 終了 结束 退勤"
+    "start* begin* anfang* zaciat* zacat* inicio end ende stop* finish* koniec konec fin 開始 开始 "
+    "出勤 終了 结束 退勤"
 )
 """Starts and ends that are times of day even beside a word for hours, as in `開始時間`."""
 TIME = Words("time zeit uhrzeit cas heure hora ora время 時刻 at")
 DURATION = Words(
-    "duration* elapsed spent worked effort overtime *dauer arbeitszeit trvani* doba duree "
-    "duracion duracao durata duur trwania odpracovan* длительность продолжительность "
-    "時間 期間 工数 时长"
+    "duration* elapsed spent worked effort overtime *dauer arbeitszeit trvani* doba duree duracion "
+    "duracao durata duur trwania odpracovan* длительность продолжительность 時間 期間 工数 时长"
 )
+TIMED = Words("moving_time active_time idle_time total_time talk_time play_time watch_time")
 BREAK = Words("break breaks lunch pause* prestavk* pauza pausa перерыв 休憩")
 HOURS = Words("hours hrs h *stunden std hodin* hod heures horas ore uren godzin* часы часов 小时")
 MINUTES = Words("minutes mins minuten minut minuty minutos minuti минуты минут 分钟")
@@ -86,21 +112,40 @@ MONEY = Words(
     "bedrag kwota сумма 金額 売上 金额 合計"
 )
 QUANTITY = Words(
-    "quantity qty units count pieces pcs items sold number_of no_of num_of km miles distance "
-    "stock inventory on_hand *bestand weight kg kwh views visits clicks steps menge anzahl stuck "
-    "pocet mnozstv* ks quantite cantidad quantita aantal ilosc количество 数量 個数 件数"
+    "quantity qty units count pieces pcs items sold number_of no_of num_of km miles distance stock "
+    "inventory on_hand *bestand weight kg kwh views visits clicks steps menge anzahl stuck pocet "
+    "mnozstv* ks quantite cantidad quantita aantal ilosc количество 数量 個数 件数"
 )
 RATE = Words(
     "rate rates per % percent* pct ratio unit_price unit_cost unitprice hourly average avg mean "
     "median balance temp temperature humidity pressure speed age score rating rank lat latitude "
     "lon lng longitude satz *stundensatz *tagessatz *steuersatz zinssatz *kurs stundenlohn "
     "einzelpreis stuckpreis prozent *saldo kontostand sadzba sazba kurz zostatok zustatek "
-    "cumulative running ytd maximum minimum highest lowest bmi bpm pulse pace height altitude "
-    "cpc cpm ctr roi aov msrp "
-    "jednotkov* taux tarif* solde tasa stawka ставка остаток 単価 時給 残高 率 "
-    "/_h /_hr /_hour /_std* /_hod* /_s /_min /_day /_tag /_den /_night /_km /_mi /_mile /_l /_kg "
-    "/_m2 /_kwh /_unit /_item /_piece /_pc* /_ks /_stk /_stuck /_mj /_share /_person"
+    "cumulative running_total running_sum ytd maximum minimum highest lowest max bmi bpm pulse "
+    "pace height altitude elevation width depth diameter radius thickness ages *score scores "
+    "ratings ranking position place seed gpa odds probability density expectancy life_exp "
+    "percentile market_share growth efficiency mpg mph velocity wind ph magnitude celsius "
+    "fahrenheit dew visibility coord* each unit_amount unit_value alter edad eta vek wiek "
+    "temperatur* teplota bewertung hodnocen* hodnoten* rang porcentaje pourcent* procent* "
+    "percentual* возраст температура рейтинг 年齢 年龄 気温 温度 湿度 評価 順位 緯度 経度 身長 "
+    "体重 cpc cpm ctr roi aov msrp jednotkov* taux tarif* solde tasa stawka ставка остаток 単価 "
+    "時給 残高 率 /_h /_hr /_hour /_std* /_hod* /_s /_min /_day /_tag /_den /_night /_km /_mi "
+    "/_mile /_l /_kg /_m2 /_kwh /_unit /_item /_piece /_pc* /_ks /_stk /_stuck /_mj /_share "
+    "/_person"
 )
+COUNT = Words(
+    "quantity qty units pieces pcs items sold stock inventory on_hand *bestand menge anzahl stuck "
+    "pocet mnozstv* ks quantite cantidad quantita aantal ilosc количество 数量 個数"
+)
+"""Quantities beside which a price is for one unit."""
+SCALE = Words("stars star satisfaction survey review grade mark quality mood nps csat")
+"""Ratings, where no value is above ten."""
+SIZE = Words("weight mass length gewicht poids peso hmotnost vaha")
+BODY = Words("body height width depth bmi age fat waist sex")
+"""Columns beside which a size describes one body or object, and is not an amount."""
+PERCENT = Words("% percent* pct prozent procent* porcentaje pourcent*")
+UNITLESS = Words("age rating *score rank lat latitude lon lng longitude exchange_rate *kurs")
+"""Numbers that are not in the currency of their row."""
 OWED = Words("due outstanding open unpaid owed")
 PRICE = Words("price* *preis cena prix precio prezzo preco prijs цена 価格 单价")
 TOTAL_PRICE = Words("total extended line gesamt* celk* spolu")
@@ -109,23 +154,33 @@ QUOTED = Words("symbol ticker isin close")
 QUOTE = Words("open high low close adj_close last bid ask")
 FRACTION = Words("discount margin share probability rabatt zlava sleva")
 ID = Words(
-    "id uuid guid key no nr num number # code zip zipcode postcode postal phone tel mobile fax "
-    "iban bic ref reference sku ean isbn index idx row *nummer *referenz blz plz cislo kod psc ico "
-    "symbol version vs numero codigo номер код 番号 コード 编号"
+    "id pk fk ssn uuid guid key no nr num *number # code zip zipcode postcode postal phone tel "
+    "mobile fax iban bic ref reference sku ean isbn index idx row *nummer *referenz blz plz cislo "
+    "kod psc ico symbol version vs numero codigo номер код 番号 コード 编号"
 )
 NUMBERED = Words(
-    "invoice order ticket issue account card receipt transaction release port konto "
-    "rechnung beleg faktura *ucet objednavka gegenkonto"
+    "invoice order ticket issue account card receipt transaction release port konto rechnung beleg "
+    "faktura *ucet objednavka gegenkonto"
 )
 LABEL = Words(
     "project client customer category name type status group team user employee product store "
     "region department task activity priority level class grade room year month week quarter "
-    "weekday day hour projekt kunde kategori* klient zakaznik jahr monat woche kw rok mesiac mesic "
-    "tyzden tyden annee mois ano mes год месяц"
+    "season model tier advisor major manager supervisor classroom weekday day hour projekt kunde "
+    "kategori* klient zakaznik jahr monat woche kw rok mesiac mesic tyzden tyden annee mois ano "
+    "mes год месяц"
 )
+VARIANT = Words("size model type variant option tier plan pack package interval timeframe")
 YEAR = Words("year jahr rok annee ano anno jaar год 年")
+IN_A_YEAR = Words(
+    "year jahr rok annee ano anno jaar год 年 fy season vintage since date founded foundation "
+    "open* established built creat* elected born birth release* publi* join* launch* start* end*"
+)
+"""Headers under which a number from 1000 to 2100 is a year."""
 MONTH = Words("month monat mesiac mesic mois mes mese maand месяц 月")
 DAY = Words("day tag den jour dia giorno dag день 日")
+LONG_UNITS = Words("day days week weeks month months year years tag tage dni dny jours dias 日数")
+BRIEF = Words("track song artist album call caller lap split pace video episode clip runner")
+"""Columns beside which `3:45` is minutes and seconds."""
 PROSE = Words(
     "note notes description desc comment* memo details remarks message annotation text "
     "beschreibung bemerkung* notiz* kommentar verwendungszweck popis poznamk* sprava zprava "
@@ -139,8 +194,8 @@ NAME = Words("name title label nazov nazev meno jmeno nom nombre nome naam bezei
 TOTAL = Words(
     "total totals subtotal* sub_total sum grand_total overall average *summe gesamt* insgesamt "
     "spolu celkem celkom sucet soucet medzisucet mezisoucet totale totaal totalt totaux razem suma "
-    "summa yhteensa osszesen toplam i_alt ukupno skupaj итого всего "
-    "合計 小計 総計 合计 总计 小计 합계"
+    "summa yhteensa osszesen toplam i_alt ukupno skupaj итого всего 合計 小計 総計 合计 总计 小计 "
+    "합계"
 )
 BALANCE = Words(
     "closing_balance ending_balance final_balance new_balance opening_balance beginning_balance "
@@ -148,8 +203,7 @@ BALANCE = Words(
 )
 STATED_BALANCE = Words(
     "closing_balance ending_balance final_balance opening_balance beginning_balance "
-    "starting_balance *saldo *kontostand alter_kontostand neuer_kontostand "
-    "*_zostatok *_zustatek"
+    "starting_balance *saldo *kontostand alter_kontostand neuer_kontostand *_zostatok *_zustatek"
 )
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Type = Literal["text", "list", "number", "duration", "date", "datetime", "time"]
 Role = Literal["date", "measure", "rate", "label", "text", "id", "time", "duplicate", "empty"]
 Grain = Literal["day", "month", "quarter"]
+DatePart = Literal["year", "month", "weekday"]
 Value = str | int | float | None
 """A cell as it leaves a table: dates are ISO text and durations are hours."""
 
@@ -71,7 +72,7 @@ class Column:
     """
     grain: Grain = "day"
     """What each date stands for. A whole month or quarter is dated on its first day."""
-    date_part: Literal["year", "month", "weekday"] | None = None
+    date_part: DatePart | None = None
     """Set where the values are years, months (`Mar`, `3`) or days of the week (`Sat`)."""
     unit: str = ""
     unit_column: str | None = None
@@ -179,7 +180,8 @@ class Table:
     @property
     def ambiguities(self) -> tuple[Ambiguity, ...]:
         """Each open question once, starting with those that block a column."""
-        columns = sorted(self.stored, key=lambda column: not column.doubt)
+        used = (column for column in self.stored if column.role != "duplicate")
+        columns = sorted(used, key=lambda column: not column.doubt)
         return tuple({c.ambiguity.question: c.ambiguity for c in columns if c.ambiguity}.values())
 
     @property

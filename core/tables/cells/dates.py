@@ -1,6 +1,7 @@
 """Dates and moments in their many spellings, with both readings of `03/04/2025` kept."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta, timezone
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from truthdeck.core.text import fold
 
 _LANGUAGES = ("de", "cs", "sk", "fr", "es", "it", "pt", "nl", "pl", "sv", "ru")
 _ENGLISH = "january february march april may june july august september october november december"
+_ENGLISH_DAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _WEEKDAYS = "mon|tue|wed|thu|fri|sat|sun"
 
 _ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?|[12]\d{7}T\d{4}.*")
@@ -41,6 +43,14 @@ _STAMPS = (
 """To the usual order from the stamps of git and `date`, web servers, JavaScript and some banks."""
 _LONGEST_STAMP = 90
 _SERIAL_ZERO = datetime(1899, 12, 30)
+_JULIAN_SERIAL_ZERO = 2_415_018.5
+_ERAS = {"r": 2018, "令和": 2018, "h": 1988, "平成": 1988, "s": 1925, "昭和": 1925}
+_ERAS |= {"令": 2018, "平": 1988, "昭": 1925, "民國": 1911, "民国": 1911}
+"""The year before each era of Japan and Taiwan began."""
+_ERA_YEAR = re.compile(
+    rf"^(?:({'|'.join(_ERAS)})\.? ?(\d{{1,3}}|元)|(1[0-2]\d)(?=/\d\d/\d\d$))(?=[-/.年])"
+)
+_BUDDHIST_YEARS = range(2500, 2620)
 
 
 class Moment(NamedTuple):
@@ -100,29 +110,54 @@ def parse_moment(text: str) -> Moment | None:
     return day._replace(dmy=dmy, mdy=mdy, ymd=ymd)
 
 
-def from_number(number: float) -> datetime | None:
-    """A spreadsheet serial, 20250304, or an epoch time in seconds or a finer unit."""
+def from_number(number: float, epoch: int = 1970) -> datetime | None:
+    """A spreadsheet serial, a Julian day, 20250304, or seconds or a finer unit since `epoch`."""
     if 20_000 <= number <= 80_000:
         return _SERIAL_ZERO + timedelta(seconds=round(number * 86_400))
+    if 2_440_000 <= number <= 2_490_000:
+        return _SERIAL_ZERO + timedelta(seconds=round((number - _JULIAN_SERIAL_ZERO) * 86_400))
     if 19_000_101 <= number <= 21_001_231:
         digits = int(number)
         return _day(digits // 10_000, digits // 100 % 100, digits % 100)
+    if 1.2e16 <= number <= 1.5e16:  # Windows and browsers count microseconds from 1601.
+        return datetime(1601, 1, 1, tzinfo=UTC) + timedelta(microseconds=number)
     for per_second in (1, 1e3, 1e6, 1e9):
-        if 6e8 <= number / per_second <= 4.2e9:
-            return datetime.fromtimestamp(number / per_second, UTC)
+        if (6e8 if epoch == 1970 else 2e8) <= number / per_second <= 4.2e9:
+            return datetime(epoch, 1, 1, tzinfo=UTC) + timedelta(seconds=number / per_second)
     return None
 
 
-def month_number(name: str) -> int | None:
+def may_count_from_2001(numbers: Sequence[float]) -> bool:
+    """Whether stamps are recent if they count from 2001, as on Apple's systems.
+
+    Counted from 1970, the same stamps would all be decades old.
+    """
+    latest = datetime.now(UTC) + timedelta(days=90)
+    pairs = [(from_number(number, 2001), from_number(number)) for number in numbers if number]
+    return bool(pairs) and all(new and new != old and new < latest for new, old in pairs)
+
+
+def english_month(name: str) -> int | None:
+    return _place(name, _ENGLISH)
+
+
+def english_weekday(name: str) -> int | None:
+    return _place(name, _ENGLISH_DAYS)
+
+
+def _place(name: str, names: str) -> int | None:
+    """The number of the name that this is, in full or cut to three or four letters."""
     name = fold(name).rstrip(".")
-    for number, english in enumerate(_ENGLISH.split(), 1):
-        if name in (english, english[:3], english[:4]):
-            return number
-    return _foreign_months().get(name)
+    numbered = enumerate(names.split(), 1)
+    return next((n for n, full in numbered if name in (full, full[:3], full[:4])), None)
+
+
+def month_number(name: str) -> int | None:
+    return english_month(name) or _foreign_months().get(fold(name).rstrip("."))
 
 
 def _parse_day(text: str) -> Moment | None:
-    text = _WEEKDAY.sub("", text)
+    text = _ERA_YEAR.sub(_western_year, _WEEKDAY.sub("", text))
     if found := _YEAR_LAST.fullmatch(text):
         first, second, year = int(found[1]), int(found[3]), full_year(found[4])
         dmy, mdy = _day(year, second, first), _day(year, first, second)
@@ -141,12 +176,18 @@ def _parse_day(text: str) -> Moment | None:
     return None
 
 
+def _western_year(era: re.Match[str]) -> str:
+    """`H30` is 2018. Taiwan's years are also written with no era, as in `112/01/05`."""
+    return str(_ERAS[era[1] or "民國"] + int((era[2] or era[3]).replace("元", "1")))
+
+
 def _certain(year: int, month: int, day: str) -> Moment | None:
     moment = _day(year, month, int(day or 1))
     return Moment(moment, moment, whole_month=not day) if moment else None
 
 
 def _day(year: int, month: int, day: int) -> datetime | None:
+    year -= 543 if year in _BUDDHIST_YEARS else 0
     try:
         return datetime(year, month, day) if 1000 <= year < 3000 else None
     except ValueError:

@@ -16,6 +16,10 @@ HOURS_IN = {unit: hours for hours, units in _SPELLINGS.items() for unit in units
 _CLOCK = re.compile(
     r"(-?)(?:(\d+) days?,? )?(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?: ?(?:h|hrs?))?"
 )
+_MINUTES_AND_SECONDS = re.compile(r"(-?)(\d{1,4}):([0-5]\d(?:[.,]\d+)?) ?(?:m|mins?\.?|minutes)?")
+"""`22:30 min`, or `22:30.5`, whose fraction shows that it ends in seconds."""
+SHORT_CLOCK = re.compile(r"-?(\d{1,6}):([0-5]\d)")
+"""Hours and minutes, or minutes and seconds: only its column can tell."""
 _TERM = re.compile(r"(\d{1,12}(?:[.,]\d+)?) ?([^\W\d_]+)\.?,? ?")
 _HOURS_THEN_MINUTES = re.compile(r"\d+ ?h ?[0-5]\d")
 _TIME_OF_DAY = re.compile(
@@ -33,6 +37,8 @@ def parse_duration(text: str) -> float | None:
         return (
             (-1 if clock[1] else 1) * (((days * 24 + hours) * 60 + minutes) * 60 + seconds) / 3600
         )
+    if short := _MINUTES_AND_SECONDS.fullmatch(text):
+        return (-1 if short[1] else 1) * (int(short[2]) * 60 + _decimal(short[3])) / 3600
     sign = -1 if text.startswith("-") else 1
     text = text.removeprefix("-").removeprefix("pt")
     if _HOURS_THEN_MINUTES.fullmatch(text):

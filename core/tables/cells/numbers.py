@@ -19,8 +19,10 @@ CURRENCIES = {sign: sign for sign in f"{_CODES} {_SHARED_SIGNS}".split()} | dict
 )
 SIDES = {"CR": "CR", "DR": "DR", "Cr": "CR", "Dr": "DR"}
 """Credit and debit. Which of them is negative depends on whose books they are."""
-_MEASURES = "% kg g t lb lbs km mi m cm mm m2 m3 l L ml kWh Wh kW W °C °F pcs ks Stk MB GB ms"
-UNITS = CURRENCIES | SIDES | {unit: unit for unit in _MEASURES.split()}
+_SIZES = "kg g t lb lbs oz km mi m cm mm ft m2 m3 l L ml kWh Wh kW W MB GB TB"
+SIZE_UNITS = frozenset(_SIZES.split())
+_MEASURES = (*SIZE_UNITS, "%", "°C", "°F", "pcs", "ks", "Stk", "ms")
+UNITS = CURRENCIES | SIDES | {unit: unit for unit in _MEASURES}
 
 _BLANKS = frozenset({"", "-", "--", "–", "—", "null", "none", "nil", "\\n"})
 _GAPS = frozenset({"n/a", "na", "n.a.", "nan", "?", "tbd", "inf", "-inf", "infinity", "unknown"})

@@ -1,16 +1,21 @@
-"""Settling `1.234` and `03/04/2025` from the rest of the table, or saying that nothing does."""
+"""Decide what `1.234`, `03/04/2025` and `3:45` mean from the rest of the table, or ask."""
 
-from collections.abc import Iterable, Mapping
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from truthdeck.core.settings import DataSource
-from truthdeck.core.tables.cells.dates import Moment
-from truthdeck.core.tables.cells.numbers import Number
+from truthdeck.core.tables import header_words as words
+from truthdeck.core.tables.cells.dates import Moment, may_count_from_2001
+from truthdeck.core.tables.cells.durations import SHORT_CLOCK, parse_duration
+from truthdeck.core.tables.cells.numbers import Number, parse_number
 from truthdeck.core.tables.meaning.field import ask, setting
 from truthdeck.core.tables.schema import Ambiguity
 
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+_CLOCK_PARTS = {"hours": "hours and minutes", "minutes": "minutes and seconds"}
+_LONG_DAY_HOURS = 16
 
 
 @dataclass(frozen=True)
@@ -108,3 +113,42 @@ def _year_may_be_first(moments: Mapping[str, Moment | None]) -> str:
 def _days_spanned(moments: Iterable[datetime | None]) -> int:
     days = [moment.toordinal() for moment in moments if moment] or [0]
     return max(days) - min(days)
+
+
+def settle_epoch(name: str, sample: Sequence[str], source: DataSource) -> Settled:
+    """The year from which a column of numeric timestamps counts."""
+    numbers = [number.value(".") or 0 for number in map(parse_number, sample) if number]
+    if source.epoch or words.BIRTH.within(name) or not may_count_from_2001(numbers):
+        return Settled(str(source.epoch or 1970))
+    options = {"2001 (Apple)": {"epoch": 2001}, "1970 (Unix)": {"epoch": 1970}}
+    question = ask("From which year do the timestamps count?", options)
+    return Settled("2001", caveat=f"counting {name} from the year 2001", ambiguity=question)
+
+
+def settle_short_clocks(name: str, texts: Sequence[str], headers: Sequence[str]) -> Settled:
+    """Whether durations such as `42:30` start with `hours` or with `minutes`."""
+    short = [found for text in texts if (found := SHORT_CLOCK.fullmatch(text.strip()))]
+    if not short:
+        return Settled("hours")
+    leads = [int(found[1]) for found in short]
+    full = [hours for text in texts if text.count(":") == 2 and (hours := parse_duration(text))]
+    if full and min(full) >= 24 > max(leads):
+        return Settled("hours")  # A spreadsheet adds the seconds only from 24 hours on.
+    if full and min(full) >= 1 and max(leads) < 60:
+        # The hours are left out where they are zero, or else the seconds are.
+        has_seconds = any(text.count(":") == 2 and not text.endswith(":00") for text in texts)
+        unit, sure = "minutes", has_seconds or max(leads) > max(_LONG_DAY_HOURS, *full)
+    elif any(map(words.BRIEF.within, headers)):
+        unit, sure = "minutes", words.BRIEF.within(name)
+    elif statistics.median(leads) > _LONG_DAY_HOURS and max(leads) < 60:
+        unit, sure = "minutes" if any(int(found[2]) % 5 for found in short) else "hours", False
+    else:
+        # People round to five minutes, and a stopwatch does not.
+        rounded = not any(int(found[2]) % 5 for found in short)
+        unit, sure = "hours", rounded and statistics.median(leads) <= _LONG_DAY_HOURS
+    example = short[0][0]
+    if sure:
+        return Settled(unit, f"{example} is {_CLOCK_PARTS[unit]}" if unit == "minutes" else "")
+    options = {_CLOCK_PARTS[each]: {"units": {name: each}} for each in (unit, *_CLOCK_PARTS)}
+    question = ask(f"What is {example} in {name}?", options)
+    return Settled(unit, caveat=f"reading {example} as {_CLOCK_PARTS[unit]}", ambiguity=question)

@@ -1,7 +1,7 @@
 """Durations: their units, the same one given twice, and one derived from a start and an end."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, permutations
 
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
@@ -67,8 +67,10 @@ def _between(start: Field, end: Field, fields: list[Field]) -> str:
 def with_lengths(
     staged: Staged, fields: list[Field], span: Span | None, source: DataSource
 ) -> list[Field]:
+    fields = [_checked_against(staged, f, span, fields) if f.alternative else f for f in fields]
     clocks = [field for field in fields if field.clock and not words.BREAK.within(field.name)]
-    fields = [_as_length(staged, field, span, clocks, source) for field in fields]
+    stamps = [field for field in fields if field.column.type == "datetime"]
+    fields = [_as_length(staged, field, span, clocks, stamps, source) for field in fields]
     fields = [_finished(f, span) if span and f.column.type == "duration" else f for f in fields]
     lengths = [field for field in fields if field.column.type == "duration"]
     worked = [field for field in lengths if not words.BREAK.within(field.name)]
@@ -80,6 +82,19 @@ def with_lengths(
     if span and not worked:
         fields.append(_derived(span, lengths, unused_name("duration", fields)))
     return fields
+
+
+def _checked_against(staged: Staged, clock: Field, span: Span | None, fields: list[Field]) -> Field:
+    """Settle whether `3:45` is hours or minutes by the start and end, or by a decimal copy."""
+    settled = clock.but(caveat="", ambiguity=None)
+    if span and words.BREAK.within(clock.name):
+        return settled
+    # The two readings are a factor of 60 apart in the short cells, and equal in the rest.
+    for hours, other in permutations((clock.sql, clock.alternative)):
+        if span and _near(staged, f"nullif({hours}, {other})", span.hours):
+            return replace(settled, sql=hours)
+    copies = (f for f in fields if f.column.type == "number" and named_unit(f.name) != "minutes")
+    return settled if any(_agree(staged, clock.sql, f.sql, 0.9) for f in copies) else clock
 
 
 def _finished(length: Field, span: Span) -> Field:
@@ -102,7 +117,12 @@ def _derived(span: Span, breaks: list[Field], name: str) -> Field:
 
 
 def _as_length(
-    staged: Staged, field: Field, span: Span | None, clocks: list[Field], source: DataSource
+    staged: Staged,
+    field: Field,
+    span: Span | None,
+    clocks: list[Field],
+    stamps: list[Field],
+    source: DataSource,
 ) -> Field:
     """The field in hours, if it is a length of time."""
     column = field.column
@@ -119,7 +139,7 @@ def _as_length(
         return field
     if unit := named_unit(field.name):
         return _in_hours(field, unit)
-    return _by_values(staged, field, span, clocks)
+    return _measured(staged, field, span, clocks) or _guessed(staged, field, stamps)
 
 
 def time_unit(spelling: str) -> str:
@@ -134,7 +154,7 @@ def _is_money(name: str) -> bool:
 
 
 def named_unit(name: str) -> str:
-    last = words.plain_words(name).rpartition(" ")[2]
+    last = words.full_words(name).rpartition(" ")[2]
     timed = words.DURATION.within(name) or words.BREAK.within(name) or words.TIME.within(name)
     if words.MINUTES.within(name) or (timed and last in ("min", "m")):
         return "minutes"
@@ -145,30 +165,71 @@ def named_unit(name: str) -> str:
     return "hours" if words.HOURS.within(name) else ""
 
 
-def _by_values(staged: Staged, field: Field, span: Span | None, clocks: list[Field]) -> Field:
-    """A number with no stated unit: measured against the clock, or else judged by its size."""
-    named = names_a_length(field.name) or words.TIME.whole(field.name)
-    if not named and names_an_amount(field.name):
-        return field
+def _names_a_duration(name: str) -> bool:
+    if words.LONG_UNITS.within(name):
+        return False
+    # `Spent` alone is more often money.
+    only_spent = words.full_words(name).endswith("spent") and not words.TIME.within(name)
+    return (names_a_length(name) and not only_spent) or words.TIME.whole(name)
+
+
+def _measured(staged: Staged, field: Field, span: Span | None, clocks: list[Field]) -> Field | None:
+    """A number with no stated unit, in the unit that makes it agree with a known duration."""
+    named = _names_a_duration(field.name)
+    if not named and names_an_amount(field.name) and not names_a_length(field.name):
+        return None
     for known in [*(clock.sql for clock in clocks), *([span.hours] if span else [])]:
         for unit, per_hour in PER_HOUR.items():
             hours = f"{field.sql} / {per_hour}"
             if _agree(staged, hours, known, 0.8) or (named and _near(staged, hours, known)):
                 return _in_hours(field, unit)
-    if not named or words.DAY.within(field.name) or "days" in field.name.lower():
+    return None
+
+
+def _guessed(staged: Staged, field: Field, stamps: list[Field]) -> Field:
+    """A duration with no stated unit, judged by the time until the next row and by its size."""
+    if not (_names_a_duration(field.name) or words.TIMED.within(field.name)):
         return field
-    usual, whole, round_minutes = staged.database.row(
-        f"SELECT median({field.sql}), bool_and({field.sql} % 1 = 0), bool_and({field.sql} % 60 = 0)"
-        f" FROM {_SAMPLE} WHERE {field.sql} > 0"
+    usual, whole, round_minutes, quarters = staged.database.row(
+        f"SELECT median(x), bool_and(x % 1 = 0), bool_and(x % 60 = 0), bool_and(x % 0.25 = 0) "
+        f"FROM (SELECT {field.sql} AS x FROM {_SAMPLE}) WHERE x > 0"
     )
     usual = usual or 0
     if words.BREAK.within(field.name):
         return _in_hours(field, "minutes" if usual >= 5 else "hours", guessed=True)
-    if usual <= 12 and not (whole and words.TIME.whole(field.name)):
-        return _in_hours(field, "hours", guessed=True)
-    if whole and (900 if not round_minutes else 600) <= usual <= 86_400:
+    fitting = list(PER_HOUR)
+    if stamps:
+        filled, overrun = _against_next_row(staged, field, stamps[0])
+        if exact := [unit for unit in PER_HOUR if filled[unit] >= 0.5]:
+            return _in_hours(field, exact[0])
+        fitting = [unit for unit in PER_HOUR if overrun[unit] < 0.3]
+    # Hours that were typed in one sitting also run past the next row's time.
+    if "hours" not in fitting and "minutes" not in fitting and not (quarters and usual <= 12):
+        if "seconds" in fitting:
+            return _in_hours(field, "seconds", guessed=True)
+    elif usual <= 12 and ("hours" in fitting or quarters):
+        if not (whole and words.TIME.within(field.name) and not names_a_length(field.name)):
+            return _in_hours(field, "hours", guessed=True)
+    elif whole and (600 if round_minutes else 900) <= usual <= 86_400:
         return _in_hours(field, "seconds", guessed=True)
     return field.assuming(f"with no unit known for {field.name}", _which_unit(field, "minutes"))
+
+
+def _against_next_row(
+    staged: Staged, field: Field, stamp: Field
+) -> tuple[dict[str, float], dict[str, float]]:
+    """For each unit, the share of rows that end when the next starts, and that end after it."""
+    start = f"epoch({stamp.instant or stamp.sql})"
+    rows = staged.database.rows(
+        f"SELECT {field.sql} * 3600 / (lead({start}) OVER (ORDER BY {start}) - {start}) AS ratio "
+        f"FROM {_SAMPLE} QUALIFY ratio > 0 AND isfinite(ratio)"
+    )
+    filled, overrun = {}, {}
+    for unit, per_hour in PER_HOUR.items():
+        ratios = [ratio / per_hour for (ratio,) in rows]
+        filled[unit] = sum(0.9 < ratio < 1.02 for ratio in ratios) / max(len(rows), 4)
+        overrun[unit] = sum(ratio >= 1.02 for ratio in ratios) / max(len(rows), 1)
+    return filled, overrun
 
 
 def _which_unit(field: Field, likely: str) -> Ambiguity:

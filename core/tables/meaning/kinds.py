@@ -6,19 +6,22 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from truthdeck.core.tables import header_words as words
-from truthdeck.core.tables.cells.dates import from_number, parse_moment
+from truthdeck.core.tables.cells.dates import from_number, may_count_from_2001, parse_moment
 from truthdeck.core.tables.cells.durations import parse_duration, parse_time
-from truthdeck.core.tables.cells.numbers import is_placeholder, parse_number
+from truthdeck.core.tables.cells.numbers import SIZE_UNITS, is_placeholder, parse_number
 from truthdeck.core.tables.sheet import ITEM
 
 Kind = Literal["empty", "list", "moment", "time", "duration", "number", "id", "label", "text"]
-"""`id` and `label` are digits that are not quantities."""
+"""`id` and `label` are for numbers that are not quantities."""
 
 _WHOLE = re.compile(r"\d[\d ]*(?:[.,]0+)?")
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?")
+_WORDS_IN_ID = words.Words("*aid *bid *oid *valid solid liquid fluid hybrid grid acid covid mid")
+"""Ordinary words that end as `stuid` does."""
 _ROW_NUMBERS = ("column 1", "Unnamed: 0")
 """What becomes of the index that pandas and R save under an empty first header."""
 _LONGEST_EXACT = 15
+_MOST_SIZES = 12
 _EARLIEST_USUAL_HOUR = 5
 
 
@@ -33,7 +36,8 @@ def names_an_amount(name: str) -> bool:
 
 
 def names_an_id(name: str) -> bool:
-    if words.ID.ends(name) or name.endswith(("ID", "Id")):
+    joined = name.lower().endswith("id") and not _WORDS_IN_ID.ends(name)
+    if words.ID.ends(name) or name.endswith(("ID", "Id")) or joined:
         return True
     return (words.ID.within(name) or words.NUMBERED.ends(name)) and not names_an_amount(name)
 
@@ -48,14 +52,17 @@ def _names_a_time(name: str) -> bool:
     return words.CLOCKED.within(name) or (outer and not names_a_length(name))
 
 
-def kind_of(name: str, sample: Sequence[str], told: str, sparse: bool) -> Kind:
-    """`name` is empty where the file has no header, and `told` is the role in the settings."""
+def kind_of(name: str, sample: Sequence[str], told: str, sparse: bool, declared: str) -> Kind:
+    """`name` is empty where the file has no header.
+
+    `told` is the role in the settings, and `declared` what a database's schema says.
+    """
     if any(text.startswith(ITEM) for text in sample) or (sample and words.TAGS.whole(name)):
         return "list"
     values = [text for text in sample if not is_placeholder(text)]
     if not values:
         return "text" if sample and not names_an_amount(name) else "empty"
-    if told == "label":
+    if told == "label" or (not told and _are_sizes(name, values)):
         return "text"
     # A header that promises figures or dates makes more of the cells faults and fewer text.
     enough = 0.4 if told or names_an_amount(name) or words.DATE.within(name) else 0.75
@@ -76,8 +83,24 @@ def kind_of(name: str, sample: Sequence[str], told: str, sparse: bool) -> Kind:
     if lengths and (lengths > numbers or names_a_length(name)) and lengths + numbers >= enough:
         return _length_or_time(name, values, told)
     if numbers >= enough:
-        return _kind_of_numbers(name, values, told)
+        if declared == "key" and not told and not words.LABEL.ends(name):
+            return "id"
+        return _kind_of_numbers(name, values, told or declared)
     return "time" if share(parse_time) >= enough else "text"
+
+
+def _are_sizes(name: str, values: list[str]) -> bool:
+    """Whether cells such as `2m` or `64 GB` name a few variants of a product, not quantities."""
+    distinct = set(values)
+    if len(distinct) > _MOST_SIZES or names_an_amount(name) or words.TIME.within(name):
+        return False
+    numbers = list(map(parse_number, distinct))
+    sized = all(number and number.unit in SIZE_UNITS for number in numbers)
+    if words.VARIANT.ends(name):
+        return sized or all(text[-1].isalpha() and parse_duration(text) for text in distinct)
+    written_as_one_word = not any(" " in text for text in distinct)
+    repeated = len(distinct) < len(values) or all(text[:-1].isdigit() for text in distinct)
+    return sized and written_as_one_word and repeated and not words.SIZE.within(name)
 
 
 def _length_or_time(name: str, values: list[str], told: str) -> Kind:
@@ -113,11 +136,9 @@ def _kind_of_numbers(name: str, values: list[str], told: str) -> Kind:
 
 def _are_moments(name: str, figures: list[float], told: str) -> bool:
     dated = [figure for figure in figures if from_number(figure)]
-    if len(dated) < 0.8 * len(figures):
-        return False
     if told == "date" or (words.DATE.within(name) and not names_an_amount(name)):
-        return True
-    if names_an_id(name) or names_an_amount(name):
+        return len(dated) >= 0.8 * len(figures) or may_count_from_2001(figures)
+    if len(dated) < 0.8 * len(figures) or names_an_id(name) or names_an_amount(name):
         return False
     if names_an_end(name) or words.TIME.within(name):
         return (

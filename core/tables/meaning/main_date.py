@@ -1,15 +1,23 @@
 """Which column is the date that periods apply to."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
-from truthdeck.core.tables.cells.dates import month_number
+from truthdeck.core.tables.cells.dates import english_month, english_weekday, month_number
 from truthdeck.core.tables.cells.periods import read_months, read_quarters
 from truthdeck.core.tables.database import literal
 from truthdeck.core.tables.meaning.duration_columns import Span
-from truthdeck.core.tables.meaning.field import Field, configured_role, unused_name
-from truthdeck.core.tables.schema import Column, Grain
+from truthdeck.core.tables.meaning.field import (
+    Field,
+    configured_role,
+    first_rows,
+    unused_name,
+    updated,
+)
+from truthdeck.core.tables.meaning.kinds import names_an_amount
+from truthdeck.core.tables.schema import Column, DatePart, Grain
 from truthdeck.core.tables.staging import Staged
 
 
@@ -42,6 +50,40 @@ def with_date(
 
     chosen = max(dated, key=rank)
     return [field.but(role="date") if field is chosen else field for field in fields]
+
+
+def with_date_parts(staged: Staged, fields: list[Field], source: DataSource) -> list[Field]:
+    """The fields, with those that hold years, months or days of the week marked."""
+    numbers = [f for f in fields if f.column.type == "number" and not f.column.unit]
+    rows = first_rows(staged, [f for f in numbers if not configured_role(source, f.name)])
+    marked = [f.but(date_part="year") for f in numbers if _are_years(f.name, rows.get(f.name, []))]
+    labels = (field for field in fields if field.column.type == "text" and field.column.values)
+    marked += (
+        f.but(date_part=part) for f in labels if (part := _date_part(f.name, f.column.values))
+    )
+    return updated(fields, *marked)
+
+
+def _are_years(name: str, cells: Sequence[float | None]) -> bool:
+    years = [cell for cell in cells if cell is not None]
+    if not years or any(year % 1 for year in years) or names_an_amount(name):
+        return False
+    if words.IN_A_YEAR.within(name):
+        return min(years) >= 1000 and max(years) <= 2100
+    return len(set(years)) > 2 and min(years) >= 1900 and max(years) <= 2035
+
+
+def _date_part(name: str, values: Sequence[str]) -> DatePart | None:
+    digits = all(value.isdecimal() and len(value) <= 4 for value in values)
+    if digits and words.IN_A_YEAR.within(name) and _are_years(name, list(map(int, values))):
+        return "year"
+    if words.MONTH.within(name):
+        numbers = (int(value) if digits else month_number(value) for value in values)
+        if all(number and number <= 12 for number in numbers):
+            return "month"
+    if len(values) > 1 and all(map(english_month, values)):
+        return "month"
+    return "weekday" if all(map(english_weekday, values)) else None
 
 
 def _as_periods(field: Field, source: DataSource) -> Field:

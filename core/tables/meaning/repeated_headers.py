@@ -21,6 +21,7 @@ _Options = dict[str, dict[str, object]]
 
 def with_repeated_headers(staged: Staged, fields: list[Field], source: DataSource) -> list[Field]:
     numbers = [field for field in fields if field.column.numeric and not field.column.doubt]
+    numbers = [field for field in numbers if not field.column.origin]
     for second in (field for field in numbers if field.name.endswith(" 2")):
         first = next((f for f in numbers if same_name(f.name, second.name[:-2])), None)
         if first and not any(configured_role(source, f.name) for f in (first, second)):

@@ -13,6 +13,11 @@ from truthdeck.core.tables.staging import Staged
 
 _Figures = Sequence[float | None]
 _COLUMNS_COMPARED = 16
+_UNITS_IN_NAMES = (
+    "kg g lb lbs km mi cm mm ft ml kWh MB GB USD EUR GBP CHF JPY CZK PLN SEK CAD AUD INR"
+)
+_LAST_WORDS = {unit.lower(): unit for unit in _UNITS_IN_NAMES.split()}
+"""Units as the last word of a header, such as `distanceKm` or `amount_usd`."""
 
 
 def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[Field]:
@@ -21,14 +26,18 @@ def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[
     compared = numbers[:_COLUMNS_COMPARED]
     if not compared:
         return fields
-    figures = first_rows(staged, compared)
+    figures = first_rows(staged, numbers)
     counts = [f.name for f in compared if f.column.type == "duration" or _is_quantity(f.name)]
     quoted = any(words.QUOTED.whole(field.name) for field in fields)
-    per_unit = bool(counts) or quoted
-    reasons = {f.name: _by_name(f, figures.get(f.name, ()), per_unit) for f in numbers}
-    reasons |= {f.name: "a market's quote" for f in numbers if quoted and words.QUOTE.whole(f.name)}
+    own = [field.name for field in numbers if not field.column.origin]
+    counted = [name for name in own if words.COUNT.within(name) or words.HOURS.within(name)]
+    per_unit = quoted or any(not words.PRICE.within(name) for name in counted)
+    of_bodies = any(words.BODY.within(field.name) for field in fields if not field.column.origin)
+    reasons = {f.name: _by_name(f, figures.get(f.name, ()), per_unit, of_bodies) for f in numbers}
+    reasons |= {f.name: "a year" for f in numbers if f.column.date_part}
+    reasons |= {f.name: "a share price" for f in numbers if quoted and words.QUOTE.whole(f.name)}
 
-    plain = [name for name in figures if name not in counts]
+    plain = [name for name in list(figures)[:_COLUMNS_COMPARED] if name not in counts]
     for one, other in permutations(plain, 2):
         for count in counts:
             if _is_product(figures[one], figures[other], figures[count]):
@@ -52,14 +61,20 @@ def _is_quantity(name: str) -> bool:
     return words.QUANTITY.within(name) and not (words.RATE.within(name) or words.PRICE.within(name))
 
 
-def _by_name(field: Field, figures: _Figures, per_unit: bool) -> str:
+def _by_name(field: Field, figures: _Figures, per_unit: bool, of_bodies: bool) -> str:
     name = field.name
     fraction = words.FRACTION.within(name) and all(abs(each or 0) <= 1 for each in figures)
-    if field.column.unit == "%" or fraction:
+    if field.column.unit == "%" or fraction or words.PERCENT.within(name):
         return "a percentage"
+    if words.SCALE.within(name) and all(0 <= (each or 0) <= 10 for each in figures):
+        return "a rating"
+    if words.SIZE.within(name) and of_bodies and field.column.type == "number":
+        return "the size of one body or object"
+    if words.full_words(name).startswith("min "):
+        return "a minimum"
     owed = words.BALANCE.within(name) and words.OWED.within(name)
     if (words.RATE.within(name) and not owed) or field.column.unit.startswith("°"):
-        return "a rate or a level, by its name"
+        return "its name suggests a rate or a level"
     # With nothing to multiply it by, a price is what was paid.
     if words.PRICE.within(name) and per_unit and not words.TOTAL_PRICE.within(name):
         return "a price for one unit"
@@ -102,7 +117,10 @@ def with_units(staged: Staged, fields: list[Field], source: DataSource) -> list[
 
 def _unit_in(name: str) -> str:
     bracketed = name.rstrip(")]").replace("[", "(").rpartition("(")[2].strip()
-    return currency_in(name) or (UNITS.get(bracketed, "") if bracketed != name else "")
+    if unit := currency_in(name) or (UNITS.get(bracketed, "") if bracketed != name else ""):
+        return unit
+    before, _, last = words.full_words(name).rpartition(" ")
+    return _LAST_WORDS.get(last, "") if before and not before.endswith((" per", "/")) else ""
 
 
 def holds_currencies(field: Field) -> bool:
@@ -121,7 +139,8 @@ def could_be_money(field: Field) -> bool:
     column = field.column
     if column.type != "number" or (column.unit and not has_currency(field)):
         return False
-    return not _is_quantity(field.name) and "percentage" not in column.note
+    other = _is_quantity(field.name) or words.UNITLESS.within(field.name) or column.date_part
+    return not other and "percentage" not in column.note
 
 
 def _own_currency(at: int, fields: list[Field], currencies: list[Field]) -> Field:
