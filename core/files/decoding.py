@@ -1,12 +1,12 @@
 """Bytes to text and back, in the encodings that people's editors write."""
 
 import codecs
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from truthdeck.core.errors import FileError
-from truthdeck.core.files.code_pages import likely_code_pages
 from truthdeck.core.files.safe_read import read_bytes
 
 # UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
@@ -18,6 +18,11 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _SAMPLE_BYTES = 4096
+_DETECTED_BYTES = 500_000
+_POUND_SIGN = re.compile(rb"(?<![\x80-\xff])\xa3(?![A-Za-z\x80-\xff])")
+"""chardetng takes a lone `£` for the Polish `Ł`, which would turn every amount into text."""
+_WINDOWS_VARIANTS = {"shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
+"""chardetng uses the web's names, which stand for Windows' larger character sets."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Decoded:
     text: str
     encoding: str = "utf-8"
     mark: bytes = b""
+    guessed: bool = False
 
     @property
     def newline(self) -> str:
@@ -42,6 +48,7 @@ def unicode_encoding(head: bytes) -> tuple[str, bytes]:
     for mark, encoding in _MARKS:
         if head.startswith(mark):
             return encoding, mark
+    # chardetng does not look for UTF-16, and some tools write it with no mark.
     even, odd = head[:_SAMPLE_BYTES:2], head[1:_SAMPLE_BYTES:2]
     for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
         if high.count(0) * 4 > len(high) and low.count(0) * 10 < high.count(0):
@@ -50,29 +57,35 @@ def unicode_encoding(head: bytes) -> tuple[str, bytes]:
 
 
 def decode(raw: bytes, path: Path) -> Decoded:
-    """The text of `raw`, which came from `path`."""
+    """The text of `raw`, which came from `path`: Unicode, or else a guessed code page."""
     encoding, mark = unicode_encoding(raw)
     body = raw[len(mark) :]
     try:
         return Decoded(body.decode(encoding), encoding, mark)
     except UnicodeDecodeError as error:
-        if encoding == "utf-8" and not mark and (legacy := _legacy(raw)):
-            return legacy
+        if encoding == "utf-8" and not mark and not _is_damaged(raw):
+            with suppress(UnicodeDecodeError):
+                code_page = _code_page(raw, error.start)
+                return Decoded(raw.decode(code_page), code_page, guessed=True)
         line = body[: error.start].decode(encoding, "replace").count("\n") + 1
         message = f"is not valid {encoding.upper()}; save it as UTF-8"
         raise FileError(path, message, line) from error
 
 
-def _legacy(raw: bytes) -> Decoded | None:
-    # Valid multi-byte sequences beside a few bad bytes mean damaged UTF-8, not another encoding.
-    lenient = raw.decode("utf-8", "replace")
-    bad = lenient.count("\ufffd")
-    if len(lenient) - len(lenient.encode("ascii", "ignore")) - bad > bad or b"\0" in raw:
-        return None
-    for encoding in likely_code_pages(raw):
-        with suppress(UnicodeDecodeError):
-            return Decoded(raw.decode(encoding), encoding)
-    return None
+def _is_damaged(raw: bytes) -> bool:
+    """Whether it is binary, or UTF-8 with a few bad bytes. A code page would garble either."""
+    text = raw.decode("utf-8", "replace")
+    not_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return not_ascii > 2 * text.count("\ufffd") or b"\0" in raw
+
+
+def _code_page(raw: bytes, first_bad_byte: int) -> str:
+    from chardetng_py import detect  # type: ignore[import-untyped]
+
+    # It reads 10 MB a second, so it gets whole lines up to a little past the first sign of trouble.
+    end = raw.find(b"\n", first_bad_byte + _DETECTED_BYTES)
+    name = codecs.lookup(detect(_POUND_SIGN.sub(b"", raw[:end] if end > 0 else raw))).name
+    return _WINDOWS_VARIANTS.get(name, name)
 
 
 def read_text(path: Path, limit: int, encoding: str | None = None) -> Decoded:

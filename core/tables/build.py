@@ -20,6 +20,7 @@ from truthdeck.core.tables.meaning.statements import read_statement
 from truthdeck.core.tables.meaning.typed_table import read_columns
 from truthdeck.core.tables.query.result import exact, plain
 from truthdeck.core.tables.schema import Column, Table
+from truthdeck.core.tables.shape.row_filter import TOTALS
 from truthdeck.core.tables.sheet import Sheet
 from truthdeck.core.tables.staging import Staged, header_keys, stage
 from truthdeck.core.text import counted, fold, relative
@@ -35,6 +36,8 @@ def build_table(
 ) -> tuple[Table, list[FileError]]:
     staged = stage(database, sheets)
     typed = read_columns(staged, source, calendar)
+    totals = _drop_final_totals(database, sheets, typed.fields)
+    sheets = list(staged.sheets)
     errors = [error for sheet in sheets for error in sheet.errors] + typed.errors
     fields, item_of = with_line_items(staged, typed.fields)
     span = find_span(staged, fields)
@@ -74,9 +77,9 @@ def build_table(
         money_in=money_in,
         item_of=item_of,
         links=sheets[0].links,
-        rows=staged.rows,
+        rows=staged.rows - totals,
         flawed=typed.flawed,
-        skipped=dict(sum((Counter(sheet.skipped) for sheet in sheets), Counter())),
+        skipped=dict(sum((Counter(sheet.skipped) for sheet in sheets), Counter({TOTALS: totals}))),
         notes=tuple(dict.fromkeys(_notes(sheets))),
         warnings=(*(message for _, message, _ in overlaps), *_missing_columns(staged)),
         caveats=(f"counting {counted(twice, 'row')} twice where files overlap",) if twice else (),
@@ -85,6 +88,30 @@ def build_table(
         database=database,
     )
     return table, errors
+
+
+def _drop_final_totals(database: Database, sheets: list[Sheet], fields: list[Field]) -> int:
+    """Remove a last row that is the sum of all the others, from files that DuckDB read.
+
+    Python saw only the ends of these files, so it could not check that.
+    """
+    figures = [field.sql for field in fields if field.column.numeric]
+    undated = "".join(f" AND {field.sql} IS NULL" for field in fields if field.column.dated)
+    dropped = 0
+    for number in (number for number, sheet in enumerate(sheets) if sheet.finish and figures):
+        rows = f"FROM typed WHERE sheet = {number}"
+        sums = database.row(
+            f"SELECT max(position), {', '.join(f'fsum({x})' for x in figures)} {rows}"
+        )
+        last = f"{rows} AND position = {sums[0]}{undated}"
+        for cells in database.rows(f"SELECT {', '.join(figures)} {last}"):
+            pairs = [
+                (cell, total - cell) for cell, total in zip(cells, sums[1:], strict=True) if cell
+            ]
+            if pairs and 2 * sum(abs(own - rest) < 0.0051 for own, rest in pairs) >= len(pairs):
+                database.rows(f"DELETE {last}")
+                dropped += 1
+    return dropped
 
 
 def _stand_in(staged: Staged, field: Field, span: Span | None) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from truthdeck.core.tables.formats.detect import read_sheets
 from truthdeck.core.tables.header_words import STATED_BALANCE, TOTAL, plain_words
 from truthdeck.core.tables.meaning.field import same_name
 from truthdeck.core.tables.schema import Table
-from truthdeck.core.tables.shape.lookups import join_lookups
+from truthdeck.core.tables.shape.lookups import join_lookups, may_be_linked
 from truthdeck.core.tables.sheet import Row, Sheet, distinct_headers, names_a_period
 from truthdeck.core.tables.staging import header_keys
 
@@ -52,8 +52,9 @@ class _Load:
         sheets = [sheet for file in files for sheet in self._sheets(file, scan=True)]
         groups = _groups(sheets)
         if len(groups) > 1:
-            # Lookups are joined row by row, which DuckDB's own reading leaves no chance for.
-            sheets = [each for sheet in sheets for each in self._in_full(sheet)]
+            # Lookups are joined in Python, which needs all the rows of both sides.
+            linked = may_be_linked(sheets)
+            sheets = [e for s in sheets for e in (self._in_full(s) if s.title in linked else [s])]
             by_file = [[sheet for sheet in sheets if sheet.path == file] for file in files]
             apart = all(len(own) > 1 for own in by_file)
             groups = _groups(
@@ -93,7 +94,7 @@ class _Load:
         return []
 
     def _in_full(self, sheet: Sheet) -> list[Sheet]:
-        return self._sheets(sheet.path, scan=False) if _is_scanned_text(sheet) else [sheet]
+        return self._sheets(sheet.path, scan=False) if sheet.finish else [sheet]
 
     def _chosen(self, groups: list[list[Sheet]], files: list[Path]) -> list[list[Sheet]]:
         wanted = self.source.table
@@ -112,7 +113,7 @@ class _Load:
                 self.errors.append(FileError(self.root / PROJECT_FILE, message))
 
     def _table(self, group: list[Sheet], alone: bool) -> Table | None:
-        scanned = any(map(_is_scanned_text, group))
+        scanned = any(sheet.finish for sheet in group)
         try:
             table, errors = build_table(
                 self.root,
@@ -129,18 +130,12 @@ class _Load:
             if not scanned:
                 self.errors.append(FileError(group[0].path, f"cannot be read: {error}"))
                 return None
-        # The file is not as clean as its ends are, so it is read again, line by line.
+        # Some row in the middle needs the rows around it to be judged, so Python reads them all.
         group = [each for sheet in group for each in self._in_full(sheet)]
         return self._table(group, alone) if group else None
 
 
-def _is_scanned_text(sheet: Sheet) -> bool:
-    return bool(sheet.scan and sheet.separator)
-
-
 def _may_hold_totals(table: Table) -> bool:
-    if table.date and table.date.unreadable:
-        return True
     rare = (value for column in table.columns for value in column.values[-_LABELS_CHECKED:])
     return any(TOTAL.whole(value) or STATED_BALANCE.whole(value) for value in rare)
 

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from truthdeck.core.errors import FileError
+from truthdeck.core.files.decoding import Decoded
 from truthdeck.core.tables.cells.dates import month_number
 from truthdeck.core.tables.schema import Link, Origin
 from truthdeck.core.text import fold, one_line
@@ -33,7 +34,11 @@ class Sheet:
     headers: tuple[str, ...]
     rows: Sequence[Row] = ()
     scan: str = ""
-    """In place of `rows`: an SQL query by which DuckDB reads the same cells itself."""
+    """An SQL query for more rows, which DuckDB reads from the file itself."""
+    finish: "Callable[[list[str]], Sheet] | None" = None
+    """Takes the lines that `scan` rejected, and gives the sheet with the rows that come after."""
+    places: tuple[int, ...] = ()
+    """Where each column is among the fields of a line. Empty if some were merged."""
     headless: bool = False
     separator: str = ""
     units: Mapping[str, str] = field(default_factory=dict)
@@ -73,6 +78,11 @@ def distinct_headers(names: Sequence[str]) -> tuple[str, ...]:
             header = f"{base} {count}"
         headers[fold(header)] = header
     return tuple(headers.values())
+
+
+def encoding_notes(decoded: Decoded) -> tuple[str, ...]:
+    note = f"the code page is a guess ({decoded.encoding}); if names look wrong, set `encoding`"
+    return (f"{note} under [[data]] in truthdeck.toml",) if decoded.guessed else ()
 
 
 def names_a_period(name: str) -> bool:

@@ -48,18 +48,30 @@ def stage(database: Database, sheets: list[Sheet]) -> Staged:
     places = {key: f"r{n}" for n, key in enumerate(headers)}
     columns = "".join(f", {place} VARCHAR" for place in places.values())
     database.rows(f"CREATE TABLE raw (sheet INTEGER, line INTEGER{columns})")
+    finished = []
     for number, sheet in enumerate(sheets):
         into = ", ".join(["sheet", "line", *(places[key] for key in header_keys(sheet))])
-        if sheet.scan:
-            database.rows(f"INSERT INTO raw ({into}) SELECT {number}, NULL, * FROM ({sheet.scan})")
-        for start in range(0, len(sheet.rows), _BATCH_ROWS):
-            lines, cells = zip(*sheet.rows[start : start + _BATCH_ROWS], strict=True)
-            texts = (f"nullif({unnested(column)}, '')" for column in zip(*cells, strict=True))
-            values = ", ".join([str(number), unnested(lines, "INTEGER"), *texts])
-            database.rows(f"INSERT INTO raw ({into}) SELECT {values}")
+        finished.append(_insert(database, f"INSERT INTO raw ({into}) SELECT {number}", sheet))
     (rows,) = database.row("SELECT count(*) FROM raw")
     samples = _samples(database, list(places.values()), rows)
-    return Staged(database, tuple(sheets), tuple(headers.values()), rows, samples)
+    return Staged(database, tuple(finished), tuple(headers.values()), rows, samples)
+
+
+def _insert(database: Database, insert: str, sheet: Sheet) -> Sheet:
+    """Add a sheet's rows. Returns the sheet with all that was learned from reading it."""
+    for start in range(0, len(sheet.rows), _BATCH_ROWS):
+        lines, cells = zip(*sheet.rows[start : start + _BATCH_ROWS], strict=True)
+        texts = (f"nullif({unnested(column)}, '')" for column in zip(*cells, strict=True))
+        database.rows(f"{insert}, {unnested(lines, 'INTEGER')}, {', '.join(texts)}")
+    scan = f"{insert}, NULL, * FROM ({sheet.scan})"
+    if sheet.finish:
+        rejects = database.rows(
+            f"{scan}; SELECT DISTINCT line, csv_line FROM reject_errors ORDER BY 1"
+        )
+        return _insert(database, insert, sheet.finish([text for _, text in rejects]))
+    if sheet.scan:
+        database.rows(scan)
+    return sheet
 
 
 def _samples(database: Database, places: list[str], rows: int) -> tuple[tuple[str, ...], ...]:

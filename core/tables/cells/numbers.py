@@ -26,6 +26,7 @@ UNITS = CURRENCIES | SIDES | {unit: unit for unit in _MEASURES}
 
 _BLANKS = frozenset({"", "-", "--", "–", "—", "null", "none", "nil", "\\n"})
 _GAPS = frozenset({"n/a", "na", "n.a.", "nan", "?", "tbd", "inf", "-inf", "infinity", "unknown"})
+PLACEHOLDERS = _BLANKS | _GAPS
 
 _PARTS = re.compile(r"([-+]?) ?([^\d\s.,+-]{0,4}\.??) ?([-+]?)([.,]?\d(?:[\d.,' ]*\d)?)(\D{0,8})")
 _EXPONENT = re.compile(r"[-+]?\d+(?:[.,]\d+)?[eE][-+]?\d{1,3}")

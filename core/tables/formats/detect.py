@@ -1,5 +1,6 @@
-"""Choosing a file's reader, by its first bytes and then by its name."""
+"""Choose a file's reader, by its first bytes and then by its name."""
 
+import re
 import stat
 from pathlib import Path
 
@@ -7,15 +8,13 @@ from truthdeck.core import limits
 from truthdeck.core.errors import FileError
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables.database import Database
-from truthdeck.core.tables.formats.delimited import read_delimited, scan_delimited
+from truthdeck.core.tables.formats.delimited import read_delimited
+from truthdeck.core.tables.formats.html_tables import read_html
 from truthdeck.core.tables.formats.json_records import read_records
 from truthdeck.core.tables.formats.parquet import read_parquet
 from truthdeck.core.tables.sheet import Sheet
 from truthdeck.core.tables.sources import SUFFIXES
 from truthdeck.core.text import byte_size
-
-SCANNED_FROM_BYTES = 1_000_000
-"""From this size on, DuckDB tries a delimited file first."""
 
 _MAGIC = {
     b"SQLite format 3\0": "sqlite",
@@ -23,6 +22,10 @@ _MAGIC = {
     b"PK\3\4": "workbook",
     b"\xd0\xcf\x11\xe0": "workbook",
 }
+_MARKUP = re.compile(
+    rb"(?:\xff\xfe)?\s*<(?:[!?]|(?:html|head|meta|body|style|table|div|h\d|p|workbook)\b)",
+    re.IGNORECASE,
+)
 _NOT_TABLES = {
     b"\x1f\x8b": "compressed; unpack it first",
     b"%PDF": "a PDF; export the table as CSV",
@@ -45,8 +48,9 @@ def read_sheets(path: Path, source: DataSource, database: Database, scan: bool) 
                 return [read_parquet(path, database)]
             case "json":
                 return read_records(path, source.encoding)
-        scan = scan and not source.encoding and path.stat().st_size >= SCANNED_FROM_BYTES
-        return [(scan and scan_delimited(path)) or read_delimited(path, source.encoding)]
+            case "html":
+                return read_html(path, source.encoding)
+        return [read_delimited(path, source, scan)]
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror}") from error
 
@@ -59,7 +63,7 @@ def _format(path: Path) -> str:
         size, most = byte_size(status.st_size), byte_size(limits.TABLE_BYTES)
         raise FileError(path, f"is {size}, over the limit of {most}")
     with path.open("rb") as file:
-        head = file.read(64)
+        head = file.read(256)
     if not head:
         raise FileError(path, "is empty")
     for magic, what in _NOT_TABLES.items():
@@ -69,9 +73,11 @@ def _format(path: Path) -> str:
         if head.startswith(magic):
             return kind
     text = head.removeprefix(b"\xef\xbb\xbf").lstrip()
-    if text.lower().startswith((b"<!doctype", b"<html", b"<?xml", b"<table")):
-        raise FileError(path, "is HTML or XML; export the table as CSV or XLSX")
+    if _MARKUP.match(text.replace(b"\0", b"")):
+        return "html"
     named = SUFFIXES.get(path.suffix.lower())
     if named in ("sqlite", "parquet") or path.suffix.lower() == ".xlsx":
         raise FileError(path, f"is not a {named} file, despite its name")
-    return "json" if named == "json" or (not named and text[:1] in b"[{") else "delimited"
+    return (
+        "json" if named == "json" or (not named and text.startswith((b"[", b"{"))) else "delimited"
+    )

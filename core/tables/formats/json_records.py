@@ -13,7 +13,7 @@ from truthdeck.core.files.decoding import read_text
 from truthdeck.core.tables.schema import UNREADABLE, Origin
 from truthdeck.core.tables.shape.body import shape
 from truthdeck.core.tables.shape.header import find_table
-from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers
+from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers, encoding_notes
 
 _Record = tuple[int | None, Any]
 _FRAME = {"start": int, "stop": int, "project": str, "id": str, "tags": list, "updated": int}
@@ -21,8 +21,8 @@ _FRAME = {"start": int, "stop": int, "project": str, "id": str, "tags": list, "u
 
 
 def read_records(path: Path, encoding: str | None) -> list[Sheet]:
-    text = read_text(path, limits.TABLE_TEXT_BYTES, encoding).text
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    decoded = read_text(path, limits.TABLE_TEXT_BYTES, encoding)
+    text = decoded.text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise FileError(path, "is empty")
     try:
@@ -31,7 +31,7 @@ def read_records(path: Path, encoding: str | None) -> list[Sheet]:
         raise FileError(path, "is nested too deeply to be a table") from None
     if not sheets:
         raise FileError(path, "holds no list of records")
-    return sheets
+    return [replace(sheet, notes=(*sheet.notes, *encoding_notes(decoded))) for sheet in sheets]
 
 
 def _document(path: Path, text: str) -> list[Sheet]:

@@ -1,5 +1,6 @@
 """XLSX and other workbooks, through calamine: DuckDB's own reader would download itself."""
 
+from collections import defaultdict
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
@@ -9,71 +10,69 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
-from truthdeck.core.tables.formats.formulas import Failures, failed_formulas
-from truthdeck.core.tables.shape.body import body_of
-from truthdeck.core.tables.shape.header import find_table
+from truthdeck.core.tables.formats.xlsx_parts import SheetPart, prepare_xlsx
+from truthdeck.core.tables.shape.header import find_table, is_tabular
 from truthdeck.core.tables.sheet import Row, Sheet, cell_text
 from truthdeck.core.text import counted
 
 
 def read_workbook(path: Path, only: str | None) -> list[Sheet]:
     grids = {}
-    failures = {}
     passed = []
+    file, found = prepare_xlsx(path)
+    parts = defaultdict(SheetPart, found)
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with CalamineWorkbook.from_filelike(file) as book:
             for each in book.sheets_metadata:
                 if only is None and each.visible != SheetVisibleEnum.Visible:
                     passed.append(f"{each.name} (hidden)")
                     continue
                 sheet = book.get_sheet_by_name(each.name)
-                failures[each.name] = failed_formulas(path, each.name)
-                if rows := _grid(path, sheet, failures[each.name]):
+                if rows := _grid(path, sheet, parts[each.name]):
                     grids[each.name] = rows
     except CalamineError as error:
         raise FileError(path, f"cannot be read as a workbook: {error}") from error
     if not grids:
         raise FileError(path, "is empty")
-    tabular = [name for name, rows in grids.items() if only or _is_tabular(rows)] or list(grids)
+    tabular = [name for name, rows in grids.items() if only or is_tabular(rows)] or list(grids)
     passed += (f"{name} (no table)" for name in grids if name not in tabular)
-    notes = (f"passed by sheet {', '.join(passed)}",) if passed else ()
+    notes = (f"skipped sheet {', '.join(passed)}",) if passed else ()
     sheets = [find_table(path, grids[name], name) for name in tabular]
-    return [_with_unsaved(replace(s, notes=(*s.notes, *notes)), failures[s.name]) for s in sheets]
+    return [_with_unsaved(replace(s, notes=(*s.notes, *notes)), parts[s.name]) for s in sheets]
 
 
-def _with_unsaved(sheet: Sheet, failures: Failures) -> Sheet:
-    if not failures.unsaved:
+def _with_unsaved(sheet: Sheet, part: SheetPart) -> Sheet:
+    if not part.unsaved:
         return sheet
     message = (
-        f"sheet {sheet.name}: no value is saved for {counted(len(failures.unsaved), 'formula')}, "
-        f"from {failures.unsaved[0]} on; open the workbook in a spreadsheet and save it"
+        f"sheet {sheet.name}: no value is saved for {counted(len(part.unsaved), 'formula')}, "
+        f"from {part.unsaved[0]} on; open the workbook in a spreadsheet and save it"
     )
     return replace(sheet, errors=(*sheet.errors, FileError(sheet.path, message)))
 
 
-def _is_tabular(rows: list[Row]) -> bool:
-    wide = sum(sum(map(bool, row.cells)) > 1 for row in rows[:50])
-    return wide > 1 or (len(rows) > 2 and bool(body_of(rows).typed))
-
-
-def _grid(path: Path, sheet: CalamineSheet, failures: Failures) -> list[Row]:
-    if sheet.start is None:
+def _grid(path: Path, sheet: CalamineSheet, part: SheetPart) -> list[Row]:
+    """The rows that hold anything, with their numbers in the workbook."""
+    if sheet.start is None or sheet.end is None:
         return []
     if sheet.height * sheet.width > limits.TABLE_CELLS:
         raise FileError(path, f"sheet {sheet.name} spans over {limits.TABLE_CELLS:,} cells")
-    top, left = sheet.start
-    grid = sheet.to_python()
-    for (row, column), error in failures.errors.items():
-        if 0 <= row - top < len(grid) and 0 <= column - left < sheet.width:
-            grid[row - top][column - left] = error
+    (top, left), (bottom, right) = sheet.start, sheet.end
+    numbers = (part.rows or range(bottom + 1))[top : bottom + 1]
+    places = {n: at for at, n in enumerate((part.columns or range(right + 1))[left : right + 1])}
+    grid = dict(zip(numbers, sheet.to_python(), strict=True))
+    for (row, column), error in part.errors.items():
+        if row in grid and column in places:
+            grid[row][places[column]] = error
     # A label or a date that is merged down over several rows belongs to each. A figure does not.
     for (first, column), (last, _) in sheet.merged_cell_ranges or ():
-        if 0 <= first - top < len(grid) and 0 <= column - left < sheet.width:
-            value = grid[first - top][column - left]
-            if isinstance(value, str | date):
-                for cells in grid[first - top : last - top + 1]:
-                    cells[column - left] = value
-    rows = (Row(top + n, [_text(value) for value in cells]) for n, cells in enumerate(grid, 1))
+        if first in grid and column in places:
+            value = grid[first][places[column]]
+            for row in range(first, last + 1) if isinstance(value, str | date) else ():
+                if row in grid:
+                    grid[row][places[column]] = value
+    used = {row: cells for row, cells in grid.items() if cells.count("") < len(cells)}
+    rows = (Row(row + 1, [_text(value) for value in cells]) for row, cells in used.items())
     return [row for row in rows if any(row.cells)]
 
 

@@ -227,13 +227,10 @@ def _moment(text: str, epoch: int) -> Moment | None:
 
 
 def _hours(text: str, unit: str, before_colon: str) -> float | None:
-    """A duration in hours. `unit` is that of a bare number, and `before_colon` of the 3 in 3:45."""
+    """Hours. `unit` is that of a bare number, and `before_colon` that of the 3 in `3:45`."""
     if (hours := parse_duration(text)) is not None:
-        return (
-            hours / 60
-            if before_colon == "minutes" and SHORT_CLOCK.fullmatch(text.strip())
-            else hours
-        )
+        in_minutes = before_colon == "minutes" and SHORT_CLOCK.fullmatch(text.strip())
+        return hours / 60 if in_minutes else hours
     number = parse_number(text)
     bare = number.value(".") if number and not number.unit and not number.ambiguous else None
     # Among `1h 30m` and `45m`, a bare 45 could be either.

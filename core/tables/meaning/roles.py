@@ -13,9 +13,7 @@ from truthdeck.core.tables.staging import Staged
 
 _Figures = Sequence[float | None]
 _COLUMNS_COMPARED = 16
-_UNITS_IN_NAMES = (
-    "kg g lb lbs km mi cm mm ft ml kWh MB GB USD EUR GBP CHF JPY CZK PLN SEK CAD AUD INR"
-)
+_UNITS_IN_NAMES = "kg g lb lbs km mi cm mm ft ml kWh MB GB USD EUR GBP CHF JPY CZK PLN CAD AUD"
 _LAST_WORDS = {unit.lower(): unit for unit in _UNITS_IN_NAMES.split()}
 """Units as the last word of a header, such as `distanceKm` or `amount_usd`."""
 

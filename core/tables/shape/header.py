@@ -43,7 +43,7 @@ def find_table(path: Path, rows: Sequence[Row], name: str = "", separator: str =
             elif any(text and not cell_at(names, n) for n, text in enumerate(below)):
                 names, first = _under_groups(names, below, always=True), first + 1
     if above:
-        notes.append(f"passed by {counted(above, 'line')} above the table")
+        notes.append(f"skipped {counted(above, 'line')} above the table")
 
     rows = rows[first:]
     width = _width(names, rows, separator)
@@ -56,7 +56,8 @@ def find_table(path: Path, rows: Sequence[Row], name: str = "", separator: str =
     if len(used) < width:
         kept = [Row(row.line, [row.cells[n] for n in used]) for row in kept]
     tags = [at for at, n in enumerate(used) if TAGS.whole(names[n])]
-    if len(tags) > 1 and len({names[used[at]] for at in tags}) == 1:
+    one_list = len(tags) > 1 and len({names[used[at]] for at in tags}) == 1
+    if one_list:
         kept = [_with_one_list(row, tags) for row in kept]
         used = [n for at, n in enumerate(used) if at not in tags[1:]]
         notes.append(f"{len(tags)} columns named {names[used[tags[0]]]} are one list")
@@ -67,6 +68,7 @@ def find_table(path: Path, rows: Sequence[Row], name: str = "", separator: str =
         name=name,
         headers=headers,
         rows=kept,
+        places=() if one_list else tuple(used),
         headless=at is None,
         separator=separator,
         units={h: unit for h, unit in zip(headers, given, strict=True) if not is_blank(unit)},
@@ -74,6 +76,12 @@ def find_table(path: Path, rows: Sequence[Row], name: str = "", separator: str =
         notes=(*notes, *sifted.notes),
         errors=sifted.errors,
     )
+
+
+def is_tabular(rows: Sequence[Row]) -> bool:
+    """Whether a grid holds a table, and not only a title or a few lines of text."""
+    wide = sum(filled(row.cells) > 1 for row in rows[:50])
+    return wide > 1 or (len(rows) > 2 and bool(body_of(rows).typed))
 
 
 def _with_one_list(row: Row, columns: Sequence[int]) -> Row:

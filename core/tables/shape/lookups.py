@@ -67,12 +67,29 @@ def _stem(header: str) -> str:
     return _KEY_SUFFIX.sub("", plain_words(header))
 
 
+def _titles_implied_by(header: str) -> set[str]:
+    stem = _stem(header)
+    return {stem, f"{stem}s", f"{stem}es", f"{stem[:-1]}ies"}
+
+
+def may_be_linked(sheets: list[Sheet]) -> set[str]:
+    """The titles of the sheets whose headers name another sheet, and of those that they name."""
+    return {
+        title
+        for sheet in sheets
+        for other in sheets
+        if other.title != sheet.title
+        and any(plain_words(other.title) in _titles_implied_by(h) for h in sheet.headers)
+        for title in (sheet.title, other.title)
+    }
+
+
 def _links(sheet: Sheet, sheets: list[Sheet]) -> Iterator[_Link]:
     """Declared keys, and those that names imply: `category_id` to `categories`."""
     for header in sheet.headers if sheet.rows else ():
         stem = _stem(header)
         declared, declared_key = sheet.references.get(header, ("", ""))
-        titles = {stem, f"{stem}s", f"{stem}es", f"{stem[:-1]}ies"}
+        titles = _titles_implied_by(header)
         for n, other in enumerate(sheets):
             title = plain_words(other.title)
             if other is sheet or title not in ({plain_words(declared)} if declared else titles):

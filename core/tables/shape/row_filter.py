@@ -16,10 +16,10 @@ from truthdeck.core.tables.schema import UNREADABLE
 from truthdeck.core.tables.shape.body import Body, cell_at, filled, shape
 from truthdeck.core.tables.sheet import Row
 
-_TOTALS = "totals"
+TOTALS = "totals"
 _NOTES = "notes"
 _HEADERS = "repeated headers"
-_OTHER_TABLE = "part of another table"
+OTHER_TABLE = "part of another table"
 _REST_OF_NUMBER = re.compile(r"\d{1,2}|\d{3}(?:\.\d+)?")
 
 _LINES_NAMED = 5
@@ -100,14 +100,14 @@ class _Sieve:
             self._in_other_table = False
             return _HEADERS, ""
         if self._in_other_table:
-            return _OTHER_TABLE, ""
+            return OTHER_TABLE, ""
         if not self._in_footer and self._starts_a_table(at):
             self._in_other_table = True
-            return _OTHER_TABLE, "starts another table, which is left out; give it its own file"
+            return OTHER_TABLE, "starts another table, which is left out; give it its own file"
         if self._is_total(at):
             self._last_total = len(self.kept)
             self._in_footer |= trailing
-            return _TOTALS, ""
+            return TOTALS, ""
         if self._is_note(cells, trailing):
             return (_NOTES, "") if trailing else (UNREADABLE, "is not a row of the table")
         if len(cells) > width and (any(cells[width:]) or self._splits_a_number(cells)):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from truthdeck.core.tables.formats import detect
+from truthdeck.core.tables.formats import delimited
 
 HEADER = "date,project,amount\n"
 ROWS = "2025-01-02,Atlas,2.5\n2025-01-03,Cedar,3\n2025-01-14,Atlas,4\n"
@@ -81,7 +81,7 @@ def test_unquoted_decimal_commas_do_not_lose_their_cents(load):
 
 
 def test_a_spilled_number_is_caught_deep_in_a_large_file(load, monkeypatch):
-    monkeypatch.setattr(detect, "SCANNED_FROM_BYTES", 100_000)
+    monkeypatch.setattr(delimited, "SCANNED_FROM", 100_000)
     rows = "2025-01-02,Atlas,2,\n" * 3000
     log = load(f"date,project,amount,note\n{rows}2025-01-05,Atlas,1,234.50,\n{rows}")
     assert (log.sums, log.table.skipped) == ({"amount": 12_000}, {"unreadable": 1})
@@ -119,9 +119,10 @@ def test_blank_and_repeated_names(load):
 def test_a_large_file_reads_the_same_whoever_parses_it(load, monkeypatch, middle):
     """DuckDB reads a large file whose two ends are clean."""
     text = (HEADER + ROWS * 1500 + middle + ROWS * 1500).encode(errors="surrogateescape")
+    monkeypatch.setattr(delimited, "SCANNED_FROM", 10**9)
     ours = load(text)
-    monkeypatch.setattr(detect, "SCANNED_FROM_BYTES", 100_000)
+    monkeypatch.setattr(delimited, "SCANNED_FROM", 100_000)
     theirs = load(text)
     assert (theirs.table.rows, theirs.table.skipped) == (ours.table.rows, ours.table.skipped)
     assert theirs.by("project", "amount") == ours.by("project", "amount")
-    assert len(theirs.problems) == len(ours.problems)
+    assert [p.message for p in theirs.tables.problems] == [p.message for p in ours.tables.problems]

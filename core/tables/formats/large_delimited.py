@@ -1,0 +1,147 @@
+"""Read a large CSV at DuckDB's speed.
+
+Titles, headers and footers are at the ends of a file, so Python reads those as it reads a small
+file. DuckDB reads the lines between them, and hands back the few that it cannot split.
+"""
+
+import glob
+import tempfile
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from truthdeck.core.tables.cells.numbers import PLACEHOLDERS
+from truthdeck.core.tables.database import DatabaseError, literal
+from truthdeck.core.tables.formats.csv_lines import CsvLines
+from truthdeck.core.tables.shape.body import Body, body_of
+from truthdeck.core.tables.shape.row_filter import OTHER_TABLE, TOTALS
+from truthdeck.core.tables.sheet import Sheet
+
+_END_CHARACTERS = 32_000
+_BLOCK_CHARACTERS = 1 << 22
+_MOST_REJECTS = 20_000
+_LONGEST_CELL_LINES = 50
+
+
+def scan_delimited(path: Path, text: str, separator: str, notes: tuple[str, ...]) -> Sheet | None:
+    """The sheet, with its middle left for DuckDB. None if every row needs a closer look."""
+    start, end = _head_end(text), _tail_start(text)
+    if not 0 < start < end:
+        return None
+    ends = CsvLines(path, separator, notes)
+    ends.add(text[:start], 1)
+    first_line = text.count("\n", 0, start) + 1
+    ends.add(text[end:], first_line + text.count("\n", start, end))
+    sheet = ends.sheet()
+    if not (sheet.places and sheet.rows) or ends.wrapped or _has_sections(sheet):
+        return None
+    middle = _Middle(ends, sheet, first_line)
+    middle.write(text, start, end)
+    head = [row for row in sheet.rows if (row.line or 0) < first_line]
+    return replace(sheet, rows=head, scan=middle.sql(), finish=middle.finish)
+
+
+def _head_end(text: str) -> int:
+    """A line start near the top that is not inside a quoted cell, or 0."""
+    at = _END_CHARACTERS
+    for _ in range(_LONGEST_CELL_LINES):
+        at = text.find("\n", at) + 1
+        if text.count('"', 0, at) % 2 == 0:
+            return at
+    return 0
+
+
+def _tail_start(text: str) -> int:
+    at = max(len(text) - _END_CHARACTERS, 0)
+    for _ in range(_LONGEST_CELL_LINES):
+        at = text.rfind("\n", 0, max(at - 1, 0)) + 1
+        if text.count('"', at) % 2 == 0:
+            return at
+    return 0
+
+
+def _has_sections(sheet: Sheet) -> bool:
+    """Whether there are subtotals or further tables, which only the rows around them reveal."""
+    return OTHER_TABLE in sheet.skipped or sheet.skipped.get(TOTALS, 0) > 3
+
+
+class _Middle:
+    """The lines between the ends, in a temporary file: DuckDB cannot read a part of a file."""
+
+    def __init__(self, ends: CsvLines, sheet: Sheet, first_line: int) -> None:
+        self._ends = ends
+        self._sheet = sheet
+        self._first_line = first_line
+        self._file = tempfile.NamedTemporaryFile(prefix="truthdeck-", suffix=".csv")  # noqa: SIM115
+        self._has_quotes = False
+
+    def write(self, text: str, start: int, end: int) -> None:
+        self._has_quotes = text.find('"', start, end) >= 0
+        for at in range(start, end, _BLOCK_CHARACTERS):
+            self._file.write(text[at : min(at + _BLOCK_CHARACTERS, end)].encode())
+        self._file.flush()
+
+    def sql(self) -> str:
+        """A query for the rows, which fails on one that cannot be judged by itself."""
+        lengths = Counter(len(row.cells) for row in self._ends.rows)
+        width = max(lengths.most_common(1)[0][0], self._sheet.places[-1] + 1)
+        names = [f"r{n}" for n in range(width)]
+        used = [names[n] for n in self._sheet.places]
+        separator = literal(self._ends.separator)
+        suspect = [f"{name} <> ''" for name in names if name not in used]
+        suspect += self._like_a_total(used, body_of(self._sheet.rows))
+        if self._has_quotes:
+            # A cell of several lines with a row's worth of separators may lie between stray quotes.
+            suspect += (
+                f"contains({name}, chr(10)) AND len(split({name}, {separator})) >= {width}"
+                for name in used
+            )
+        cells = ", ".join(f"nullif({name}, '')" for name in used)
+        columns = ", ".join(f"{name}: 'VARCHAR'" for name in names)
+        blank = " AND ".join(f"{name} = ''" for name in names)
+        # If an empty cell meant NULL, DuckDB would let one too many pass at the end of a line.
+        return (
+            f"SELECT {cells} FROM read_csv({literal(glob.escape(self._file.name))}, "
+            f"columns={{{columns}}}, header=false, delim={separator}, quote='\"', escape='\"', "
+            "new_line='\\n', nullstr='\x01', auto_detect=false, hive_partitioning=false, "
+            f"store_rejects=true, rejects_limit={_MOST_REJECTS}) "
+            f"WHERE CASE WHEN {blank} THEN false WHEN {' OR '.join(suspect) or 'false'} "
+            "THEN error('a row needs a closer look') ELSE true END"
+        )
+
+    def _like_a_total(self, names: list[str], body: Body) -> list[str]:
+        """SQL tests for a row that may be a total, a note or a header."""
+        if body.date is None or body.date not in body.usual:
+            texts = [f"{name} = ''" for at, name in enumerate(names) if at not in body.typed]
+            header = f"{names[0]} = {literal(self._sheet.headers[0])}"
+            return [header, *([" AND ".join(texts)] if texts and body.typed else [])]
+        date = names[body.date]
+        starts = {row.cells[body.date][:1] for row in self._sheet.rows}
+        if all(start in "0123456789" for start in starts):
+            undated = f"ltrim({date}) NOT BETWEEN '0' AND ':'"
+        else:
+            undated = rf"NOT regexp_matches({date}, '\pN')"
+        gaps = [f"{names[at]} = ''" for at in body.usual - {body.date}]
+        captioned = f"lower({date}) NOT IN ({', '.join(map(literal, sorted(PLACEHOLDERS)))})"
+        return [f"CASE WHEN {undated} THEN {' OR '.join([*gaps, captioned])} END"]
+
+    def finish(self, rejects: list[str]) -> Sheet:
+        """The sheet with the rows that are still to be added: rejected lines, then the tail."""
+        with self._file:
+            if len(rejects) >= _MOST_REJECTS:
+                raise DatabaseError("too many irregular lines")
+            middle = b"\n" + Path(self._file.name).read_bytes() if rejects else b""
+        # DuckDB numbers records, not lines, so each is looked up.
+        at, line = 0, self._first_line
+        for reject in (text.strip("\n") for text in rejects):
+            found = middle.find(f"\n{reject}\n".encode(), at)
+            if found < 0:
+                raise DatabaseError("a quote is never closed")
+            line += middle.count(b"\n", at, found)
+            self._ends.add(reject, line)
+            at, line = found + 1, line + 1
+        sheet = self._ends.sheet() if rejects else self._sheet
+        if sheet.places != self._sheet.places or _has_sections(sheet):
+            raise DatabaseError("the rejected lines change the table")
+        rest = [row for row in sheet.rows if (row.line or 0) >= self._first_line]
+        return replace(sheet, rows=rest)
