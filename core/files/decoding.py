@@ -80,7 +80,7 @@ def _is_damaged(raw: bytes) -> bool:
 
 
 def _code_page(raw: bytes, first_bad_byte: int) -> str:
-    from chardetng_py import detect  # type: ignore[import-untyped]
+    from chardetng_py import detect
 
     # It reads 10 MB a second, so it gets whole lines up to a little past the first sign of trouble.
     end = raw.find(b"\n", first_bad_byte + _DETECTED_BYTES)

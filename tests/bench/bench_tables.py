@@ -1,4 +1,4 @@
-"""A large CSV, from the command's start to its answer, against DuckDB with nothing around it."""
+"""A large CSV against DuckDB alone, and untidy files against their clean copies."""
 
 import json
 import math
@@ -7,6 +7,7 @@ import subprocess
 import sys
 from datetime import date, timedelta
 
+import openpyxl
 from measuring import TRUTHDECK, Figure, command_seconds, peak_megabytes
 
 ROWS = 1_000_000
@@ -38,30 +39,68 @@ def printed(command, folder):
     return json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
 
 
-def figures(folder, scale):
+def untidy_copies(clean):
+    """The same rows as people and programs save them: what differs, and the file's bytes."""
+    middle = clean.index("\n", len(clean) // 2) + 1
+    continental = clean.translate(str.maketrans(",.", ";,")).replace("Build", "Büro")
+    stray = "2023-01-01,Acme, Inc,P1,Build,1,1\n"
+    yield "one extra comma", (clean[:middle] + stray + clean[middle:]).encode()
+    yield "a title and a footer", f"Time report\n\n{clean}\nEnd of report\n".encode()
+    yield "decimal commas, CRLF, cp1252", continental.replace("\n", "\r\n").encode("cp1252")
+
+
+def ask(name):
+    return [*TRUTHDECK, "ask", QUESTION, "--data", name, "--model", "none", "--json"]
+
+
+def check(name, expected, folder):
+    found = dict(printed(ask(name), folder)["calls"][0]["rows"])
+    assert found and all(math.isclose(found[key], expected[key]) for key in found)
+
+
+def csv_figures(folder, scale):
     rows = int(ROWS * scale)
     clean = "".join(log_lines(rows))
     (folder / "clean.csv").write_text(clean)
-    continental = clean.translate(str.maketrans(",.", ";,"))
-    (folder / "untidy.csv").write_text(f"Time report\n\n{continental}\nEnd of report\n")
-
     bare = [sys.executable, "-c", BARE, "clean.csv"]
     expected = dict(printed(bare, folder))
-    peer = command_seconds(bare, folder)
-    for name, described, target, runs in (
-        ("clean.csv", "clean CSV", 3 if scale == 1 else None, 5),
-        ("untidy.csv", "with a title, a footer and decimal commas", None, 1),
+    check("clean.csv", expected, folder)
+    taken = command_seconds(ask("clean.csv"), folder)
+    yield Figure(
+        f"Load and answer, {rows:,} rows, clean CSV",
+        taken,
+        peer=command_seconds(bare, folder),
+        peer_name="bare DuckDB",
+        ratio_at_most=3 if scale == 1 else None,
+    )
+    ours, theirs = (peak_megabytes(command, folder) for command in (ask("clean.csv"), bare))
+    yield Figure(f"Peak memory, {rows:,} rows, clean CSV", ours, "MB", theirs, "bare DuckDB")
+    for difference, content in untidy_copies(clean):
+        (folder / "untidy.csv").write_bytes(content)
+        check("untidy.csv", expected, folder)
+        title = f"Load and answer, {rows:,} rows, with {difference}"
+        untidy = command_seconds(ask("untidy.csv"), folder, 3)
+        yield Figure(title, untidy, peer=taken, peer_name="the clean file", ratio_at_most=2)
+
+
+def workbook_figures(folder):
+    book = openpyxl.Workbook()
+    for line in log_lines(10):
+        book.active.append(line.strip().split(","))
+    book.save(folder / "plain.xlsx")
+    book.active["S1000000"] = 1
+    book.save(folder / "stray.xlsx")
+    stray, plain = ([*TRUTHDECK, "data", "describe", f"{n}.xlsx"] for n in ("stray", "plain"))
+    for what, measure, unit in (
+        ("Read", command_seconds, "s"),
+        ("Memory for", peak_megabytes, "MB"),
     ):
-        ours = [*TRUTHDECK, "ask", QUESTION, "--data", name, "--model", "none", "--json"]
-        found = dict(printed(ours, folder)["calls"][0]["rows"])
-        assert found and all(math.isclose(found[key], expected[key]) for key in found)
-        taken = command_seconds(ours, folder, runs)
-        title = f"Load and answer, {rows:,} rows, {described}"
-        yield Figure(title, taken, peer=peer, peer_name="bare DuckDB", ratio_at_most=target)
-        yield Figure(
-            f"Peak memory, {rows:,} rows, {described}",
-            peak_megabytes(ours, folder),
-            "MB",
-            peak_megabytes(bare, folder),
-            "bare DuckDB",
-        )
+        ours, theirs = measure(stray, folder), measure(plain, folder)
+        title = f"{what} a workbook of 10 rows with a cell in S1000000"
+        yield Figure(title, ours, unit, theirs, "without that cell", ratio_at_most=2)
+
+
+def figures(folder, scale):
+    yield from csv_figures(folder, scale)
+    if scale == 1:
+        yield from workbook_figures(folder)

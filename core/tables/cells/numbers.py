@@ -12,7 +12,8 @@ _CODES = (
 _SHARED_SIGNS = "$ ¥ kr A$ C$ CA$ HK$ NZ$"
 _OWN_SIGNS = (
     "€=EUR £=GBP US$=USD R$=BRL ₹=INR ₩=KRW ₽=RUB Kč=CZK zł=PLN Ft=HUF 円=JPY 元=CNY ₴=UAH ₺=TRY "
-    "Fr.=CHF kr.=kr Euro=EUR EURO=EUR eur=EUR usd=USD"
+    "Fr.=CHF kr.=kr Euro=EUR EURO=EUR eur=EUR usd=USD "
+    "Kè=CZK"  # `Kč`, if its code page was taken for the Western one.
 )
 CURRENCIES = {sign: sign for sign in f"{_CODES} {_SHARED_SIGNS}".split()} | dict(
     pair.split("=") for pair in _OWN_SIGNS.split()
