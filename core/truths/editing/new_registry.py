@@ -10,8 +10,9 @@ from string import Template
 from truthdeck.core.boundary.outside import check_path
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.atomic_write import update
+from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.text import relative
-from truthdeck.core.truths.editing.emit import scalar
+from truthdeck.core.truths.editing.yaml_edit import rewrite
 from truthdeck.core.truths.editing.steps import Edited
 
 DEFAULT_NAME = "ground_truths.yaml"
@@ -28,9 +29,10 @@ def start_registry(
     check_path(root, target, lambda real: real == Path(os.path.normpath(target)))
     subject = target.stem if target.stem != "ground_truths" else root.name
     starter = files("truthdeck.registries").joinpath("starter.yaml.sample").read_text("utf-8")
-    text = Template(starter).substitute(
-        title=scalar(title or f"{subject} ground truths"), today=today or date.today()
-    )
+    text = Template(starter).substitute(title="untitled", today=today or date.today())
+    document = parse_yaml(text, target)
+    metadata = {**document["metadata"], "title": title or f"{subject} ground truths"}
+    text, _, _ = rewrite(text, document, {**document, "metadata": metadata}, target)
 
     def fill(found: bytes) -> bytes:
         if found.strip():

@@ -21,8 +21,7 @@ from truthdeck.core.files.atomic_write import locked, update, write_atomic
 from truthdeck.core.files.decoding import decode
 from truthdeck.core.files.safe_read import read_bytes
 from truthdeck.core.settings import home
-from truthdeck.core.truths.editing.layout import Splice
-from truthdeck.core.truths.editing.splice import same, spliced
+from truthdeck.core.truths.editing.yaml_edit import Splice, same, spliced
 from truthdeck.core.truths.editing.write import (
     Change,
     Revision,

@@ -15,8 +15,7 @@ from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.files.atomic_write import update
 from truthdeck.core.files.decoding import Decoded, decode
 from truthdeck.core.files.yaml import parse_yaml
-from truthdeck.core.truths.editing.layout import Splice
-from truthdeck.core.truths.editing.splice import rewrite, same
+from truthdeck.core.truths.editing.yaml_edit import Splice, rewrite, same
 from truthdeck.core.truths.registry import normalize
 from truthdeck.core.truths.registry.library import Registry, Truth
 from truthdeck.core.truths.registry.read import adapter, explain, registry_from

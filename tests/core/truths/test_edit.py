@@ -22,7 +22,7 @@ from truthdeck.core.truths.editing.operations import (
     verify,
 )
 from truthdeck.core.truths.editing.renumber import renumber
-from truthdeck.core.truths.editing.splice import same
+from truthdeck.core.truths.editing.yaml_edit import same
 
 STAMP = ["-   last_updated: 2025-05-01", "+   last_updated: 2025-06-01"]
 

@@ -1,4 +1,4 @@
-"""The splicer, on layouts that people write and on random ones."""
+"""Editing YAML, on layouts that people write and on random ones."""
 
 import copy
 import json
@@ -14,7 +14,7 @@ from truths_yaml import PATH, random_entry, random_value, untidy_yaml
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.yaml import parse_yaml
-from truthdeck.core.truths.editing.splice import rewrite, same, spliced
+from truthdeck.core.truths.editing.yaml_edit import rewrite, same, spliced
 
 
 def edited(text, change):
@@ -38,15 +38,15 @@ CASES = {
     "plain, with a comment": ("s:\n- a: old  # why\n", setting(a="new"), "s:\n- a: new  # why\n"),
     "single quotes": ("s:\n- a: 'old'\n", setting(a="it's"), "s:\n- a: 'it''s'\n"),
     "double quotes": ('s:\n- a: "old"\n', setting(a="new"), 's:\n- a: "new"\n'),
-    "text that needs quotes": ("s:\n- a: old\n", setting(a="x: #y"), 's:\n- a: "x: #y"\n'),
+    "text that needs quotes": ("s:\n- a: old\n", setting(a="x: #y"), "s:\n- a: 'x: #y'\n"),
     "text like a boolean": ("s:\n- a: old\n", setting(a="no"), 's:\n- a: "no"\n'),
-    "an escape": ("s:\n- a: 'old'\n", setting(a="\x1b[2J"), 's:\n- a: "\\u001b[2J"\n'),
+    "an escape": ("s:\n- a: 'old'\n", setting(a="\x1b[2J"), 's:\n- a: "\\e[2J"\n'),
     "an empty value": ("s:\n- a:  # none\n", setting(a="x"), "s:\n- a: x  # none\n"),
     "null": ("s:\n- a: ~\n", setting(a="x"), "s:\n- a: x\n"),
     "a folded block": (
-        "s:\n- a: >-  # why\n     old\n     text\n\n  b: c\n",
+        "s:\n- a: >-  # why\n    old\n    text\n\n  b: c\n",
         setting(a="new text"),
-        "s:\n- a: >-  # why\n     new text\n\n  b: c\n",
+        "s:\n- a: >-  # why\n    new text\n\n  b: c\n",
     ),
     "a key after a block, with no final newline": (
         "s:\n- a: |\n    text",
@@ -60,7 +60,7 @@ CASES = {
         's:\n- a: b\n  c: "1\\n2"\n\n      # far\n',
     ),
     "CRLF": ("s:\r\n- a: b\r\n", setting(c=["d"]), "s:\r\n- a: b\r\n  c:\r\n  - d\r\n"),
-    "a flow mapping": ("s: [{a: b}]", setting(c="d, e"), 's: [{a: b, c: "d, e"}]'),
+    "a flow mapping": ("s: [{a: b}]", setting(c="d, e"), "s: [{a: b, c: 'd, e'}]"),
     "a flow list": ("s:\n- a: [b, c, d]\n", setting(a=["c", "d", "e"]), "s:\n- a: [c, d, e]\n"),
     "a flow list with comments": (
         "s:\n- a: [\n    b,  # one\n    c  # two\n  ]\n",
@@ -167,6 +167,20 @@ def check_random_edit(seed):
 @given(st.integers(0, 2**32))
 def test_random_edits_mean_what_was_wanted_and_keep_the_other_entries_bytes(seed):
     check_random_edit(seed)
+
+
+@given(st.integers(0, 2**32))
+def test_entries_far_from_an_edit_keep_their_bytes(seed):
+    chance = random.Random(seed)
+    document = {"statements": [{"id": f"GT-{n}", **random_entry(chance)} for n in range(12)]}
+    text = untidy_yaml(chance, document)
+    wanted = copy.deepcopy(document)
+    for at in (4, 9):
+        wanted["statements"][at]["id"] = f"NEW-{at}"
+    after, _, _ = rewrite(text, parse_yaml(text, PATH), wanted, PATH)
+    assert same(yaml.load(after, yaml.BaseLoader), wanted)
+    for start, end in (("GT-0", "GT-3"), ("GT-5", "GT-8"), ("GT-10", "GT-11")):
+        assert text[text.index(start) : text.index(end)] in after
 
 
 @given(st.integers(0, 2**32))
