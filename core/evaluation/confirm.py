@@ -18,8 +18,8 @@ from truthdeck.core.files.decoding import decode
 from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.tables.catalog import Catalog
 from truthdeck.core.text import counted, relative
-from truthdeck.core.truths.editing.yaml_edit import rewrite
 from truthdeck.core.truths.editing.write import encoded
+from truthdeck.core.truths.editing.yaml_edit import rewrite
 
 _ROWS = 60
 _LEADING = 5

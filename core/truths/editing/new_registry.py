@@ -12,8 +12,8 @@ from truthdeck.core.errors import FileError
 from truthdeck.core.files.atomic_write import update
 from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.text import relative
-from truthdeck.core.truths.editing.yaml_edit import rewrite
 from truthdeck.core.truths.editing.steps import Edited
+from truthdeck.core.truths.editing.yaml_edit import rewrite
 
 DEFAULT_NAME = "ground_truths.yaml"
 

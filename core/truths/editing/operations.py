@@ -28,7 +28,12 @@ from truthdeck.core.truths.editing.write import (
     with_fields,
 )
 from truthdeck.core.truths.evidence.paths import Places
-from truthdeck.core.truths.evidence.record import is_lost, verified_fields, with_moves_followed
+from truthdeck.core.truths.evidence.record import (
+    is_lost,
+    part_hashes,
+    verified_fields,
+    with_moves_followed,
+)
 from truthdeck.core.truths.evidence.resolve import follow
 from truthdeck.core.truths.git import user_name
 from truthdeck.core.truths.health.findings import leads_to
@@ -86,12 +91,13 @@ def add_truths(
     """
     names = [registry] * len(entries) if registry is None or isinstance(registry, str) else registry
     batches: dict[Registry, list[Written]] = {}
+    places = Places(library)
     for name, fields in zip(names, entries, strict=True):
         given = {field: value for field, value in validated(fields).items() if value}
         if "statement" not in given:
             raise TruthdeckError("a truth needs a statement")
         target = one_registry(library, name, given.get("id") or prefix)
-        batches.setdefault(target, []).append(given)
+        batches.setdefault(target, []).append(given | _cited_lines(given, target, places))
 
     def append(batch: list[Written], now: Registry) -> list[Revision]:
         truths, end = every_truth(library, now), len(now.truths) + now.unreadable_entries
@@ -121,6 +127,14 @@ def add_truths(
     where = ", ".join(target.name for target in batches)
     statuses = " or ".join(sorted({str(truth.status) for truth in added}))
     return Edited(added, f"added {what} to {where} as {statuses}", tuple(warnings))
+
+
+def _cited_lines(fields: Written, registry: Registry, places: Places) -> Written:
+    """Cited lines are recorded at once, so that they are followed until the first `verify` too."""
+    evidence = tuple(fields.get("evidence", ()))
+    new = Truth(evidence=evidence, registry=registry.name, line=0, position=0, key="", written={})
+    parts = part_hashes(each for each in follow(new, places) if each.citation.lines)
+    return {"verified_parts": parts} if parts else {}
 
 
 def edit_truth(

@@ -110,7 +110,9 @@ class Document:
                 self._indents |= {"offset": step, "sequence": step + max(inner, 2)}
         return member
 
-    def write_member(self, key: str | None, value: Any, like: Node | None, under: str | None) -> str:
+    def write_member(
+        self, key: str | None, value: Any, like: Node | None, under: str | None
+    ) -> str:
         """`key: value`, or `- value` without a key, at column 0. `under` is the holder's key."""
         styled = self._styled(value, key or under, like)
         return self._dump([styled] if key is None else {_scalar(key): styled})
@@ -141,13 +143,17 @@ class Document:
             like = like or self._examples.get(name)
         if isinstance(value, str):
             style = like.style if like else ""
-            return (self._block_text and not flow and _block(value, style)) or _scalar(value, style, flow)
+            return (self._block_text and not flow and _block(value, style)) or _scalar(
+                value, style, flow
+            )
         if value is None:
             return None
         flow = flow or (like.style == "flow" if like else key == "tags")
         styled: CommentedMap | CommentedSeq
         if isinstance(value, dict):
-            pairs = ((_scalar(k, flow=flow), self._styled(v, k, None, flow)) for k, v in value.items())
+            pairs = (
+                (_scalar(k, flow=flow), self._styled(v, k, None, flow)) for k, v in value.items()
+            )
             styled = CommentedMap(pairs)
         else:
             item = like.members[-1] if like and like.members else None
@@ -157,7 +163,7 @@ class Document:
         return styled
 
 
-def _block(value: str, style: str) -> str | None:
+def _block(value: str, style: str) -> Any:
     """Text below a `|` or `>`, if it has that style, several lines or one long one."""
     if _NEEDS_ESCAPE.search(value) or value != value.strip():
         return None

@@ -21,7 +21,6 @@ from truthdeck.core.files.atomic_write import locked, update, write_atomic
 from truthdeck.core.files.decoding import decode
 from truthdeck.core.files.safe_read import read_bytes
 from truthdeck.core.settings import home
-from truthdeck.core.truths.editing.yaml_edit import Splice, same, spliced
 from truthdeck.core.truths.editing.write import (
     Change,
     Revision,
@@ -29,6 +28,7 @@ from truthdeck.core.truths.editing.write import (
     digest,
     with_fields,
 )
+from truthdeck.core.truths.editing.yaml_edit import Splice, same, spliced
 from truthdeck.core.truths.registry.library import Registry
 from truthdeck.core.truths.registry.read import read_registry
 

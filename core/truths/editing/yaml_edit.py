@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
-from ruamel.yaml import YAMLError
+from ruamel.yaml.error import YAMLError
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.yaml import Seq, parse_yaml
@@ -20,6 +20,7 @@ from truthdeck.core.truths.editing.ruamel_yaml import Document, Node
 
 # A change under an anchor shows through its aliases. A further pass gives those their old value.
 _PASSES = 4
+_GONE = object()
 _LINE = re.compile("[^\r\n\x85\u2028\u2029]*(?:\r\n|.|\n)")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
@@ -122,7 +123,7 @@ def _line_break(text: str, at: int) -> str:
 
 
 class _Member(NamedTuple):
-    """A member of a collection as it is to be: kept or changed, added (no node), or removed."""
+    """A member of a collection. An added one has no node, and a removed one is `_GONE`."""
 
     node: Node | None
     key: str | None
@@ -202,7 +203,9 @@ class _Editor:
                 pieces.append((before.rstrip(), "", ""))
         written, comment = text[node.start : node.members[0].lead], False
         final = max(number for number, (_, body, _) in enumerate(pieces) if body)
-        for number, (before, body, after_comma) in enumerate([*pieces, (text[at : node.end], "", "")]):
+        for number, (before, body, after_comma) in enumerate(
+            [*pieces, (text[at : node.end], "", "")]
+        ):
             if comment and not _LINE_BREAK.match(before.lstrip(" \t")):
                 before = next_line + before.lstrip(" \t")
             separator = "," if body and (number < final or comma) else ""
@@ -222,7 +225,7 @@ class _Editor:
         if node.members and is_whole and new and isinstance(new, dict if node.is_mapping else list):
             written, end = self._collection(node, key or under, list(_members(node, old, new)))
             return head + written, end
-        like = None if node.members or node.start == node.end else node
+        like = node if node.end > node.start and node.style not in ("block", "flow") else None
         if holder.style == "flow":
             if node.start == node.end:
                 return document.write_flow(key, new, like, under), node.end
@@ -233,7 +236,7 @@ class _Editor:
         if node.style in ("|", ">"):
             header = text[node.start : document.past(_REST_OF_LINE, node.start)]
             comment = re.sub(r"^\S+", "", header)
-        elif like and not rest and key is not None and node.style != "block":
+        elif like and not rest and key is not None:
             value = document.write_member("k", new, like, under).removeprefix("k: ")
             first = head + value
         return self._indented("\n".join([first + comment, *rest]), node.lead, column, first), end
@@ -243,17 +246,18 @@ class _Editor:
         return first + rest.replace("\n", _line_break(self._text, near))
 
 
-_GONE = object()
-
 
 def _members(node: Node, old: Any, new: Any) -> Iterator[_Member]:
     """Each member that the collection has or is to have, in the order of the text."""
     if not node.is_mapping:
         for step in Levenshtein.opcodes(list(map(repr, old)), list(map(repr, new))):
-            olds, news = range(step.src_start, step.src_end), new[step.dest_start : step.dest_end]
-            for at, value in zip_longest(olds, news, fillvalue=_GONE):
-                was = (None, None) if at is _GONE else (node.members[at], old[at])
-                yield _Member(was[0], None, was[1], value)
+            olds, news = range(step.src_start, step.src_end), range(step.dest_start, step.dest_end)
+            for was, now in zip_longest(olds, news):
+                value = _GONE if now is None else new[now]
+                if was is None:
+                    yield _Member(None, None, None, value)
+                else:
+                    yield _Member(node.members[was], None, old[was], value)
         return
     present = {member.key for member in node.members}
     # Each new key follows the key that precedes it in `new`. Merged keys have no such place.

@@ -1,5 +1,6 @@
 """The fields that `verify` and `check --fix` write."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -51,18 +52,24 @@ def is_lost(evidence: Evidence) -> bool:
 
 def verified_fields(truth: Truth, evidence: list[Evidence], places: Places) -> dict[str, Any]:
     """The hashes of a truth and its evidence as they are now, with line numbers brought along."""
-    hashes, parts, files = {}, {}, []
-    for each in evidence:
-        if each.state == "found" and (place := each.places[0]).files:
-            hashes[each.name] = content_hash(place.path, place.files)
-            files += [place.path] if place.path.is_relative_to(places.top) else []
-            # Blank lines would be found anywhere, so they go by the whole file's hash.
-            if each.lines and (source := read_source(place.path)).text_of(each.lines).strip():
-                parts[each.moved_to or each.written] = source.record(each.citation, each.lines)
-    keep_copies(files, truth.claims.values())
+    watched = {each.name: each.places[0] for each in evidence if each.is_watched}
+    watched = {name: place for name, place in watched.items() if place.files}
+    own = (place.path for place in watched.values() if place.path.is_relative_to(places.top))
+    keep_copies(own, truth.claims.values())
     return {
         "evidence": [each.moved_to or each.written for each in evidence],
-        "verified_hashes": hashes,
-        "verified_parts": parts,
+        "verified_hashes": {name: content_hash(p.path, p.files) for name, p in watched.items()},
+        "verified_parts": part_hashes(evidence),
         "verified_text": truth.claim_hashes,
     }
+
+
+def part_hashes(evidence: Iterable[Evidence]) -> dict[str, str]:
+    """Blank lines are left out, since they would be found again anywhere."""
+    parts = {}
+    for each in evidence:
+        if each.is_watched and each.lines and each.places[0].files:
+            source = read_source(each.places[0].path)
+            if source.text_of(each.lines).strip():
+                parts[each.moved_to or each.written] = source.record(each.citation, each.lines)
+    return parts

@@ -53,6 +53,11 @@ class Evidence:
         return self.lines.start if self.lines else None
 
     @property
+    def is_watched(self) -> bool:
+        """Whether its changes matter. A path marked `(exists)` only has to be there."""
+        return self.state == "found" and not self.written.endswith("(exists)")
+
+    @property
     def is_shifted(self) -> bool:
         """Whether the cited lines are as verified, under other numbers."""
         return self.state == "found" and bool(self.moved_to) and not self.change
@@ -92,7 +97,7 @@ def _compared(evidence: Evidence, truth: Truth, places: Places) -> Evidence:
     place, citation = evidence.places[0], evidence.citation
     whole = truth.verified_hashes.get(evidence.name)
     hashes = (content_hash(each.path, each.files) for each in evidence.places)
-    if whole and not any(hashes_agree(whole, found) for found in hashes):
+    if whole and evidence.is_watched and not any(hashes_agree(whole, found) for found in hashes):
         is_one = place.files == (place.path,)
         evidence = replace(evidence, change="the file differs" if is_one else "its files differ")
     if not citation.is_part:
@@ -110,7 +115,8 @@ def _compared(evidence: Evidence, truth: Truth, places: Places) -> Evidence:
         record = next(filter(holds, truth.verified_parts.values()), None)
     if record:
         now, change = _track(place.path, seen, citation, record, whole, places.history)
-        evidence, lines = replace(evidence, change=change), now or lines
+        evidence = replace(evidence, change=change if truth.last_verified else "")
+        lines = now or lines
     elif evidence.change and citation.lines and _was_cited_then(evidence, truth, places):
         now, change = _track(place.path, seen, citation, "", whole, places.history)
         evidence = replace(evidence, change=REMOVED) if change == REMOVED else evidence

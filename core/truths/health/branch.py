@@ -10,6 +10,7 @@ from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import counted, fold, relative
 from truthdeck.core.truths.evidence.citation import intended
 from truthdeck.core.truths.evidence.paths import Places
+from truthdeck.core.truths.evidence.resolve import Evidence
 from truthdeck.core.truths.git import git, git_bytes
 from truthdeck.core.truths.health.findings import Finding, about
 from truthdeck.core.truths.health.report import Health
@@ -187,7 +188,9 @@ def _touches(truth: Truth, files: set[str], places: Places, health: Health) -> I
     paths = {
         f"evidence {each.written}": each.name
         for each in health.evidence.get(truth.key, ())
-        if each.change or each.state == "broken" or each.written not in truth.verified_parts
+        if each.change
+        or each.state == "broken"
+        or (each.is_watched and not _is_followed(each, truth))
     }
     paths |= {f"check for {check}": check.path or "." for check in truth.checks}
     for subject, path in paths.items():
@@ -196,6 +199,10 @@ def _touches(truth: Truth, files: set[str], places: Places, health: Health) -> I
         more = f" and {len(covered) - _NAMED:,} more" if len(covered) > _NAMED else ""
         if covered:
             yield f"{subject}: {', '.join(names)}{more} changed"
+
+
+def _is_followed(evidence: Evidence, truth: Truth) -> bool:
+    return bool(truth.last_verified) and evidence.written in truth.verified_parts
 
 
 def _finding(affected: Affected) -> Finding | None:

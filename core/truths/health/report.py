@@ -125,7 +125,7 @@ def _date_changes(
         for truth in truths
         if truth.last_verified
         for at, each in enumerate(evidence[truth.key])
-        if each.state == "found" and each.name not in truth.verified_hashes
+        if each.is_watched and each.name not in truth.verified_hashes
     ]
     if not (unhashed and history.exists):
         return len(unhashed)

@@ -10,6 +10,7 @@ from truths_samples import TODAY, commit, git, library_of, registry_of
 from truthdeck.core.settings import Settings, home
 from truthdeck.core.truths.editing.operations import (
     Refused,
+    add_truth,
     edit_truth,
     fix_evidence,
     undo,
@@ -296,3 +297,19 @@ def test_nothing_is_drawn_from_a_withheld_file(root, write, fields):
         seen.append(check(library, Settings(), TODAY))
     assert seen[0] == seen[1]
     assert seen[0].findings == ()
+
+
+def test_lines_that_shift_before_the_first_verification_are_followed(root, write):
+    write("src/db.py", CODE)
+    write("ground_truths.yaml", "statements: []")
+    add_truth(library_of(root), {"id": "GT-T-1", "statement": "S.", "evidence": ["src/db.py:4"]})
+    write("src/db.py", "\n" + CODE)
+    assert reverify(root).truth.evidence == ("src/db.py:5",)
+
+
+def test_a_path_that_only_has_to_exist_may_change(root, write, verified):
+    verified("src/ (exists)")
+    write("src/new.py", "x")
+    assert kinds(root) == []
+    shutil.rmtree(root / "src")
+    assert kinds(root) == ["broken_evidence"]

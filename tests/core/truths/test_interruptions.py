@@ -48,6 +48,8 @@ def afresh(root, write, user_home):
         write("far/ground_truths.yaml", registry_of("superseded_by: GT-SHOP-002"))
         sync(library_of(root))
         operations.edit_truth(library_of(root), "GT-SHOP-001", {"statement": "Changed."}, TODAY)
+        rendering = root / "far" / "GROUND_TRUTHS.md"
+        rendering.write_text(rendering.read_text() + "Outdated.\n")
         return contents(root)
 
     return afresh
@@ -80,7 +82,8 @@ def test_a_write_cut_off_at_any_step_leaves_each_file_old_or_new(root, afresh, o
             assert code in (0, REFUSED, -signal.SIGKILL)
             now = contents(root)
             assert all(now.get(path) in (before.get(path), after[path]) for path in after)
-            assert code != 0 or now == after
+            # Failing to render an edit again is only a warning.
+            assert code != 0 or all(now[path] == after[path] for path in after if path.suffix != ".md")
             assert disaster is kill or now.keys() <= after.keys()
             # No lock or half-written journal stands in the way of the next edit.
             operations.edit_truth(library_of(root), "GT-SHOP-003", {"notes": "Later."})

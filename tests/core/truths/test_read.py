@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 from truths_samples import SHOP, TODAY, library_of, registry_of
 
 from truthdeck.core import limits
-from truthdeck.core.settings import Settings
+from truthdeck.core.settings import Settings, home
 from truthdeck.core.truths.editing.new_registry import start_registry
 from truthdeck.core.truths.health.report import check
-from truthdeck.core.settings import home
 from truthdeck.core.truths.registry.read import read_registry
 from truthdeck.core.truths.registry.reader import RegistryReader
 from truthdeck.core.truths.registry.schema import FIELDS, json_schema
