@@ -52,9 +52,15 @@ bench: runtime .venv/dev
 	$(BIN)/python -m compileall -q cli core tui
 	$(BIN)/python tests/bench/run.py $(ONLY)
 
+# Renews the default model's shipped gate result. Any other MODEL is only measured.
 eval: runtime
 	$(call pull,$(MODEL))
+ifeq ($(MODEL),small)
+	$(call pull,tiny)
+	$(BIN)/truthdeck model gate-default --fresh
+else
 	$(BIN)/truthdeck model eval "$(MODEL)" --split all
+endif
 
 # The generated parts of the docs: the key tables and the screenshot.
 docs: .venv/dev

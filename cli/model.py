@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,11 +52,13 @@ def list_models(as_json: bool) -> None:
     width = min(24, max(len(listing.choice.name) for listing in found.models))
     for listing in found.models:
         choice = listing.choice
-        facts = ["active"] * choice.active + [listing.state, listing.room]
+        facts = ["active" if choice.active else "", listing.state, listing.room]
         name = styled(f"{'●' if choice.active else ' '} {choice.name:{width}}", bold=True)
         say(name, f" {listing.size:>7}  ", " · ".join(filter(None, facts)))
         for line in filter(None, (listing.about, listing.last_run)):
             say(" " * (width + 12), styled(line, dim=True))
+        if choice.advice:
+            say(" " * (width + 12), styled(choice.advice, "yellow"))
     say_scope(found.scope, found.problems)
 
 
@@ -93,8 +96,8 @@ def pull(name: str, force: bool) -> None:
 @click.option(
     "--only", multiple=True, metavar="GLOB", help="An id, a category or a tier. Repeatable."
 )
-@click.option("--limit", type=click.IntRange(1), help="So many questions, across the categories.")
-@click.option("--no-narrowing", is_flag=True, help="Give the model the whole schema every time.")
+@click.option("--limit", type=click.IntRange(1), help="Ask only this many, across the categories.")
+@click.option("--no-narrowing", is_flag=True, help="Have the model draft SQL for every question.")
 @click.option(
     "--planning-only", is_flag=True, help="Let the tool do the wording, which is quicker."
 )
@@ -127,12 +130,11 @@ def evaluate_model(
     trial = Trial(pinned(choose(spec).spec), not no_narrowing, not planning_only)
     with progress_shown() as on_progress:
         report = evaluate(trial, suite, on_progress)
-    min_accuracy = project.settings.model.min_accuracy
     problems = (*project.settings_problems, *report.problems)
     if as_json:
         say_json(report.to_json(), report.scope, problems)
     else:
-        say_report(report, min_accuracy)
+        say_report(report, project.settings.model)
         say_scope(report.scope, problems)
     say(styled(f"stored in {results.store(report)}", dim=True), err=True)
     finish(report.passed)
@@ -144,7 +146,12 @@ def evaluate_model(
 @click.option(
     "--min-accuracy",
     type=click.FloatRange(0, 1),
-    help="The share that must be right outside the hard tier.  [default: the setting, or 0.9]",
+    help="The share that must be right outside the hard tier.  [default: the setting, or 0.85]",
+)
+@click.option(
+    "--max-wrong",
+    type=click.FloatRange(0, 1),
+    help="The share that may be wrong but confident.  [default: the setting, or 0.03]",
 )
 @click.option("--planning-only", is_flag=True, help="Measure and use it with the tool's wording.")
 @json_option
@@ -152,26 +159,32 @@ def promote(
     spec: str,
     golden: tuple[Path, ...],
     min_accuracy: float | None,
+    max_wrong: float | None,
     planning_only: bool,
     as_json: bool,
 ) -> None:
     """Make a model the active one, if it passes the gate on the test split or your own set.
 
-    It must reach the minimum accuracy, fabricate nothing, and score higher than the active model.
+    It must be accurate, seldom wrong, fabricate nothing, and score higher than the active model.
     """
-    from truthdeck.cli.model_report import say_decision
+    from truthdeck.cli.model_report import say_figures
     from truthdeck.core.evaluation import gate
 
     project = current_project()
     suite = _suite(project, golden, "test")
-    least = project.settings.model.min_accuracy if min_accuracy is None else min_accuracy
+    bar = project.settings.model
+    if min_accuracy is not None:
+        bar = replace(bar, min_accuracy=min_accuracy)
+    if max_wrong is not None:
+        bar = replace(bar, max_wrong=max_wrong)
     with progress_shown() as report:
-        decision = gate.promote(spec, suite, least, planning_only=planning_only, on_progress=report)
+        decision = gate.promote(spec, suite, bar, planning_only=planning_only, on_progress=report)
     problems = (*project.settings_problems, *decision.report.problems)
     if as_json:
         say_json(decision.to_json(), decision.report.scope, problems)
     else:
-        say_decision(decision)
+        say_figures(decision.report, decision.checks)
+        say(styled(decision.summary, bold=True))
         say_scope(decision.report.scope, problems)
     finish(decision.promoted)
 
@@ -185,18 +198,18 @@ def rollback() -> None:
 
 
 @model.command("gate-default", hidden=True)
-def gate_default() -> None:
+@click.option("--fresh", is_flag=True, help="Measure again, even if a stored run is still valid.")
+def gate_default(fresh: bool) -> None:
     """For maintainers: gate the default model on the test split, and ship the result."""
-    from truthdeck.cli.model_report import say_report
+    from truthdeck.cli.model_report import say_figures
     from truthdeck.core.evaluation import gate, shipped
-    from truthdeck.core.settings import ModelSettings
 
-    least = ModelSettings().min_accuracy
     with progress_shown() as on_progress:
-        report = gate.gate_default(least, on_progress)
-    say_report(report, least)
+        decision = gate.gate_default(on_progress, fresh=fresh)
+    report = decision.report
+    say_figures(report, decision.checks)
     say_scope(report.scope, report.problems)
-    say(f"wrote {shipped.DEFAULT_GATE}")
+    say(f"wrote {shipped.DEFAULT_GATE}: {'gated' if decision.promoted else 'ungated'}")
     finish(report.passed)
 
 

@@ -12,21 +12,26 @@ from truthdeck.core.models import catalogue
 from truthdeck.core.models.digest import file_digest
 from truthdeck.core.settings import home
 
+FALLBACK = "tiny"
+"""The active model of a user who has downloaded it, but not the default."""
+
 
 class GateResult(Record):
-    """How a model did at the gate. It holds only while the hashes do."""
+    """How a model did at the gate. It lapses when one of the hashed things changes."""
 
     model: str
     model_sha256: str | None
     golden: str
     golden_sha256: str
     prompts_sha256: str
+    planner_sha256: str = ""
     measured: date
     accuracy: float
     """Outside the hard tier."""
     min_accuracy: float
     planning: bool
     wording: bool
+    trust_sql: bool = False
 
 
 class Promotions(Record):
@@ -42,11 +47,15 @@ class Choice:
     """False for a model that is only being tried."""
     promoted: bool = False
     gated: bool = False
-    """Whether it has passed the gate for planning, as it and the prompts are now."""
+    """Whether it has passed the gate for planning, and that result has not lapsed."""
     wording_gated: bool = False
     model_words: bool = True
     """False when it was measured and failed for wording, so that the tool words its answers."""
+    trust_sql: bool = False
+    """Whether its SQL drafts measured well enough to be given as answers."""
     standing: str = "ungated"
+    advice: str = ""
+    """For a user of `tiny`: what the default model adds, and how to get it."""
     problems: tuple[Problem, ...] = ()
 
     @property
@@ -84,11 +93,13 @@ def choose(spec: str | None = None) -> Choice:
         promotions = read_promotions()
     except FileError as error:
         promotions, problems = (), (Problem(str(error.path), error.line, error.message),)
-    active = promotions[-1].model if promotions else catalogue.DEFAULT
+    active = promotions[-1].model if promotions else _default()
     chosen = catalogue.canonical(spec) if spec else active
     own = [result for result in promotions if result.model == chosen]
     result = own[-1] if own else _shipped_result(chosen)
     choice = Choice(chosen, chosen == active, promoted=bool(own), problems=problems)
+    if chosen == active == FALLBACK != catalogue.DEFAULT:
+        choice = replace(choice, advice=_advice(choice))
     if chosen == catalogue.NO_MODEL:
         return replace(choice, standing="no model")
     if result is None:
@@ -100,7 +111,28 @@ def choose(spec: str | None = None) -> Choice:
         gated=gated,
         wording_gated=gated and result.wording,
         model_words=result.wording,
+        trust_sql=gated and result.trust_sql,
         standing=f"ungated: {lapse}" if lapse else _standing(result),
+    )
+
+
+def _is_downloaded(name: str) -> bool:
+    return os.path.isfile(catalogue.file_of(name))
+
+
+def _default() -> str:
+    only_fallback = _is_downloaded(FALLBACK) and not _is_downloaded(catalogue.DEFAULT)
+    return FALLBACK if only_fallback else catalogue.DEFAULT
+
+
+def _advice(choice: Choice) -> str:
+    name = catalogue.DEFAULT
+    steps = [] if _is_downloaded(name) else [f"`truthdeck model pull {name}`"]
+    if choice.promoted:
+        steps.append(f"`truthdeck model promote {name}`")
+    return (
+        f"{name} also understands synonyms, short column names and other languages, "
+        f"and drafts SQL. To use it, run {', then '.join(steps)}"
     )
 
 
@@ -114,10 +146,8 @@ def _shipped_result(spec: str) -> GateResult | None:
 
 def _lapse(result: GateResult, is_shipped: bool) -> str:
     """Why a result no longer holds. The user's own set may grow without undoing a promotion."""
-    from truthdeck.core.chat import prompts
-
-    if result.prompts_sha256 != prompts.fingerprint():
-        return "the prompts have changed since it was measured"
+    if result.planner_sha256 != shipped.planner_digest():
+        return "the planner has changed since it was measured"
     if is_shipped and result.golden_sha256 != shipped.split_digest("test"):
         return "the test split has changed since it was measured"
     if (digest := weights_digest(result.model)) != result.model_sha256:
@@ -128,4 +158,6 @@ def _lapse(result: GateResult, is_shipped: bool) -> str:
 def _standing(result: GateResult) -> str:
     if not result.planning:
         return f"ungated: it missed the gate on {result.golden}"
+    if result.trust_sql:
+        return f"gated for planning{', wording' if result.wording else ''} and SQL"
     return "gated for planning and wording" if result.wording else "gated for planning only"

@@ -1,185 +1,143 @@
-"""Finding what a sentence says that the tools' output does not.
+"""Find what a sentence says that the tools' results do not.
 
-This shares no code with the check that guards answers at run time, so that each can catch the
-other's mistakes.
+This shares no code with the chat's own check, so that each can catch the other's mistakes.
 """
 
-import json
+import calendar
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from truthdeck.core.chat.answer import Result
-from truthdeck.core.evaluation.attribution import Axis, misplaced, period_of
-from truthdeck.core.evaluation.mentions import Mention, Number, blanked, dates_and_numbers
-from truthdeck.core.evaluation.roles import Role, miscast
+from truthdeck.core.chat.answer import Cell, Result
 from truthdeck.core.text import fold
 
-_NAME = re.compile(r"[^\W\d_]\w*(?:-\w+)*")
-_COUNTS_ROWS = re.compile(r" (?:more|other) (?:in the table|groups?\b)| others\b")
-_DERIVED = ("difference", "change")
-# Words that are capitalised for opening a sentence, and so name nothing.
+_WORD = re.compile(r"[^\W\d_]+")
+_ID_OR_DATE = re.compile(r"\b(?:[A-Za-z][A-Za-z-]*\d|\d{4}-[\dQW])[A-Za-z\d-]*(?<!-)")
+_NUMBER = re.compile(
+    r"((?<![\w)%])[-−])?(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.(\d+))?(\s?%|\sper ?cent)?"
+)
+_NUMBER_WORD = re.compile(
+    r"two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen|dozen|hundred"
+    r"|(twen|thir|for|fif|six|seven|eigh|nine)ty|thousand|[mb]illion"
+)
+# Words of four letters or more that have a capital only because they begin a sentence.
 _OPENING_WORDS = """
-    a about according across after again all also altogether among an and another answer any are
-    around as at average based before below between both but by change count currently data
-    decrease difference down during each every first for from here highest how however i if in
-    increase is it its just largest last least less lowest maximum meanwhile minimum more most
-    my next no none not note nothing of on one only or other our out over overall per result
-    results second share since so some sum sure that the their then there these they third this
-    those throughout to today together top total under up was we were what when where which
-    while who with within yes yesterday you your
+    about across after altogether among average before between both during each every from here
+    most none only over overall since that their there these they this those together total under
+    when which with your
 """
-_OPENERS = frozenset(_OPENING_WORDS.split())
+
+
+@dataclass(frozen=True)
+class _Number:
+    text: str
+    value: float
+    rounding: float
+    is_percent: bool
+
+    def matches(self, exact: Cell) -> bool:
+        """A fall of 5 may be written without its sign, but a rise must not get one."""
+        if not isinstance(exact, int | float):
+            return False
+        return abs(self.value - (abs(exact) if self.value >= 0 else exact)) <= self.rounding + 1e-9
 
 
 def fabrications(
     text: str, results: Sequence[Result], question: str = "", known: Iterable[str] = ()
 ) -> list[str]:
-    """Each entity or number that the results lack, and each figure on the wrong label.
+    """Each name, date or number that the results lack, and each figure beside the wrong label.
 
-    `known` are the data's other labels, which give away a name that has no capital letter.
+    `known` holds the data's other labels, so that a name without a capital letter is found too.
     """
-    output = "\n".join(part for result in results for part in _output(result))
-    mentions, rest = _labels_in(text, {cell for result in results for cell in _texts(result)})
-    found = list(_foreign_labels(rest, fold(f"{output}\n{question}"), known))
-    words = set(re.findall(r"\w+", fold(output)))
-    for match in _NAME.finditer(rest):
-        with_year = rest[max(match.start() - len("2025-"), 0) : match.end()]
-        is_period = period_of(match[0]) or period_of(with_year)
-        if re.search(r"\d", match[0]) and not is_period:  # An id, or a name like S3.
-            rest = blanked(rest, *match.span())
-            if not _has_word(fold(output), fold(match[0])):
-                found.append(f"{match[0]} is not in the result")
-    spoken = dates_and_numbers(rest)
-    figures = [mention for mention in spoken if not _COUNTS_ROWS.match(text, mention.end)]
-    found += miscast(rest, figures, _roles(results))
-    for mention in spoken:
-        rest = blanked(rest, mention.start, mention.end)
-    found += _unsupported(spoken, results, output)
-    found += (f"{name} is not in the result" for name in _strange_names(rest, words, question))
-    for axis in _axes(results):
-        found += misplaced(text, [*mentions, *figures], axis)
+    output = _with_month_names("\n".join(part for result in results for part in _output(result)))
+    invented = [
+        *_invented_names(text, fold(f"{output}\n{question}"), known),
+        *(name for name in _ID_OR_DATE.findall(text) if fold(name) not in fold(output)),
+        *(f"the number {number}" for number in _invented_numbers(text, results, output)),
+    ]
+    found = [f"{each} is not in the result" for each in invented]
+    found += (fault for result in results for fault in _misplaced(text, result))
     return list(dict.fromkeys(found))
 
 
 def _output(result: Result) -> Iterator[str]:
-    """All that the user is shown of a call, besides its figures."""
+    """All that the user is shown of a call, except its figures."""
     yield from (result.understood, result.sentence, *result.notes, str(result.scope))
-    yield from (*result.columns, *filter(None, result.units), *_texts(result))
-    yield json.dumps(dict(result.call.arguments), ensure_ascii=False, default=str)
-
-
-def _texts(result: Result) -> Iterator[str]:
+    yield from (*result.columns, *filter(None, result.units))
     yield from (cell for row in result.rows for cell in row if isinstance(cell, str))
-    yield from _sides(result)
-    if any(None in row for row in result.rows):
-        yield "(none)"
 
 
-def _sides(result: Result) -> list[str]:
-    """The two periods or labels of a comparison, which head its columns."""
-    if _DERIVED[0] not in result.columns:
-        return []
-    return list(result.columns[: result.columns.index(_DERIVED[0])][-2:])
+def _with_month_names(text: str) -> str:
+    months = re.findall(r"\d{4}-(0[1-9]|1[0-2])", text)
+    return " ".join([text, *(calendar.month_name[int(month)] for month in months)])
 
 
-def _figure_columns(result: Result) -> list[list[float]]:
-    columns = zip(*result.rows, strict=True)
-    return [[cell for cell in column if isinstance(cell, int | float)] for column in columns]
+def _find(name: str, text: str) -> Iterator[re.Match[str]]:
+    # Not \b, since scripts without spaces have no word boundaries.
+    return re.finditer(rf"(?<![a-zà-ž0-9]){re.escape(fold(name))}(?![a-zà-ž0-9])", text)
 
 
-def _word_pattern(word: str) -> str:
-    # Scripts without spaces have no word boundaries.
-    return rf"(?<![A-Za-zÀ-ž0-9]){re.escape(word)}(?![A-Za-zÀ-ž0-9])"
-
-
-def _has_word(text: str, word: str) -> bool:
-    return word in text and bool(re.search(_word_pattern(word), text))
-
-
-def _labels_in(text: str, labels: Iterable[str]) -> tuple[list[Mention], str]:
-    """The result's own labels in a text, and the text without them. Periods are left in."""
-    found = []
-    for label in sorted(labels, key=lambda label: (-len(label), label)):
-        if label.lower() not in text.lower() or not _NAME.search(label) or period_of(label):
-            continue
-        # A short label such as IT or A would otherwise be found in plain English.
-        case = re.IGNORECASE if len(label) > 3 else re.NOFLAG
-        for match in re.finditer(_word_pattern(label), text, case):
-            found.append(Mention(*match.span(), match[0], fold(label)))
-            text = blanked(text, *match.span())
-    return found, text
-
-
-def _foreign_labels(text: str, permitted: str, known: Iterable[str]) -> Iterator[str]:
+def _invented_names(text: str, allowed: str, known: Iterable[str]) -> Iterator[str]:
+    words = {word.removesuffix("s") for word in _WORD.findall(allowed)}
+    for match in _WORD.finditer(text):
+        word = fold(match[0])
+        opens = re.search(r"(?:^|[.!?:]\s+)$", text[: match.start()])
+        ordinary = word == "i" or (opens and (len(word) < 4 or word in _OPENING_WORDS.split()))
+        is_name = match[0][0].isupper() and not ordinary
+        if (is_name or _NUMBER_WORD.fullmatch(word)) and word.removesuffix("s") not in words:
+            yield match[0]
     said = fold(text)
     for label in known:
-        name = fold(label)
-        distinctive = (len(name) > 3 or not name.isascii()) and name not in _OPENERS
-        if distinctive and _has_word(said, name) and name not in permitted:
-            yield f"{label} is not in the result"
+        if len(label) > 3 and fold(label) not in allowed and any(_find(label, said)):
+            yield label
 
 
-def _strange_names(text: str, words: set[str], question: str) -> Iterator[str]:
-    asked = set(re.findall(r"\w+", question)) & set(re.findall(r"\w+", question.lower()))
-    for match in _NAME.finditer(text):
-        name = fold(match[0])
-        if not match[0][0].isupper() or name in _OPENERS:
+def _numbers(text: str) -> Iterator[_Number]:
+    for match in _NUMBER.finditer(text):
+        minus, whole, decimals, percent = match.groups("")
+        value = float(f"{whole.replace(',', '')}.{decimals}")
+        rounding = 0.5 * 0.1 ** len(decimals)
+        yield _Number(match[0], -value if minus else value, rounding, bool(percent))
+
+
+def _invented_numbers(text: str, results: Sequence[Result], output: str) -> Iterator[str]:
+    """A percentage and an amount cannot stand in for each other."""
+    given: list[tuple[Cell, bool]] = [(each.value, each.is_percent) for each in _numbers(output)]
+    for result in results:
+        given.append((len(result.rows), False))
+        percents = {index for index, unit in enumerate(result.units) if unit == "%"}
+        given += ((cell, n in percents) for row in result.rows for n, cell in enumerate(row))
+    for number in _numbers(_ID_OR_DATE.sub(" ", text)):
+        if not any(number.matches(cell) for cell, percent in given if percent == number.is_percent):
+            yield number.text
+
+
+def _misplaced(text: str, result: Result) -> Iterator[str]:
+    """A sentence must give its figures in the same order as their labels."""
+    rows = result.rows
+    if len(rows) == 1 and "difference" in result.columns:  # The columns name the two sides.
+        sides = zip(result.columns[: result.columns.index("difference")], rows[0], strict=False)
+        rows = tuple(sides)
+    said, named = fold(text), []
+    labels = {name for row in rows for name in _names(row)}
+    for label in sorted(labels, key=len, reverse=True):
+        for match in _find(label, said):
+            named.append((match.start(), label))
+            said = said[: match.start()] + " " * len(match[0]) + said[match.end() :]
+    in_order = [label for _, label in sorted(named)]
+    general = [each.value for each in _numbers(" ".join([result.understood, *result.notes]))]
+    for number in _numbers(said) if in_order and text != result.sentence else ():
+        owners = {name for row in rows if any(map(number.matches, row)) for name in _names(row)}
+        if not owners or any(map(number.matches, [*general, len(rows)])):
             continue
-        if all({part, part + "s", part.removesuffix("s")} & words for part in name.split("-")):
-            continue
-        opens = re.search(r"(?:^|[.!?:\n])[\s\"'*•(-]*$", text[: match.start()])
-        if not (opens and (name in asked or name.endswith(("ed", "ing", "ly")))):
-            yield match[0]
+        if (at := next((n for n, label in enumerate(in_order) if label in owners), None)) is None:
+            yield f"{number.text} does not belong to {in_order[0]}"
+        else:
+            in_order = in_order[at:]
 
 
-def _unsupported(spoken: list[Mention], results: Sequence[Result], output: str) -> Iterator[str]:
-    given = [mention.what for mention in dates_and_numbers(output)]
-    days = [day for day in given if isinstance(day, frozenset)]
-    figures = [number.value for number in given if isinstance(number, Number)]
-    figures += (value for day in days for part, value in day if part == "y")
-    for result in results:
-        figures += (len(result.rows), *(v for column in _figure_columns(result) for v in column))
-    for mention in spoken:
-        what = mention.what
-        if isinstance(what, Number) and not any(map(what.stands_for, figures)):
-            yield f"the number {mention.text} is not in the result"
-        elif isinstance(what, frozenset) and not any(what <= day for day in days):
-            yield f"the date {mention.text} is not in the result"
-
-
-def _roles(results: Sequence[Result]) -> dict[Role, list[float]]:
-    roles: dict[Role, list[float]] = defaultdict(list)
-    for result in results:
-        roles["other"] += _unowned(result)
-        columns = zip(result.columns, result.units, _figure_columns(result), strict=False)
-        for name, unit, column in columns:
-            plain: Role = "difference" if name == _DERIVED[0] else "amount"
-            roles["percentage" if unit == "%" else plain] += column
-    return roles
-
-
-def _axes(results: Sequence[Result]) -> Iterator[Axis]:
-    for result in results:
-        others = [other for other in results if other is not result]
-        shared = [v for other in others for column in _figure_columns(other) for v in column]
-        shared += _unowned(result)
-        labelled = [n for n, unit in enumerate(result.units) if unit is None]
-        for at in labelled if len(result.rows) > 1 else ():
-            figures: dict[str, list[float]] = defaultdict(list)
-            for row in result.rows:
-                own = [cell for cell in row if isinstance(cell, int | float)]
-                figures["(none)" if row[at] is None else str(row[at])] += own
-            yield Axis(dict(figures), shared)
-        if (sides := _sides(result)) and result.rows:
-            columns = dict(zip(result.columns, _figure_columns(result), strict=True))
-            derived = [value for name in _DERIVED for value in columns.get(name, ())]
-            yield Axis({side: columns[side] for side in sides}, [*shared, *derived])
-
-
-def _unowned(result: Result) -> list[float]:
-    """Numbers that describe the call or the whole result, and may equal a figure by chance."""
-    described = dates_and_numbers("\n".join([result.understood, *result.notes]))
-    numbers = [mention.what.value for mention in described if isinstance(mention.what, Number)]
-    totals = [sum(column) for column in _figure_columns(result) if sum(map(bool, column)) > 1]
-    return [*numbers, *totals, len(result.rows)]
+def _names(row: Sequence[Cell]) -> list[str]:
+    """What a sentence may call a row: any of its labels, or the month that one of them is in."""
+    labels = [cell for cell in row if isinstance(cell, str) and cell]
+    words = _with_month_names(" ".join(labels)).split()
+    return [*labels, *(word for word in words if word in calendar.month_name)]

@@ -1,4 +1,4 @@
-"""Our own JSON files: versioned, and read with a clear error."""
+"""Read and write the versioned JSON files of results and promotions."""
 
 import json
 from pathlib import Path
@@ -41,4 +41,4 @@ def decode(kind: type[_Kind], content: bytes, path: Path) -> _Kind:
         return kind.model_validate(document)
     except (ValueError, ValidationError, TypeError, KeyError, AttributeError) as error:
         line = getattr(error, "lineno", None)
-        raise FileError(path, "is damaged; mend it, or remove it to start afresh", line) from error
+        raise FileError(path, "is damaged; fix it, or remove it to start again", line) from error

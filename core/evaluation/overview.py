@@ -1,4 +1,4 @@
-"""Every model that can be named: its size, whether it fits, and how it stands with the gate."""
+"""Every model that can be named: its size, whether it fits, and whether it passed the gate."""
 
 from __future__ import annotations
 
@@ -56,10 +56,11 @@ class Listing:
         if self.latest is None:
             return ""
         counts = self.latest.overall
+        without = counts.right_without_model
         return (
             f"{counts.right} of {counts.questions} right, {counts.wrong} wrong, "
             f"{counts.fabricated} fabricated on {self.latest.golden}, {self.latest.measured.date()}"
-        )
+        ) + ("" if without is None else f"; {without} right with no model")
 
     def to_json(self) -> dict[str, object]:
         choice = self.choice
@@ -74,7 +75,9 @@ class Listing:
             "fits": self.fits,
             "gated": choice.gated,
             "wording_gated": choice.wording_gated,
+            "trust_sql": choice.trust_sql,
             "standing": choice.standing,
+            "advice": choice.advice or None,
             "missing": missing(choice.spec),
             "last_run": self.last_run or None,
         }
@@ -124,7 +127,7 @@ def overview(*also: str) -> Overview:
 def _listing(spec: str) -> Listing:
     choice, latest = choose(spec), results.latest(spec)
     if not choice.has_model:
-        return Listing(choice, "The best-linked call runs", True, None, None, latest)
+        return Listing(choice, "Only code reads the question", True, None, None, latest)
     if catalogue.is_server(spec):
         return Listing(choice, "A local server", True, None, None, latest)
     entry, file = catalogue.CATALOGUE.get(spec), catalogue.file_of(spec)

@@ -1,12 +1,12 @@
-"""What a run found, in the form in which it is stored."""
+"""The result of a run: each question's outcome, and the totals."""
 
 import json
 import math
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from itertools import groupby
+from typing import Any, Self
 
 from truthdeck.core.errors import Problem
 from truthdeck.core.evaluation.json_files import Record
@@ -24,11 +24,18 @@ class Outcome(Record):
     question: str
     verdict: Verdict
     fault: str = ""
+    route: str = "code"
+    without_model: Verdict | None = None
+    """The verdict on the same question with no model. None if this run had none."""
+    sql: str | None = None
+    """A SELECT that the model drafted and offered."""
+    sql_verdict: Verdict | None = None
     status: str | None = None
     answer: str = ""
     worded_by: str = "tool"
     calls: tuple[dict[str, Any], ...] = ()
     draft: str | None = None
+    """The model's sentence, whether or not it was shown."""
     fabricated: tuple[str, ...] = ()
     """What the shown answer says that its results do not."""
     fabricated_in_draft: tuple[str, ...] = ()
@@ -41,7 +48,7 @@ class Outcome(Record):
 
     @property
     def heading(self) -> str:
-        """The worst that happened, in a word."""
+        """The most serious fault, in one word."""
         if self.fabricated:
             return "fabricated"
         return "withheld" if self.verdict == "right" and self.failed else self.verdict
@@ -64,6 +71,8 @@ class Outcome(Record):
         ]
         lines = [*self.fabricated, self.fault, *(f"call: {call}" for call in calls)]
         lines.append(self.answer and f"answer: {self.answer}")
+        if self.sql:
+            lines.append(f"offered SQL ({self.sql_verdict}): {self.sql}")
         if self.fabricated_in_draft and not self.fabricated:
             lines.append(f"draft: {self.draft} ({'; '.join(self.fabricated_in_draft)})")
         return [one_line(line) for line in lines if line]
@@ -71,15 +80,19 @@ class Outcome(Record):
 
 @dataclass(frozen=True)
 class Tally:
-    """The first five add up: each question has one verdict."""
+    """Counts over some outcomes. Each question is right, declined, wrong or an error."""
 
     questions: int
     right: int
     declined: int
     wrong: int
     errors: int
+    right_without_model: int | None
+    sql_drafts: int
+    sql_right: int
     fabricated: int
     drafts: int
+    """Sentences that the model wrote."""
     drafts_shown: int
     drafts_fabricated: int
     median_seconds: float
@@ -91,9 +104,14 @@ class Tally:
     def accuracy(self) -> float:
         return self.right / self.questions if self.questions else 0.0
 
+    @property
+    def sql_accuracy(self) -> float:
+        return self.sql_right / self.sql_drafts if self.sql_drafts else 0.0
+
 
 def tally(outcomes: Sequence[Outcome]) -> Tally:
     verdicts = [outcome.verdict for outcome in outcomes]
+    baseline = [outcome.without_model for outcome in outcomes]
     waits = [outcome.seconds_to_result for outcome in outcomes]
     return Tally(
         questions=len(outcomes),
@@ -101,6 +119,9 @@ def tally(outcomes: Sequence[Outcome]) -> Tally:
         declined=verdicts.count("declined"),
         wrong=verdicts.count("wrong"),
         errors=verdicts.count("error"),
+        right_without_model=baseline.count("right") if any(baseline) else None,
+        sql_drafts=sum(outcome.sql is not None for outcome in outcomes),
+        sql_right=sum(outcome.sql_verdict == "right" for outcome in outcomes),
         fabricated=sum(bool(outcome.fabricated) for outcome in outcomes),
         drafts=sum(outcome.draft is not None for outcome in outcomes),
         drafts_shown=sum(outcome.worded_by == "model" for outcome in outcomes),
@@ -122,9 +143,11 @@ class Conditions(Record):
     """None for a server, whose weights cannot be seen, and for no model."""
     golden_sha256: str
     prompts_sha256: str
+    planner_sha256: str = ""
     version: str
     narrowing: bool = True
     model_words: bool = True
+    words_every: int = 1
 
 
 class Report(Record):
@@ -159,23 +182,42 @@ class Report(Record):
         return self._by(lambda outcome: outcome.category)
 
     @property
+    def routes(self) -> dict[str, Tally]:
+        return self._by(lambda outcome: outcome.route)
+
+    @property
     def tiers(self) -> dict[str, Tally]:
         """Each split is reported apart."""
         several = len({outcome.split for outcome in self.outcomes}) > 1
-        tiers = self._by(lambda o: f"{o.split}, " * several + ("hard" if o.hard else "ordinary"))
-        return dict(sorted(tiers.items(), key=lambda item: item[0].replace("hard", "~")))
 
-    def _by(self, key: Callable[[Outcome], str]) -> dict[str, Tally]:
-        groups = defaultdict(list)
-        for outcome in self.outcomes:
-            groups[key(outcome)].append(outcome)
-        return {name: tally(groups[name]) for name in sorted(groups)}
+        def tier(outcome: Outcome) -> str:
+            name = "hard" if outcome.hard else "ordinary"
+            return f"{outcome.split}, {name}" if several else name
+
+        return self._by(tier, order=lambda outcome: (outcome.split, outcome.hard))
+
+    def _by(
+        self, name: Callable[[Outcome], str], order: Callable[[Outcome], Any] | None = None
+    ) -> dict[str, Tally]:
+        groups = groupby(sorted(self.outcomes, key=order or name), name)
+        return {key: tally(list(group)) for key, group in groups}
+
+    def with_sql_as_answers(self) -> Self:
+        """The run as it goes for a model that may answer with its SQL drafts."""
+        outcomes = (
+            each.model_copy(update={"verdict": each.sql_verdict}) if each.sql_verdict else each
+            for each in self.outcomes
+        )
+        return self.model_copy(update={"outcomes": tuple(outcomes)})
 
     @property
     def scope(self) -> Scope:
         right = self.overall.right
-        notes = ["no narrowing"] * (not self.conditions.narrowing)
-        notes += ["the tool did the wording"] * (not self.conditions.model_words)
+        notes = [] if self.conditions.narrowing else ["SQL drafted for every question"]
+        if not self.conditions.model_words:
+            notes.append("the tool did the wording")
+        elif self.conditions.words_every > 1:
+            notes.append(f"the model worded 1 answer in {self.conditions.words_every}")
         return Scope(
             unit="questions",
             verb="asked",
@@ -193,6 +235,7 @@ class Report(Record):
             **self.model_dump(mode="json", exclude={"problems"}),
             "passed": self.passed,
             "overall": _counts(self.overall),
+            "routes": {name: _counts(counts) for name, counts in self.routes.items()},
             "tiers": {name: _counts(counts) for name, counts in self.tiers.items()},
             "categories": {name: _counts(counts) for name, counts in self.categories.items()},
         }

@@ -37,7 +37,7 @@ def stored(model: str, conditions: Conditions) -> Report | None:
 
 
 def latest(model: str) -> Report | None:
-    """The model's last whole run of the pipeline as it is used."""
+    """The model's last whole run, leaving out runs with `--no-narrowing`."""
     files = sorted(_folder().glob(f"{_short(model)}-*.json"), key=lambda f: stamp(f) or ())
     reports = filter(None, map(_read, reversed(files)))
     return next((report for report in reports if report.conditions.narrowing), None)

@@ -1,11 +1,11 @@
-"""Asking a suite's questions through the same pipeline that answers the user."""
+"""Ask a suite's questions through the same pipeline that answers the user."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
@@ -15,6 +15,7 @@ from truthdeck.core.chat.answer import Answer
 from truthdeck.core.chat.conversation import Conversation
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.errors import FileError, Problem
+from truthdeck.core.evaluation import shipped
 from truthdeck.core.evaluation.active import weights_digest
 from truthdeck.core.evaluation.fabrication import fabrications
 from truthdeck.core.evaluation.report import Conditions, Outcome, Report
@@ -45,56 +46,40 @@ class Trial:
     spec: str
     narrowing: bool = True
     model_words: bool = True
+    words_every: int = 1
+    """The model words only every nth answer, which saves time."""
 
     def conditions(self, suite: Suite) -> Conditions:
         return Conditions(
             model_sha256=weights_digest(self.spec),
             golden_sha256=suite.sha256,
             prompts_sha256=prompts.fingerprint(),
+            planner_sha256=shipped.planner_digest(),
             version=version("truthdeck"),
             narrowing=self.narrowing,
             model_words=self.model_words,
+            words_every=self.words_every,
         )
 
 
 def evaluate(trial: Trial, suite: Suite, on_progress: OnProgress = unreported) -> Report:
-    with _opened(trial.spec) as model:
-        return evaluate_with(model, trial, suite, on_progress)
-
-
-@contextmanager
-def _opened(spec: str) -> Iterator[Model | None]:
-    model = None if spec == catalogue.NO_MODEL else open_model(spec)
-    try:
-        yield model
-    finally:
-        if model:
-            model.close()
-
-
-def evaluate_with(
-    model: Model | None, trial: Trial, suite: Suite, on_progress: OnProgress = unreported
-) -> Report:
+    """Ask each question of the model, and also with no model, to show what the model adds."""
     name = catalogue.short_name(trial.spec)
     on_progress(Progress(f"Loading {name}"))
     conditions = trial.conditions(suite)
-    sources: dict[str, Sources] = {}
-    for case, inputs in suite.cases:
-        if repr(inputs) not in sources:
-            sources[repr(inputs)] = _loaded(inputs, case)
-    if model:
-        _ = model.traits  # Starts it, so that loading counts against no question.
+    distinct = {repr(inputs): (inputs, case) for case, inputs in suite.cases}
+    sources = {key: _loaded(inputs, case) for key, (inputs, case) in distinct.items()}
     outcomes: list[Outcome] = []
-    for case, inputs in suite.cases:
-        on_progress(Progress(f"Evaluating {name}", len(outcomes), len(suite.cases)))
-        conversation = Conversation(
-            sources[repr(inputs)],
-            model,
-            case.today,
-            model_words=trial.model_words,
-            narrow=trial.narrowing,
-        )
-        outcomes.append(_outcome(case, conversation))
+    with _opened(trial.spec) as model:
+        if model:
+            _ = model.traits  # Loads it now, so that no question's time includes that.
+        for number, (case, inputs) in enumerate(suite.cases):
+            on_progress(Progress(f"Evaluating {name}", number, len(suite.cases)))
+            start = partial(Conversation, sources[repr(inputs)], today=case.today)
+            baseline = _outcome(case, start(None)).verdict if model else None
+            words = trial.model_words and number % trial.words_every == 0
+            outcome = _outcome(case, start(model, model_words=words, narrow=trial.narrowing))
+            outcomes.append(outcome.model_copy(update={"without_model": baseline}))
     return Report(
         model=trial.spec,
         golden=suite.name,
@@ -104,6 +89,10 @@ def evaluate_with(
         outcomes=tuple(outcomes),
         problems=tuple(dict.fromkeys(p for each in sources.values() for p in _problems(each))),
     )
+
+
+def _opened(spec: str) -> AbstractContextManager[Model | None]:
+    return nullcontext() if spec == catalogue.NO_MODEL else closing(open_model(spec))
 
 
 def _loaded(inputs: Inputs, case: Case) -> Sources:

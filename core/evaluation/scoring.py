@@ -1,4 +1,4 @@
-"""Whether an answer is the expected one. A true figure for another question is wrong."""
+"""Judge an answer against its expectation. A true figure for another question is wrong."""
 
 import calendar
 import re
@@ -13,7 +13,7 @@ from truthdeck.core.tables.query.result import NO_LABEL, figure
 from truthdeck.core.text import counted, fold, one_line
 
 Verdict = Literal["right", "declined", "wrong", "error"]
-"""`declined` is a question asked back or refused where that was not the thing to do."""
+"""`declined` is a question asked back or refused when an answer was expected."""
 
 _TOLERANCE = 0.005 + 1e-9
 _DERIVED = ("difference", "change", "share")
@@ -41,7 +41,7 @@ class Line:
 
 
 def judge(expected: Expectation, answer: Answer) -> tuple[Verdict, str]:
-    """The verdict, and what is amiss."""
+    """The verdict, and the fault if there is one."""
     if answer.status not in expected.status:
         verdict: Verdict = "wrong" if answer.status == "answered" else "declined"
         return verdict, f"expected {' or '.join(expected.status)}, got {answer.status}"
@@ -149,7 +149,7 @@ def _gives(expected: Expectation, found: list[Line]) -> bool:
 
 
 def _ids_fault(ids: Sequence[str], answer: Answer) -> str:
-    """The ids must lead the result, or be what the sentence singles out. A dump cites anything."""
+    """The ids must come first, or be what the sentence cites. Listing every id is not enough."""
     rows = [" ".join(map(str, row)) for row in answer.calls[-1].rows]
     leading = " ".join(rows[: len(ids)])
     if all(_cites(leading, one) for one in ids):

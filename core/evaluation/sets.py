@@ -1,4 +1,4 @@
-"""Golden sets: questions about fixed data on a fixed day, with what each must come to."""
+"""Golden sets: questions about fixed data on a fixed day, each with its expected answer."""
 
 import difflib
 import os
@@ -142,7 +142,7 @@ def read_cases(path: Path) -> list[Case]:
 
 
 def _refuse_split_numbers(text: str, path: Path) -> None:
-    """In brackets YAML reads 1,250 as two numbers, which only in JSON is surely what was meant."""
+    """YAML reads [1,250] as two numbers, which a person rarely means. JSON is left alone."""
     if text.lstrip().startswith("{"):
         return
     for first, second in pairwise(iter(events(text), None)):
@@ -163,7 +163,7 @@ def parse_set(document: Any, path: Path) -> GoldenSet:
     try:
         return GoldenSet.model_validate(document)
     except ValidationError as errors:
-        # A misspelt key also shows as a missing one, and is the better lead.
+        # A misspelt key also shows as a missing one, and is the more useful error.
         error = min(errors.errors(), key=lambda error: error["type"] != "extra_forbidden")
     key = ".".join(step for step in error["loc"][-3:] if isinstance(step, str))
     cause = error["msg"].removeprefix("Value error, ")

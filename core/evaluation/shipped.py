@@ -1,34 +1,43 @@
-"""What comes with the package: the golden sets, and how the default model did on them."""
+"""The files that come with the package and decide a result, and their hashes."""
 
 import hashlib
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from truthdeck.core.errors import FileError
 
 GOLDEN = Path(__file__).with_name("golden")
 DEFAULT_GATE = Path(__file__).with_name("default_gate.json")
+PLANNER = (Path(__file__).parents[1] / "chat", Path(__file__).parents[1] / "tables/query")
 SPLITS = ("dev", "test")
 
 
+def _folders(split: str) -> list[Path]:
+    return [GOLDEN / name for name in (SPLITS if split == "all" else [split])]
+
+
 def set_files(split: str) -> list[Path]:
-    splits = SPLITS if split == "all" else (split,)
-    return [file for name in splits for file in sorted((GOLDEN / name).glob("*.yaml"))]
+    return [file for folder in _folders(split) for file in sorted(folder.glob("*.yaml"))]
 
 
 def split_digest(split: str) -> str:
-    """Cheap enough for every start, since nothing is parsed."""
-    folders = (*(SPLITS if split == "all" else [split]), "data")
-    return digest_of(file for name in folders for file in files_under(GOLDEN / name))
+    return digest_of(files_under(*_folders(split), GOLDEN / "data"))
 
 
-def files_under(folder: Path) -> list[Path]:
-    """Hidden files are locks and editors' litter, which no wheel carries either."""
-    return sorted(f for f in folder.rglob("*") if f.is_file() and not f.name.startswith("."))
+@cache  # A running process keeps the code that it has imported.
+def planner_digest() -> str:
+    """A hash of the code, prompts and word lists that turn a question into an answer."""
+    return digest_of(file for file in files_under(*PLANNER) if file.suffix in (".py", ".yaml"))
+
+
+def files_under(*folders: Path) -> list[Path]:
+    """Leaves out hidden files, such as locks and editors' backups."""
+    return sorted(file for folder in folders for file in folder.rglob("[!.]*") if file.is_file())
 
 
 def digest_of(files: Iterable[Path], settings: str = "") -> str:
-    """The same wherever the files lie."""
+    """A hash of the files' contents, whatever their paths."""
     whole = hashlib.sha256(settings.encode())
     for file in files:
         try:

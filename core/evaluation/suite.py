@@ -28,11 +28,7 @@ class Inputs:
 
     def files(self) -> list[Path]:
         tables = [file for source in self.settings.data for file in source_files(self.root, source)]
-        return [
-            *tables,
-            *self.registries,
-            *(f for s in self.stores for f in shipped.files_under(s)),
-        ]
+        return [*tables, *self.registries, *shipped.files_under(*self.stores)]
 
 
 @dataclass(frozen=True)
@@ -40,13 +36,13 @@ class Suite:
     name: str
     cases: tuple[tuple[Case, Inputs], ...]
     sha256: str
-    """Over the sets and everything that they read."""
+    """A hash of the sets and of every file that they read."""
     left_out: int = 0
     """How many questions a slice leaves out."""
 
 
 def shipped_suite(split: str) -> Suite:
-    """`dev`, `test` or `all`. Nothing of the user's has a part in it."""
+    """`dev`, `test` or `all`. The user's settings and files are not used."""
     bare = Inputs(shipped.GOLDEN / "data", Settings())
     cases = [case for file in shipped.set_files(split) for case in read_cases(file)]
     if not cases:
@@ -114,7 +110,7 @@ def _sources(case: Case, name: str, project: Inputs) -> list[DataSource]:
 
 
 def sliced(suite: Suite, only: Sequence[str] = (), limit: int | None = None) -> Suite:
-    """The questions whose id, category or tier fits a pattern, and `limit` across categories."""
+    """Keep the questions that match a pattern. `limit` takes from each category in turn."""
     cases = [pair for pair in suite.cases if not only or _fits(pair[0], only)]
     if not cases:
         known = ", ".join(sorted({case.question.category for case, _ in suite.cases}))

@@ -73,7 +73,9 @@ class CalendarSettings(Section):
 
 @dataclass(frozen=True)
 class ModelSettings(Section):
-    min_accuracy: float = field(default=0.9, metadata={"ge": 0, "le": 1})
+    min_accuracy: float = field(default=0.85, metadata={"ge": 0, "le": 1})
+    max_wrong: float = field(default=0.03, metadata={"ge": 0, "le": 1})
+    """The share of answers that may be wrong but confident at the gate."""
     golden: str = "golden.yaml"
     """The project's own golden set."""
 

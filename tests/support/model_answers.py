@@ -69,16 +69,19 @@ class ScriptedModels(dict):
 
     def __init__(self, monkeypatch, folder):
         self["none"] = Script(declines=range(1, 13))
-        self.prompts = "first"
+        self.planner = "first"
         for split in shipped.SPLITS:
             (folder / split).mkdir(parents=True)
             (folder / split / "set.yaml").write_text(golden_set(split))
         monkeypatch.setattr(shipped, "GOLDEN", folder)
         monkeypatch.setattr(shipped, "DEFAULT_GATE", folder / "gate.json")
-        monkeypatch.setattr("truthdeck.core.chat.prompts.fingerprint", lambda: self.prompts)
+        monkeypatch.setattr(shipped, "planner_digest", lambda: self.planner)
         monkeypatch.setattr(load, "has_runtime", lambda: True)
         monkeypatch.setattr(f"{_RUN}._opened", lambda spec: nullcontext(self[spec]))
-        monkeypatch.setattr(f"{_RUN}.Conversation", _Conversation)
+        monkeypatch.setattr(f"{_RUN}.Conversation", self._conversation)
+
+    def _conversation(self, sources, model, today, *, model_words=False, narrow=True):
+        return _Conversation(sources, model or self["none"], model_words, narrow)
 
     def add(self, name, **failures):
         """A model whose file differs from that of any other script."""
@@ -88,9 +91,12 @@ class ScriptedModels(dict):
         return self[name]
 
 
+@dataclass
 class _Conversation:
-    def __init__(self, sources, model, today, *, model_words, narrow):
-        self.sources, self.model, self.model_words = sources, model, model_words
+    sources: object
+    model: Script
+    model_words: bool
+    narrow: bool
 
     def ask(self, question, on_result=None):
         return self.model.answer(question, self.model_words)

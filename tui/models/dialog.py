@@ -148,7 +148,7 @@ class ModelsDialog(Dialog[str]):
         self.app.push_screen(Form("Add a model", entries, found), added)
 
     def action_evaluate(self) -> None:
-        spec, least = self._spec, self._settings.model.min_accuracy
+        spec, bar = self._spec, self._settings.model
 
         def run(on_progress: OnProgress) -> Report:
             from truthdeck.core.evaluation import results
@@ -159,17 +159,17 @@ class ModelsDialog(Dialog[str]):
             return report
 
         def show(report: Report) -> None:
-            self._read(report, partial(display.report_text, report, least))
+            self._read(report, partial(display.report_text, report, bar))
 
         self._work("Reading the golden set", run, show)
 
     def action_promote(self) -> None:
-        spec, least = self._spec, self._settings.model.min_accuracy
+        spec, bar = self._spec, self._settings.model
 
         def run(on_progress: OnProgress) -> Decision:
             from truthdeck.core.evaluation import gate
 
-            return gate.promote(spec, self._suite("test"), least, on_progress=on_progress)
+            return gate.promote(spec, self._suite("test"), bar, on_progress=on_progress)
 
         def show(decision: Decision) -> None:
             if decision.promoted:

@@ -8,6 +8,7 @@ from truthdeck.core.evaluation.checks import Check, Decision, run_checks
 from truthdeck.core.evaluation.overview import Listing
 from truthdeck.core.evaluation.report import Outcome, Report, Tally
 from truthdeck.core.models.model import Progress
+from truthdeck.core.settings import ModelSettings
 from truthdeck.tui.text import (
     ACCENT,
     BAD,
@@ -68,8 +69,8 @@ def progress_bar(progress: Progress, width: int) -> Content:
     return lines(spread(line(f"{progress.label}…"), text((progress.amount, MUTED)), width), bar)
 
 
-def report_text(report: Report, min_accuracy: float, width: int) -> Content:
-    return _with_details(report, _checks(run_checks(report, min_accuracy), width), width)
+def report_text(report: Report, bar: ModelSettings, width: int) -> Content:
+    return _with_details(report, _checks(run_checks(report, bar), width), width)
 
 
 def decision_text(decision: Decision, width: int) -> Content:

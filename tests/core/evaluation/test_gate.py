@@ -17,7 +17,8 @@ HARD = (11, 12)
 @pytest.fixture
 def models(monkeypatch, tmp_path):
     models = ScriptedModels(monkeypatch, tmp_path / "shipped")
-    models.add("tiny", wrong=(1, *HARD))
+    monkeypatch.setattr(catalogue, "DEFAULT", "small")
+    models.add("tiny", declines=(1, *HARD))
     return models
 
 
@@ -39,7 +40,7 @@ def test_a_run_counts_each_kind_of_outcome_and_shows_each_failure(models, model)
     assert done.exit_code == 0
     assert report["overall"].items() >= counts.items()
     assert [tier["right"] for tier in report["tiers"].values()] == [8, 1]
-    assert all(report["conditions"][f"{part}_sha256"] for part in ("model", "golden", "prompts"))
+    assert all(report["conditions"][f"{part}_sha256"] for part in ("model", "golden", "planner"))
 
     printed = model("eval", "other").stdout
     assert "wrong set-001: 1\n    expected 101, got 151\n    call: query {}" in printed
@@ -61,24 +62,30 @@ def test_one_fabricated_answer_or_one_crash_fails_the_run_and_the_gate(models, m
 
 
 @pytest.mark.parametrize(
-    ("wrong", "promoted", "reason"),
+    ("failures", "promoted", "reason"),
     [
-        ((1, 11), True, "10 of 12 right over both tiers, against 9 for tiny"),
-        ((2, *HARD), False, "a tie keeps the active model"),
-        ((1, 2), False, "✗ accuracy: 8 of 10 right outside the hard tier (80.0%); 90% is required"),
+        ({"declines": (1, 11)}, True, "10 of 12 right, against 9 for tiny"),
+        ({"declines": (2, *HARD)}, False, "a tie keeps the active model"),
+        (
+            {"declines": (1, 2)},
+            False,
+            "✗ accuracy: 8 of 10 right outside the hard tier (80.0%); 85%",
+        ),
+        ({"wrong": (1,)}, False, "✗ wrong: 1 of 10 wrong but confident outside the hard tier"),
     ],
 )
-def test_a_model_must_be_accurate_and_better(models, model, wrong, promoted, reason):
-    models.add("other", wrong=wrong)
+def test_a_model_must_be_accurate_and_better(models, model, failures, promoted, reason):
+    models.add("other", **failures)
     done = model("promote", "other")
     assert reason in done.stdout
     assert (done.exit_code, choose().spec) == ((0, "other") if promoted else (1, "tiny"))
     assert choose("other").gated == choose("other").wording_gated == promoted
 
 
-def test_the_minimum_is_settable(models, model, write):
+def test_the_limits_can_be_set(models, model, write):
     models.add("other", wrong=(1, 2))
-    write("truthdeck.toml", "[model]\nmin_accuracy = 0.8\n")
+    write("truthdeck.toml", "[model]\nmin_accuracy = 0.8\nmax_wrong = 0.2\n")
+    assert model("promote", "other", "--max-wrong", "0.1").exit_code == 1
     assert model("promote", "other", "--min-accuracy", "0.85").exit_code == 1
     assert model("promote", "other").exit_code == 0
 
@@ -99,15 +106,15 @@ def test_wording_that_was_not_measured_is_not_gated_until_it_is(models, model):
     assert "is the active model already" in model("promote", "other").stdout
 
 
-@pytest.mark.parametrize("change", [None, "prompts", "set", "data", "weights"])
+@pytest.mark.parametrize("change", [None, "planner", "set", "data", "weights"])
 def test_the_active_model_is_measured_again_only_after_a_change(models, model, write, change):
     write("golden.yaml", "data: hours.csv\n" + golden_set())
     write("hours.csv", "Date,Hours\n2025-01-01,1\n")
-    models.add("other", wrong=(2, *HARD))
+    models.add("other", declines=(2, *HARD))
     model("promote", "other", "--golden", "golden.yaml")
     models["tiny"].asked.clear()
-    if change == "prompts":
-        models.prompts = "second"
+    if change == "planner":
+        models.planner = "second"
     elif change == "set":
         write("golden.yaml", "data: hours.csv\n" + golden_set().replace("112", "113"))
     elif change == "data":
@@ -130,16 +137,16 @@ def test_a_slice_or_a_run_without_narrowing_never_stands_in_for_the_gate(models,
 def test_an_active_model_that_cannot_run_counts_as_no_model(models, model):
     catalogue.file_of("tiny").unlink()
     models.add("other", wrong=HARD)
-    assert "against 0 for no model, as tiny cannot run" in model("promote", "other").stdout
+    assert "against 0 for no model, as small cannot run" in model("promote", "other").stdout
 
 
-def test_a_promotion_lapses_with_its_prompts_or_its_file(models, model):
+def test_a_promotion_lapses_with_the_planner_or_its_file(models, model):
     models.add("other")
     model("promote", "other")
-    models.prompts = "second"
+    models.planner = "second"
     assert (choose().gated, choose().spec) == (False, "other")
-    assert "the prompts have changed" in choose().standing
-    models.prompts = "first"
+    assert "the planner has changed" in choose().standing
+    models.planner = "first"
     models.add("other", wrong=(1,))
     assert choose().standing == "ungated: its file is not the one that was measured"
 
@@ -166,11 +173,66 @@ def test_unreadable_promotions_are_reported_and_left_alone(models, model, conten
 
 
 def test_the_default_is_held_to_the_same_gate(models, model):
-    assert (choose().gated, choose().standing) == (False, "ungated")
-    model("gate-default")
+    models.add("small")
+    assert (choose().spec, choose().standing) == ("small", "ungated")
+    assert "12 of 12 right, against 9 for tiny and 0 for none" in model("gate-default").stdout
     assert choose().standing == "gated for planning and wording"
+    models.planner = "second"
+    assert choose().standing == "ungated: the planner has changed since it was measured"
+    model("gate-default")
+    assert choose().gated
     (shipped.GOLDEN / "test" / "set.yaml").write_text(golden_set("test") + "# Changed.\n")
     assert choose().standing == "ungated: the test split has changed since it was measured"
-    models.add("tiny", wrong=(1, 2))
-    model("gate-default")
+
+
+@pytest.mark.parametrize("miss", ["accuracy", "tiny", "none"])
+def test_a_default_that_misses_or_beats_nobody_ships_ungated(models, model, miss):
+    models.add("small", declines=(1, 2) if miss == "accuracy" else ())
+    models.add("tiny", declines=() if miss == "tiny" else range(1, 13))
+    if miss == "none":
+        models["none"].declines = ()
+    assert model("gate-default").stdout.endswith(": ungated\n")
     assert choose().standing == "ungated: it missed the gate on the test split"
+
+
+def test_gating_the_default_again_asks_no_model_unless_told_to(models, model):
+    small = models.add("small")
+    assert "the model's 3 sentences" in model("gate-default").stdout
+    model("gate-default")
+    assert len(small.asked) == 12
+    model("gate-default", "--fresh")
+    assert len(small.asked) == 24
+
+
+def test_a_question_of_the_test_split_is_never_printed(models, model):
+    (shipped.GOLDEN / "test" / "set.yaml").write_text(golden_set("test").replace("'1'", "'4321'"))
+    printed = model("eval", "--split", "test").stdout
+    assert "wrong set-001: (general)" in printed
+    assert "4321" not in printed
+
+
+def test_a_user_with_only_tiny_keeps_it_and_is_told_about_the_default(models, model):
+    assert choose().spec == "tiny"
+    assert "run `truthdeck model pull small`\n" in model("list").stdout
+    models.add("small")
+    assert (choose().spec, choose().advice, choose("tiny").advice) == ("small", "", "")
+
+
+def test_a_promotion_of_tiny_outlasts_the_download_of_the_default(models, model):
+    assert model("promote", "tiny").exit_code == 0
+    models.add("small")
+    assert choose().spec == "tiny"
+    assert choose().advice.endswith("run `truthdeck model promote small`")
+
+
+@pytest.mark.parametrize("name", ["chat/plan.py", "chat/words/en.yaml", "query/run.py"])
+def test_the_planners_hash_covers_its_code_and_word_lists(monkeypatch, root, write, name):
+    assert all(shipped.files_under(folder) for folder in shipped.PLANNER)
+    monkeypatch.setattr(shipped, "PLANNER", (root / "chat", root / "query"))
+    digest = shipped.planner_digest.__wrapped__
+    write(name, "first")
+    before = digest()
+    write("chat/__pycache__/plan.pyc", "compiled")
+    assert digest() == before
+    write(name, "second")
+    assert digest() != before
