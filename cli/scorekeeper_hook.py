@@ -4,10 +4,14 @@ import io
 import json
 import os
 import sys
-from contextlib import suppress
+from pathlib import Path
 
+from truthdeck.core.boundary.outside import check_store
 from truthdeck.core.boundary.root import find_root
+from truthdeck.core.errors import FileError
+from truthdeck.core.text import printable
 
+_STORE = ".scorekeeper"
 _NESTED = "TRUTHDECK_IN_SCOREKEEPER"
 
 
@@ -17,7 +21,11 @@ def run(arguments: list[str]) -> int:
         return 0
     os.environ[_NESTED] = "1"
     if arguments[:1] == ["hook"]:
-        sys.stdin = io.StringIO(_from_store_folder(sys.stdin.buffer.read()))
+        try:
+            sys.stdin = io.StringIO(_from_store_folder(sys.stdin.buffer.read()))
+        except (FileError, ValueError, TypeError, AttributeError, OSError) as error:
+            print(f"scorekeeper was not run: {printable(str(error))}", file=sys.stderr)
+            return 0
 
     from scorekeeper.cli import main
 
@@ -30,16 +38,11 @@ def _from_store_folder(raw: bytes) -> str:
     scorekeeper never looks upward. After an agent's `cd` it would guard nothing, start a second
     store, and send the turn to another backend than the one that the user chose.
     """
-    with suppress(ValueError, TypeError, AttributeError, OSError):
-        event = json.loads(raw)
-        folder = os.path.realpath(event.get("cwd") or ".")
-        # Claude Code names the folder where it started, which an agent can leave.
-        root = find_root(os.environ.get("CLAUDE_PROJECT_DIR") or folder)
-        while not os.path.isdir(os.path.join(folder, ".scorekeeper")) and _is_below(folder, root):
-            folder = os.path.dirname(folder)
-        return json.dumps({**event, "cwd": folder if _is_below(folder, root) else root})
-    return "{}"
-
-
-def _is_below(folder: str, root: str) -> bool:
-    return folder != root and os.path.commonpath([folder, root]) == root
+    event = json.loads(raw)
+    here = Path(os.path.realpath(event.get("cwd") or "."))
+    # Claude Code names the folder where it started, which an agent can leave.
+    root = Path(find_root(os.environ.get("CLAUDE_PROJECT_DIR") or str(here)))
+    inside = (folder for folder in (here, *here.parents) if folder.is_relative_to(root))
+    folder = next((folder for folder in inside if (folder / _STORE).is_dir()), root)
+    check_store(root, folder / _STORE)
+    return json.dumps({**event, "cwd": str(folder)})

@@ -72,6 +72,8 @@ def setup(
 
     project = current_project()
     asking = sys.stdin.isatty() and not (yes or dry_run)
+    if project.start != project.root:
+        say(f"The project is {project.root}.")
     consent = None if dry_run else ask_consent
     if remove:
         plan = plan_removal(project, agents=agents, only_hooks=bool(hooks), consent=consent)
@@ -88,8 +90,8 @@ def setup(
         hooks = bool(backend or gate) or (asking and (has_hooks or click.confirm(question, True)))
     recording = Recording(backend or "auto", backend_url, backend_model, gate or "")
     with_claude = not agents or "claude" in agents
-    if hooks and asking and with_claude and not installed_hooks(project.root).scorekeeper:
-        recording = _ask_recording(project.root, recording, ask_backend=not backend)
+    if hooks and asking and with_claude:
+        recording = _ask_recording(project.root, recording, has_backend=bool(backend))
     if permissions is None and with_claude:
         permissions = _ask_permissions(project.root) if asking else None
     plan = plan_setup(
@@ -106,25 +108,25 @@ def setup(
     _carry_out(plan, yes, dry_run, asking, "The agent's files are up to date.")
 
 
-def _ask_recording(root: Path, given: Recording, *, ask_backend: bool) -> Recording:
+def _ask_recording(root: Path, given: Recording, *, has_backend: bool) -> Recording:
+    """Ask about whatever neither the flags nor an earlier set-up have settled."""
     from scorekeeper.backends.openai_compat import DEFAULT_MODEL
 
-    from truthdeck.core.agents.setup.scorekeeper_config import destination
+    from truthdeck.core.agents.setup.scorekeeper_config import destination, gate_is_off
 
     backend, url, model = given.backend, given.url, given.model
-    if ask_backend:
-        works, sentence = destination(root, given)
+    works, sentence = destination(root, given)
+    if not (has_backend or (works and installed_hooks(root).scorekeeper)):
         say("\nscorekeeper records commitments by sending each of the agent's turns to a model.")
         say(styled(f"With `auto`, {sentence}", dim=True))
         backend = _choose("Backend", BACKENDS, "auto" if works else "local")
     if backend == "local":
         url = url or click.prompt("The server's address", LOCAL_URL)
         model = model or click.prompt("The model", DEFAULT_MODEL)
-    if backend == "none" or given.gate:
+    if backend == "none" or given.gate or not gate_is_off(root):
         return Recording(backend, url, model, given.gate)
     say("\nWhat should scorekeeper's gate do?")
-    gate = _choose("Gate", {"keep": "Keep its setting, which is off at first", **GATES}, "keep")
-    return Recording(backend, url, model, "" if gate == "keep" else gate)
+    return Recording(backend, url, model, _choose("Gate", GATES, "block"))
 
 
 def _choose(title: str, choices: Mapping[str, str], default: str) -> str:

@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import Literal
 
 from truthdeck.core import limits
+from truthdeck.core.activity.read import Activity
 from truthdeck.core.agent_config.agents import AGENTS, CLAUDE, Agent, found_agents, server_file
 from truthdeck.core.agent_config.installed_hooks import Hook, InstalledHooks
 from truthdeck.core.agents.setup.agent_settings import own_command, path_remedy
 from truthdeck.core.agents.setup.recording import Recording
 from truthdeck.core.agents.setup.scorekeeper_config import destination
+from truthdeck.core.board.labels import ago
 from truthdeck.core.boundary.outside import is_inside
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.decoding import read_text
@@ -60,7 +62,7 @@ def _server(root: Path, agent: Agent) -> Check:
     return Check("agents", "ok", f"{name} starts `{program}`")
 
 
-def hook_checks(root: Path, installed: InstalledHooks) -> Iterator[Check]:
+def hook_checks(root: Path, installed: InstalledHooks, activity: Activity) -> Iterator[Check]:
     ours = [hook for hook in installed.hooks if hook.program == "truthdeck"]
     if not ours:
         yield Check("hooks", "note", "not installed, so no edit is checked", _INSTALL)
@@ -74,7 +76,22 @@ def hook_checks(root: Path, installed: InstalledHooks) -> Iterator[Check]:
             if missing := [event for event in EVENTS[name] if all(h.event != event for h in hooks)]:
                 detail = f"{agent.title} does not send {', '.join(missing)}"
                 yield Check("hooks", "fault", detail, f"{_INSTALL[:-1]} --agent {name}`")
+    yield from _signs_of_life(installed, activity)
     yield _recorder(root, installed)
+
+
+def _signs_of_life(installed: InstalledHooks, activity: Activity) -> Iterator[Check]:
+    """A command that works proves nothing until the agent itself runs it."""
+    for name in installed.agents:
+        title, ran = AGENTS[name].title, activity.alive.get(name)
+        if ran:
+            yield Check("hooks", "ok", f"{title} last ran them {ago(ran)}")
+        else:
+            remedy = AGENTS[name].next_step or f"start a new session of {title} in this project"
+            yield Check("hooks", "note", f"{title} has not run them yet", remedy)
+    for failure in activity.failures[-1:]:
+        detail = f"a hook failed {ago(failure.ts)}: {one_line(failure.text)}"
+        yield Check("hooks", "fault", detail, "see `truthdeck activity`")
 
 
 def _test(root: Path, hook: Hook) -> Check:

@@ -25,7 +25,7 @@ def checkup(project: Project, library: Library, board: Board) -> list[Check]:
         *_stores(board),
         *_data(project),
         *server_checks(project.root),
-        *hook_checks(project.root, installed_hooks(project.root)),
+        *hook_checks(project.root, installed_hooks(project.root), project.activity()),
         _watch(project),
         _engine(project),
         _model(),

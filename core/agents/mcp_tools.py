@@ -95,7 +95,7 @@ class Tools:
         """The truths that bear on a file or folder, and whether they hold now.
 
         Call it before you edit a file, which need not exist yet. `holds` is true if the truth's
-        checks pass, false if a check fails or its evidence is broken, and null if no check can tell.
+        checks pass, false if a check fails or its evidence is broken, and otherwise null.
         """
         library, place = self._library(), self._project.start / path
         if "\0" in path or not is_inside(library.root, place):

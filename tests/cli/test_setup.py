@@ -1,5 +1,6 @@
 import json
 import os
+import pty
 import subprocess
 import sys
 import tomllib
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from measuring import TRUTHDECK
 from scratch_agent import end_turn, extractor, run_hooks
 from screen import workbench
 
@@ -267,6 +269,36 @@ def test_local_settings_that_are_committed_get_no_path_of_this_machine(root, wri
     assert str(BIN) not in path.read_text()
 
 
+def test_in_a_terminal_it_asks_for_the_backend_and_the_gate(root):
+    ours, theirs = pty.openpty()
+    os.write(ours, b"y\nlocal\nhttp://127.0.0.1:9\nm\nbump\nn\ny\n")
+    done = subprocess.run([*TRUTHDECK, "setup"], cwd=root, stdin=theirs, capture_output=True)
+    os.close(ours), os.close(theirs)
+    assert b"to m at http://127.0.0.1:9/v1" in done.stdout.partition(b"Write these?")[0]
+    assert yaml.safe_load((root / ".scorekeeper/config.yaml").read_text()) == {
+        "tier0_gate": "bump",
+        "backend": {"kind": "openai_compat", "url": "http://127.0.0.1:9/v1", "model": "m"},
+    }
+    assert not (root / ".claude/settings.json").exists()
+
+
+def test_scorekeepers_hooks_follow_no_link_out_and_do_not_start_themselves(root, run):
+    run("setup", "--yes", "--hooks")
+    log, outside = root / ".scorekeeper/log.jsonl", root.parent / "outside.txt"
+    transcript = root.parent / "transcript.jsonl"
+    transcript.write_text('{"type": "user", "message": {"content": "Hello"}}')
+    event = json.dumps({"cwd": str(root), "transcript_path": str(transcript)})
+    nested = {**os.environ, "TRUTHDECK_IN_SCOREKEEPER": "1"}
+    run("scorekeeper", "hook", "stop", stdin=event, env=nested)
+    assert not log.exists()
+    run("scorekeeper", "hook", "stop", stdin=event)
+    assert "no backend" in log.read_text()
+    log.unlink()
+    log.symlink_to(outside)
+    done = run("scorekeeper", "hook", "stop", stdin=event)
+    assert (done.code, str(outside) in done.err, outside.exists()) == (0, True, False)
+
+
 def test_it_says_where_the_turns_will_go(run, monkeypatch):
     assert "will record nothing" in run("setup", "--dry-run", "--hooks").out
     local = ["setup", "--dry-run", "--backend-url", "http://127.0.0.1:9", "--backend-model", "m"]
@@ -282,7 +314,9 @@ def test_doctor_sends_an_event_through_the_installed_command(root, write, run):
     write("ground_truths.yaml", REGISTRY)
     assert [check["state"] for check in hooks()] == ["note"]
     run("setup", "--yes", "--hooks", "--agent", "claude", "--agent", "cursor")
-    assert [check["state"] for check in hooks()] == ["ok", "ok"]
+    assert [check["state"] for check in hooks()] == ["ok", "ok", "note", "note"]
+    run_hooks(root, "SessionStart", source="startup")
+    assert "Claude Code last ran them" in hooks()[2]["detail"]
 
     text = (root / LOCAL).read_text()
     broken = root.parent / "bin/truthdeck"

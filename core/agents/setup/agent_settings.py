@@ -25,7 +25,6 @@ USERS_COMMANDS = {
     "board": (
         "resolve", "assert", "supersede", "retract", "challenge", "repair", "finish", "propose",
         "pin",
-        "pin",
     ),
     "truths": ("add", "edit", "verify", "promote", "deprecate", "renumber", "undo"),
     "model": ("promote", "rollback"),

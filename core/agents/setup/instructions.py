@@ -19,6 +19,7 @@ from truthdeck.core.truths.registry.library import Registry
 
 MARKERS = ("<!-- truthdeck:begin -->", "<!-- truthdeck:end -->")
 _COMMON_FILE = "AGENTS.md"
+_CODEX_BYTES = 32 * 1024
 _INSTRUCTION_FILES = {name for agent in AGENTS.values() for name in agent.instructions}
 _MANIFESTS = (
     "package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml",
@@ -65,6 +66,13 @@ def removal_edits(root: Path, folders: Sequence[Path]) -> list[Edit]:
     # `.claude/CLAUDE.md` belongs to the folder above it.
     own = (folder for folder in folders if folder.name != ".claude")
     return [_block_edit(file, "") for folder in own for file in _files_with_block(root, folder)]
+
+
+def size_warnings(root: Path, agents: Sequence[Agent]) -> Iterator[str]:
+    if (codex := AGENTS["codex"]) in agents:
+        text = next(filter(None, (_text(root / name) for name in codex.instructions)), "")
+        if len(text.partition(MARKERS[1])[0].encode()) > _CODEX_BYTES:
+            yield "Codex reads only 32 KiB of instructions; move truthdeck's block to the top."
 
 
 def _as_configured(root: Path, agent: Agent) -> Agent:

@@ -15,7 +15,7 @@ from truthdeck.core.agent_config.installed_hooks import installed_hooks
 from truthdeck.core.agents.setup import agent_settings, instructions, scorekeeper_config
 from truthdeck.core.agents.setup.edits import Edit
 from truthdeck.core.agents.setup.recording import Recording
-from truthdeck.core.boundary.outside import Consent, check_path
+from truthdeck.core.boundary.outside import Consent, check_path, check_store
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.atomic_write import changed_text, update
 from truthdeck.core.files.decoding import decode
@@ -24,9 +24,10 @@ from truthdeck.core.text import printable, relative
 from truthdeck.core.truths.registry.library import Library, Registry
 from truthdeck.core.truths.rendering.sync import rendering_text, sync
 from truthdeck.core.workspace.agent_project import AgentProject
+from truthdeck.core.workspace.discovery import STORE
 from truthdeck.core.workspace.project import Project
 
-_COMMITMENTS = ".scorekeeper/commitments"
+_COMMITMENTS = f"{STORE}/commitments"
 
 
 @dataclass(frozen=True)
@@ -126,9 +127,7 @@ def plan_setup(
     """Connect the named agents, or else Claude Code and every agent found in the project."""
     root, plan = project.root, Plan(project.root)
     found = found_agents(root)
-    chosen = [
-        AGENTS[name] for name in dict.fromkeys(agents or ["claude", *(a.name for a in found)])
-    ]
+    chosen = list(dict.fromkeys([AGENTS[name] for name in agents] or [CLAUDE, *found]))
     # With no sign of Claude Code, it gets the server and reads the AGENTS.md that all share.
     in_use = chosen if agents or hooks or permissions else found
     registries = _renderable(plan, AgentProject(root).library())
@@ -139,8 +138,12 @@ def plan_setup(
         edits.append(agent_settings.permissions_edit(root))
     if hooks:
         edits += _hook_edits(plan, chosen, hooks)
+    for store in project.layout.stores if hooks and hooks.backend != "none" else ():
+        if store.parent != root and store.is_relative_to(root):
+            sentence = scorekeeper_config.destination(store.parent, Recording())[1]
+            plan.notes.append(f"In {relative(store.parent, root)}/, with its own store, {sentence}")
     plan.add(edits, consent)
-    plan.notes += [f"Next: {agent.next_step}." for agent in chosen if agent.next_step and hooks]
+    plan.warnings += instructions.size_warnings(root, chosen)
     if not shutil.which("truthdeck"):
         plan.warnings.append(
             f"Agents cannot start `truthdeck` yet: {agent_settings.path_remedy()}."
@@ -172,33 +175,47 @@ def _rendering_edit(registry: Registry) -> Edit:
 
 def _hook_edits(plan: Plan, agents: Sequence[Agent], recording: Recording) -> list[Edit]:
     root, installed = plan.root, installed_hooks(plan.root)
-    record = recording.backend != "none" and CLAUDE in agents
-    if recording.backend != "none" and not record:
+    edits, record = [], recording.backend != "none" and CLAUDE in agents
+    if record:
+        try:
+            edits.append(_recorder_edit(plan, recording))
+        except FileError as error:
+            plan.problems.append(error.problem(root))
+            record = False
+    elif recording.backend != "none":
         plan.notes.append("scorekeeper records only Claude Code, so its hooks are not installed.")
-    scoreboard = root / ".scorekeeper/scoreboard.md"
-    if record and scoreboard.exists() and not (root / _COMMITMENTS).exists():
-        record = False
-        cause = "has no records behind it, and scorekeeper would replace it; move it aside first"
-        plan.problems.append(Problem(relative(scoreboard, root), None, cause))
-    edits = []
+    if record and installed.plugin:
+        plan.notes.append("scorekeeper's plugin is enabled, so its hooks are not added again.")
     for agent in agents:
         if not agent.hook_file:
             plan.notes.append(f"{agent.title} has no command hooks, so it gets none.")
             continue
         edits += agent_settings.hook_edits(root, agent, installed, record)
+        if agent.next_step:
+            plan.notes.append(f"Next: {agent.next_step}.")
         if agent.name in installed.disabled:
             plan.warnings.append(f"{agent.title}'s settings switch all hooks off; switch them on.")
-    if record:
-        plan.store = None if scoreboard.parent.exists() else True
-        edits.append(scorekeeper_config.config_edit(root, recording))
-        if installed.plugin:
-            plan.notes.append("scorekeeper's plugin is enabled, so its hooks are not added again.")
-        works, sentence = scorekeeper_config.destination(root, recording)
-        if works:
-            plan.notes.append(sentence)
-        else:
-            plan.warnings.append(f"{sentence} Pick one with `truthdeck setup --backend NAME`.")
     return edits
+
+
+def _recorder_edit(plan: Plan, recording: Recording) -> Edit:
+    """Raises FileError if scorekeeper would do harm in this project."""
+    root, store = plan.root, plan.root / STORE
+    check_store(root, store)
+    if (store / "scoreboard.md").exists() and not (root / _COMMITMENTS).exists():
+        cause = "has no records behind it, and scorekeeper would replace it; move it aside first"
+        raise FileError(store / "scoreboard.md", cause)
+    if not store.exists():
+        plan.store = True
+        plan.notes.append(f"An empty store is started in {STORE}/.")
+    works, sentence = scorekeeper_config.destination(root, recording)
+    if works:
+        plan.notes.append(sentence)
+    else:
+        plan.warnings.append(f"{sentence} Pick one with `truthdeck setup --backend NAME`.")
+    if not recording.gate and scorekeeper_config.gate_is_off(root):
+        plan.notes.append("Its gate only warns. To deny edits, run `truthdeck setup --gate block`.")
+    return scorekeeper_config.config_edit(root, recording)
 
 
 def plan_removal(

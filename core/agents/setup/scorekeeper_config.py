@@ -13,6 +13,7 @@ from scorekeeper.backends import BackendError, OpenAICompatBackend, detect_backe
 
 from truthdeck.core.agents.setup.edits import COMMENT_MARKERS, Edit, with_block
 from truthdeck.core.agents.setup.recording import Recording
+from truthdeck.core.board.config import read_config
 from truthdeck.core.errors import FileError
 
 CONFIG_FILE = ".scorekeeper/config.yaml"
@@ -45,6 +46,10 @@ def _place(backend: object) -> str:
     is_local = re.fullmatch(r"localhost|::1|127(\.\d+){3}", url.hostname or "")
     address = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
     return f"{backend.model} at {address}, on {'this' if is_local else 'another'} machine"
+
+
+def gate_is_off(root: Path) -> bool:
+    return read_config(root / CONFIG_FILE, CONFIG_FILE).gate == "off"
 
 
 def config_edit(root: Path, recording: Recording) -> Edit:
