@@ -35,7 +35,7 @@ def checkup(project: Project, library: Library, board: Board) -> list[Check]:
 
 def _registries(library: Library) -> Iterator[Check]:
     if not library.registries:
-        yield Check("registries", "note", "none found", "run `truthdeck truths init`")
+        yield Check("registries", "note", "none found", "run `truthdeck truths import`")
     for registry in library.registries:
         if registry.problems:
             remedy = "fix that line; `truthdeck truths check` lists every finding"

@@ -260,6 +260,13 @@ def test_the_users_own_hooks_are_kept_and_not_doubled(root, write, run):
     assert (root / ".mcp.json").exists()
 
 
+def test_local_settings_that_git_already_ignores_need_no_rule(root, write, run):
+    write(".gitignore", "*.local.json\n")
+    git(root, "init", "-q")
+    run("setup", "--yes", "--hooks")
+    assert os.listdir(root / ".claude") == ["settings.local.json"]
+
+
 def test_local_settings_that_are_committed_get_no_path_of_this_machine(root, write, run):
     path = write(LOCAL, "{}")
     git(root, "init", "-q")

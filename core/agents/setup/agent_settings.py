@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -20,11 +19,12 @@ from truthdeck.core.agents.setup.edits import (
     with_block,
 )
 from truthdeck.core.hooks.contracts import EVENTS, TIMEOUT_SECONDS
+from truthdeck.core.truths.git import git
 
 USERS_COMMANDS = {
     "board": (
-        "resolve", "assert", "supersede", "retract", "challenge", "repair", "finish", "propose",
-        "pin",
+        "resolve", "assert", "supersede", "retract", "challenge",
+        "repair", "finish", "propose", "pin",
     ),
     "truths": ("add", "edit", "verify", "promote", "deprecate", "renumber", "undo"),
     "model": ("promote", "rollback"),
@@ -61,17 +61,8 @@ def path_remedy() -> str:
     return f"put truthdeck on your PATH{example}"
 
 
-def git_agrees(root: Path, *arguments: str) -> bool:
-    """Whether a git query succeeds. False outside a repository and without git."""
-    command = ["git", "-c", "core.fsmonitor=false", *arguments]
-    try:
-        return subprocess.run(command, cwd=root, capture_output=True).returncode == 0
-    except OSError:
-        return False
-
-
 def is_tracked(root: Path, name: str) -> bool:
-    return git_agrees(root, "--literal-pathspecs", "ls-files", "--error-unmatch", "--", name)
+    return bool(git(root, "ls-files", "--", name))
 
 
 def server_edit(root: Path, agent: Agent, *, remove: bool = False) -> Edit:
@@ -205,7 +196,8 @@ def _ignore_edit(root: Path, *, remove: bool = False) -> Edit:
     def change(text: str) -> str:
         if remove:
             return with_block(path, text, COMMENT_MARKERS, "")
-        if COMMENT_MARKERS[0] in text or git_agrees(root, "check-ignore", CLAUDE.hook_file):
+        is_ignored = git(root, "--no-literal-pathspecs", "check-ignore", CLAUDE.hook_file)
+        if is_ignored or COMMENT_MARKERS[0] in text:
             return text
         # A new file ignores itself too, so that the hooks leave nothing to commit.
         names = [name] if text else [name, path.name]

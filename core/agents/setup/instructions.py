@@ -14,17 +14,13 @@ from truthdeck.core.agents.setup.edits import Edit, with_block
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.decoding import read_text
 from truthdeck.core.text import relative
-from truthdeck.core.truths.paths.coverage import Coverage
+from truthdeck.core.truths.paths.coverage import MANIFESTS, Coverage
 from truthdeck.core.truths.registry.library import Registry
 
 MARKERS = ("<!-- truthdeck:begin -->", "<!-- truthdeck:end -->")
 _COMMON_FILE = "AGENTS.md"
 _CODEX_BYTES = 32 * 1024
 _INSTRUCTION_FILES = {name for agent in AGENTS.values() for name in agent.instructions}
-_MANIFESTS = (
-    "package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml",
-    "build.gradle", "build.gradle.kts", "Gemfile", "composer.json", "mix.exs", "pubspec.yaml",
-)  # fmt: skip
 _ADVICE = """\
 If a request contradicts a truth, say so before you act. The `truthdeck` MCP server looks
 up truths, your commitments and files. Each reply has a `scope`: read it before you
@@ -90,7 +86,7 @@ def _as_configured(root: Path, agent: Agent) -> Agent:
 
 def _package_of(root: Path, registry: Registry) -> Path:
     """The nearest folder above a registry that has instructions or a package manifest."""
-    names = (*_INSTRUCTION_FILES, *_MANIFESTS)
+    names = (*_INSTRUCTION_FILES, *MANIFESTS)
     for folder in map(Path, Coverage(str(root)).start_folders(registry.name)):
         if folder == root or not folder.is_relative_to(root):
             break

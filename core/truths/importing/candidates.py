@@ -22,16 +22,12 @@ from truthdeck.core.truths.importing.named_paths import cite, named_paths
 from truthdeck.core.truths.importing.proposed_checks import CheckProposer
 from truthdeck.core.truths.importing.skip_list import skipped_keys
 from truthdeck.core.truths.importing.sources import Source, read_sources
-from truthdeck.core.truths.paths.coverage import Coverage, is_within
+from truthdeck.core.truths.paths.coverage import MANIFESTS, Coverage, is_within
 from truthdeck.core.truths.registry.library import Library
 from truthdeck.core.truths.registry.schema import Check
 
 LOOKED_FOR = "AGENTS.md, CLAUDE.md and similar files, Cursor and Copilot rules, and decision records"
 
-_MANIFESTS = (
-    "package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml",
-    "build.gradle", "build.gradle.kts", "Gemfile", "composer.json", "mix.exs", "Package.swift",
-)  # fmt: skip
 _CITED_WORDS = 6
 _KEY_IN_SOURCE = re.compile(r"\(rule ([0-9a-f]{8})\)")
 
@@ -182,7 +178,7 @@ def _registry_for(folder: str, library: Library, coverage: Coverage) -> str:
         for registry in sorted(library.registries, key=lambda each: len(each.truths))
     }
     while folder not in packages:
-        is_package = any(os.path.exists(os.path.join(folder, name)) for name in _MANIFESTS)
+        is_package = any(os.path.exists(os.path.join(folder, name)) for name in MANIFESTS)
         if is_package or folder == coverage.root:
             return relative(Path(folder, DEFAULT_NAME), library.root)
         folder = os.path.dirname(folder)

@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 Target = tuple[str, str]
 """An absolute file or folder, and a glob below it, which may be empty."""
 
+MANIFESTS = (
+    "package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml", "build.gradle",
+    "build.gradle.kts", "Gemfile", "composer.json", "mix.exs", "Package.swift", "pubspec.yaml",
+)  # fmt: skip
+"""Files that make their folder a package."""
+
 # Folders that hold a registry without being its package.
 _NOT_PACKAGES = frozenset({"registries", "ai_assets", "reference", "docs"})
 _BRACES = r"\{([^{}]*,[^{}]*)\}"
