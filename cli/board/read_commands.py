@@ -177,9 +177,9 @@ def log(op: tuple[str, ...], limit: int | None, as_json: bool, **fields: Any) ->
 @json_option
 def show(id_: str, store: str | None, as_json: bool) -> None:
     """One commitment in full, with its whole lineage."""
-    from truthdeck.core.board.details import facts
+    from truthdeck.core.board.facts import facts
+    from truthdeck.core.board.lanes import lineage
     from truthdeck.core.board.scorekeeper_api import pins_of
-    from truthdeck.core.board.timeline import lineage
 
     project = current_project()
     state = project.board()

@@ -129,8 +129,8 @@ def _progress() -> Callable[[float], None]:
     return report
 
 
-def _request(store: str | None, **manner: bool) -> _Request:
-    return _Request(current_project().board(), store, **manner)
+def _request(store: str | None, **flags: bool) -> _Request:
+    return _Request(current_project().board(), store, **flags)
 
 
 def _draft(claim: str, options: dict[str, Any]) -> Draft:
@@ -228,7 +228,7 @@ def pin(**options: Any) -> None:
 @_tell_option
 @_write_options
 def assert_(claim: str, **options: Any) -> None:
-    """Record a claim as your word. It replaces those whose pins it contradicts."""
+    """Record a claim of your own. It replaces commitments whose pins it contradicts."""
     new = _draft(claim, options)
     request = _request(**options)
     store = request.board.store_named(request.store_name)

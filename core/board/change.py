@@ -1,4 +1,4 @@
-"""A change to a store, described before it is made, and the journal that holds it meanwhile."""
+"""A planned change to a store, and the journal file that holds it during the write."""
 
 import json
 from collections.abc import Mapping
@@ -26,13 +26,13 @@ class Change:
     supported: tuple[str, ...] = ()
     challenged: tuple[str, ...] = ()
     settled: tuple[str, ...] = ()
-    """Survivors that are to stop naming rivals that have ended."""
+    """Live records from which ended rivals are to be removed."""
     waived: tuple[tuple[str, str], ...] = ()
     """COEXIST pairs that an added record takes over from the one it replaces."""
     reason: str = ""
 
     def applied_to(self, records: Mapping[str, Commitment]) -> dict[str, Commitment]:
-        """The records afterwards. What is done already, or has ended otherwise, is left alone."""
+        """The records after the change. Applying it again changes nothing more."""
         after = {**records, **{new.id: new for new in self.added if new.id not in records}}
         for id_ in (*self.superseded, *self.retracted):
             if id_ in after and after[id_].live:

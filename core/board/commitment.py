@@ -1,4 +1,4 @@
-"""One record of a store, and the vocabulary that scorekeeper gives it."""
+"""A commitment record, and the values that scorekeeper allows in it."""
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
@@ -8,13 +8,13 @@ KINDS = ("decision", "assertion", "promise", "assumption")
 STATUSES = ("active", "conflicted", "refined", "superseded", "retracted")
 SOURCES = ("user_utterance", "tool_output", "document", "prior_inference", "none")
 LIVE = frozenset({"active", "conflicted"})
-"""The statuses that bind the agent."""
+"""The statuses of commitments that are in force."""
 ENTITLING = frozenset({"user_utterance", "tool_output", "document"})
 """The sources outside the agent, which entitle a revision and make a `path:` pin a grant."""
 
 
 class Commitment(NamedTuple):
-    """A tuple, since a large store builds ten thousand at each start."""
+    """A tuple for speed: a large store has ten thousand."""
 
     store: str
     id: str
@@ -39,7 +39,7 @@ class Commitment(NamedTuple):
 
     @property
     def key(self) -> tuple[str, str]:
-        """Ids repeat from one store to the next; this does not."""
+        """Unique across stores, which an id is not."""
         return self.store, self.id
 
     @property
@@ -91,7 +91,7 @@ def oldest_first(commitment: Commitment) -> tuple[datetime, int, str]:
     return commitment.ts, len(commitment.id), commitment.id
 
 
-def moment(ts: datetime) -> datetime:
+def aware_time(ts: datetime) -> datetime:
     """A time that can be compared and shown in any zone. One with no zone is taken as UTC."""
     if not 1 < ts.year < 9999:
         return datetime(min(max(ts.year, 2), 9998), 1, 1, tzinfo=UTC)

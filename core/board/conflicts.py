@@ -19,7 +19,7 @@ class Conflict:
     members: tuple[Commitment, ...]
     """Oldest first."""
     keys: tuple[str, ...]
-    """The pinned keys on which they differ. None, when a model judged the claims incompatible."""
+    """The pinned keys on which they differ. Empty when a model judged the claims incompatible."""
     reasons: tuple[str, ...]
     """Why, as scorekeeper logged it."""
     waivers: Waivers
@@ -87,7 +87,7 @@ def collide(one: Commitment, other: Commitment) -> bool:
 
 
 def waivers_in(log: Log) -> Waivers:
-    """The pairs whose rival pins scorekeeper let stand on purpose, each in both orders."""
+    """The pairs whose rival pins scorekeeper allowed (COEXIST), each in both orders."""
     pairs = {(event.commitment_id, event.against) for event in log.by_op.get("COEXIST", ())}
     return frozenset(pairs | {(b, a) for a, b in pairs})
 

@@ -1,8 +1,8 @@
-"""Reading a record in the one layout that scorekeeper writes, without a YAML parser.
+"""Read a record in the layout that scorekeeper writes, without a YAML parser.
 
 The guard's health depends on reading a record exactly as PyYAML does, which the fast YAML 1.2
 parsers do not (`no`, `1e3`, tabs), and PyYAML is too slow for a large store. So this accepts only
-text whose meaning is beyond doubt, and leaves all else to PyYAML.
+unambiguous text, and leaves the rest to PyYAML.
 """
 
 import re
@@ -53,7 +53,7 @@ _WRAP = re.compile(r"\n +")
 
 
 def read_canonical(text: str, store: str) -> Commitment | None:
-    """The record in `text`, or None if it takes a YAML parser to be sure."""
+    """The record in `text`, or None if it needs a YAML parser."""
     match = None if _SPECIAL.search(text) else _RECORD.fullmatch(text)
     if match is None:
         return None

@@ -16,8 +16,8 @@ from truthdeck.core.text import counted
 def rebuild(board: Board, count: int) -> Board:
     """The board after its first `count` events.
 
-    A change that left no log line, such as a hand edit, has no known time. A record is taken to
-    exist from its own `ts`, to be replaced when its successor began, and otherwise to be as logged.
+    A change that left no log line, such as a hand edit, has no known time. Such a record is shown
+    from its own `ts`, and as replaced from its successor's.
     """
     if not 1 <= count <= len(board.events):
         logged = counted(len(board.events), "event")

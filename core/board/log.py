@@ -16,7 +16,7 @@ from typing import Any, BinaryIO
 from pydantic_core import from_json
 
 from truthdeck.core import limits
-from truthdeck.core.board.commitment import moment
+from truthdeck.core.board.commitment import aware_time
 from truthdeck.core.board.events import Bookmark, Event, Log
 from truthdeck.core.errors import Problem
 from truthdeck.core.files.safe_read import stamp
@@ -128,7 +128,7 @@ class LogReader:
         for entry in entries:
             ts, op, id_, detail = (str(entry.pop(name, None) or "") for name in _FIELDS)
             try:
-                at = moment(datetime.fromisoformat(ts))
+                at = aware_time(datetime.fromisoformat(ts))
             except ValueError:
                 self._report(number, "`ts` is missing or is not an ISO time")
                 continue

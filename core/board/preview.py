@@ -1,4 +1,4 @@
-"""What a change does, in words: to the records, to the pins, and for the agent."""
+"""Describe a change: its effects on records and pins, and the message for the agent."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass

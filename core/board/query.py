@@ -1,4 +1,4 @@
-"""Picking commitments and events: the one query behind the pane, the command, the chat and MCP."""
+"""Filter commitments and events, for the pane, the command, the chat and MCP."""
 
 import re
 from collections import Counter
@@ -59,8 +59,8 @@ class Filter:
             and (not self.kind or commitment.kind in self.kind)
             and (not self.source or commitment.source in self.source)
             and (not self.session or commitment.session.startswith(self.session))
-            and (not self.topic or _share(self.topic, commitment.topics))
-            and (not self.mark or _share(self.mark, store.marks(commitment)))
+            and (not self.topic or _overlap(self.topic, commitment.topics))
+            and (not self.mark or _overlap(self.mark, store.marks(commitment)))
         )
 
     def finds(self, *texts: str) -> bool:
@@ -78,14 +78,16 @@ def parse_filter(typed: str) -> Filter:
     for term in _TERM.finditer(typed):
         name, value = (term[1] or "").lower(), term[2] or term[3] or ""
         if name in FIELDS:
-            values = (choice for part in value.split(",") if part for choice in _meant(name, part))
+            values = (
+                choice for part in value.split(",") if part for choice in _complete(name, part)
+            )
             named[name] = (*named.get(name, ()), *values)
         elif value.lower().removesuffix(":") not in FIELDS or not value.endswith(":"):
             words.append(term[0].replace('"', ""))
     return Filter(text=" ".join(words), **named)
 
 
-def _meant(name: str, typed: str) -> list[str]:
+def _complete(name: str, typed: str) -> list[str]:
     if name not in CHOICES:
         return [typed]
     start = re.sub("[-_ ]", "", typed.lower())
@@ -155,7 +157,8 @@ def select(board: Board, wanted: Filter | None = None, limit: int | None = None)
         skipped["malformed"] += len(store.records.malformed)
         skipped["duplicate"] += len(store.records.copies)
         skipped["not named c-*.yaml"] += store.records.ignored
-        skipped["in other stores"] += len(store.records.by_id) * (store.name not in stores)
+        if store.name not in stores:
+            skipped["in other stores"] += len(store.records.by_id)
     shown = _newest(hits, limit)
     scope = Scope(
         unit="commitments",
@@ -184,7 +187,8 @@ def select_events(
     for store in board.stores:
         skipped["unreadable"] += store.log.unreadable
         skipped["still being written"] += store.log.unfinished
-        skipped["in other stores"] += len(store.log.events) * (store.name not in stores)
+        if store.name not in stores:
+            skipped["in other stores"] += len(store.log.events)
     shown = _newest(hits, limit)
     scope = Scope(
         unit="events",
@@ -224,7 +228,7 @@ def _texts(commitment: Commitment, store: Store) -> tuple[str, ...]:
     return c.id, store.short(c.id), c.claim, c.note, *c.scope, *c.consequences
 
 
-def _share(wanted: Iterable[str], present: Iterable[str]) -> bool:
+def _overlap(wanted: Iterable[str], present: Iterable[str]) -> bool:
     return not {fold(word) for word in wanted}.isdisjoint(fold(word.strip()) for word in present)
 
 

@@ -75,7 +75,7 @@ class Board:
         return self.store_of(event).records.by_id.get(event.commitment_id)
 
     def store_named(self, name: str | None) -> Store:
-        """The store at a path from the project, or in the folder at that path, or the only one."""
+        """The store at a path from the project, or in that folder. With None, the only one."""
         if not self.stores:
             raise TruthdeckError(NO_STORE)
         known = ", ".join(store.label for store in self.stores)

@@ -37,6 +37,12 @@ class Store:
         return str(PurePosixPath(self.name).parent)
 
     @property
+    def root(self) -> Path:
+        """The project's folder, or that of the enclosing project whose store this is."""
+        depth = 0 if self.encloses_project else len(PurePosixPath(self.label).parts)
+        return self.folder.parents[depth]
+
+    @property
     def encloses_project(self) -> bool:
         return set(PurePosixPath(self.label).parts) == {".."}
 

@@ -143,8 +143,9 @@ def _locked(store: Store, on_wait: OnWait | None) -> Iterator[tuple[Store, Keepe
     """Take scorekeeper's lock, which it holds across model calls, and read the store again."""
     depth = 0 if store.encloses_project else store.name.count("/")
     check_store(store.folder.parents[depth], store.folder)
+    check_store(store.root, store.folder)
     reader = StoreReader(store.folder, store.name, store.log)
-    # Reading now leaves little to read while the agent's hooks wait for us.
+    # Read before locking, so that the agent's hooks wait for us only briefly.
     keeper = Keeper(reader.read())
     start = time.monotonic()
     with ExitStack() as held:
@@ -269,7 +270,7 @@ def _lines(change: Change, after: Mapping[str, Commitment]) -> Iterator[tuple[st
 
 @contextmanager
 def _whole_lines(log: Path) -> Iterator[None]:
-    """End a torn line before an append, and take back an append that a full disk tore."""
+    """End a torn line before appending, and undo a partial append if the disk is full."""
     with log.open("ab+", buffering=0) as file:
         size = file.seek(0, os.SEEK_END)
         if size and os.pread(file.fileno(), 1, size - 1) != b"\n":

@@ -1,4 +1,4 @@
-"""Loading a record or a config exactly as scorekeeper does, to fail exactly when it fails."""
+"""Load a record or a config with PyYAML, as scorekeeper does, so that both fail alike."""
 
 import re
 from pathlib import Path
@@ -9,14 +9,14 @@ import yaml
 from pydantic import ValidationError
 
 from truthdeck.core import limits
-from truthdeck.core.board.commitment import Commitment, moment
+from truthdeck.core.board.commitment import Commitment, aware_time
 from truthdeck.core.errors import FileError
 
 _MERGE_MARKER = re.compile(r"^<{7} ", re.MULTILINE)
 
 
 class _Loader(yaml.SafeLoader):
-    """`yaml.safe_load`, but for a limit on aliases: merging them takes exponential time."""
+    """`yaml.safe_load` with a limit on aliases, since merging them takes exponential time."""
 
     aliases = 0
 
@@ -35,7 +35,7 @@ def load_yaml(text: str, path: Path) -> Any:
         if marker := _MERGE_MARKER.search(text):
             message = "holds an unresolved merge conflict"
             raise FileError(path, message, _line_at(text, marker.start())) from error
-        # An unclosed quote or bracket is noticed at the end, but is mended where it opens.
+        # An unclosed quote or bracket is noticed at the end, but is fixed where it opens.
         unclosed = error.problem_mark and error.problem_mark.index >= len(text)
         mark = (error.context_mark if unclosed else None) or error.problem_mark
         line = _line_at(text, min(mark.index, len(text) - 1)) if mark else None
@@ -73,7 +73,7 @@ def from_model(model: scorekeeper.Commitment, store: str) -> Commitment:
     return Commitment(
         store=store,
         id=model.id,
-        ts=moment(model.ts),
+        ts=aware_time(model.ts),
         session=model.session,
         claim=model.claim,
         kind=model.kind.value,

@@ -50,14 +50,18 @@ def concerns(snapshot: Snapshot, problems: Sequence[Problem]) -> list[Concern]:
     against = [str(contradiction) for contradiction in snapshot.contradictions]
     unreadable = [str(problem) for problem in problems]
     unbacked = [f"{commitment.id} {commitment.claim}" for commitment in board.unbacked]
-    doubted = [f"{truth.name} {truth.summary}" for truth in library.truths if truth.key in flagged]
+    to_review = [
+        f"{truth.name} {truth.summary}" for truth in library.truths if truth.key in flagged
+    ]
     every = (
         Concern("conflicts", "✗", "conflict", "conflicts", conflicts, "board", urgent=True),
         Concern("guard", "⊘", "guard alarm", "guard alarms", alarms, "board", urgent=True),
         Concern("contradictions", "≠", "against a truth", "against truths", against, "board", True),
         Concern("problems", "▲", "file problem", "file problems", unreadable, "doctor", True),
         Concern("unbacked", "?", "unbacked", "unbacked", unbacked, "board"),
-        Concern("truths", "!", "truth needs a look", "truths need a look", doubted, "truths check"),
+        Concern(
+            "truths", "!", "truth needs a look", "truths need a look", to_review, "truths check"
+        ),
         Concern("renderings", "!", "outdated rendering", "outdated renderings", outdated, "sync"),
     )
     return [concern for concern in every if concern.items]

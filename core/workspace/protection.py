@@ -11,6 +11,7 @@ from truthdeck.core.agent_config.installed_hooks import InstalledHooks
 from truthdeck.core.board.guard import Guard, is_recent
 from truthdeck.core.board.labels import Sign, ago
 from truthdeck.core.board.state import Board
+from truthdeck.core.settings import Settings
 from truthdeck.core.text import one_line
 
 _INSTALL = "Run `truthdeck setup --hooks`."
@@ -60,13 +61,18 @@ class Protection:
         return {"guarded": not self.gaps, "missing": [vars(gap) for gap in self.gaps]}
 
 
-def protection(hooks: InstalledHooks, activity: Activity, board: Board) -> Protection:
+def protection(
+    settings: Settings, hooks: InstalledHooks, activity: Activity, board: Board
+) -> Protection:
     own = list(_own_gaps(hooks, activity))
     gaps = own + [gap for guard in board.guards for gap in _store_gaps(guard)]
     if not (hooks.agents or any(store.hooked for store in board.stores)):
         gaps[0] = Gap("no hooks", "no hooks are installed", _INSTALL)
     working = [f"hooks ran {ago(activity.last_seen)}"] if activity.last_seen and not own else []
     gates = [f"gate on ({guard.gate})" for guard in board.guards if guard.guarding]
+    if settings.hooks.edits != "deny":
+        mode = f"edits that break a truth are not denied (hooks.edits is {settings.hooks.edits})"
+        gaps.append(Gap("not denying", mode, 'Set `edits = "deny"` under [hooks] in the settings.'))
     # What setup can fix comes first, since the rest may follow from it.
     gaps.sort(key=lambda gap: not gap.needs_setup)
     return Protection(tuple(gaps), (*working, *dict.fromkeys(gates)))

@@ -34,7 +34,7 @@ class Snapshot:
 
     @property
     def protection(self) -> Protection:
-        return protection(self.hooks, self.activity, self.board)
+        return protection(self.settings, self.hooks, self.activity, self.board)
 
     @property
     def all_problems(self) -> tuple[Problem, ...]:

@@ -12,6 +12,7 @@ from statistics import median, quantiles
 from board_stores import Recorder, large_store
 from measuring import TRUTHDECK, Figure, command_seconds, peak_megabytes, seconds
 from programs import needs
+from truths_samples import large_registry
 
 from truthdeck.core.board.read import BoardReader
 
@@ -85,7 +86,7 @@ def figures(folder, scale):
     records, lines = int(10_000 * scale), int(100_000 * scale)
     root, size = folder / "project", f"{records:,} commitments and {lines:,} log lines"
     recorder = Recorder(large_store(root, records, lines))
-    (root / "truthdeck.toml").write_text("[board]\ntoast = false\n")
+    yield from status_line(folder / "truths", round(200 * scale))
     yield from command(root, size, stated=scale == 1)
     yield from rereading(root, size, recorder)
     with workbench(root, "watching") as pane:
@@ -96,6 +97,23 @@ def figures(folder, scale):
         yield Figure(f"Pane, peak memory, {size}", pane.megabytes("VmHWM"), "MB", at_most=250)
 
 
+def status_line(root, count):
+    os.environ["TRUTHDECK_HOME"] = str(root.parent / "home")
+    (root / "registries").mkdir(parents=True)
+    registry = root / "registries/all.yaml"
+    registry.write_text(large_registry(count))
+    ours = [Path(sys.executable).with_name("truthdeck"), "status", "--line"]
+    bare = command_seconds([sys.executable, "-c", "pass"], root, runs=15)
+
+    def after_a_change():
+        registry.touch()
+        command_seconds(ours, root, runs=1)
+
+    name, peer = f"`status --line` on {count} truths", "a bare Python start"
+    yield Figure(f"{name}, after a change", seconds(after_a_change), "s", bare, peer)
+    yield Figure(f"{name}, unchanged", command_seconds(ours, root, 15), "s", bare, peer, 5)
+
+
 def command(root, size, stated):
     ours = [*TRUTHDECK, "board", "--json"]
     yield Figure(
@@ -103,7 +121,7 @@ def command(root, size, stated):
         command_seconds(ours, root),
         peer=command_seconds(SCOREKEEPER, root, runs=1 if stated else 3),
         peer_name="`scorekeeper board`",
-        ratio_at_most=1 / 5 if stated else None,
+        ratio_at_most=1 / 20 if stated else None,
     )
     megabytes = peak_megabytes(ours, root)
     yield Figure(f"`board --json`, peak memory, {size}", megabytes, "MB", at_most=250)
@@ -137,7 +155,7 @@ def following(pane, size, recorder):
         waits.append(pane.seconds_until_drawn(f"Marker{number}x"))
         time.sleep(0.3)
     name = f"From a write to the screen, p95, {size}"
-    yield Figure(name, quantiles(waits, n=20)[-1], at_most=0.25)
+    yield Figure(name, quantiles(waits, n=20)[-1], at_most=0.15)
 
 
 def flooding(pane, size, recorder, duration):

@@ -49,7 +49,7 @@ def past_banner(past: Board, now: Board, key_of: KeyOf, width: int) -> Content:
         f"event {len(past.events):,} of {len(now.events):,}, {labels.clock(past.as_of.ts, True)}"
     )
     title = text(("◀ REBUILT FROM THE LOG", f"bold {INFO}"))
-    words = {"earlier": "back", "later": "on", "now": "now"}
+    words = {"earlier": "back", "later": "forward", "now": "now"}
     keys = joined("  ", (offer(key_of(action), word) for action, word in words.items()))
     if title.cell_length + len(place) + keys.cell_length + 5 <= width:
         return spread(text(title, (" · ", MUTED), place), keys, width)

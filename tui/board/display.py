@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from truthdeck.core.activity.read import Event as HookEvent
 from truthdeck.core.workspace.snapshot import Snapshot
-from truthdeck.tui.board import detail
+from truthdeck.tui.board import descriptions
 from truthdeck.tui.board.banner import KeyOf, banner, past_banner
 from truthdeck.tui.board.dispute_card import DisputeCard, side_by_side
 from truthdeck.tui.board.empty import empty_message
@@ -54,6 +54,7 @@ class Display(Widget):
         self._shown: tuple[View, Snapshot] | None = None
         self._dispute_key = ("", "")
         self._depth = 1
+        self._tally = ""
 
     @property
     def dispute(self) -> Dispute | None:
@@ -110,7 +111,10 @@ class Display(Widget):
         self.feed.display = self._scale.display = bool(has_rows)
         self.feed.present(view)
         self._scale.show(partial(self._draw_scale, view))
-        self._lists.border_subtitle = None if view.board.as_of else tally_line(view.activity, width)
+        tally = "" if view.board.as_of else tally_line(view.activity, width)
+        # Setting a title repaints the whole panel.
+        if tally != self._tally:
+            self._tally, self._lists.border_subtitle = tally, line(tally) if tally else None
         self._show_selected()
 
     def _show_selected(self) -> None:
@@ -131,13 +135,13 @@ class Display(Widget):
         event, row = self.feed.selected, self.timeline.selected
         if isinstance(event, HookEvent) and self.feed.has_focus:
             self.detail.border_title = "Hook event"
-            self.detail.show(partial(detail.of_hook_event, event), id(event))
+            self.detail.show(partial(descriptions.of_hook_event, event), id(event))
         elif isinstance(row, AgentSession):
             self.detail.border_title = "Session"
-            self.detail.show(partial(detail.of_session, row), row.key)
+            self.detail.show(partial(descriptions.of_session, row), row.key)
         elif chosen := self.timeline.commitment:
             self.detail.border_title = line(chosen.id)
-            self.detail.show(partial(detail.of_commitment, view, chosen), chosen.key)
+            self.detail.show(partial(descriptions.of_commitment, view, chosen), chosen.key)
 
     def _draw_scale(self, view: View, width: int) -> Content:
         """One rule is both the time axis of the tracks above and the title of the feed below."""

@@ -29,7 +29,7 @@ def _explain(view: View, snapshot: Snapshot) -> tuple[str, str, str, str]:
         why = "It was kept by hand, or checked in without its records. truthdeck never replaces it."
         return f"{only.name} holds only scoreboard.md.", why, "open", "opens it"
     if board.as_of:
-        return "Nothing had been committed to yet.", "", "later", "steps on"
+        return "Nothing had been committed to yet.", "", "later", "steps forward"
     folders = ", ".join(f"{store.name}/commitments/" for store in board.stores)
     if any(store.records.malformed for store in board.stores):
         return "No record could be read.", f"Looked in {folders}", "open", "opens the first"

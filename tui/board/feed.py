@@ -36,6 +36,8 @@ class Feed(RowList[Event | HookEvent]):
 
     def present(self, view: View) -> None:
         before, self._view = self._view, view
+        if view is before:
+            return
         another = not before or (before.wanted, before.board.as_of) != (
             view.wanted,
             view.board.as_of,
@@ -46,6 +48,11 @@ class Feed(RowList[Event | HookEvent]):
         self._placing = True
         self.show(view.feed, text((nothing, MUTED)))
         self._keep_following()
+
+    def count_until(self, event: Event) -> int:
+        """How many events were logged up to and including this one."""
+        assert self._view is not None
+        return self._view.board.events.index(event) + 1
 
     def on_resize(self) -> None:
         self._keep_following()

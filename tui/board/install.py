@@ -14,7 +14,7 @@ from truthdeck.core.agents.setup.plan import Plan, plan_setup
 from truthdeck.core.agents.setup.recording import BACKENDS, GATES, LOCAL_URL, Recording
 from truthdeck.core.agents.setup.scorekeeper_config import destination
 from truthdeck.core.workspace.project import Project
-from truthdeck.tui.board.dialogs import PreviewedForm
+from truthdeck.tui.board.write_dialog import PreviewedForm
 from truthdeck.tui.jobs import Jobs
 from truthdeck.tui.text import BAD, GOOD, HEADING, KEY, MUTED, WARN, hanging, line, lines, text
 from truthdeck.tui.widgets.detail import Detail

@@ -18,9 +18,8 @@ from truthdeck.core.board.history import rebuild
 from truthdeck.core.board.query import Filter, parse_filter
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
-from truthdeck.core.board.timeline import lineage
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.tui.board import detail, reports, writes
+from truthdeck.tui.board import descriptions, reports, writes
 from truthdeck.tui.board.actions import ACTIONS, NEED_A_STORE, WRITES
 from truthdeck.tui.board.banner import ALARMS_SHOWN
 from truthdeck.tui.board.display import Display
@@ -41,7 +40,7 @@ if TYPE_CHECKING:
 
 _MANY_EVENTS = 20_000
 _LEAST_REST_SECONDS = 0.01
-_DRAWN_FROM = attrgetter("board", "library", "activity", "hooks", "problems")
+_DRAWN_FROM = attrgetter("board", "library", "activity", "hooks", "settings", "problems")
 
 
 class BoardPane(Pane):
@@ -65,6 +64,7 @@ class BoardPane(Pane):
         """How many events the board shown takes in. None follows the present."""
         self._updating = self._outdated = False
         self._began = 0.0
+        self._hidden_keys: set[str] = set()
         self._revealing: Commitment | None = None
 
     def compose(self) -> ComposeResult:
@@ -107,6 +107,10 @@ class BoardPane(Pane):
                 self._present,
                 self._failed,
             )
+        elif self._view.lanes:
+            # New events go on screen first, since a large timeline takes longer to lay out.
+            self._feed.present(view := view_of(board, library, activity, wanted))
+            self.call_after_refresh(self._present, view)
         else:
             self._present(view_of(board, library, activity, wanted))
 
@@ -132,7 +136,7 @@ class BoardPane(Pane):
         named = [a.problem for a in view.board.alarms[:ALARMS_SHOWN] if not view.board.as_of]
         others = (problem for problem in view.board.problems if problem not in named)
         self._scope.update(view.scope, (*self.snapshot.problems, *others))
-        self.refresh_bindings()
+        self._refresh_keys()
         # Pause for as long as this update took, so that keys get half of the time.
         rest = max(time.thread_time() - self._began, _LEAST_REST_SECONDS)
         self.set_timer(rest, partial(self._display.call_later, self._updated))
@@ -147,6 +151,14 @@ class BoardPane(Pane):
             self._update()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in self._unavailable()
+
+    def _refresh_keys(self) -> None:
+        if (unavailable := self._unavailable()) != self._hidden_keys:
+            self._hidden_keys = unavailable
+            self.refresh_bindings()
+
+    def _unavailable(self) -> set[str]:
         board, chosen = self._view.board, self._timeline.commitment
         live, past = bool(chosen and chosen.live), self._at or board.as_of
         applies = {
@@ -160,14 +172,14 @@ class BoardPane(Pane):
             "retract": live,
             "challenge": live,
             "propose": live,
-            "repair": action == "repair" and board.stale,
+            "repair": board.stale,
             "finish": any(guard.unfinished for guard in board.guards),
             "truth": chosen and self._view.truths_met(chosen),
             "copy": chosen,
             "open": board.stores or self._hook_event,
         }
         applies |= dict.fromkeys(NEED_A_STORE, board.stores)
-        return bool(applies.get(action, True)) and not (past and action in WRITES)
+        return {action for action in applies if not applies[action]}.union(WRITES if past else ())
 
     def on_input_changed(self) -> None:
         self._update()
@@ -177,7 +189,7 @@ class BoardPane(Pane):
 
     def on_row_list_highlighted(self, event: RowList.Highlighted) -> None:
         if event.rows is self._timeline:
-            self.refresh_bindings()
+            self._refresh_keys()
         elif event.item and self._feed.has_focus and self._feed.unseen is not None:
             if isinstance(event.item, HookEvent):
                 self._timeline.select(session_key(event.item))
@@ -187,23 +199,13 @@ class BoardPane(Pane):
     def on_row_list_chosen(self, event: RowList.Chosen) -> None:
         view, chosen = self._view, self._timeline.commitment
         if isinstance(event.item, HookEvent):
-            self._open_hook_event(event.item)
+            reports.open_hook_event(self, event.item)
         elif isinstance(event.item, AgentSession):
-            self.app.push_screen(Reader("Session", partial(detail.of_session, event.item)))
+            self.app.push_screen(Reader("Session", partial(descriptions.of_session, event.item)))
         elif event.rows is self._feed:
-            self._travel(view.board.events.index(event.item) + 1)
+            self._travel(self._feed.count_until(event.item))
         elif chosen:
-            family = lineage(view.board.store_of(chosen), chosen)
-            drawing = partial(detail.whole_lineage, view, chosen, family)
-            self.app.push_screen(Reader(chosen.id, drawing))
-
-    def _open_hook_event(self, event: HookEvent) -> None:
-        if event.search:
-            self.jump("search", event.search.request())
-        elif event.truth and self.snapshot.library.with_id(event.truth):
-            self.jump("truths", event.truth)
-        else:
-            self.app.push_screen(Reader("Hook event", partial(detail.of_hook_event, event)))
+            reports.show_lineage(self, view, chosen)
 
     @property
     def _hook_event(self) -> HookEvent | None:

@@ -1,23 +1,44 @@
-"""Two reports: what guards the agent, and the digest that it gets."""
+"""The pane's read-only dialogs: the guard, the digest, a lineage and a hook's event."""
 
 from functools import partial
 
 from textual.content import Content
 
+from truthdeck.core.activity.read import Event as HookEvent
 from truthdeck.core.board import labels
+from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.guard import Guard
+from truthdeck.core.board.lanes import lineage
 from truthdeck.core.board.scorekeeper_api import Digest, Pin, digest, pins_of
 from truthdeck.core.board.store import Store
 from truthdeck.core.text import counted
 from truthdeck.core.workspace.snapshot import Snapshot
+from truthdeck.tui.board import descriptions
 from truthdeck.tui.board.banner import alarm_text
 from truthdeck.tui.board.glyphs import signed
+from truthdeck.tui.board.view import View
 from truthdeck.tui.pane import Pane
 from truthdeck.tui.text import BAD, GOOD, HEADING, MUTED, WARN, hanging, line, lines, text
 from truthdeck.tui.widgets.detail import Drawing
 from truthdeck.tui.widgets.dialogs import Reader
 
 _LISTED = 200
+
+
+def open_hook_event(pane: Pane, event: HookEvent) -> None:
+    """Run its search again, or go to its truth, or else show it in full."""
+    if event.search:
+        pane.jump("search", event.search.request())
+    elif event.truth and pane.snapshot.library.with_id(event.truth):
+        pane.jump("truths", event.truth)
+    else:
+        pane.app.push_screen(Reader("Hook event", partial(descriptions.of_hook_event, event)))
+
+
+def show_lineage(pane: Pane, view: View, commitment: Commitment) -> None:
+    family = lineage(view.board.store_of(commitment), commitment)
+    drawing = partial(descriptions.whole_lineage, view, commitment, family)
+    pane.app.push_screen(Reader(commitment.id, drawing))
 
 
 def show_guard(pane: Pane) -> None:

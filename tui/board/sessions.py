@@ -66,17 +66,17 @@ def recent_sessions(events: Sequence[HookEvent]) -> list[AgentSession]:
     return [AgentSession(group) for group in shown]
 
 
-def tally_line(activity: Activity, width: int) -> Content | None:
+def tally_line(activity: Activity, width: int) -> str:
     """This worktree's latest session, in the longest wording that fits on a border."""
     if not (events := activity.session):
-        return None
+        return ""
     whole = AgentSession(events).tally
     counts = Counter(_BRIEF_WORDS.get(e.kind, e.kind) for e in events if e.kind != "start")
     brief = [f"{count:,} {word}" for word, count in counts.items()]
     if false_zeros := sum(event.false_zero for event in events):
         brief.append(counted(false_zeros, "false zero"))
     wordings = (f"This session: {whole}", whole)
-    return line(next((each for each in wordings if len(each) + 4 <= width), " · ".join(brief)))
+    return next((each for each in wordings if len(each) + 4 <= width), " · ".join(brief))
 
 
 def matches(event: HookEvent, wanted: Filter) -> bool:

@@ -1,14 +1,13 @@
 """The timeline: a row for each agent session, then for each commitment, grouped in lanes."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from textual.content import Content
 
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.labels import BACKING, MARKS, Sign
-from truthdeck.core.board.timeline import Family, Lane
+from truthdeck.core.board.lanes import Family, Lane
 from truthdeck.tui.board.glyphs import RULE, glyph, signed
 from truthdeck.tui.board.sessions import AgentSession
 from truthdeck.tui.board.track import session_track, track, track_below
@@ -26,7 +25,7 @@ _ROOM_FOR_SOURCE_WORDS = 100
 _SHORTEST_TRACK = 7
 _LONG_LANE = 8
 _MOST_LINES = 3
-_LABELS_MEASURED = 50
+_LABELS_MEASURED = 30
 # The track, or the sign of its backing, already shows these.
 _DRAWN_MARKS = {"conflict", "unbacked", "denied"}
 _SOURCE_WORDS = dict(zip(BACKING, ("user", "tool", "doc", "agent", "none"), strict=True))
@@ -82,10 +81,12 @@ class Timeline(RowList[Item]):
 
     def _width_left_for_track(self, view: View, width: int) -> int:
         """Claims come first. The track gets what they leave, within limits."""
-        rows = islice((row for lane in view.lanes for row in _rows(lane)), _LABELS_MEASURED)
+        least = max((width - 40) // 3, _SHORTEST_TRACK)
+        if len(view.selection.commitments) > _LABELS_MEASURED:
+            return least
+        rows = (row for lane in view.lanes for row in _rows(lane))
         needs = [self._lane_width + text(*self._whole_label(row)).cell_length for row in rows]
         needs += (_session_label(session).cell_length for session in view.sessions)
-        least = max((width - 40) // 3, _SHORTEST_TRACK)
         return max(min(width - max(needs, default=0) - 1, width * 2 // 5), least)
 
     def _items(self, view: View, room: int, height: int) -> list[Item]:

@@ -11,7 +11,7 @@ from truthdeck.core.activity.read import Event as HookEvent
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.events import DENIALS
 from truthdeck.core.board.labels import op_sign
-from truthdeck.core.board.timeline import Axis, Family, Link, ending, is_mark
+from truthdeck.core.board.lanes import Axis, Family, ending, is_mark
 from truthdeck.tui.board.glyphs import RULE, TONES
 from truthdeck.tui.board.sessions import sign_of
 from truthdeck.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, text
@@ -71,8 +71,7 @@ def _cells(family: Family, row: int, axis: Axis, width: int) -> list[Cell]:
             cells[at] = sign.glyph, (TONES[sign.tone] or MUTED) if commitment.live else MUTED
     # An open conflict is drawn last, so that nothing hides it.
     for kind in _LINK_STYLES:
-        links = [link for link in family.links if link.kind == kind]
-        _draw_links(cells, family, row, axis, links)
+        _draw_links(cells, family, row, axis, kind)
     cells[start] = _beginning(family, commitment)
     return cells
 
@@ -126,16 +125,15 @@ def _draw_life(
     return width - 1
 
 
-def _draw_links(cells: list[Cell], family: Family, row: int, axis: Axis, links: list[Link]) -> None:
+def _draw_links(cells: list[Cell], family: Family, row: int, axis: Axis, kind: str) -> None:
     touching: dict[int, set[str]] = {}
-    for link in links:
-        top, bottom = family.rows[link.earlier], family.rows[link.later]
-        if top <= row <= bottom and top < bottom:
+    for link_kind, earlier, later in family.links:
+        top, bottom = family.rows[earlier], family.rows[later]
+        if link_kind == kind and top <= row <= bottom and top < bottom:
             at = column(axis, family.members[bottom].ts, len(cells)) - 1
             role = "leaves" if row == top else "arrives" if row == bottom else "passes"
             touching.setdefault(at, set()).add(role)
     for at, roles in touching.items():
-        kind = links[0].kind
         leaves, passes, arrives, joins, forks = _SINGLE if kind == "revision" else _DOUBLE
         style = _LINK_STYLES[kind]
         if kind == "revision" and not family.members[row].live:

@@ -11,9 +11,9 @@ from truthdeck.core.activity.read import Event as HookEvent
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.events import Event
+from truthdeck.core.board.lanes import Axis, Lane, axis, lanes
 from truthdeck.core.board.query import Filter, Selection, select, select_events
 from truthdeck.core.board.state import Board
-from truthdeck.core.board.timeline import Axis, Lane, axis, lanes
 from truthdeck.core.crosscheck import Contradiction, Meeting, meetings
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted
@@ -23,7 +23,7 @@ from truthdeck.tui.board.sessions import AgentSession, matches, recent_sessions
 Dispute = Conflict | Contradiction
 """What the user can resolve: commitments against each other, or one against a truth."""
 
-_HOOK_EVENTS_ON_AXIS = 30
+_MARKS_ON_AXIS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +35,15 @@ class View:
     selection: Selection
     feed: Sequence[Event | HookEvent]
     sessions: Sequence[AgentSession]
-    lanes: Sequence[Lane]
-    axis: Axis
+
+    @cached_property
+    def lanes(self) -> Sequence[Lane]:
+        return lanes(self.board, self.selection.commitments)
+
+    @cached_property
+    def axis(self) -> Axis:
+        marked = (e for s in self.sessions for e in (s.events[0], *s.events[-_MARKS_ON_AXIS:]))
+        return axis(self.board, self.selection.commitments, (event.ts for event in marked))
 
     @property
     def scope(self) -> Scope:
@@ -87,25 +94,14 @@ def sides(dispute: Dispute) -> Sequence[Commitment]:
 
 
 def view_of(board: Board, library: Library, activity: Activity, wanted: Filter) -> View:
-    selection = select(board, wanted)
-    shown, hook_events = selection.commitments, activity.events
+    hook_events = activity.events
     if wanted:
         hook_events = tuple(event for event in hook_events if matches(event, wanted))
     if board.as_of:
         hook_events = tuple(event for event in hook_events if event.ts <= board.as_of.ts)
+    feed = _by_time(select_events(board, wanted).events, hook_events)
     sessions = recent_sessions(hook_events)
-    marked = (e.ts for s in sessions for e in (s.events[0], *s.events[-_HOOK_EVENTS_ON_AXIS:]))
-    return View(
-        board=board,
-        library=library,
-        activity=activity,
-        wanted=wanted,
-        selection=selection,
-        feed=_by_time(select_events(board, wanted).events, hook_events),
-        sessions=sessions,
-        lanes=lanes(board, shown),
-        axis=axis(board, shown, marked),
-    )
+    return View(board, library, activity, wanted, select(board, wanted), feed, sessions)
 
 
 def _by_time(logged: Sequence[Event], others: Sequence[HookEvent]) -> Sequence[Event | HookEvent]:

@@ -23,10 +23,10 @@ from truthdeck.core.crosscheck import Contradiction
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import counted, one_line
 from truthdeck.core.truths.editing.operations import Edited
-from truthdeck.tui.board.dialogs import VIA, PreviewedForm, Way, WriteDialog, preview_text
 from truthdeck.tui.board.dispute_card import DisputeCard
 from truthdeck.tui.board.lock_wait import start_write
 from truthdeck.tui.board.view import Dispute, View, sides
+from truthdeck.tui.board.write_dialog import VIA, PreviewedForm, Way, WriteDialog, preview_text
 from truthdeck.tui.pane import Pane
 from truthdeck.tui.widgets.dialogs import Choose, Confirm, Option
 from truthdeck.tui.widgets.form import Entry, Values

@@ -31,7 +31,11 @@ class Drawn(Widget):
         self._drawing = drawing or Content("")
 
     def show(self, drawing: Drawing) -> None:
-        self._drawing = drawing
+        width = self.size.width
+        drawn = self._laid_out.get(width)
+        self._drawing, self._laid_out = drawing, {}
+        if drawn is not None and self._at(width).is_same(drawn):
+            return
         self.refresh(layout=True)
         # Textual keeps a height that it measured while mounting, or since the last request to lay
         # out, which would cut off text that changes twice in quick succession.

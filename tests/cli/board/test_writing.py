@@ -158,6 +158,14 @@ def test_a_write_reports_its_wait_for_the_lock_and_can_be_cancelled(root, agent)
     assert agent.files() == before
 
 
+@pytest.mark.parametrize("name", [".", "commitments", "log.jsonl"])
+def test_a_store_that_links_outside_the_project_is_not_written(run, root, agent, name):
+    outside = (agent.folder / name).rename(root.parent / "outside")
+    (agent.folder / name).symlink_to(outside)
+    done = run("board", "retract", "2")
+    assert (done.code, str(outside) in done.err, len(agent.store.active())) == (2, True, 2)
+
+
 def test_propose_adds_a_tentative_truth(run, write, agent):
     write("ground_truths.yaml", PINNING_TRUTH)
     assert run("board", "propose", "1", "--json").code == 0

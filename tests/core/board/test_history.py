@@ -4,9 +4,9 @@ import pytest
 from board_stores import DB, Judge
 
 from truthdeck.core.board import plan
-from truthdeck.core.board.details import facts
+from truthdeck.core.board.facts import facts
 from truthdeck.core.board.history import count_until, rebuild
-from truthdeck.core.board.timeline import axis, lanes, lineage
+from truthdeck.core.board.lanes import axis, lanes, lineage
 from truthdeck.core.board.write import write
 from truthdeck.core.errors import TruthdeckError
 

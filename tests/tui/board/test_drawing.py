@@ -17,7 +17,7 @@ from truthdeck.core.board.query import Filter
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
 from truthdeck.core.truths.registry.reader import RegistryReader
-from truthdeck.tui.board.detail import whole_lineage
+from truthdeck.tui.board.descriptions import whole_lineage
 from truthdeck.tui.board.dispute_card import side_by_side
 from truthdeck.tui.board.timeline import label
 from truthdeck.tui.board.track import track, track_below

@@ -6,9 +6,9 @@ from textual.content import Content
 
 from truthdeck.core.activity.read import Event as HookEvent
 from truthdeck.core.board.commitment import Commitment
-from truthdeck.core.board.details import Fact, facts
+from truthdeck.core.board.facts import Fact, facts
 from truthdeck.core.board.labels import full_time
-from truthdeck.core.board.timeline import Family, axis
+from truthdeck.core.board.lanes import Family, axis
 from truthdeck.tui.board.glyphs import TONES, event_parts, signed
 from truthdeck.tui.board.sessions import AgentSession, hook_event_parts, sign_of
 from truthdeck.tui.board.timeline import label
@@ -26,7 +26,7 @@ def of_commitment(view: View, commitment: Commitment, width: int) -> Content:
     return lines(
         text((commitment.claim, "bold")),
         _facts(view, commitment, width),
-        _events(Family(store, [commitment], []), width, _EVENTS_BESIDE),
+        _events(Family(store, [commitment]), width, _EVENTS_BESIDE),
     )
 
 

@@ -1,13 +1,13 @@
 """Commitments laid out in lanes over time, with the links between them."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Literal, NamedTuple
 
-from truthdeck.core.board.commitment import Commitment, oldest_first
+from truthdeck.core.board.commitment import LIVE, Commitment, oldest_first
 from truthdeck.core.board.events import BIRTHS, REVISIONS, UNENTITLED, Event
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
@@ -17,12 +17,8 @@ NO_TOPIC = "no topic"
 _FEW = 40
 
 
-class Link(NamedTuple):
-    """Two commitments of one store, joined when the later one began."""
-
-    kind: Literal["revision", "conflict", "past conflict"]
-    earlier: str
-    later: str
+Link = tuple[str, str, str]
+"""The kind (revision, conflict or past conflict), and the ids of the earlier and the later."""
 
 
 @dataclass(eq=False)
@@ -31,9 +27,12 @@ class Family:
 
     store: Store
     members: list[Commitment]
-    links: list[Link]
     contested: bool = False
     """Whether any two of them are in an open conflict."""
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return _links(self.store, self.members)
 
     @property
     def lane(self) -> str:
@@ -61,7 +60,7 @@ class Lane:
 
 @dataclass(frozen=True)
 class Axis:
-    """Time, spaced by what happened: an agent's bursts would vanish between its idle hours."""
+    """Time, spaced evenly by events. On a linear scale, idle hours would take all the room."""
 
     moments: Sequence[datetime]
 
@@ -105,7 +104,7 @@ def axis(board: Board, shown: Sequence[Commitment], more: Iterable[datetime] = (
 
 
 def is_mark(event: Event) -> bool:
-    """Whether an event happens to a commitment in its life, and not as part of its making."""
+    """Whether an event is drawn on a commitment's line. Those that create it are not."""
     automatic = event.op == "CHALLENGE" and event.detail == UNENTITLED
     return event.op not in BIRTHS and event.op != "SETTLE" and not automatic
 
@@ -116,28 +115,26 @@ def lineage(store: Store, commitment: Commitment) -> Family:
 
 
 def families(store: Store, shown: Sequence[Commitment]) -> list[Family]:
-    towards = {commitment.id: commitment.id for commitment in shown}
+    """Group linked commitments, by union-find."""
+    parents: dict[str, str] = {}
 
-    def founder(id_: str) -> str:
-        while (nearer := towards[id_]) != id_:
-            towards[id_] = towards[nearer]
-            id_ = nearer
+    def root(id_: str) -> str:
+        while id_ in parents:
+            parents[id_] = parents.get(parents[id_], parents[id_])
+            id_ = parents[id_]
         return id_
 
-    links = [link for link in _links(store) if link.earlier in towards and link.later in towards]
+    links = _links(store, shown)
     for _, earlier, later in links:
-        towards[founder(later)] = founder(earlier)
-    found: dict[str, Family] = {}
+        if (kept := root(earlier)) != (joined := root(later)):
+            parents[joined] = kept
+    groups: dict[str, list[Commitment]] = defaultdict(list)
     for commitment in shown:
-        if (name := founder(commitment.id)) in found:
-            found[name].members.append(commitment)
-        else:
-            found[name] = Family(store, [commitment], [])
-    for link in links:
-        family = found[founder(link.earlier)]
-        family.links.append(link)
-        family.contested |= link.kind == "conflict"
-    return list(found.values())
+        groups[root(commitment.id) if commitment.id in parents else commitment.id].append(
+            commitment
+        )
+    contested = {root(earlier) for kind, earlier, _ in links if kind == "conflict"}
+    return [Family(store, members, id_ in contested) for id_, members in groups.items()]
 
 
 def ending(store: Store, commitment: Commitment) -> datetime | None:
@@ -150,24 +147,24 @@ def ending(store: Store, commitment: Commitment) -> datetime | None:
     return None
 
 
-def _links(store: Store) -> Iterator[Link]:
-    records = store.records.by_id
+def _links(store: Store, shown: Sequence[Commitment]) -> list[Link]:
     # `supersedes` keeps only the last of several, so the edge is taken from the other end.
-    for record in records.values():
-        if record.superseded_by:
-            yield Link("revision", record.id, record.superseded_by)
-        old = records.get(record.supersedes) if record.supersedes else None
-        if old and not old.superseded_by and not old.live:
-            yield Link("revision", old.id, record.id)
-    for event in store.log.by_op.get("BRANCH-CONFLICT", ()):
-        yield Link("past conflict", event.against, event.commitment_id)
+    links = [("revision", c.id, c.superseded_by) for c in shown if c.superseded_by]
+    unlinked = {c.id for c in shown if not c.superseded_by and c.status not in LIVE}
+    links += (
+        ("revision", c.supersedes, c.id) for c in shown if c.supersedes and c.supersedes in unlinked
+    )
+    logged = store.log.by_op.get("BRANCH-CONFLICT", ())
+    links += (("past conflict", event.against, event.commitment_id) for event in logged)
+    ids = {commitment.id for commitment in shown}
     for conflict in store.conflicts:
-        for place, member in enumerate(conflict.members):
+        for member in conflict.members[1:]:
             # One rival for each is enough to show the group as joined.
             rivals = (other for other in conflict.members if conflict.opposed(member, other))
-            if place and (rival := next(rivals, None)):
+            if member.id in ids and (rival := next(rivals, None)):
                 earlier, later = sorted((member, rival), key=oldest_first)
-                yield Link("conflict", earlier.id, later.id)
+                links.append(("conflict", earlier.id, later.id))
+    return [link for link in links if link[1] in ids and link[2] in ids]
 
 
 def _urgency(family: Family) -> tuple[bool, datetime]:

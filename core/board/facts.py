@@ -1,4 +1,4 @@
-"""All that there is to say about one commitment, for the pane's detail and for `board show`."""
+"""The labelled facts about a commitment, for the pane's detail and for `board show`."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -41,17 +41,17 @@ def _explained_marks(commitment: Commitment, store: Store) -> Iterator[Fact]:
     events = store.events_of(commitment)
     conflict = store.conflict_of.get(commitment.id)
     rivals = [rival.id for rival in conflict.rivals(commitment)] if conflict else []
-    named = ", ".join(map(store.short, rivals[:5])) + ", …" * (len(rivals) > 5)
+    named = ", ".join(map(store.short, rivals[:5])) + (", …" if len(rivals) > 5 else "")
     users = (old.id for old in store.replaced_by(commitment) if old.source == "user_utterance")
     challenges = [event.detail for event in events if event.op == "CHALLENGE"]
     explanations = {
         "conflict": f"with {named}",
         "rival pin": f"with {named}, which no status records",
-        "no live rival": "its rivals have ended, yet the agent is still told of a conflict",
+        "no live rival": "its rivals have ended, but the agent is still told of a conflict",
         "overrode the user": f"it replaced {', '.join(map(store.short, users))} with no conflict",
         "challenged": challenges[-1] if challenges else "",
         "denied": counted(sum(event.op in DENIALS for event in events), "write"),
-        NO_TERMINAL: "a command with no terminal spoke as the user, as an agent's shell could",
+        NO_TERMINAL: "written as the user by a command with no terminal, such as an agent's",
     }
     for mark in store.marks(commitment):
         if mark in explanations:
