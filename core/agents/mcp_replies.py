@@ -18,10 +18,10 @@ _RESULTS = {
     "hits": "narrow the search with `path` or a longer pattern",
     "truths": "narrow it with `query` or `tag`, or ask about one file",
     "commitments": "narrow it with `text`",
-    "tables": "the others can still be queried by name",
+    "tables": "ask for one with `table`",
 }
 # Ever tighter limits on the characters of a text and on the items of any other list.
-_CLIPS = ((limits.MCP_REPLY_BYTES, limits.MCP_REPLY_BYTES), (2_000, 100), (400, 25), (100, 8))
+_CLIPS = ((20_000, 20_000), (2_000, 1_000), (400, 100), (400, 25), (100, 8))
 _FEWEST_RESULTS = 5
 _FEWEST_KEYS = 30
 

@@ -160,9 +160,11 @@ class Tools:
         """Rank the sections of Markdown files (decision records, patterns, notes) by words."""
         return self._search(search_sections, Request(query, sections=True), path, "", limit)
 
-    def describe_tables(self) -> Reply:
-        """The tables that the user has shared with agents, and their columns."""
+    def describe_tables(self, table: str = "") -> Reply:
+        """The tables that the user has shared with agents, or one of them, with their columns."""
         tables, notes = self._tables()
+        if table:
+            tables = replace(tables, tables=(tables.table(table),))
         return self._reply(tables.to_json(), _noted(tables.scope, notes), tables.problems)
 
     def query_table(self, query: Query) -> Reply:

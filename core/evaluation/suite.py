@@ -81,7 +81,7 @@ def _inputs(case: Case, project: Inputs) -> Inputs:
     settings = project.settings
     if case.data is not None:
         sources = tuple(source for name in case.data for source in _sources(case, name, project))
-        settings = settings.model_copy(update={"data": sources})
+        settings = replace(settings, data=sources)
     registries = located(case.golden.registries, project.registries)
     return Inputs(project.root, settings, registries, located(case.golden.stores, project.stores))
 

@@ -1,17 +1,13 @@
 """Building blocks for settings, which pydantic understands but need not be imported for."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar
 
 
 class Section:
     """Base of the settings dataclasses. Values must be JSON types or tuples, to be cached."""
 
     __pydantic_config__: ClassVar = {"extra": "forbid"}
-
-    def model_copy(self, update: dict[str, Any]) -> Self:
-        return replace(self, **update)  # type: ignore[type-var]
 
 
 class Before:

@@ -89,7 +89,7 @@ class Catalog:
             if same := [each for each, own in configured if files and files == own]:
                 source = same[0]
             elif wider := [each for each, own in configured if files and files < own]:
-                source = wider[0].model_copy(update={"path": path, "name": None})
+                source = replace(wider[0], path=path, name=None)
             named.setdefault(files or path, source)
         rest = [source for source in self.settings.data if source not in named.values()]
         return [*named.values(), *(rest if self.with_configured else ())]

@@ -131,6 +131,8 @@ async def test_only_a_shared_table_reaches_an_agent(root, write, connect):
     (root / "alias.txt").symlink_to("salaries.csv")
     async with connect() as call:
         assert [table["name"] for table in (await call("describe_tables"))["tables"]] == ["hours"]
+        assert "are: hours" in (await call("describe_tables", table="salaries"))["error"]
+        assert len((await call("describe_tables", table="Hours"))["tables"]) == 1
         total = await call("query_table", query={"table": "hours", "column": "Hours"})
         assert total["rows"] == [[3.5]]
         assert "error" in await call("query_table", query={"table": "salaries", "column": "Pay"})

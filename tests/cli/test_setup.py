@@ -178,6 +178,15 @@ def test_the_block_goes_where_each_agent_reads_it(root, write, run, files, impor
     assert "up to date" in run("setup", "--yes").out
 
 
+def test_instructions_that_two_folders_share_hold_the_truths_of_both(root, write, run):
+    shared = write("pay/AGENTS.md", "Ours.\n")
+    write("pay/ground_truths.yaml", REGISTRY)
+    (root / "AGENTS.md").symlink_to("pay/AGENTS.md")
+    run("setup", "--yes")
+    assert "up to date" in run("setup", "--yes").out
+    assert "- @pay/GROUND_TRUTHS.md" in shared.read_text()
+
+
 def test_markers_inside_code_are_only_text(root, write, run):
     sample = "```md\n<!-- truthdeck:begin -->\nA sample.\n<!-- truthdeck:end -->\n```\n"
     path = write("AGENTS.md", sample)

@@ -55,7 +55,10 @@ def instruction_edits(
             elif _would_hide_common_file(file):
                 body = f"@{_COMMON_FILE}"
             edits.append(_block_edit(file, body))
-    return edits + removal_edits(root, [folder for folder in folders if folder not in packages])
+    # A folder with no truths can hold a link to one of those files, or be the target of one.
+    edited = {os.path.realpath(edit.path) for edit in edits}
+    stale = removal_edits(root, [folder for folder in folders if folder not in packages])
+    return edits + [edit for edit in stale if os.path.realpath(edit.path) not in edited]
 
 
 def removal_edits(root: Path, folders: Sequence[Path]) -> list[Edit]:
@@ -85,14 +88,19 @@ def _as_configured(root: Path, agent: Agent) -> Agent:
 
 
 def _package_of(root: Path, registry: Registry) -> Path:
-    """The nearest folder above a registry that has instructions or a package manifest."""
+    """The nearest folder above a registry that is a package, with instructions of its own."""
     names = (*_INSTRUCTION_FILES, *MANIFESTS)
     for folder in map(Path, Coverage(str(root)).start_folders(registry.name)):
         if folder == root or not folder.is_relative_to(root):
             break
-        if folder.name != ".claude" and any(os.path.exists(folder / name) for name in names):
+        is_marked = any(os.path.exists(folder / name) for name in names)
+        if is_marked and _real_files(folder).isdisjoint(_real_files(root)):
             return folder
     return root
+
+
+def _real_files(folder: Path) -> set[str]:
+    return {os.path.realpath(folder / name) for name in _INSTRUCTION_FILES}
 
 
 def _files_read(folder: Path, agents: Sequence[Agent], uses_common_file: bool) -> Iterator[Path]:
