@@ -1,4 +1,4 @@
-"""Saving an answer that the user has confirmed into the project's own golden set."""
+"""Save an answer that the user has confirmed into the project's own golden set."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -50,12 +50,12 @@ def confirm(
         raise TruthdeckError("only the answer to a question can be saved; ask one first")
     path = own_file(catalog.root, catalog.settings)
     check_path(catalog.root, path)
-    data = (_from_set(source.path, catalog.root, path) for source in catalog.sources())
+    data = (_path_from_set(source.path, catalog.root, path) for source in catalog.sources())
     asked = {
-        **({"after": _short(earlier)} if earlier else {}),
+        **({"after": _one_or_list(earlier)} if earlier else {}),
         "question": answer.question,
         "today": (today or date.today()).isoformat(),
-        "data": _short(list(dict.fromkeys(data))),
+        "data": _one_or_list(list(dict.fromkeys(data))),
     }
     expect = _expectation(answer)
     saved: list[Confirmed] = []
@@ -64,7 +64,7 @@ def confirm(
         decoded = decode(content, path)
         text = decoded.text
         if parse_yaml(text, path) is None:  # Empty, or only comments.
-            text += "\n" * (text[-1:] not in "\r\n") + _NEW_SET
+            text += _NEW_SET if text[-1:] in "\r\n" else f"\n{_NEW_SET}"
         document = parse_yaml(text, path)
         parse_set(document, path)
         questions = list(document.get("questions") or ())
@@ -82,7 +82,7 @@ def confirm(
     return saved[-1]
 
 
-def _from_set(source: str, root: Path, golden: Path) -> str:
+def _path_from_set(source: str, root: Path, golden: Path) -> str:
     """A path inside the project moves with it. Any other stays as it was typed."""
     whole = Path(os.path.normpath(root / os.path.expanduser(source)))
     outside = source.startswith(("~", "/")) and not whole.is_relative_to(root)
@@ -100,16 +100,16 @@ def _free_id(questions: list[dict[str, Any]]) -> str:
 
 
 def _expectation(answer: Answer) -> dict[str, Any]:
-    """The strictest description that this answer itself meets."""
+    """The strictest expectation that this answer meets."""
     if answer.status != "answered":
         return {"status": answer.status}
-    for expect in _descriptions(answer.calls[-1]) if answer.calls else ():
+    for expect in _candidates(answer.calls[-1]) if answer.calls else ():
         if judge(Expectation.model_validate(expect), answer)[0] == "right":
             return expect
     raise TruthdeckError("this answer has no figure, label or id that could be expected")
 
 
-def _descriptions(result: Result) -> Iterator[dict[str, Any]]:
+def _candidates(result: Result) -> Iterator[dict[str, Any]]:
     if not result.rows:
         yield {"empty": "true"}
         return
@@ -128,9 +128,9 @@ def _descriptions(result: Result) -> Iterator[dict[str, Any]]:
 
 
 def _written(figures: Sequence[float]) -> str | list[str]:
-    return _short([f"{value:.4f}".rstrip("0").rstrip(".") for value in figures])
+    return _one_or_list([f"{value:.4f}".rstrip("0").rstrip(".") for value in figures])
 
 
-def _short(items: Sequence[str]) -> str | list[str]:
+def _one_or_list(items: Sequence[str]) -> str | list[str]:
     """The format reads one value as a list of one."""
     return items[0] if len(items) == 1 else list(items)

@@ -1,21 +1,16 @@
 """Every model that can be named: its size, whether it fits, and whether it passed the gate."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from truthdeck.core.errors import Problem
 from truthdeck.core.evaluation import results
 from truthdeck.core.evaluation.active import Choice, choose
+from truthdeck.core.evaluation.report import Report
 from truthdeck.core.models import catalogue, memory
 from truthdeck.core.models.load import missing
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import byte_size
-
-if TYPE_CHECKING:
-    from truthdeck.core.evaluation.report import Report
 
 
 @dataclass(frozen=True)
