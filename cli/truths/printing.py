@@ -53,7 +53,7 @@ def say_list(found: Found) -> None:
 
 
 def _highlighted(text: str, terms: Iterable[str]) -> Iterator[str]:
-    from truthdeck.core.truths.search.terms import spans
+    from truthdeck.core.matching import spans
 
     at = 0
     for start, end in spans(text, terms):

@@ -14,6 +14,7 @@ from truthdeck.core.board.labels import MARKS
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
 from truthdeck.core.errors import Problem, TruthdeckError
+from truthdeck.core.matching import has_all, terms_of
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, fold
 
@@ -48,8 +49,8 @@ class Filter:
         return bool(str(self))
 
     @cached_property
-    def words(self) -> list[str]:
-        return fold(self.text).split()
+    def words(self) -> tuple[str, ...]:
+        return terms_of(self.text)
 
     def admits(self, commitment: Commitment, store: Store) -> bool:
         """Whether a commitment meets every field but the text and the store."""
@@ -64,8 +65,7 @@ class Filter:
         )
 
     def finds(self, *texts: str) -> bool:
-        text = fold("\n".join(texts))
-        return all(word in text for word in self.words)
+        return has_all("\n".join(texts), self.words)
 
 
 FIELDS = tuple(field.name for field in fields(Filter) if field.name != "text")

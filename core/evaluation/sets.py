@@ -1,6 +1,5 @@
 """Golden sets: questions about fixed data on a fixed day, each with its expected answer."""
 
-import difflib
 import os
 import re
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from rapidfuzz import fuzz, process
 
 from truthdeck.core import limits
 from truthdeck.core.chat.answer import Status
@@ -169,8 +169,9 @@ def parse_set(document: Any, path: Path) -> GoldenSet:
     cause = error["msg"].removeprefix("Value error, ")
     if error["type"] == "extra_forbidden":
         known = [*GoldenSet.model_fields, *Question.model_fields, *Expectation.model_fields]
-        near = difflib.get_close_matches(str(error["loc"][-1]).lower(), known, n=1)
-        cause = "no such key here" + "".join(f"; is `{name}` meant?" for name in near)
+        typed = str(error["loc"][-1]).lower()
+        near = process.extract(typed, known, scorer=fuzz.ratio, score_cutoff=60, limit=1)
+        cause = "no such key here" + "".join(f"; is `{name}` meant?" for name, *_ in near)
     elif error["type"] == "float_parsing":
         cause = f"write {error['input']} as a plain number, such as 1234.5"
     elif error["type"] == "model_type":

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.state import Board
 from truthdeck.core.chat.linking.words import is_slip
+from truthdeck.core.matching import comparable, count_stems, subjects_of, words_of
 from truthdeck.core.truths.registry.library import Library
 from truthdeck.core.truths.search.run import search
-from truthdeck.core.truths.search.terms import comparable, is_unspaced, subjects_of, words_of
 
 _SURE_LETTERS = 5
-_LONGEST_ENDING = 6
 
 
 @dataclass(frozen=True, order=True)
@@ -45,7 +44,7 @@ def respelled(text: str, records: Iterable[str]) -> str:
 
     def meant(word: str) -> str:
         key = comparable(word)
-        if len(key) < _SURE_LETTERS or _held(subjects_of(key), " ".join(known)):
+        if len(key) < _SURE_LETTERS or count_stems(" ".join(known), subjects_of(key)):
             return word
         near = [each for each in known if is_slip(key, each, name=True)]
         return near[0] if len(near) == 1 else word
@@ -56,17 +55,7 @@ def respelled(text: str, records: Iterable[str]) -> str:
 def _match(text: str, statement: str, topics: Iterable[str], rest: Iterable[str]) -> Match:
     topic = " ".join((*subjects_of(statement)[:1], *topics))
     whole, subjects = " ".join((statement, topic, *rest)), subjects_of(text)
-    held = _held(subjects, whole)
-    return Match(held, held / len(subjects), bool(_held(subjects, topic))) if held else Match()
-
-
-def _is_form(word: str, stem: str) -> bool:
-    return word.startswith(stem) and len(word) - len(stem) <= _LONGEST_ENDING
-
-
-def _held(stems: Iterable[str], text: str) -> int:
-    words = words_of(comparable(text))
-    return sum(
-        any(stem in word if is_unspaced(stem) else _is_form(word, stem) for word in words)
-        for stem in stems
+    held = count_stems(whole, subjects)
+    return (
+        Match(held, held / len(subjects), bool(count_stems(topic, subjects))) if held else Match()
     )

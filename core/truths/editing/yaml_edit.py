@@ -172,7 +172,7 @@ class _Editor:
         return text[node.start : node.members[0].lead] + "".join(pieces).lstrip(), at
 
     def _is_spaced(self, node: Node) -> bool:
-        """Whether entries have empty lines between them. The file's last list gets them at first."""
+        """Whether entries have empty lines between them, as a registry's second entry gets."""
         if node.is_mapping or node.members[-1].style != "block":
             return False
         if len(node.members) == 1:
@@ -244,7 +244,6 @@ class _Editor:
     def _indented(self, written: str, near: int, column: int, first: str = "") -> str:
         rest = re.sub(r"\n(?!\n)", "\n" + " " * column, written[len(first) :])
         return first + rest.replace("\n", _line_break(self._text, near))
-
 
 
 def _members(node: Node, old: Any, new: Any) -> Iterator[_Member]:

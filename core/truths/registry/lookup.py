@@ -1,12 +1,12 @@
 """Finding the one truth or registry that an edit is for."""
 
 from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.matching import comparable
 from truthdeck.core.text import fold
 from truthdeck.core.truths.editing.defaults import prefix_of
 from truthdeck.core.truths.registry.library import NO_REGISTRY, Library, Registry, Truth
 from truthdeck.core.truths.search.run import unknown_id
 from truthdeck.core.truths.search.score import index_of
-from truthdeck.core.truths.search.terms import comparable
 
 _NEAR_DUPLICATE = 80
 

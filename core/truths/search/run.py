@@ -1,4 +1,4 @@
-"""Looking truths up: by words, with filters, and never a zero without its reason."""
+"""Looking truths up: by words and filters. An empty result says why it is empty."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
@@ -7,11 +7,11 @@ from typing import Literal
 
 from truthdeck.core import limits
 from truthdeck.core.errors import Problem, TruthdeckError
+from truthdeck.core.matching import ID, comparable, subjects_of, terms_of
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, fold
 from truthdeck.core.truths.registry.library import NO_REGISTRY, Library, Truth
 from truthdeck.core.truths.search.score import Scores, index_of
-from truthdeck.core.truths.search.terms import ID, comparable, subjects_of, terms_of
 
 Mode = Literal["words", "exact", "similar", "any"]
 """Every word; the query as one phrase; every word or one like it; any word of a question."""
@@ -40,13 +40,13 @@ class Found:
     scope: Scope
     problems: tuple[Problem, ...] = ()
     terms: tuple[str, ...] = ()
-    """What matched, for `words.spans`."""
+    """What matched, for highlighting."""
     unmatched: tuple[str, ...] = ()
-    """In the mode `any`, the words that no truth holds."""
+    """In the mode `any`, the words that no truth contains."""
     scores: Sequence[float] = ()
     """One for each truth, where there was a query."""
     similar: Collection[str] = ()
-    """The keys of the truths that hold only something like the query."""
+    """The keys of the truths that contain only something like the query."""
     hidden: int = 0
     """How many more would have matched without the filters."""
     hint: str = ""
@@ -140,10 +140,10 @@ def _matches(library: Library, query: str, mode: Mode, typing: bool) -> _Matches
     index = index_of(library)
     if mode == "any":
         subjects = subjects_of(query)
-        scores, taken = index.holding_any(subjects)
+        scores, taken = index.with_any(subjects)
         return _Matches(scores, tuple(taken), (), tuple(s for s in subjects if s not in taken))
     terms = (comparable(query.strip().strip('"') or query),) if mode == "exact" else terms_of(query)
-    scores = index.holding_all(terms, typing=typing)
+    scores = index.with_all(terms, typing=typing)
     if mode != "similar":
         return _Matches(scores, terms)
     alike, taken = index.like_all(terms)
@@ -151,7 +151,7 @@ def _matches(library: Library, query: str, mode: Mode, typing: bool) -> _Matches
 
 
 def _ranked(library: Library, matches: _Matches) -> list[int]:
-    """By score, with similar results last; ties go to what holds now, then to the file's order."""
+    """By score, with similar results last; ties go to current truths, then to the file's order."""
     order = list(filter(matches.scores.__contains__, index_of(library).by_standing))
     order.sort(key=matches.scores.__getitem__, reverse=True)
     if matches.similar:
@@ -200,7 +200,7 @@ def _hint(library: Library, query: str, mode: Mode, hidden: int) -> str:
         return unknown_id(library, query.strip())
     if mode == "any":
         return "no truth holds any of these words"
-    if absent := [term for term in terms if not index.holding_all([term])]:
+    if absent := [term for term in terms if not index.with_all([term])]:
         advice = (
             " or anything like it; try another word"
             if mode == "similar"

@@ -8,9 +8,9 @@ from itertools import compress
 from operator import contains
 from weakref import WeakKeyDictionary
 
+from truthdeck.core.matching import ID, comparable, is_unspaced, spans, stem_pattern, words_of
 from truthdeck.core.text import one_line
 from truthdeck.core.truths.registry.library import Library, Registry, Truth
-from truthdeck.core.truths.search.terms import ID, comparable, is_unspaced, spans, words_of
 
 # A field's name, to its weight and its text.
 _FIELDS: dict[str, tuple[float, Callable[[Truth], Iterable[str]]]] = {
@@ -32,7 +32,6 @@ _OWN_ID = 100
 _KEPT_TERMS = 32
 _STANDINGS = ("current", "tentative", None, "deprecated")
 _LIKENESS = 0.75
-_PREFIX_LETTERS = 3
 _LEAD = 12
 
 Scores = dict[int, float]
@@ -53,14 +52,14 @@ def index_of(library: Library) -> "Index":
 
 
 def match_elsewhere(truth: Truth, terms: Sequence[str]) -> tuple[str, str] | None:
-    """The field and the text that hold a term which the id and the statement do not show."""
+    """The field and text where a term matched, if the id and the statement do not show it."""
     unseen = [term for term in terms if not spans(f"{truth.id} {truth.summary}", [term])]
     for name, (_, texts) in _FIELDS.items() if unseen else ():
         for text in map(one_line, texts(truth)):
             if found := spans(text, unseen):
                 start = text.rfind(" ", 0, max(found[0][0] - _LEAD, 0)) + 1
                 start = max(start, found[0][0] - 2 * _LEAD)
-                return name, "…" * bool(start) + text[start:]
+                return name, f"…{text[start:]}" if start else text
     return None
 
 
@@ -82,7 +81,7 @@ class Index:
         self._whole = ["\n".join(row[:-1]) for row in self._rows]
         standings = [_STANDINGS.index(truth.status) for truth in library.truths]
         self.by_standing = sorted(range(len(standings)), key=standings.__getitem__)
-        """Every position, with what holds now first."""
+        """Every position, current truths first."""
         # A keystroke changes one term of a query, so the others' scores are kept.
         self._scores = lru_cache(_KEPT_TERMS)(self._score)
         self._stem_scores = lru_cache(_KEPT_TERMS)(self._score_stem)
@@ -96,12 +95,12 @@ class Index:
     def statements(self) -> list[str]:
         return [row[_STATEMENT] for row in self._rows]
 
-    def holding_all(self, terms: Sequence[str], *, typing: bool = False) -> Scores:
-        """The truths that hold every term. While typing, the start of an id matches too."""
+    def with_all(self, terms: Sequence[str], *, typing: bool = False) -> Scores:
+        """The truths that contain every term. While typing, the start of an id matches too."""
         return _in_all(self._scores(term, not typing) for term in terms)
 
     def like_all(self, terms: Sequence[str]) -> tuple[Scores, list[str]]:
-        """The truths that hold every term or a word like it, and the words that were taken."""
+        """The truths that contain every term or a word like it, and the words that were taken."""
         taken = []
 
         def best(term: str) -> Scores:
@@ -114,8 +113,8 @@ class Index:
 
         return _in_all(map(best, terms)), taken
 
-    def holding_any(self, stems: Sequence[str]) -> tuple[Scores, list[str]]:
-        """The truths that hold any stem, rare stems counting most, and the stems found."""
+    def with_any(self, stems: Sequence[str]) -> tuple[Scores, list[str]]:
+        """The truths that contain any stem, rare stems counting most, and the stems found."""
         scores: Scores = {}
         parts = {stem: part for stem in stems if (part := self._stem_scores(stem))}
         for part in parts.values():
@@ -123,17 +122,18 @@ class Index:
         return scores, list(parts)
 
     def _score_stem(self, stem: str) -> Scores:
-        starts_word = _word_start(stem).search
+        starts_word = stem_pattern(stem).search
         scores: Scores = {}
-        for at in self._holding(stem, True):
+        for at in self._containing(stem, True):
             row = self._rows[at]
             if weights := list(compress(_WEIGHTS, map(starts_word, row[:-1]))):
-                # Meeting another of the question's words says more than repeating one.
-                scores[at] = weights[0] + sum(weights) / 10 + _OWN_ID * (row[_ID] == f" {stem}")
+                own_id = _OWN_ID if row[_ID] == f" {stem}" else 0
+                # Further fields add little, so matching another word counts for more.
+                scores[at] = weights[0] + sum(weights) / 10 + own_id
         rarity = math.log1p(len(self._rows) / max(len(scores), 1))
         return {at: score * rarity for at, score in scores.items()}
 
-    def _holding(self, term: str, whole_id: bool) -> list[int]:
+    def _containing(self, term: str, whole_id: bool) -> list[int]:
         found = [at for at, text in enumerate(self._whole) if term in text]
         if whole_id and ID.fullmatch(term):
             ends_there = re.compile(re.escape(term) + r"(?!\d)").search
@@ -146,7 +146,7 @@ class Index:
         return {
             at: sum(compress(_WEIGHTS, map(contains, rows[at], sought)))
             + (_OWN_ID if rows[at][_ID] == spaced else 0)
-            for at in self._holding(term, whole_id)
+            for at in self._containing(term, whole_id)
         }
 
     def _words_like(self, term: str) -> list[tuple[str, float]]:
@@ -183,11 +183,3 @@ def _in_all(parts: Iterator[Scores]) -> Scores:
     while total and (part := next(parts, None)) is not None:
         total = {at: score + part[at] for at, score in total.items() if at in part}
     return total
-
-
-def _word_start(stem: str) -> re.Pattern[str]:
-    if is_unspaced(stem):
-        return re.compile(re.escape(stem))
-    end = "" if len(stem) >= _PREFIX_LETTERS and not stem.isdigit() else "(?![a-z0-9])"
-    # A pattern that starts with plain text is searched several times faster.
-    return re.compile(f"{re.escape(stem)}(?<![a-z0-9].{{{len(stem)}}}){end}")

@@ -83,7 +83,9 @@ def test_a_write_cut_off_at_any_step_leaves_each_file_old_or_new(root, afresh, o
             now = contents(root)
             assert all(now.get(path) in (before.get(path), after[path]) for path in after)
             # Failing to render an edit again is only a warning.
-            assert code != 0 or all(now[path] == after[path] for path in after if path.suffix != ".md")
+            assert code != 0 or all(
+                now[path] == after[path] for path in after if path.suffix != ".md"
+            )
             assert disaster is kill or now.keys() <= after.keys()
             # No lock or half-written journal stands in the way of the next edit.
             operations.edit_truth(library_of(root), "GT-SHOP-003", {"notes": "Later."})

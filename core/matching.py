@@ -1,4 +1,8 @@
-"""From a query to the terms that are looked for, and from a term back to its place in a text."""
+"""Matching words in truths and commitments, for the panes, the commands and the chat alike.
+
+A query matches by its terms, which may stand inside longer words. A question matches by the stems
+of its subjects, which must start a word.
+"""
 
 import re
 import unicodedata
@@ -17,15 +21,16 @@ _PARTICLES = re.compile("[\u3001-\u303f\u3041-\u309f]+")
 _HALFWIDTH_VOICING = "\uff9e\uff9f"
 _ENDINGS = re.compile(r"(?:ations?|ments?|ings?|ie[sd]|e[ds]|(?<!s)s|[ey])$")
 _STEM_LETTERS = 3
+_LONGEST_ENDING = 6
 
 ID = re.compile(r"(?<![\w-])[a-z][a-z0-9]*(?:-[a-z0-9]+)*-\d+(?![a-z0-9-])")
 """The shape of an id, in folded text."""
 
-_FILLER_WORDS = STOP_WORDS | {"ground", "truth", "truths"}
+_NOT_SUBJECTS = STOP_WORDS | {"ground", "truth", "truths"}
 
 
 def comparable(text: str) -> str:
-    """Text without case, accents or line wrapping, which puts spaces into Japanese."""
+    """Text without case, accents or line breaks. A break in Japanese text leaves no space."""
     folded = one_line(fold(text))
     return folded if folded.isascii() else re.sub(_WRAPPED, "", folded)
 
@@ -34,6 +39,10 @@ def terms_of(query: str) -> tuple[str, ...]:
     """A query's words, with each "quoted phrase" as one."""
     parts = (comparable(phrase or word) for phrase, word in _QUERY_PART.findall(query))
     return tuple(dict.fromkeys(filter(None, parts)))
+
+
+def has_all(text: str, terms: Iterable[str]) -> bool:
+    return all(map(comparable(text).__contains__, terms))
 
 
 def words_of(text: str) -> list[str]:
@@ -46,7 +55,7 @@ def is_unspaced(word: str) -> bool:
 
 
 def subjects_of(question: str) -> tuple[str, ...]:
-    """What a natural question is about: its ids, and the stems of its telling words."""
+    """What a natural question is about: its ids, and the stems of its words except stop words."""
     folded = comparable(question)
     subjects = ID.findall(folded)
     for word in words_of(ID.sub(" ", folded)):
@@ -54,7 +63,7 @@ def subjects_of(question: str) -> tuple[str, ...]:
             # No dictionary says where these words end, so pairs of characters stand for them.
             for run in filter(None, _PARTICLES.split(word)):
                 subjects += [run[at : at + 2] for at in range(max(len(run) - 1, 1))]
-        elif word not in _FILLER_WORDS:
+        elif word not in _NOT_SUBJECTS:
             subjects.append(_stem(word))
     return tuple(dict.fromkeys(subjects))
 
@@ -65,6 +74,23 @@ def _stem(word: str) -> str:
     stem = word[: ending.start()]
     doubled = ending[0] in ("ing", "ed") and stem[-1] == stem[-2]
     return stem[:-1] if doubled and len(stem) > _STEM_LETTERS else stem
+
+
+@lru_cache(256)
+def stem_pattern(stem: str) -> re.Pattern[str]:
+    """Finds a word with this stem in comparable text. A short stem or a number must be whole."""
+    if is_unspaced(stem):
+        return re.compile(re.escape(stem))
+    ending = _LONGEST_ENDING if len(stem) >= _STEM_LETTERS and not stem[-1].isdigit() else 0
+    # A pattern that starts with plain text is searched several times faster.
+    starts_word = f"(?<![a-z0-9].{{{len(stem)}}})"
+    return re.compile(f"{re.escape(stem)}{starts_word}(?![a-z0-9]{{{ending + 1}}})")
+
+
+def count_stems(text: str, stems: Iterable[str]) -> int:
+    """How many of the stems occur in a text."""
+    text = comparable(text)
+    return sum(bool(stem_pattern(stem).search(text)) for stem in stems)
 
 
 def spans(text: str, terms: Iterable[str]) -> list[tuple[int, int]]:
