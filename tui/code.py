@@ -13,9 +13,11 @@ from textual.highlight import HighlightTheme, highlight
 from truthdeck.tui.text import ACCENT, BAD, GOOD, INFO, KEY, MUTED, WARN, fitted, marked, text
 
 _LONGEST_LINE = 500
+_LOOKAHEAD = 30
 _TAB = 4
 _INLINE_CODE = re.compile(r"`[^`\n]+`")
 _HUNK = re.compile(r"@@ -(\d+)\S* \+(\d+)")
+_FILE_HEADER = re.compile(r"(?:---|\+\+\+) (?:[ab]/|/dev/null|.* \(new, not in git\))")
 _DIFF_STYLES = {"+": (GOOD, "on $diff-added"), "-": (BAD, "on $diff-removed")}
 
 
@@ -39,15 +41,20 @@ class _Colours(HighlightTheme):
     }
 
 
+@lru_cache(1_000)
+def language_of(file_name: str) -> str:
+    """The first call loads Pygments' plugins, so make it in a job where there is one."""
+    lexer = find_lexer_class_for_filename(file_name.replace(".mdc", ".md"))
+    return lexer.aliases[0] if lexer and lexer.aliases else "text"
+
+
 @lru_cache(64)
 def syntax(code: tuple[str, ...], path: str) -> list[Content]:
     """Each line, coloured for the language of the file name."""
-    name = PurePath(path).name
-    lexer = find_lexer_class_for_filename(name.replace(".mdc", ".md"))
     safe = "".join(f"{text(line[:_LONGEST_LINE].expandtabs(_TAB)).plain}\n" for line in code)
-    language = lexer.aliases[0] if lexer and lexer.aliases else "text"
-    coloured = highlight(safe, language=language, theme=_Colours)
-    return coloured.split("\n", allow_blank=True)[: len(code)]
+    coloured = highlight(safe, language=language_of(PurePath(path).name), theme=_Colours)
+    rows = coloured.split("\n", allow_blank=True)
+    return (rows + [text()] * len(code))[: len(code)]
 
 
 def with_inline_code(prose: Content) -> Content:
@@ -62,23 +69,48 @@ def listing(
     pointed: Container[int] = (),
     mark: Callable[[Content], Content] = lambda line: line,
     pointer_style: str = KEY,
-) -> Iterator[Content]:
-    """Screen rows for numbered lines. Lines that are pointed at wrap, and the others are cut."""
-    digits = len(str(max((number for number, _ in numbered), default=0)))
-    coloured = syntax(tuple(line for _, line in numbered), path)
-    for (number, _), code in zip(numbered, map(mark, coloured), strict=True):
+    height: int | None = None,
+) -> list[Content]:
+    """Screen rows for numbered lines. Lines that are pointed at wrap, and the others are cut.
+
+    With `height`, only that many rows are drawn, with the first pointed line a third down.
+    """
+    first, stop = 0, len(numbered)
+    if height is not None:
+        target = next((at for at, (number, _) in enumerate(numbered) if number in pointed), 0)
+        first = max(min(target - height // 3, stop - height), 0)
+        stop = first + height
+    start = _block_start(numbered, first)
+    coloured = syntax(tuple(line for _, line in numbered[start : stop + _LOOKAHEAD]), path)
+    shown = numbered[first:stop]
+    digits = len(str(shown[-1][0])) if shown else 0
+    rows: list[Content] = []
+    last_pointed = 0
+    for (number, _), code in zip(shown, map(mark, coloured[first - start :]), strict=False):
         if number in pointed:
-            yield from _wrapped(text((f"▶ {number:>{digits}} │ ", pointer_style)), code, width)
+            rows += _wrapped(text((f"▶ {number:>{digits}} │ ", pointer_style)), code, width)
+            last_pointed = len(rows)
         else:
-            yield fitted(text((f"  {number:>{digits}} │ ", MUTED), code), width).rstrip()
+            rows.append(fitted(text((f"  {number:>{digits}} │ ", MUTED), code), width).rstrip())
+    return rows if height is None else rows[: max(height, last_pointed)]
+
+
+def _block_start(numbered: Sequence[tuple[int, str]], first: int) -> int:
+    """Where to start highlighting, so as not to start inside a string or a comment."""
+    for at in range(first, max(first - _LOOKAHEAD, 0), -1):
+        if numbered[at][1][:1].strip() and not numbered[at - 1][1].strip():
+            return at
+    return max(first - _LOOKAHEAD, 0)
 
 
 def diff(unified: Sequence[str], path: str, width: int) -> Iterator[Content]:
-    """Screen rows for the lines of a unified diff, without its file headers."""
-    coloured = syntax(tuple(line[1:] for line in unified), path)
-    for at, (line, code) in enumerate(zip(unified, coloured, strict=True)):
+    """Screen rows for the lines of a unified diff."""
+    coloured = syntax(tuple(line[1:] if line[:1] in " +-" else "" for line in unified), path)
+    for line, code in zip(unified, coloured, strict=True):
         if hunk := _HUNK.match(line):
-            yield text((f"{'  ⋯ ' if at else '  '}line {hunk[2]}", MUTED))
+            yield text((f"  at line {hunk[2]}", MUTED))
+        elif line[:1] not in " +-" or _FILE_HEADER.match(line):
+            yield text((f"  {line}", MUTED))
         elif line[:1] in _DIFF_STYLES:
             colour, background = _DIFF_STYLES[line[0]]
             for row in _wrapped(text((f"  {line[0]} │ ", f"bold {colour}")), code, width):

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input
@@ -21,6 +20,7 @@ from truthdeck.tui.widgets.detail import Drawn
 from truthdeck.tui.widgets.field import Field
 from truthdeck.tui.widgets.rows import RowList
 
+_TWO_ROWS_WIDTH = 128
 # Items are separated by spaces or commas, except within braces or quotes.
 _ITEM = re.compile(r'"([^"]+)"|((?:\{[^}]*\}|[^\s,])+)')
 
@@ -73,7 +73,7 @@ class Switches(Drawn):
 
     def _draw(self, width: int) -> Content:
         request = self._request
-        inner, outer = (" ", "  ") if width >= 58 else ("", " ")
+        inner, outer = (" ", "  ") if width >= 56 else ("", " ")
         row = Content("")
         self._right_edges = {}
         for name, switch in SWITCHES.items():
@@ -81,7 +81,7 @@ class Switches(Drawn):
                 on = getattr(request, switch.field) == switch.on
                 style = f"bold {ACCENT}" if on else MUTED
                 label = text((name[0], f"{style} underline"), (name[1:], style))
-                row += text(outer * bool(row), ("■" if on else "□", style), inner, label)
+                row += text(outer if row else "", ("■" if on else "□", style), inner, label)
                 self._right_edges[name] = row.cell_length
         shown = {switch.field for switch in SWITCHES.values()}
         others = request.wording(name for name in request.switches() if name not in shown)
@@ -95,13 +95,19 @@ class Controls(Widget):
     DEFAULT_CSS = """
     Controls {
         height: auto;
-        & > Horizontal { height: 1; }
-        & > Horizontal > Field { width: 1fr; }
+        layout: grid;
+        grid-size: 2;
+        grid-rows: auto;
+        & > .wide { column-span: 2; }
+        &.-roomy { grid-size: 4; }
+        & > Field { width: 1fr; }
     }
     """
 
-    def __init__(self, root: Path, memory: Memory, rows: RowList[Any]) -> None:
-        super().__init__()
+    def __init__(self, root: Path, memory: Memory, rows: RowList[Any], coverage: Widget) -> None:
+        super().__init__(classes="panel")
+        self.border_title = text("Search")
+        self._coverage = coverage
         self._root = root
         self.pattern, self.paths, self.globs = (
             Field(hint, rows=rows, leave_to=rows, history=(memory, name))
@@ -115,7 +121,11 @@ class Controls(Widget):
         self.switches = Switches()
 
     def compose(self) -> ComposeResult:
-        yield from (self.pattern, Horizontal(self.paths, self.globs), self.switches)
+        yield from (self.pattern.add_class("wide"), self.paths, self.globs)
+        yield from (self.switches.add_class("wide"), self._coverage.add_class("wide"))
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width >= _TWO_ROWS_WIDTH, "-roomy")
 
     def typed_into(self, request: Request) -> Request:
         place = self.paths.value.strip()

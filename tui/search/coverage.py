@@ -23,9 +23,9 @@ _Skipped = tuple[str, Rule | None]
 
 
 def bar(part: int, whole: int, width: int, style: str) -> Content:
-    """Only all of it fills the bar, and only none of it leaves the bar empty."""
+    """The bar is full only at 100%, and empty only at 0%."""
     filled = max(min(part * width // (whole or 1), width - (part < whole)), part > 0)
-    return text(("█" * filled, style), ("░" * (width - filled), MUTED))
+    return text(("━" * filled, style), ("─" * (width - filled), MUTED))
 
 
 class Coverage(Widget):
@@ -64,7 +64,7 @@ class Coverage(Widget):
         else:
             verdict = text(f"{share} searched")
         left_out = 0 if self.running else scope.present - covered
-        count = f" {left_out:,}" * (width >= 60)
+        count = f" {left_out:,}" if width >= 56 else ""
         key = text((self.key, KEY), (f"{count} skipped", MUTED)) if left_out else text()
         length = min(max(width - 48, 6), 40)
         return spread(text(bar(covered, scope.present, length, style), " ", verdict), key, width)

@@ -6,20 +6,16 @@ from textual.content import Content
 
 from truthdeck.core.search.files import skip_reasons
 from truthdeck.tui.search.live_search import State
-from truthdeck.tui.text import BAD, KEY, MUTED, lines, text
+from truthdeck.tui.text import BAD, MUTED, lines, offer, sentence, text
 
 
 def empty_list(state: State, key: Callable[[str], str]) -> Content:
     """`key` gives the key of an action that works while typing."""
     request, scope = state.result.request, state.result.scope
-
-    def offer(action: str, effect: str) -> Content:
-        return text((key(action), KEY), (f" {effect}", MUTED))
-
     if state.error:
-        cause = text((f"✗ {state.error[:1].upper()}{state.error[1:]}", BAD))
+        cause = text((f"✗ {sentence(state.error)}", BAD))
         return lines(
-            cause, offer("regex", "searches for it as text") if state.fine_as_text else None
+            cause, offer(key("regex"), "searches for it as text") if state.fine_as_text else None
         )
     if request.pattern:
         return text((f"No hits so far for “{request.pattern}”.", MUTED))
@@ -33,8 +29,8 @@ def empty_list(state: State, key: Callable[[str], str]) -> Content:
         text((opening, "bold")),
         text(("With no hits, a second look tries the skipped files and other spellings.", MUTED)),
         text(),
-        offer("skipped", "lists what is skipped, and why") if state.result.skipped else None,
-        offer("everything", "searches everything"),
-        offer("sections", "matches lines" if request.sections else "ranks Markdown sections"),
-        offer("path", "names another folder"),
+        offer(key("skipped"), "lists what is skipped, and why") if state.result.skipped else None,
+        offer(key("everything"), "searches everything"),
+        offer(key("sections"), "matches lines" if request.sections else "ranks Markdown sections"),
+        offer(key("path"), "names another folder"),
     )

@@ -1,4 +1,4 @@
-"""One search after another in the background, each told as a series of states."""
+"""Run searches in the background, reporting progress as hits arrive."""
 
 import time
 from collections.abc import Callable, Sequence

@@ -1,6 +1,7 @@
 """The Search pane: hits as you type, one of them in context, and what was not searched."""
 
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Any
 
 from textual.app import ComposeResult
@@ -15,6 +16,8 @@ from truthdeck.core.search.result import Lead
 from truthdeck.core.search.zero_hits.retry_hints import allowing
 from truthdeck.core.workspace.snapshot import Snapshot
 from truthdeck.tui.actions import keys_of
+from truthdeck.tui.code import language_of
+from truthdeck.tui.jobs import Job
 from truthdeck.tui.pane import Pane, Session
 from truthdeck.tui.search.actions import ACTIONS
 from truthdeck.tui.search.controls import SWITCHES, Controls, toggled
@@ -29,6 +32,7 @@ from truthdeck.tui.search.rows import (
     advice_rows,
     draw_row,
     hit_rows,
+    path_label,
 )
 from truthdeck.tui.text import text
 from truthdeck.tui.widgets.detail import Detail, Split
@@ -52,12 +56,12 @@ class SearchPane(Pane):
         self._state = State(unsearched(session.root, self._request, "counting"), running=True)
         self._is_current = False
         self._rows = Rows(self._row, self._draw)
-        self._controls = Controls(session.root, session.memory, self._rows)
         self._detail, self._coverage, self._scope = Detail(), Coverage(), ScopeLine()
+        self._controls = Controls(session.root, session.memory, self._rows, self._coverage)
         self._split = Split(self._rows, self._detail)
 
     def compose(self) -> ComposeResult:
-        yield from (self._controls, self._split, self._coverage, self._scope)
+        yield from (self._controls, self._split, self._scope)
 
     @property
     def _hit(self) -> Hit | None:
@@ -84,7 +88,7 @@ class SearchPane(Pane):
             self.action_again()
 
     def _search(self, request: Request, *, in_place: bool = False) -> None:
-        """`in_place` keeps the list as it is until the new one is whole, and then its selection."""
+        """`in_place` keeps the old list until the new one is complete, and keeps the selection."""
         if not in_place:
             request = replace(request, limit=_SECTIONS_SHOWN if request.sections else DEFAULT_LIMIT)
             self._is_current = False
@@ -119,6 +123,7 @@ class SearchPane(Pane):
             width = self._rows.size.width - 3
             rows[:0] = advice_rows(result, state.probing, width, self.key("again"))
         self._rows.show(rows, empty_list(state, self._key_while_typing), from_top=from_top)
+        self._rows.border_title = text("Sections" if result.request.sections else "Hits")
         key = self._key_while_typing("skipped")
         self._coverage.update(result.scope, state.running, result.stopped, key)
         self._scope.update(result.scope, result.problems)
@@ -133,17 +138,20 @@ class SearchPane(Pane):
         self.jobs.cancel("preview")
         if isinstance(row, Hit):
 
+            def read(job: Job) -> tuple[Line, ...]:
+                language_of(PurePath(row.path).name)
+                return lines_around(self.session.root, state.result.request, row, job.cancelled)
+
             def show(around: tuple[Line, ...]) -> None:
+                detail.border_title = path_label(f"{row.path}:{row.line}", detail.size.width - 2)
                 detail.show(
                     lambda width: in_context(row, around, state.pattern, width, detail.size.height),
                     row,
                 )
 
-            root, request = self.session.root, state.result.request
-            self.jobs.start(
-                lambda job: lines_around(root, request, row, job.cancelled), show, group="preview"
-            )
+            self.jobs.start(read, show, group="preview")
         elif isinstance(row, Lead):
+            detail.border_title = text("Found elsewhere")
             detail.show(lambda width: lead_in_full(row, width), row)
         else:
             detail.show(text())
@@ -157,7 +165,7 @@ class SearchPane(Pane):
         if request.paths != self._request.paths and any(
             path.startswith(_OUTSIDE) for path in request.paths
         ):
-            # On the way to `/srv/app` stands `/`, which nobody wants searched.
+            # Typing `/srv/app` passes through `/`, which must not be searched.
             self.jobs.cancel("search")
             self._refuse("that path may be outside the project; enter searches it")
         elif request != self._request or self._state.error:
@@ -182,15 +190,19 @@ class SearchPane(Pane):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         result = self._state.result
-        if action in ("open", "evidence", "copy", "next_file", "previous_file"):
+        if action in ("open", "evidence", "truth_from_hit", "copy", "next_file", "previous_file"):
             return self._hit is not None
         if action in SWITCHES:
             return SWITCHES[action].for_sections or not self._request.sections
+        is_answered = (
+            self._is_current and not self._state.error and (self._hit or not self._state.running)
+        )
         applies = {
             "follow": self._lead,
             "more": result.scope.shown < min(result.scope.hits, _MOST_SHOWN),
             "skipped": result.skipped,
             "copy_command": self._request.pattern,
+            "new_truth": self._request.pattern and is_answered and not self._request.sections,
         }
         return bool(applies.get(action, True))
 
@@ -278,10 +290,24 @@ class SearchPane(Pane):
             self.action_again()
 
     def action_evidence(self) -> None:
-        from truthdeck.tui.search.evidence import offer_as_evidence
+        from truthdeck.tui.search.to_truth import offer_as_evidence
 
         if hit := self._hit:
             offer_as_evidence(self, hit)
+
+    def action_new_truth(self) -> None:
+        from truthdeck.core.truths.importing.from_search import from_search
+        from truthdeck.tui.search.to_truth import offer_new_truth
+
+        request, hit = self._state.result.request, self._hit
+        offer_new_truth(self, lambda library: from_search(library, request, hit))
+
+    def action_truth_from_hit(self) -> None:
+        from truthdeck.core.truths.importing.from_search import from_hit
+        from truthdeck.tui.search.to_truth import offer_new_truth
+
+        if hit := self._hit:
+            offer_new_truth(self, lambda library: from_hit(library, hit))
 
     def action_copy(self) -> None:
         if hit := self._hit:

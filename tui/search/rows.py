@@ -1,4 +1,4 @@
-"""The rows of the list: what the second look has to say, then hits under their files."""
+"""The rows of the list: advice on missing hits, then the hits under their files."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import groupby
@@ -23,19 +23,19 @@ class File(NamedTuple):
     listed: int
 
 
-class Gist(NamedTuple):
+class BestLine(NamedTuple):
     """The line of a section that matches best, under its heading."""
 
     of: Hit
 
 
-class Missed(NamedTuple):
+class SkippedFile(NamedTuple):
     """A file that a lead points to."""
 
     path: str
 
 
-Row = File | Hit | Gist | Lead | Missed | Content
+Row = File | Hit | BestLine | Lead | SkippedFile | Content
 
 
 class Rows(RowList[Row]):
@@ -61,35 +61,35 @@ def hit_rows(hits: Sequence[Hit]) -> list[Row]:
         of_file = list(same)
         rows.append(File(path, len(of_file)))
         for hit in of_file:
-            rows += [hit] if hit.heading is None else [hit, Gist(hit)]
+            rows += [hit] if hit.heading is None else [hit, BestLine(hit)]
     return rows
 
 
 def advice_rows(result: Result, probing: bool, width: int, again: str) -> Iterator[Row]:
     """Why hits are missing, and where they are. `again` is the key that searches again."""
 
-    def said(sentence: str, style: str = "") -> list[Content]:
+    def wrapped(sentence: str, style: str = "") -> list[Content]:
         return [text(), *text((sentence, style)).wrap(max(width, 8))]
 
     scope = result.scope
     if not (scope.hits or result.stopped):
         files = f"{scope.searched:,} of {scope.present:,} {scope.unit}"
-        yield from said(f"No hits for “{result.request.pattern}” in {files}.", "bold")
+        yield from wrapped(f"No hits for “{result.request.pattern}” in {files}.", "bold")
     # With hits, the bar is enough to warn of a small share.
     for warning in result.warnings() if result.caveat or not scope.hits else ():
-        yield from said(f"! {warning}", WARN)
+        yield from wrapped(f"! {warning}", WARN)
     if result.stopped and not scope.hits:
-        yield from said(f"Narrow the path or simplify the query. {again} searches again.", MUTED)
+        yield from wrapped(f"Narrow the path or simplify the query. {again} searches again.", MUTED)
     if probing:
-        yield from said("Taking a second look, in the skipped files and more loosely…", MUTED)
+        yield from wrapped("Taking a second look, in the skipped files and more loosely…", MUTED)
     for lead in result.elsewhere:
         yield text()
         yield lead
-        yield from map(Missed, lead.paths[:_PATHS_OF_A_LEAD])
+        yield from map(SkippedFile, lead.paths[:_PATHS_OF_A_LEAD])
         if lead.files > _PATHS_OF_A_LEAD:
             yield text((f"    and {counted(lead.files - _PATHS_OF_A_LEAD, 'more file')}", MUTED))
     for sentence in result.probe.sentences() if result.probe else ():
-        yield from said(sentence, MUTED)
+        yield from wrapped(sentence, MUTED)
     if result.elsewhere or result.caveat:
         yield text()
 
@@ -98,15 +98,15 @@ def draw_row(row: Row, width: int, pattern: Pattern | None, selected: bool) -> C
     if isinstance(row, File):
         count = text((f"{row.listed:,}", MUTED))
         return spread(path_label(row.path, width - count.cell_length - 1), count, width)
-    if isinstance(row, Missed):
+    if isinstance(row, SkippedFile):
         return text("    ", path_label(row.path, width - 4, style=""))
     if isinstance(row, Lead):
         summary = text((f"→ {row.summary()}", f"bold {INFO}"))
-        key = text(("enter", KEY), (" gets them" * (width >= 60), MUTED))
+        key = text(("enter", KEY), (" gets them" if width >= 60 else "", MUTED))
         return spread(summary, key, width) if selected else summary
-    if isinstance(row, Gist):
-        gist = _around_a_match(row.of.text, row.of, pattern, width - _NUMBER_WIDTH - 1, MUTED)
-        return gist.pad_left(_NUMBER_WIDTH + 1)
+    if isinstance(row, BestLine):
+        best = _around_a_match(row.of.text, row.of, pattern, width - _NUMBER_WIDTH - 1, MUTED)
+        return best.pad_left(_NUMBER_WIDTH + 1)
     if isinstance(row, Hit):
         number = text((f"{row.line:>{_NUMBER_WIDTH}} ", MUTED))
         words = row.text if row.heading is None else row.heading or "(before any heading)"
@@ -124,7 +124,7 @@ def path_label(path: str, width: int, style: str = f"bold {ACCENT}") -> Content:
 
 
 def tail(label: Content, width: int) -> Content:
-    """What is too long loses its start, since it is the end that tells paths apart."""
+    """Cut a long path at its start, since the end tells paths apart."""
     if label.cell_length <= width:
         return label
     label = label[-max(width - 1, 1) :]

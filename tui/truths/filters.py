@@ -1,4 +1,4 @@
-"""What narrows the list besides the query: the filters, and how words match."""
+"""The list's filters, and how the query's words match."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -15,7 +15,7 @@ from truthdeck.tui.widgets.dialogs import Option
 Filter = tuple[str, str]
 """What is filtered by, and the value."""
 
-NEEDS_LOOK: Filter = ("health", "needs a look or is contradicted")
+NEEDS_LOOK: Filter = ("health", "needs a look")
 MODES: dict[Mode, str] = {
     "words": "Every word, as typed",
     "similar": "Every word or one like it, for typos",
@@ -25,14 +25,14 @@ MODES: dict[Mode, str] = {
 
 
 @dataclass(frozen=True)
-class Narrowing:
+class ListFilters:
     chosen: frozenset[Filter] = frozenset()
     mode: Mode = "words"
 
-    def toggled(self, one: Filter) -> "Narrowing":
+    def toggled(self, one: Filter) -> "ListFilters":
         return replace(self, chosen=self.chosen ^ {one})
 
-    def within(self, library: Library) -> "Narrowing":
+    def within(self, library: Library) -> "ListFilters":
         """Without the filters for registries that have gone."""
         names = {registry.name for registry in library.registries}
         gone = {("registry", name) for name in self._values("registry") if name not in names}
@@ -48,14 +48,13 @@ class Narrowing:
         )
 
     def chips(self) -> Content:
-        labels = [
-            *map(_label, sorted(self.chosen)),
-            *[f"match: {self.mode}"] * (self.mode != "words"),
-        ]
+        labels = list(map(_label, sorted(self.chosen)))
+        if self.mode != "words":
+            labels.append(f"match: {self.mode}")
         return joined((" · ", MUTED), (line(label, INFO) for label in labels))
 
     def options(self, library: Library, needing_look: Collection[str]) -> list[Option[Filter]]:
-        """Every filter that there is a use for, with how many truths pass it."""
+        """Every filter that applies to some truth, with how many truths pass it."""
         counts = Counter(
             {NEEDS_LOOK: len(needing_look)} | dict.fromkeys(self.chosen - {NEEDS_LOOK}, 0)
         )

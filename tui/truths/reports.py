@@ -1,4 +1,4 @@
-"""Two things that the pane shows in dialogs: every finding, and an agent's context."""
+"""The dialogs that list every finding, and that compose an agent's context."""
 
 from truthdeck.core.text import counted
 from truthdeck.core.truths.health.findings import Finding
@@ -42,7 +42,7 @@ def offer_context(pane: Pane) -> None:
             return
         memory.keep(_LAST_AGENT, typed)
         whole = context.document
-        shown = whole[:_PREVIEWED_CHARACTERS] + "…" * (len(whole) > _PREVIEWED_CHARACTERS)
+        shown = whole[:_PREVIEWED_CHARACTERS] + ("…" if len(whole) > _PREVIEWED_CHARACTERS else "")
         question = Confirm("Copy this context?", text(shown, "\n", str(context.scope)))
         pane.app.push_screen(question, lambda yes: pane.copy(whole, "the context") if yes else None)
 

@@ -1,21 +1,21 @@
-"""A truth as two lines of the list, and what the list says when it has none."""
+"""A truth as two lines of the list."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from textual.content import Content
 
 from truthdeck.core.matching import spans
 from truthdeck.core.text import one_line
 from truthdeck.core.truths.health.findings import Finding
-from truthdeck.core.truths.registry.library import Library, Truth
+from truthdeck.core.truths.registry.library import Truth
 from truthdeck.core.truths.search.run import Found
 from truthdeck.core.truths.search.score import match_elsewhere
+from truthdeck.tui.code import with_inline_code
 from truthdeck.tui.text import (
     ACCENT,
     BAD,
     GOOD,
     INFO,
-    KEY,
     MUTED,
     WARN,
     Part,
@@ -25,7 +25,7 @@ from truthdeck.tui.text import (
     marked,
     text,
 )
-from truthdeck.tui.truths.row_status import Standing
+from truthdeck.tui.truths.status import TruthStatus
 
 _STATUS_STYLES = {"current": GOOD, "tentative": INFO, "deprecated": MUTED, None: WARN}
 _LONGEST_LINE = 400
@@ -48,11 +48,12 @@ def kind_of(finding: Finding) -> str:
     return _KIND_WORDS.get(finding.kind, finding.kind.replace("_", " "))
 
 
-def truth_row(truth: Truth, standing: Standing, found: Found) -> Content:
-    findings, contradictions = standing.findings(truth), standing.contradictions(truth)
+def truth_row(truth: Truth, status: TruthStatus, found: Found) -> Content:
+    findings, contradictions = status.findings(truth), status.contradictions(truth)
     mark = ("≠", BAD) if contradictions else mark_of(findings[0]) if findings else (" ", "")
     summary = truth.summary[:_LONGEST_LINE] or "(no statement)"
     first = highlighted(summary, found.terms, MUTED if truth.status == "deprecated" else "")
+    first = first if truth.status == "deprecated" else with_inline_code(first)
     parts: list[Part] = [highlighted(one_line(truth.name), found.terms, ACCENT), status_of(truth)]
     if truth.key in found.similar:
         parts.append(("~ similar", WARN))
@@ -70,39 +71,3 @@ def truth_row(truth: Truth, standing: Standing, found: Found) -> Content:
     elif truth.tags and not (kinds or elsewhere or contradictions):
         parts.append(line(", ".join(truth.tags), MUTED))
     return lines(text(mark, " ", first), text("  ", joined((" · ", MUTED), parts)))
-
-
-def empty_list(library: Library, found: Found, key: Callable[[str], str]) -> Content:
-    """Why there are no rows, and which keys help."""
-
-    def offer(action: str, what: str) -> Content:
-        return text((key(action), KEY), " ", what)
-
-    if not library.registries:
-        return lines(
-            ("No registry in this project yet.", "bold"),
-            "",
-            "A ground truth is a fact that agents must respect, kept in a YAML file with its"
-            " evidence.",
-            "",
-            (
-                f"Looked in {library.root} for ground_truths.yaml, for YAML with `statements`"
-                " under registries/, and at the paths in truthdeck.toml.",
-                MUTED,
-            ),
-            "",
-            offer("init", "starts a registry"),
-        )
-    cause = (f"{found.cause[:1].upper()}{found.cause[1:]}.", "bold")
-    if found.hidden:
-        return lines(
-            cause, "", offer("clear", "clears the filters"), offer("filter", "changes them")
-        )
-    if library.truths:
-        helps = offer("match", "allows for typos, or other matching")
-        return lines(cause, "", helps, offer("clear", "clears the search"))
-    if library.problems:
-        problems = (line(f"▲ {problem}", WARN) for problem in library.problems[:3])
-        return lines(cause, "", *problems, "", offer("open", "opens the file at that line"))
-    names = ", ".join(registry.name for registry in library.registries)
-    return lines(cause, (f"Looked in {names}.", MUTED), "", offer("add", "adds the first truth"))

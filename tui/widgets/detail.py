@@ -36,6 +36,9 @@ class Drawn(Widget):
         self._drawing, self._laid_out = drawing, {}
         if drawn is not None and self._at(width).is_same(drawn):
             return
+        self.redraw()
+
+    def redraw(self) -> None:
         self.refresh(layout=True)
         # Textual keeps a height that it measured while mounting, or since the last request to lay
         # out, which would cut off text that changes twice in quick succession.
@@ -94,6 +97,10 @@ class Detail(Scroller):
     def compose(self) -> ComposeResult:
         yield self._body
 
+    def on_resize(self) -> None:
+        # A drawing may fill the height.
+        self._body.redraw()
+
     def show(self, drawing: Drawing, subject: Hashable = None) -> None:
         """The scroll position is kept for as long as `subject` stays the same."""
         self._body.show(drawing)
@@ -113,18 +120,23 @@ class Split(Widget):
         & > .split-main { width: 1fr; height: 1fr; }
         & > .split-detail { width: 1fr; height: 1fr; }
         &.-single > .split-detail { display: none; }
+        &.-both > .split-detail { display: block; height: 2fr; }
         &.-open > .split-main { display: none; }
         &.-open > .split-detail { display: block; }
         &.-wide { layout: horizontal; }
         &.-wide > .split-main { display: block; width: 5fr; }
-        &.-wide > .split-detail { width: 6fr; }
+        &.-wide > .split-detail { width: 6fr; height: 1fr; }
     }
     """
 
-    def __init__(self, main: Widget, detail: Widget, *, id: str | None = None) -> None:
+    def __init__(
+        self, main: Widget, detail: Widget, *, stack_always: bool = False, id: str | None = None
+    ) -> None:
+        """With `stack_always`, a narrow screen shows both, and gives the detail more room."""
         main.add_class("split-main", "panel")
         detail.add_class("split-detail", "panel")
         super().__init__(main, detail, id=id)
+        self.set_class(stack_always, "-both")
         self._main = main
         self._detail = detail
         self._came_from: Widget | None = None

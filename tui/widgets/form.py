@@ -6,22 +6,24 @@ from typing import ClassVar, TypeVar
 
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
+from textual.containers import Horizontal, VerticalGroup
 from textual.content import Content
+from textual.geometry import Size
 from textual.widget import Widget
-from textual.widgets import Label, TextArea
+from textual.widgets import Label, Select, TextArea
 
-from truthdeck.core.text import printable
-from truthdeck.tui.jobs import Jobs
-from truthdeck.tui.text import BAD, KEY, MUTED, WARN, flowed, line, text
-from truthdeck.tui.widgets.detail import Drawn, Scroller
+from truthdeck.tui.jobs import Job, Jobs
+from truthdeck.tui.text import BAD, WARN, line, text
+from truthdeck.tui.widgets.detail import Drawing, Drawn, Scroller
 from truthdeck.tui.widgets.dialogs import Confirm, Dialog
 from truthdeck.tui.widgets.field import Field
+from truthdeck.tui.widgets.text_box import Completer, TextBox
 
 T = TypeVar("T")
 Values = Mapping[str, str]
 
 _LABELS_BESIDE_WIDTH = 70
+_TYPING_PAUSE_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -32,38 +34,25 @@ class Entry:
     placeholder: str = ""
     multiline: bool = False
     choices: Sequence[str] = ()
+    complete: Completer | None = None
+    preview: Callable[[str], Drawing] | None = None
+    """Runs in a thread after each change. Its result is shown below the entry."""
 
 
-class _Choice(Drawn, can_focus=True):
-    """A few words, of which one is picked."""
-
+class _Choice(Select[str]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right,l,space", "step(1)", "change"),
-        Binding("left,h", "step(-1)", show=False),
+        Binding("right", "step(1)", "change"),
+        Binding("left", "step(-1)", show=False),
     ]
 
     def __init__(self, choices: Sequence[str], value: str) -> None:
-        super().__init__(self._draw)
         self._choices = choices if value in choices else [value, *choices]
-        self.value = value
-
-    def _draw(self, width: int) -> Content:
-        marks = {True: ("● ", KEY), False: ("○ ", MUTED)}
-        words = (text(marks[c == self.value], line(c or "none")) for c in self._choices)
-        return flowed(words, width)
+        options = [(line(choice or "none"), choice) for choice in self._choices]
+        super().__init__(options, value=value, allow_blank=False, compact=True)
 
     def action_step(self, step: int) -> None:
-        self.value = self._choices[(self._choices.index(self.value) + step) % len(self._choices)]
-        self.refresh()
-
-    def on_click(self) -> None:
-        self.action_step(1)
-
-
-class _Paragraph(TextArea):
-    def on_resize(self) -> None:
-        # Textual wraps the text again when a scrollbar narrows it, and keeps the old lines drawn.
-        self.refresh()
+        at = self._choices.index(str(self.value))
+        self.value = self._choices[(at + step) % len(self._choices)]
 
 
 class _Discard(Confirm):
@@ -88,15 +77,18 @@ class Form(Dialog[T]):
     DEFAULT_CSS = """
     Form {
         & Scroller { height: auto; padding: 0 1; }
-        & Horizontal { height: auto; layout: vertical; }
-        & Label { color: $text-muted; padding-right: 2; }
-        & Horizontal:focus-within Label { color: $primary; text-style: bold; }
+        & .row { height: auto; layout: vertical; color: $text-muted; }
+        & .row:focus-within { color: $primary; }
+        & .row > VerticalGroup { color: $foreground; }
+        & .row Drawn { padding: 0 1; }
         & .entry { width: 1fr; height: auto; padding: 0 1; background: $surface; }
         & .entry:focus { background: $panel; }
-        & TextArea.entry { min-height: 2; max-height: 8; }
+        & .entry > SelectCurrent { background: transparent; padding: 0; }
+        & TextArea.entry { max-height: 8; }
         & #message { dock: bottom; }
-        &.-roomy Horizontal { layout: horizontal; }
-        &.-airy Horizontal { margin-bottom: 1; }
+        &.-growing { align-vertical: top; }
+        &.-roomy .row { layout: horizontal; }
+        &.-airy .row { margin-bottom: 1; }
     }
     """
 
@@ -112,10 +104,17 @@ class Form(Dialog[T]):
         self._submit = submit
         self._advise = advise
         self._editors = {entry.name: _editor(entry).add_class("entry") for entry in entries}
-        self._untouched = self._typed()
+        self._previews = {entry.name: Drawn() for entry in entries if entry.preview}
+        self._untouched = {
+            entry.name: entry.value if entry.choices else self._typed()[entry.name]
+            for entry in entries
+        }
         self._message = Drawn(id="message")
         self._jobs = Jobs(self)
         self._saving = False
+        # A centred form would jump as completions and previews come and go.
+        self.set_class(bool(self._previews), "-growing")
+        self._fit(self.app.size)
 
     @property
     def values(self) -> Values:
@@ -130,20 +129,31 @@ class Form(Dialog[T]):
         width = max(len(entry.label) for entry in self._entries) + 2
         rows = []
         for entry in self._entries:
-            label = Label(line(entry.label))
+            label, editor = Label(line(entry.label)), self._editors[entry.name]
             label.styles.width = width
-            rows.append(Horizontal(label, self._editors[entry.name]))
+            below = [editor.completions] if isinstance(editor, TextBox) else []
+            if entry.preview:
+                below.append(self._previews[entry.name])
+            rows.append(Horizontal(label, VerticalGroup(editor, *below), classes="row"))
         yield Scroller(*rows, self._message, can_focus=False)
 
+    def on_mount(self) -> None:
+        for entry in self._entries:
+            self._preview(entry)
+
     def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.width >= _LABELS_BESIDE_WIDTH, "-roomy")
-        self.set_class(event.size.height > 3 * len(self._entries) + 4, "-airy")
+        self._fit(event.size)
+
+    def _fit(self, size: Size) -> None:
+        self.set_class(size.width >= _LABELS_BESIDE_WIDTH, "-roomy")
+        self.set_class(size.height > 3 * len(self._entries) + 4, "-airy")
 
     def on_input_changed(self) -> None:
         self._message.show(text((self._advise(self.values), WARN)))
 
-    def on_text_area_changed(self) -> None:
+    def on_text_area_changed(self, event: TextArea.Changed) -> None:
         self.on_input_changed()
+        self._preview(next(e for e in self._entries if self._editors[e.name] is event.text_area))
 
     def on_input_submitted(self) -> None:
         self.action_submit()
@@ -163,28 +173,37 @@ class Form(Dialog[T]):
             question = _Discard("Discard your changes?", text("What you typed is not saved."))
             self.app.push_screen(question, lambda yes: self._close(None) if yes else None)
 
+    def _preview(self, entry: Entry) -> None:
+        if not (preview := entry.preview):
+            return
+        value, shown = self.values[entry.name], self._previews[entry.name]
+
+        def work(job: Job) -> Drawing:
+            return text() if job.cancelled.wait(_TYPING_PAUSE_SECONDS) else preview(value)
+
+        self._jobs.start(work, shown.show, lambda why: shown.show(_error(why)), group=entry.name)
+
     def _close(self, result: T | None) -> None:
         self.dismiss(result)
 
     def _refused(self, message: str) -> None:
         self._saving = False
-        self._message.show(text((f"✗ {message}", BAD)))
+        self._message.show(_error(message))
 
     def _typed(self) -> dict[str, str]:
         return {
-            name: editor.text if isinstance(editor, TextArea) else editor.value
+            name: editor.text if isinstance(editor, TextArea) else str(editor.value)
             for name, editor in self._editors.items()
         }
 
 
-def _editor(entry: Entry) -> Field | TextArea | _Choice:
+def _error(message: str) -> Content:
+    return text((f"✗ {message}", BAD))
+
+
+def _editor(entry: Entry) -> Field | TextBox | _Choice:
     if entry.choices:
         return _Choice(entry.choices, entry.value)
-    if entry.multiline or "\n" in entry.value:
-        return _Paragraph(
-            printable(entry.value),
-            placeholder=text(entry.placeholder),
-            compact=True,
-            highlight_cursor_line=False,
-        )
+    if entry.multiline or entry.complete or "\n" in entry.value:
+        return TextBox(entry.value, entry.placeholder, entry.complete)
     return Field(entry.placeholder, value=entry.value)

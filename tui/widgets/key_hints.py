@@ -1,4 +1,8 @@
-"""The line of keys that work right now, as many as fit."""
+"""The line of keys that work right now, as many as fit.
+
+Textual's Footer rebuilds a widget for each key whenever the bindings change, which here is on every
+move in a list: 47 ms against 3 ms. It also cuts hints at the edge, the one for help included.
+"""
 
 from collections.abc import Iterator
 
@@ -11,7 +15,7 @@ from truthdeck.tui.actions import key_label, live_key
 from truthdeck.tui.text import joined, offer, spread
 
 _ALWAYS = {"app.help": "keys", "app.palette": "commands"}
-_LEAVING = ("close", "cancel")
+_LEAVING = ("close", "cancel", "save and close")
 _ROOM_FOR_BOTH = 100
 
 
@@ -33,7 +37,7 @@ class KeyHints(Widget):
         shown = self._shown()
         # Leaving a dialog, and finding the other keys, are never crowded out.
         kept = [shown.pop(word) for word in _LEAVING if word in shown]
-        kept += list(self._standing())[: 2 if width >= _ROOM_FOR_BOTH else 1]
+        kept += list(self._always())[: 2 if width >= _ROOM_FOR_BOTH else 1]
         right, left = joined("  ", kept), Content("")
         for hint in shown.values():
             longer = joined("  ", (left, hint)) if left else hint
@@ -49,7 +53,7 @@ class KeyHints(Widget):
                 first_keys.setdefault(binding.description, _hint(binding.key, binding.description))
         return first_keys
 
-    def _standing(self) -> Iterator[Content]:
+    def _always(self) -> Iterator[Content]:
         for binding_id, word in _ALWAYS.items():
             if key := live_key(self.screen, binding_id):
                 yield _hint(key, word)

@@ -11,24 +11,23 @@ from typing import Any
 
 from truthdeck.core.errors import Problem
 from truthdeck.core.scope import Scope
-from truthdeck.core.text import fold, relative
-from truthdeck.core.truths.editing.new_registry import DEFAULT_NAME
-from truthdeck.core.truths.evidence.citation import readings
-from truthdeck.core.truths.evidence.parts import read_source
+from truthdeck.core.text import fold
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.health.checks import Proof, run_checks
 from truthdeck.core.truths.importing.document import Rule
-from truthdeck.core.truths.importing.named_paths import cite, named_paths
-from truthdeck.core.truths.importing.proposed_checks import CheckProposer
+from truthdeck.core.truths.importing.named_paths import named_paths
+from truthdeck.core.truths.importing.placement import cite, cite_lines, registry_for
+from truthdeck.core.truths.importing.proposed_checks import Proposer
 from truthdeck.core.truths.importing.skip_list import skipped_keys
 from truthdeck.core.truths.importing.sources import Source, read_sources
-from truthdeck.core.truths.paths.coverage import MANIFESTS, Coverage, is_within
+from truthdeck.core.truths.paths.coverage import Coverage, is_within
 from truthdeck.core.truths.registry.library import Library
 from truthdeck.core.truths.registry.schema import Check
 
-LOOKED_FOR = "AGENTS.md, CLAUDE.md and similar files, Cursor and Copilot rules, and decision records"
+LOOKED_FOR = (
+    "AGENTS.md, CLAUDE.md and similar files, Cursor and Copilot rules, and decision records"
+)
 
-_CITED_WORDS = 6
 _KEY_IN_SOURCE = re.compile(r"\(rule ([0-9a-f]{8})\)")
 
 
@@ -118,12 +117,12 @@ def find_candidates(
     coverage = Places(library).coverage
     sources = read_sources(coverage, paths or [library.root])
     skipped = set() if skipped_too else skipped_keys(library.root)
-    proposer, known = CheckProposer(coverage), _known_keys(library, coverage)
+    known = _known_keys(library, coverage)
     found: list[tuple[Candidate, list[Check]]] = []
     left_out: Counter[str] = Counter()
     for source in sources:
         folder = os.path.normpath(library.root / source.folder)
-        registry = _registry_for(folder, library, coverage)
+        registry = registry_for(folder, library, coverage)
         for rule in source.rules():
             key = _key(rule.statement)
             earlier = (why for where, why in known.get(key, {}).items() if is_within(folder, where))
@@ -136,8 +135,8 @@ def find_candidates(
             candidate = Candidate(
                 rule, source.name, source.is_record, registry, evidence, tuple(named.dead)
             )
-            checks = proposer.proposals(rule.statement, folder, named.found, registry)
-            found.append((candidate, list(checks)))
+            proposer = Proposer(rule.statement, folder, named.found, registry, coverage)
+            found.append((candidate, proposer.checks()))
     listed = sorted(_with_proofs(found, coverage), key=_rank, reverse=True)
     reasons = Counter(source.left_out for source in sources if source.left_out)
     scope = Scope(
@@ -171,38 +170,12 @@ def _known_keys(library: Library, coverage: Coverage) -> dict[str, dict[str, str
     return known
 
 
-def _registry_for(folder: str, library: Library, coverage: Coverage) -> str:
-    """The registry of the nearest package. A package that has none gets its own."""
-    packages = {
-        coverage.start_folders(registry.name)[0]: registry.name
-        for registry in sorted(library.registries, key=lambda each: len(each.truths))
-    }
-    while folder not in packages:
-        is_package = any(os.path.exists(os.path.join(folder, name)) for name in MANIFESTS)
-        if is_package or folder == coverage.root:
-            return relative(Path(folder, DEFAULT_NAME), library.root)
-        folder = os.path.dirname(folder)
-    return packages[folder]
-
-
 def _evidence(
     rule: Rule, source: Source, named: Sequence[str], registry: str, coverage: Coverage
 ) -> Iterator[str]:
-    yield _citation(rule, source.path, cite(str(source.path), registry, coverage))
+    yield cite_lines(source.path, rule.line, rule.last_line, registry, coverage)
     # A rule depends on a path being there, not on everything in it staying the same.
     yield from (f"{cite(path, registry, coverage)} (exists)" for path in named)
-
-
-def _citation(rule: Rule, file: Path, name: str) -> str:
-    """By the rule's first words if they lead to all of it, since line numbers go out of date."""
-    source = read_source(file)
-    words = source.lines[rule.line - 1].lstrip("-*+>#/0123456789.) \t").split()
-    for count in (_CITED_WORDS, len(words)):
-        written = f"{name}#{' '.join(words[:count])}"
-        parts = [source.cited(each) for each in readings(written) if each.text]
-        if parts and parts[0] and parts[0].start == rule.line and rule.last_line in parts[0]:
-            return written
-    return f"{name}:{rule.line}" + (f"-{rule.last_line}" if rule.last_line > rule.line else "")
 
 
 def _with_proofs(

@@ -10,7 +10,9 @@ from truthdeck.core.truths.importing.rules import passage_rules, sentences, with
 from truthdeck.core.truths.importing.wording import OBLIGATION
 
 _DECISION = re.compile(r"[\d. ]*(?:the )?(?:decisions?(?: outcome| made)?|outcome)\W*", re.I)
-_DISCUSSION = re.compile(r"consequence|confirmation|validation|pros|alternative|rationale", re.I)
+_DISCUSSION = re.compile(
+    r"consequence|confirmation|validation|pros|alternative|rationale|plan\b", re.I
+)
 _STATUS_LINE = re.compile(r"(?:status\W*?:|(?=supersede[sd]\b))(.*)", re.I)
 _CHOSEN = re.compile(r"chosen option:? (.+?)(?:[,.]?\s+(because\b.*))?", re.I)
 _TITLE_NUMBER = re.compile(r"^(?:ADR)?[- ]?\d+\W+", re.I)
@@ -45,6 +47,7 @@ def decisions_in(document: Document) -> Iterator[Rule]:
         option, rationale = chosen[1].rstrip(".").strip('"“”'), chosen[2] or ""
         # An option such as "Use YAML front matter" does not say what it is for.
         statement = option if fold(title) in fold(option) else f"{title}: {option}"
+        statement = title if fold(option) in fold(title) else statement
     elif is_lead_in:
         statement, rationale = whole.text, ""
     else:

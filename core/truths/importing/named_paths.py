@@ -34,21 +34,14 @@ def named_paths(statement: str, folder: str, coverage: Coverage) -> NamedPaths:
         # The folder before a wildcard is what must exist.
         fixed = path.partition("*")[0].rpartition("/")[0] if "*" in path else path
         tried = (os.path.normpath(os.path.join(up, fixed)) for up in (folder, coverage.root))
-        existing = [each for each in tried if os.path.exists(each) and is_within(each, coverage.root)]
+        existing = [
+            each for each in tried if os.path.exists(each) and is_within(each, coverage.root)
+        ]
         if fixed and existing and existing[0] not in (coverage.root, *named.found):
             named.found.append(existing[0])
         elif not existing and _is_dead(path, is_code, statement[: word.start()], coverage):
             named.dead.append(path)
     return named
-
-
-def cite(path: str, registry: str, coverage: Coverage) -> str:
-    """How a registry must write an absolute path, as it reads paths from its own package first."""
-    package = coverage.start_folders(registry)[0]
-    if is_within(path, package):
-        return os.path.relpath(path, package)
-    name = os.path.relpath(path, coverage.root)
-    return f"/{name}" if os.path.lexists(os.path.join(package, name)) else name
 
 
 def _is_dead(path: str, is_code: bool, before: str, coverage: Coverage) -> bool:

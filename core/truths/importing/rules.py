@@ -130,7 +130,9 @@ def _rules(passage: Passage, lead_in: str) -> Iterator[Rule]:
     section = passage.headings[-1] if passage.headings else ""
     is_item = passage.kind == "item"
     is_banned = is_item and _LIST_OF_BANS.search(lead_in) and not _MIXED_LIST.search(lead_in)
-    is_descriptive_section = _DESCRIPTIVE_SECTION.search(section) and not _RULE_SECTION.search(section)
+    is_descriptive_section = _DESCRIPTIVE_SECTION.search(section) and not _RULE_SECTION.search(
+        section
+    )
     least = OBLIGATION if is_descriptive_section or passage.kind == "row" else CONVENTION
     for statement, rationale in _statements(passage):
         score = max(map(rule_score, sentences(statement)))

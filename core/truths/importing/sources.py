@@ -102,7 +102,8 @@ def _read(path: Path, root: Path) -> Source:
     if text.startswith(MARK):
         source.left_out = "generated"
     elif not _RULE_FILE.search(f"/{source.name}"):
-        source.is_record = decisions.has_decision(source.document)
+        is_index = path.stem.lower() in ("index", "readme")
+        source.is_record = not is_index and decisions.has_decision(source.document)
         if re.search(r"(?i)^(?:\W|\d|adr)*template", path.name):
             source.left_out = "template"
         elif source.is_record:

@@ -1,15 +1,14 @@
 """The user's decisions on the candidates, and writing them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
-from truthdeck.core.truths.editing.new_registry import start_registry
 from truthdeck.core.truths.editing.operations import Edited, add_truths
 from truthdeck.core.truths.importing.candidates import Candidate
+from truthdeck.core.truths.importing.placement import with_registries
 from truthdeck.core.truths.importing.skip_list import remember_skipped
 from truthdeck.core.truths.registry.library import Library
-from truthdeck.core.truths.registry.read import read_registry
 
 
 @dataclass
@@ -31,11 +30,7 @@ class Triage:
         """Add what was taken as one undo step, starting registries where needed."""
         root, taken = library.root, self.taken
         names = [candidate.registry for candidate, _ in taken]
-        for name in sorted(set(names) - {registry.name for registry in library.registries}):
-            path = root / name
-            if not path.exists():
-                start_registry(root, name, f"{path.parent.name} ground truths")
-            library = replace(library, registries=(*library.registries, read_registry(path, root)))
+        library = with_registries(library, names)
         edited = add_truths(library, [fields for _, fields in taken], registry=names)
         skipped = [self.candidates[at].key for at, fields in self.decided.items() if not fields]
         remember_skipped(root, skipped)

@@ -29,7 +29,8 @@ _ADVICE = re.compile(
 )
 _NOT_ADDRESSED = re.compile(
     r"(?:you are|you're|your (?:task|role|goal|job)|act as|this (?:file|document|guide|rule|prompt)"
-    r"|here (?:is|are)|(?:for )?examples?\b|e\.g\.|see |refer to|note that|why\b|reason:|bad:|good:"
+    r"|here (?:is|are)|(?:for )?examples?\b|e\.g\.|see |refer to|references?:"
+    r"|note that|why\b|reason:|bad:|good:"
     r"|let['’]s|i |i['’]m|const |import .*(?:['\"]|;$))|.*\?$",
     re.I,
 )
@@ -47,7 +48,9 @@ _NOT_VERBS = re.compile(
     r"|because|since|like|through\w*|over|under|within|about|during|than|once|even|are|were"
 )
 _AFTER_A_NOUN = frozenset({"is", "are", "has", "have", "was", "can", "will", "may", "of", "-"})
-_CONVENTION = re.compile(r"(?:camel|pascal|snake|kebab)[-_ ]?case|\w over \w|instead of|, not ", re.I)
+_CONVENTION = re.compile(
+    r"(?:camel|pascal|snake|kebab)[-_ ]?case|\w over \w|instead of|, not ", re.I
+)
 
 
 def rule_score(sentence: str) -> int:

@@ -1,7 +1,8 @@
-"""How each truth stands now: what is wrong with it, and what the board says about it."""
+"""Each truth's findings, evidence, check results and related commitments in one snapshot."""
 
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from truthdeck.core.crosscheck import Meeting, meetings, needing_a_look
 from truthdeck.core.scope import Scope
@@ -12,13 +13,19 @@ from truthdeck.core.truths.registry.library import Truth
 from truthdeck.core.workspace.snapshot import Snapshot
 
 
-class Standing:
+class TruthStatus:
     """One snapshot, looked up by truth. Health is empty until it has first been checked."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.library = snapshot.library
         self._snapshot = snapshot
         self._health = snapshot.health
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether health covers every truth. It lags behind the library for a moment after a write."""
+        live = (truth.key for truth in self.library.truths if truth.status != "deprecated")
+        return self._health is not None and all(key in self._health.evidence for key in live)
 
     def findings(self, truth: Truth) -> list[Finding]:
         return self._health.by_truth.get(truth.key, []) if self._health else []
@@ -28,6 +35,13 @@ class Standing:
 
     def proofs(self, truth: Truth) -> list[Proof]:
         return self._health.proofs.get(truth.key, []) if self._health else []
+
+    def places(self, truth: Truth) -> dict[str, tuple[Path, int | None]]:
+        """Labels to files and lines: those that fail a check, or else the evidence."""
+        hits = [hit for proof in self.proofs(truth) if proof.fails for hit in proof.hits]
+        failing = {f"{h.path}:{h.line}": (self.library.root / h.path, h.line) for h in hits}
+        cited = {each.written: (each.path, each.line) for each in self.evidence(truth) if each.path}
+        return {**failing} if failing else cited
 
     def meetings(self, truth: Truth) -> list[Meeting]:
         """The live commitments on the keys that it pins, those that contradict it first."""
