@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from textual.app import App
     from textual.screen import Screen
 
+UNBOUND = "unbound_"
 _SPELLED_OUT = {"enter", "backspace"}
 
 
@@ -25,13 +26,16 @@ class Action:
     help: str
     hint: str = ""
     """A word or two for the bottom line. Earlier actions win when room is short."""
+    yields: bool = False
+    """Whether it gives up a key that a user's keymap takes. Set it on every new action, so that
+    keymaps written before it existed keep working."""
 
 
 def bindings(group: str, actions: Iterable[Action]) -> list[BindingType]:
     # Textual's keymap can only move a binding, so a keyless action gets a key that nothing sends.
     return [
         Binding(
-            action.keys or f"unbound_{action.name}",
+            action.keys or f"{UNBOUND}{action.name}",
             action.name,
             action.hint,
             show=bool(action.hint),
@@ -53,7 +57,7 @@ def keys_of(app: "App[None]", group: str, action: Action) -> list[str]:
     """The labels of an action's keys, after the user's keymap."""
     keymap: dict[str, str] = getattr(app, "keymap", {})
     keys = keymap.get(f"{group}.{action.name}", action.keys)
-    return [key_label(key) for key in keys.split(",") if key]
+    return [key_label(key) for key in keys.split(",") if key and not key.startswith(UNBOUND)]
 
 
 def live_key(screen: "Screen[object]", binding_id: str) -> str | None:

@@ -7,6 +7,7 @@ from textual.keys import Keys, _character_to_key, format_key
 
 from truthdeck.core.errors import Problem
 from truthdeck.core.settings import Settings, setting_problem
+from truthdeck.tui.actions import UNBOUND, Action
 from truthdeck.tui.pane_loader import PANES, actions_of
 
 _NAMED_KEYS = {key.value for key in Keys}
@@ -22,14 +23,27 @@ def read_keymap(root: Path, settings: Settings) -> tuple[dict[str, str], list[Pr
     problems = []
     for group, chosen in settings.keys.items():
         for name, keys in chosen.items():
-            if fault := _fault(group, name, settings.keys):
-                problems.append(setting_problem(root, ("keys", group, name), fault))
+            if problem := _problem(group, name, settings.keys):
+                problems.append(setting_problem(root, ("keys", group, name), problem))
             else:
                 keymap[f"{group}.{name}"] = ",".join(map(_key_name, keys))
-    return keymap, problems
+    return _yielded(keymap) | keymap, problems
 
 
-def _fault(group: str, name: str, chosen: _Chosen) -> str | None:
+def _yielded(keymap: Mapping[str, str]) -> dict[str, str]:
+    """The keys that are left to actions which give way to the user's keymap."""
+    left = {}
+    for group in PANES if keymap else ():
+        rivals = (keys for name, keys in keymap.items() if name.split(".")[0] in (group, *_SHARED))
+        taken = ",".join(rivals).split(",")
+        for action in actions_of(group) if any(taken) else ():
+            if action.yields:
+                kept = [key for key in action.keys.split(",") if key not in taken]
+                left[f"{group}.{action.name}"] = ",".join(kept) or f"{UNBOUND}{action.name}"
+    return left
+
+
+def _problem(group: str, name: str, chosen: _Chosen) -> str | None:
     own = _keys(group, chosen)
     if not own:
         return f"no such group; there are {', '.join(_GROUPS)}"
@@ -48,12 +62,16 @@ def _fault(group: str, name: str, chosen: _Chosen) -> str | None:
 
 
 def _keys(group: str, chosen: _Chosen) -> dict[str, set[str]]:
-    """Each action's keys, with the user's choices applied."""
+    """The keys that each action holds on to, with the user's choices applied."""
     moved = chosen.get(group, {})
     return {
-        action.name: set(map(_key_name, moved.get(action.name, action.keys.split(",")))) - {""}
+        action.name: set(map(_key_name, moved.get(action.name, _held_keys(action)))) - {""}
         for action in actions_of(group)
     }
+
+
+def _held_keys(action: Action) -> list[str]:
+    return [] if action.yields else action.keys.split(",")
 
 
 def _key_name(key: str) -> str:

@@ -160,6 +160,15 @@ async def test_a_keymap_moves_a_key_and_a_bad_one_is_named(root, user_home):
         await user.see("settings.toml:3", "keys.app.search: not a key", "`list.down` has that key")
 
 
+async def test_a_keymap_keeps_a_key_that_a_newer_action_has_by_default(root, user_home):
+    (user_home / "settings.toml").write_text('[keys.truths]\nadd = "I"\n')
+    async with workbench(root) as user:
+        await user.see("I adds the first truth")
+        assert not user.sees("problem")
+        await user.press("I")
+        await user.see("New truth in")
+
+
 async def test_a_users_theme_reloads_live_and_a_bad_one_is_named(root, write, user_home):
     theme = user_home / "themes/mine.yaml"
     theme.parent.mkdir()

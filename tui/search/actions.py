@@ -8,8 +8,14 @@ ACTIONS = (
         "follow", "l", "Show the hits found in skipped files or with other spellings", "get them"
     ),
     Action("open", "o,ctrl+o", "Open the hit in $EDITOR, at its line", "open"),
-    Action("new_truth", "t,alt+t", "Make a truth that has this search as its check", "truth"),
-    Action("truth_from_hit", "E", "Make a truth that has the hit as its evidence"),
+    Action(
+        "new_truth",
+        "t,alt+t",
+        "Make a truth that has this search as its check",
+        "truth",
+        yields=True,
+    ),
+    Action("truth_from_hit", "E", "Make a truth that has the hit as its evidence", yields=True),
     Action("evidence", "e", "Add the hit as evidence to a truth", "evidence"),
     Action("more", "m", "Show more of the hits", "more"),
     Action("skipped", "x,alt+x", "List the skipped files by reason", "skipped"),

@@ -51,4 +51,6 @@ def hit_lines(proof: Proof, width: int, most: int) -> Iterator[Content]:
         if at:
             yield hanging(text("  "), line(path, ACCENT), width)
         found = {hit.line: hit.text.strip() for hit in hits}
-        yield from listing(list(found.items()), path, width, found, mark, KEY if proof.holds else BAD)
+        yield from listing(
+            list(found.items()), path, width, found, mark, KEY if proof.holds else BAD
+        )

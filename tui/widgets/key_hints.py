@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.style import Style
 from textual.widget import Widget
 
-from truthdeck.tui.actions import key_label, live_key
+from truthdeck.tui.actions import UNBOUND, key_label, live_key
 from truthdeck.tui.text import joined, offer, spread
 
 _ALWAYS = {"app.help": "keys", "app.palette": "commands"}
@@ -49,7 +49,7 @@ class KeyHints(Widget):
         first_keys: dict[str, Content] = {}
         for active in self.screen.active_bindings.values():
             binding = active.binding
-            if binding.show and active.enabled and not binding.key.startswith("unbound_"):
+            if binding.show and active.enabled and not binding.key.startswith(UNBOUND):
                 first_keys.setdefault(binding.description, _hint(binding.key, binding.description))
         return first_keys
 

@@ -99,7 +99,7 @@ def _add(node: SyntaxTreeNode, passages: list[Passage], headings: tuple[str, ...
             if inner:
                 inner[0].kind = "item"
             items += inner
-    elif node.type != "thead":
+    else:
         for child in node.children:
             _add(child, passages, headings)
 

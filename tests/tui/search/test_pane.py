@@ -3,6 +3,8 @@
 import pytest
 from screen import workbench
 from search_setting import is_running, isolate_git, stalling_ripgrep
+from textual.events import Paste
+from truths_samples import library_of
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +32,7 @@ async def test_hits_come_as_one_types_with_their_scope_and_context(pane, size):
         await user.see("app/db.py", "2 pool = connect()", "4 of 7 files searched · 3 hits", "57%")
         assert not user.sees("/ search")
         await user.press("enter", "enter")
-        await user.see("the line before", "▶2 pool = connect()", "the line after")
+        await user.see("the line before", "▶ 2 │ pool = connect()", "the line after")
 
 
 async def test_each_switch_changes_the_search(pane):
@@ -47,7 +49,9 @@ async def test_each_switch_changes_the_search(pane):
         await user.press("escape")
         await user.see("4 of 7 files searched · 3 hits", "■ case")
         await user.pilot.click("Switches", offset=(2, 0))
-        await user.see("□ regex", "literal")
+        await user.see("□ regex")
+        await user.press("!")
+        await user.see("literal")
 
 
 async def test_the_path_and_glob_fields(pane):
@@ -109,7 +113,9 @@ async def test_the_bar_opens_into_the_skipped_files(pane):
 async def test_sections(pane):
     async with pane() as user:
         await user.press("alt+s", *"connection")
-        await user.see("Decisions › Storage", "1 of 2 Markdown files searched", "2 sections")
+        await user.see("Decisions › Storage", "1 of 2 Markdown files searched")
+        await user.press("enter", "!")
+        await user.see("2 sections")
 
 
 async def test_the_editor_opens_at_the_line_and_the_list_follows_the_edit(
@@ -142,6 +148,39 @@ async def test_a_hit_becomes_evidence_for_the_likeliest_truth(pane, root, write)
     assert " /docs/adr.md:4" in registry.read_text().replace('"', "")
 
 
+async def test_one_key_makes_a_truth_that_checks_what_the_search_found(pane, root, write):
+    async with pane() as user:
+        await user.press("alt+r", "alt+c", *"eval(", "tab", *"app", "tab", *"*.py", "enter")
+        await user.see("No hits for “eval(”")
+        await user.press("t")
+        await user.see(r"absent in app/**/*.py: (?i)eval\(", "holds: no hit; 2 of 2 files searched")
+        await user.press("ctrl+s")
+        await user.see("Added GT-A-002")
+        write("app/new.py", "x = 1\nEVAL(x)\n")
+        await user.press("f1", "j")
+        await user.see("`eval(` does not appear in app/**/*.py.", "▶ 2 │ EVAL(x)")
+
+
+async def test_one_key_makes_a_truth_of_a_hit_and_starts_a_registry(pane, root):
+    (root / "ground_truths.yaml").unlink()
+    async with pane() as user:
+        await user.type("connect\\(")
+        await user.see("1 hit")
+        await user.press("enter", "E")
+        await user.see("app/db.py#pool = connect()")
+        await user.press(*"One pool.", "ctrl+s")
+        await user.see("Added GT-PROJECT-001")
+    (truth,) = library_of(root).truths
+    assert (truth.statement, truth.evidence) == ("One pool.", ("app/db.py#pool = connect()",))
+
+
+async def test_an_over_long_paste_is_refused_with_a_message(pane):
+    async with pane() as user:
+        await user.type("pool")
+        user.app.focused.post_message(Paste("x" * 5_000))
+        await user.see("Too long", "4,000 characters", "3 hits")
+
+
 async def test_more_hits_on_request(pane, write):
     write("many.txt", "needle\n" * 1300)
     async with pane() as user:
@@ -150,7 +189,7 @@ async def test_more_hits_on_request(pane, write):
         await user.press("enter", "m")
         await user.see_no("1,000 shown")
         await user.press("G")
-        await user.see("▶1300 needle")
+        await user.see("▶ 1300 │ needle")
 
 
 async def test_a_new_query_escape_and_quitting_each_end_ripgrep(pane, monkeypatch, user_home):

@@ -7,6 +7,8 @@ import pytest
 from screen import workbench
 from truths_samples import SHOP, library_of, registry_of, write_shop
 
+from truthdeck.core.truths.editing.operations import verify
+
 WIDE = (130, 44)
 
 
@@ -182,3 +184,88 @@ async def test_users_text_stays_text_in_every_view(root, write, size):
             await user.see("[/ [TODO] ␛[2J 注文")
             assert "\x1b" not in user.text
             await user.press("escape")
+
+
+RULES = """# Rules
+- Never use `eval()`.
+- Never call `print()`.
+- Keep the settings in `src/gone.py`.
+- Prefer small functions.
+"""
+
+
+@pytest.mark.parametrize("size", [(60, 30), WIDE])
+async def test_the_empty_pane_imports_rules_with_one_key_each(root, write, size):
+    write("AGENTS.md", RULES)
+    write("src/app.py", "print(1)\n")
+    async with workbench(root, pane="truths", size=size) as user:
+        await user.see("Found 1 file with rules or decisions: AGENTS.md")
+        await user.press("I")
+        await user.see("Import 1 of 4", "holds: no hit; 1 of 1 files searched")
+        await user.press("s", "u", "t")
+        await user.see("left out", "▶ 1 │ print(1)")
+        await user.press("e")
+        await user.see("New truth in")
+        await user.press(*"Really: ", "ctrl+s")
+        await user.see("Names src/gone.py, which does not exist.")
+        await user.press("s", "escape")
+        await user.see("Added 2 truths", "2 of 2 truths searched")
+        await user.press("r")
+        await user.see("Review 1 of 2", "verify and promote")
+        await user.press("P")
+        await user.see("Review 2 of 2")
+        await user.press("escape", "I")
+        await user.see("Import 1 of 1", "Prefer small functions.")
+    first, second = library_of(root).truths
+    assert (first.status, first.last_verified, len(first.checks)) == ("current", date.today(), 1)
+    assert (second.status, second.checks) == ("tentative", ())
+    assert second.statement == "Really: Never call `print()`."
+
+
+async def test_the_form_completes_paths_and_runs_checks_as_they_are_typed(root, write):
+    write("src/store/db.py", "import pymongo\n")
+    write("src/store/db_test.py", "")
+    async with workbench(root, pane="truths", size=WIDE) as user:
+        await user.press("a", *"No Mongo.", "tab", "tab", "tab", *"db")
+        await user.see("▸ src/store/db.py", "src/store/db_test.py")
+        await user.press("down", "tab")
+        await user.see_no("▸")
+        await user.press("tab", "a")
+        await user.see("▸ absent in")
+        await user.press("tab", *"sto")
+        await user.see("▸ absent in src/store:")
+        await user.press("tab", *"pymongo")
+        await user.see("fails: 1 hit", "2 of 2 files searched", "▶ 1 │ import pymongo")
+        await user.press("(")
+        await user.see("it could not run")
+        await user.press("backspace", "2", "ctrl+s")
+        await user.see("Added GT-PROJECT-001")
+    added = truth(root, "GT-PROJECT-001")
+    assert added.evidence == ("src/store/db_test.py",)
+    assert list(map(str, added.checks)) == ["`pymongo2` absent in src/store"]
+
+
+async def test_the_review_shows_the_diff_and_one_key_follows_a_moved_file(root, write):
+    code = write("a.py", "import os\nLIMIT = 15\n")
+    write("ground_truths.yaml", registry_of("evidence: [a.py:2]"))
+    verify(library_of(root), "GT-T-1")
+    code.rename(root / "b.py")
+    async with workbench(root, pane="truths", size=WIDE) as user:
+        await user.see("has moved to b.py:2", "M follow it")
+        await user.press("M")
+        await user.see_no("has moved")
+        write("b.py", "import os\nLIMIT = 20\n")
+        await user.see("evidence changed")
+        await user.press("r")
+        await user.see("Since verification", "- │ LIMIT = 15", "+ │ LIMIT = 20")
+    assert truth(root, "GT-T-1").evidence == ("b.py:2",)
+
+
+async def test_an_excerpt_grows_to_fill_the_height(root, write):
+    write("a.py", "".join(f"line_{n} = {n}\n" for n in range(1, 200)))
+    write("ground_truths.yaml", registry_of("evidence: [a.py:100]"))
+    async with workbench(root, pane="truths", size=(120, 24)) as user:
+        await user.see("▶ 100 │ line_100")
+        assert not user.sees("line_120")
+        await user.resize(120, 60)
+        await user.see("line_120", "At ground_truths.yaml")
