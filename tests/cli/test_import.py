@@ -5,9 +5,9 @@ def test_nothing_is_written_without_yes(run, root, write):
     write("AGENTS.md", "# Rules\n\n- Never use `eval()` \x1b[2J.\n")
     write("app.py", "eval(x)\n")
     listed = run("truths", "import")
-    assert "1 hit, first at app.py:1; 1 of 1 files searched" in listed.stdout
-    assert "--yes" in listed.stdout
-    assert "\x1b" not in listed.stdout
+    assert "1 hit, first at app.py:1; 1 of 1 files searched" in listed.out
+    assert "--yes" in listed.out
+    assert "\x1b" not in listed.out
     (candidate,) = run("truths", "import", "--dry-run", "--yes", "--json").json["candidates"]
     assert (candidate["path"], candidate["line"]) == ("AGENTS.md", 3)
     assert not (root / "ground_truths.yaml").exists()
@@ -23,6 +23,6 @@ def test_yes_starts_a_registry_once(run, write):
 
 def test_no_source_is_explained_and_a_wrong_path_is_an_error(run):
     empty, wrong = run("truths", "import"), run("truths", "import", "nope.md")
-    assert (empty.returncode, wrong.returncode) == (1, 2)
-    assert "Looked for AGENTS.md" in empty.stdout
-    assert "nope.md" in wrong.stderr
+    assert (empty.code, wrong.code) == (1, 2)
+    assert "Looked for AGENTS.md" in empty.out
+    assert "nope.md" in wrong.err

@@ -106,7 +106,7 @@ def _needs_its_items(lead: Passage, items: list[Passage]) -> bool:
     """Whether it is a rule such as `Only merge from:`, whose items say nothing by themselves."""
     own_rules = sum(rule_score(item.text) >= INSTRUCTION for item in items)
     is_rule = lead.text.endswith(":") and rule_score(lead.text) >= INSTRUCTION
-    return is_rule and own_rules * 2 < len(items) and not _is_title_case(lead.text)
+    return is_rule and own_rules * 2 <= len(items) and not _is_title_case(lead.text)
 
 
 def _is_title(passage: Passage, *, has_items: bool) -> bool:
