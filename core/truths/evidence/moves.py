@@ -22,12 +22,18 @@ def new_path(path: str, truth: Truth, places: Places) -> str:
     """A path that names nothing, as it should now be written. Empty if that is not known."""
     if places.library.hides:  # An agent could learn of withheld files from this search.
         return ""
-    starts = places.coverage.start_folders(truth.registry)
+    key = path, truth.registry, truth.verified_hashes.get(path)
+    if key not in places.moves:
+        places.moves[key] = _new_path(*key, places)
+    return places.moves[key]
+
+
+def _new_path(path: str, registry: str, recorded: str | None, places: Places) -> str:
+    starts = places.coverage.start_folders(registry)
     for start in starts:
         old, glob = split_glob(start, path)
         if new := _renamed_in_git(old, places.history.renames):
             return _spelled(os.path.join(new, glob) if glob else new, path, [start, *starts])
-    recorded = truth.verified_hashes.get(path)
     old, glob = split_glob(starts[0], path)
     if recorded and (new := _with_same_content(Path(old), glob, recorded, places)):
         return _spelled(os.path.join(new, glob) if glob else new, path, starts)

@@ -40,7 +40,7 @@ class Source:
         self._is_markdown = path.suffix.lower() in _MARKDOWN
 
     def text_of(self, part: range) -> str:
-        return "\n".join(line.rstrip() for line in self.lines[part.start - 1 : part.stop - 1])
+        return "\n".join(map(str.rstrip, self.lines[part.start - 1 : part.stop - 1]))
 
     def cited(self, citation: Citation) -> range | None:
         """The part that a citation names, taken as it is written."""
@@ -88,13 +88,14 @@ class Source:
         """Each use of the text, with what is indented below it. Definitions come first."""
         if not (pattern := r"\s+".join(map(re.escape, sought.split()))):
             return []
-        defines = re.compile(rf"{_DEFINES}(?:\(.*?\) )?{pattern}\b|^[\s\"']*{pattern}[\s\"']*[=:]")
+        defines = re.compile(rf"{_DEFINES}(?:\(.*?\) )?{pattern}\b").search
+        assigns = re.compile(rf"[\s\"']*{pattern}[\s\"']*[=:]").match
         text, blocks, first, at = "\n".join(self.lines), [], 1, 0
         for match, _ in zip(re.finditer(pattern, text), range(_MOST_MATCHES), strict=False):
             first, at = first + text.count("\n", at, match.start()), match.start()
             line, last = self.lines[first - 1], first + match[0].count("\n")
             is_inside_word = bool(re.match(r"\w\w", text[match.end() - 1 : match.end() + 1]))
-            rank = bool(_COMMENT.match(line)), not defines.search(line), is_inside_word
+            rank = bool(_COMMENT.match(line)), not defines(line), not assigns(line), is_inside_word
             blocks.append((rank, first, self._block_end(first, last)))
         return [range(first, last + 1) for _, first, last in sorted(blocks)]
 

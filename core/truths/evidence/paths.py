@@ -31,6 +31,8 @@ class Places:
         own_files = (str(p) for each in library.registries for p in (each.path, each.rendering))
         self.coverage = Coverage(str(library.root), own_files, library.hides)
         self.top = Path(self.coverage.top)
+        self.moves: dict[object, str] = {}
+        """The answers of `moves.new_path`, which many truths may share."""
         self._found: dict[tuple[str, str], list[Place]] = {}
 
     @cached_property

@@ -88,6 +88,7 @@ def verified(request, root, write):
     [
         ("src/db.py#connect", range(7, 13)),
         ("src/db.py#TIMEOUT", range(4, 5)),
+        ("user.py#name", range(4, 6)),
         ("compose.yml#postgres:16", range(3, 4)),
         ("app.toml#[db]", range(1, 3)),
         ("guide.md#client", range(3, 8)),
@@ -101,6 +102,7 @@ def test_what_a_citation_names(root, write, evidence, lines):
     write("src/db.py", CODE)
     write("guide.md", GUIDE)
     write("compose.yml", "services:\n  db:\n    image: postgres:16\n")
+    write("user.py", "make(\n    name=1,\n)\ndef name():\n    pass\n")
     write("app.toml", "[db]\nport = 1\n\n# The web.\n[web]\n")
     write("my notes.md", "# Café\n")
     write("app/[id]/page.tsx", "x")
