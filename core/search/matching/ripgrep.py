@@ -22,7 +22,7 @@ OLDEST = 13
 _LONGEST_LINE_BYTES = 16_384
 _START_SECONDS = 5
 _POLL_MILLISECONDS = 20
-_UNCHECKED_SECONDS = 0.5
+_STALL_SECONDS = 0.5
 _BYTES_READ = re.compile(r"^(\d+) bytes searched$", re.MULTILINE)
 _COUNT = re.compile(r"\0(\d+)\n(?:\./)?")
 _LINE = re.compile(rb"\./([^\0]*)\0(\d+):(?:(\d+):)?([^\n]*)\n")
@@ -102,13 +102,13 @@ class Runner:
     ) -> Counts:
         """Count in the text files directly in the folders, except those over the size limit.
 
-        ripgrep needs a quarter more time to check sizes. So it checks them only once a run has been
-        slow, or has read enough bytes for one file to be over the limit.
+        ripgrep needs a quarter more time to check sizes. So it checks them only once a run has
+        stalled, or has read enough bytes for one file to be over the limit.
         """
         options = ["--max-depth=1", f"--threads={threads}", "--hidden" if hidden else "--no-hidden"]
         options += [f"--glob=!*.{suffix}" for suffix in skipped_suffixes]
         if not self._checks_sizes:
-            output = self._count_output([*options, "--stats"], folders, _UNCHECKED_SECONDS)
+            output = self._count_output([*options, "--stats"], folders, _STALL_SECONDS)
             read = _BYTES_READ.search(output, output.rfind("\0"))
             # UTF-16 is counted after decoding, which can halve it.
             if read and int(read[1]) * 2 < limits.SEARCH_FILE_BYTES - 2:
@@ -154,8 +154,7 @@ class Runner:
     def _output(
         self, options: list[str], paths: Sequence[str], seconds: float = inf
     ) -> Iterator[bytes]:
-        """ripgrep's output, for at most `seconds`. The process ends when this generator does."""
-        deadline = time.monotonic() + seconds
+        """ripgrep's output, until it is silent for `seconds`. It ends when this generator does."""
         # With `./`, no name can be taken for a flag or for standard input.
         command = [*self._command, *options, "--", *(f"./{path}" for path in paths)]
         quiet = subprocess.DEVNULL
@@ -169,12 +168,14 @@ class Runner:
             assert child.stdout is not None
             waiting = select.poll()
             waiting.register(child.stdout, select.POLLIN)
+            last_output = time.monotonic()
             try:
-                while time.monotonic() < deadline:
+                while time.monotonic() - last_output < seconds:
                     self._budget.check()
                     if waiting.poll(_POLL_MILLISECONDS):
                         if not (chunk := os.read(child.stdout.fileno(), 1 << 16)):
                             return
                         yield chunk
+                        last_output = time.monotonic()
             finally:
                 child.kill()

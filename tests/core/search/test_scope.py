@@ -49,10 +49,10 @@ def test_each_file_stands_under_one_reason(find, root, one_of_each):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-@pytest.mark.parametrize("seconds", [0, 200], ids=["slow run", "quick run"])
+@pytest.mark.parametrize("seconds", [0, 200], ids=["stalled run", "quick run"])
 def test_a_large_file_is_skipped_even_without_hits(find, write, monkeypatch, encoding, seconds):
     monkeypatch.setattr(limits, "SEARCH_FILE_BYTES", 100_000)
-    monkeypatch.setattr(ripgrep, "_UNCHECKED_SECONDS", seconds)
+    monkeypatch.setattr(ripgrep, "_STALL_SECONDS", seconds)
     write("small.txt", "needle\n")
     write("large.txt", ("hay\n" * (12_501 if encoding == "utf-16" else 25_001)).encode(encoding))
     scope = find("needle").scope
