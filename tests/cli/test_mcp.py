@@ -135,6 +135,8 @@ async def test_only_a_shared_table_reaches_an_agent(root, write, connect):
         assert len((await call("describe_tables", table="Hours"))["tables"]) == 1
         total = await call("query_table", query={"table": "hours", "column": "Hours"})
         assert total["rows"] == [[3.5]]
+        assert "sql" not in json.dumps(call.tools["query_table"].input_schema).lower()
+        assert "error" in await call("query_table", query={"table": "hours", "sql": "SELECT 1"})
         assert "error" in await call("query_table", query={"table": "salaries", "column": "Pay"})
         for more in ({}, {"options": ["all"]}, {"path": "salaries.csv"}, {"path": "alias.txt"}):
             found = await call("search_files", pattern="Secret", **more)

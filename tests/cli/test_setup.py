@@ -136,6 +136,25 @@ def test_removal_leaves_a_new_project_empty(root, run):
     assert contents(root) == {}
 
 
+def test_removal_keeps_a_rendering_that_is_committed_or_was_never_set_up(root, write, run):
+    write("ground_truths.yaml", REGISTRY)
+    run("sync")
+    assert "Found nothing" in run("setup", "--remove", "--yes").out
+    git(root, "init", "-q")
+    git(root, "add", ".")
+    before = contents(root)
+    run("setup", "--yes")
+    run("setup", "--remove", "--yes")
+    assert contents(root) == before
+
+
+def test_hooks_that_are_switched_off_do_not_count(root, home, run):
+    run("setup", "--yes", "--hooks")
+    (home / ".claude/settings.json").write_text('{"disableAllHooks": true}')
+    assert (installed_hooks(root).agents, installed_hooks(root).scorekeeper) == ((), False)
+    assert "switch all hooks off" in run("doctor").out
+
+
 def test_the_block_follows_the_registries(root, write, run):
     registry = write("pay/ground_truths.yaml", REGISTRY)
     write("pay/AGENTS.md", "Pay.\n")

@@ -3,7 +3,7 @@
 import difflib
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial, reduce
@@ -239,18 +239,20 @@ def plan_removal(
             if not only_hooks:
                 edits.append(agent_settings.permissions_edit(root, remove=True))
     if not (agents or only_hooks):
-        edits += instructions.removal_edits(root, project.layout.folders)
-        for each in sync(AgentProject(root).library(), write=False):
-            # One that is committed may be there for `sync --check`, or for people to read.
-            if each.state in ("fresh", "outdated") and not agent_settings.is_tracked(
-                root, each.path
-            ):
-                edits.append(Edit(root / each.path, "remove it", lambda _: "", show_diff=False))
+        blocks = instructions.removal_edits(root, project.layout.folders)
+        edits += [*blocks, *_rendering_removals(root)] if blocks else []
     # A file that does not mention us needs no edit, so it is no problem if it cannot be parsed.
     plan.add((edit for edit in edits if _may_mention_us(edit.path)), consent)
     if any((root / _COMMITMENTS).glob("*")):
         plan.notes.append("The commitments in .scorekeeper/ are kept.")
     return plan
+
+
+def _rendering_removals(root: Path) -> Iterator[Edit]:
+    """One that is committed stays: it may be there for `sync --check`, or for people to read."""
+    for each in sync(AgentProject(root).library(), write=False):
+        if each.state in ("fresh", "outdated") and not agent_settings.is_tracked(root, each.path):
+            yield Edit(root / each.path, "remove the rendering", lambda _: "", show_diff=False)
 
 
 def _may_mention_us(path: Path) -> bool:
