@@ -17,7 +17,7 @@ from truthdeck.core.agents.setup.recording import BACKENDS, GATES, LOCAL_URL, Re
 from truthdeck.core.text import counted
 
 if TYPE_CHECKING:
-    from truthdeck.core.agents.setup.plan import Plan
+    from truthdeck.core.agents.setup.installer import Plan
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -68,7 +68,7 @@ def setup(
     remove: bool,
 ) -> None:
     """Connect agents: the truths, the MCP server and the hooks. Safe to repeat."""
-    from truthdeck.core.agents.setup.plan import plan_removal, plan_setup
+    from truthdeck.core.agents.setup.installer import plan_removal, plan_setup
 
     project = current_project()
     asking = sys.stdin.isatty() and not (yes or dry_run)
@@ -137,7 +137,7 @@ def _choose(title: str, choices: Mapping[str, str], default: str) -> str:
 
 def _has_deny_rules(root: Path) -> bool:
     from truthdeck.core.agents.setup.agent_settings import permissions_edit
-    from truthdeck.core.agents.setup.plan import Plan
+    from truthdeck.core.agents.setup.installer import Plan
 
     plan = Plan(root)
     plan.add([permissions_edit(root)], None)

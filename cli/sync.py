@@ -86,7 +86,7 @@ def context(agent: Path, as_json: bool) -> None:
 
     Exits 1 if a listed file could not be read or is off limits, and 2 if one does not exist.
     """
-    from truthdeck.core.truths.rendering.context import compose
+    from truthdeck.core.truths.rendering.agent_context import compose
 
     project = current_project()
     # With -C, a path that the shell completed is from the current folder.

@@ -14,7 +14,7 @@ from scorekeeper.operators import apply
 from truthdeck.core.agent_config.agents import CLAUDE
 from truthdeck.core.agent_config.installed_hooks import installed_hooks
 from truthdeck.core.agents.setup.agent_settings import hook_edits
-from truthdeck.core.agents.setup.plan import Plan
+from truthdeck.core.agents.setup.installer import Plan
 from truthdeck.core.demo.sample import HIDDEN_WORD
 
 _SESSION = "sample-agent"

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 
-from truthdeck.core.agents.setup.plan import Plan, plan_setup
+from truthdeck.core.agents.setup.installer import Plan, plan_setup
 from truthdeck.core.agents.setup.recording import BACKENDS, GATES, LOCAL_URL, Recording
 from truthdeck.core.agents.setup.scorekeeper_config import destination
 from truthdeck.core.workspace.project import Project

@@ -117,7 +117,7 @@ def pin_truths(pane: Pane, store: Store) -> None:
 
 
 def install(pane: Pane) -> None:
-    from truthdeck.core.agents.setup.plan import Plan
+    from truthdeck.core.agents.setup.installer import Plan
     from truthdeck.tui.board.install import InstallDialog
 
     def closed(applied: Plan | None) -> None:

@@ -3,7 +3,7 @@
 from truthdeck.core.text import counted
 from truthdeck.core.truths.health.findings import Finding
 from truthdeck.core.truths.health.report import Health
-from truthdeck.core.truths.rendering.context import Context, compose
+from truthdeck.core.truths.rendering.agent_context import Context, compose
 from truthdeck.tui.pane import Pane
 from truthdeck.tui.text import text
 from truthdeck.tui.truths.rows import kind_of, mark_of

@@ -1,1 +1,1 @@
-"""Connecting agents to a project, and disconnecting them. `plan.py` is the entry point."""
+"""Connecting agents to a project, and disconnecting them. `installer.py` is the entry point."""

@@ -2,7 +2,7 @@ import pytest
 from truths_samples import SHOP, library_of
 
 from truthdeck.core.errors import FileError
-from truthdeck.core.truths.rendering.context import compose
+from truthdeck.core.truths.rendering.agent_context import compose
 from truthdeck.core.truths.rendering.sync import sync
 
 
