@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-REPLY_CHARACTERS = 9_000
+_REPLY_CHARACTERS = 9_000
 """Claude Code replaces a text of over 10,000 characters with a preview."""
 FILE_READERS = ("cat", "sed", "head", "tail", "nl", "bat")
 """Programs with which agents read a file. Codex has no other way."""
@@ -137,9 +137,12 @@ class Reply:
         self.reason = ""
         self.context: list[str] = []
 
+    def has_room(self, text: str) -> bool:
+        return len("\n\n".join([*self.context, text])) <= _REPLY_CHARACTERS
+
     def to_json(self, event: Event) -> dict[str, object]:
-        reason = self.reason[:REPLY_CHARACTERS]
-        context = "\n\n".join(self.context)[:REPLY_CHARACTERS]
+        reason = self.reason[:_REPLY_CHARACTERS]
+        context = "\n\n".join(self.context)[:_REPLY_CHARACTERS]
         if event.agent == "cursor":
             if self.decision == "deny":
                 return {"permission": "deny", "user_message": reason, "agent_message": reason}

@@ -17,61 +17,98 @@ if TYPE_CHECKING:
 
     from truthdeck.core.activity.record import Record
 
-Truth = tuple[str, str, str, str]
-"""The id, the registry, the statement, and the guidance in sentences."""
-Check = tuple[int, str, bool, list[str]]
-"""The truth's number, the pattern, whether it must be present, and the pattern's clues."""
-Place = tuple[str, str, list[int], list[Check]]
-"""A registry, a path written in it, the truths that name this path, and their checks on it."""
-
 _RETRY_SECONDS = 60
 _YAML = (".yaml", ".yml")
 
 
+class Truth:
+    def __init__(self, name: str, registry: str, statement: str, guidance: str) -> None:
+        self.name = name
+        self.statement = statement
+        self.guidance = guidance
+        self.key = f"{name} {registry} {statement}"
+        """A reworded truth has a new key, so the agent is given it again."""
+
+
+class Check:
+    def __init__(self, truth: int, pattern: str, required: bool, clues: list[str]) -> None:
+        self.truth = truth
+        """Its number in the index."""
+        self.pattern = pattern
+        self.required = required
+        self.clues = clues
+        """Only text that holds one of these, in any case, can match."""
+
+
+class Place:
+    """A path as a registry writes it, with the truths that name it and their checks on it."""
+
+    def __init__(self, registry: str, path: str, truths: list[int], checks: list[Any]) -> None:
+        self.registry = registry
+        self.path = path
+        self.truths = truths
+        self.checks = [Check(*check) for check in checks]
+
+
 class Index:
     def __init__(self, values: dict[str, Any]) -> None:
-        self.truths: list[Truth] = values.get("truths", [])
-        self.places: dict[str, list[Place]] = values.get("places", {})
+        self._truths: list[Any] = values.get("truths", [])
+        self._places: dict[str, list[Any]] = values.get("places", {})
         """By the absolute file or folder before the path's first wildcard."""
+        self._made: dict[str, list[Place]] = {}
+        self.truth_count = len(self._truths)
         self.registries: list[str] = values.get("registries", [])
         self.renderings: list[str] = values.get("renderings", [])
         self.withheld: list[str] = values.get("withheld", [])
         """The files that a search for an agent may not read."""
+        self.faults: list[str] = values.get("faults", [])
+        """The registries and checks that edits cannot be checked against, each in a sentence."""
         self.edits: str = values.get("edits", "deny")
         """The setting: deny, warn or off."""
 
+    def truth(self, number: int) -> Truth:
+        return Truth(*self._truths[number])
+
     def candidates(self, file: str) -> list[Place]:
         """The places that may cover a file, the nearest first."""
-        found = list(self.places.get(file, ()))
+        found = list(self._at(file))
         while file != (file := os.path.dirname(file)):
-            found += self.places.get(file, ())
+            found += self._at(file)
         return found
+
+    def checked_paths(self) -> list[str]:
+        return [base for base in self._places if any(place.checks for place in self._at(base))]
+
+    def _at(self, base: str) -> list[Place]:
+        if base not in self._made:
+            self._made[base] = [Place(*values) for values in self._places.get(base, ())]
+        return self._made[base]
 
 
 def load_index(record: Record) -> Index:
-    try:
+    with suppress(OSError, EOFError, ValueError, TypeError, LookupError):
         with open(_cache_file(record), "rb") as file:
             values = marshal.loads(file.read())
         if _is_fresh(values, record):
             return Index(values)
-    except (OSError, EOFError, ValueError, TypeError, LookupError):
-        pass
+    return rebuild_index(record)
 
+
+def rebuild_index(record: Record) -> Index:
+    # If building fails or runs out of time, the events that follow should not each wait for it.
+    values = {"expires": time.time() + _RETRY_SECONDS, "files": {}, "folders": {}}
     try:
         from truthdeck.core.hooks.index_builder import build_index
 
         values = build_index(record.root)
-    except BaseException:
-        # The events that follow should not each wait for the same failure.
-        _save(record, {"expires": time.time() + _RETRY_SECONDS, "files": {}, "folders": {}})
-        raise
-    return _save(record, values)
+    finally:
+        _save(record, values)
+    return Index(values)
 
 
-def _save(record: Record, values: dict[str, Any]) -> Index:
+def _save(record: Record, values: dict[str, Any]) -> None:
     with suppress(OSError):  # The hook is slower without its cache, but still right.
         record.save(_cache_file(record), marshal.dumps(values))
-    return Index(values)
 
 
 def file_stamp(path: str) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.hooks.index import Place, file_stamp, folder_outline
+from truthdeck.core.hooks.index import file_stamp, folder_outline
 from truthdeck.core.search.request import Request
 from truthdeck.core.settings import PROJECT_FILE, user_file
 from truthdeck.core.text import one_line, printable
@@ -21,6 +21,9 @@ _WATCHED_FOLDERS = 1_000
 _UNWATCHED_SECONDS = 300
 """A new registry in a deeper folder is found after this long."""
 _TEXT_CHARACTERS = 600
+
+_Place = tuple[str, str, list[int], list[tuple[int, str, bool, list[str]]]]
+"""The arguments of `index.Place`, as values that marshal can store."""
 
 
 def build_index(root: str) -> dict[str, Any]:
@@ -35,6 +38,9 @@ def build_index(root: str) -> dict[str, Any]:
     library = replace(project.library(), hides=None)  # An edit to a private file is checked too.
     withheld = () if project.settings_problems else project.confine(Request("")).withheld
     current = [truth for truth in library.truths if truth.status == "current"]
+    places, faults = _places(library, current)
+    unreadable = (registry.name for registry in library.registries if not registry.readable)
+    faults += (f"{name} cannot be read, so its truths are not checked." for name in unreadable)
     all_watched = len(layout.folders) <= _WATCHED_FOLDERS
     return {
         "expires": math.inf if all_watched else time.time() + _UNWATCHED_SECONDS,
@@ -45,13 +51,14 @@ def build_index(root: str) -> dict[str, Any]:
         "renderings": [os.path.realpath(each.rendering) for each in library.registries],
         "withheld": [str(path) for path in withheld],
         "truths": [(t.name, t.registry, _short(t.statement), _guidance(t)) for t in current],
-        "places": _places(library, current),
+        "places": places,
+        "faults": faults,
     }
 
 
-def _places(library: Library, truths: list[Truth]) -> dict[str, list[Place]]:
-    finder = Places(library)
-    places: dict[tuple[str, str], Place] = {}
+def _places(library: Library, truths: list[Truth]) -> tuple[dict[str, list[_Place]], list[str]]:
+    finder, faults = Places(library), []
+    places: dict[tuple[str, str], _Place] = {}
     for number, truth in enumerate(truths):
         for path in finder.paths_of(truth):
             place = places.setdefault((truth.registry, path), (truth.registry, path, [], []))
@@ -59,14 +66,15 @@ def _places(library: Library, truths: list[Truth]) -> dict[str, list[Place]]:
         for check in truth.checks:
             try:
                 entry = (number, check.pattern, check.expect == "present", clues(check.pattern))
-            except TruthdeckError:  # `truths check` reports a bad pattern.
+            except TruthdeckError:
+                faults.append(f"A check of {truth.name} has an invalid pattern, so it is not run.")
                 continue
             places[truth.registry, check.path or "."][3].append(entry)
-    by_base: dict[str, list[Place]] = {}
+    by_base: dict[str, list[_Place]] = {}
     for (registry, path), place in places.items():
         for base in {base for base, _ in finder.coverage.targets(registry, path)}:
             by_base.setdefault(base, []).append(place)
-    return by_base
+    return by_base, faults
 
 
 def _guidance(truth: Truth) -> str:

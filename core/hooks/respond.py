@@ -36,7 +36,8 @@ def respond(agent: str, source: BinaryIO) -> dict[str, object]:
         if not isinstance(payload, dict):
             raise ValueError("the event is not a JSON object")
         session = Session(Event(agent, payload))
-        _answer(session)
+        if session.event.agent == agent or not _has_cursor_hooks(session.root):
+            _answer(session)
     except (Exception, OutOfTime) as error:
         alarm(2)
         session = session or Session(Event(agent, {"cwd": os.getcwd()}))
@@ -61,10 +62,20 @@ def _interrupt(*_: object) -> None:
     raise OutOfTime(f"it did not finish in {_BUDGET_SECONDS} s")
 
 
+def _has_cursor_hooks(root: str) -> bool:
+    """Cursor sends each event to Claude Code's hooks and to its own, and one answer is enough."""
+    from pathlib import Path
+
+    file = Path(root, ".cursor", "hooks.json")
+    return file.is_file() and b"truthdeck hook" in file.read_bytes()
+
+
 def _answer(session: Session) -> None:
     event = session.event
     if event.session == TEST_SESSION:
-        session.tell(f"{TEST_REPLY} (current truths: {len(session.index.truths)})")
+        from truthdeck.core.hooks.index import rebuild_index
+
+        session.tell(f"{TEST_REPLY} (current truths: {rebuild_index(session.record).truth_count})")
         return
     session.record.mark_alive(event.agent, event.session)
     if event.moment == "before" and event.action in ("edit", "delete", "patch"):
@@ -126,7 +137,8 @@ def _may_be_an_empty_search(event: Event, command: str) -> bool:
 
 def _deliver_notes(session: Session) -> None:
     notes = session.record.notes(session.event.session)
-    for name in session.first_time("notes", list(notes), most=2):
-        session.tell(notes[name])
-        if name.isdigit():  # A note for one session was logged when it was written.
-            session.log("note", notes[name])
+    for name, note in notes.items():
+        if session.reply.has_room(note) and session.first_time("notes", [name]):
+            session.tell(note)
+            if name.isdigit():  # A note for one session was logged when it was written.
+                session.log("note", note)

@@ -59,6 +59,11 @@ class Session:
         except OSError:
             return []
 
+    def log_faults(self, faults: list[str]) -> None:
+        """Record, once a session, what keeps the hook from checking an edit."""
+        for fault in self.first_time("faults", faults, most=5):
+            self.log("error", fault)
+
     def tell(self, text: str) -> None:
         """Add to the reply, or to the next one if the agent takes no context at this event."""
         if self.event.takes_context:

@@ -27,7 +27,7 @@ def start_session(session: Session) -> None:
         session.tell(said)
     what = "Context compacted" if compacted else "Session started"
     told = f"; told of {counted(len(items), 'open issue')}" if items else ""
-    truths = counted(len(session.index.truths), "current truth")
+    truths = counted(session.index.truth_count, "current truth")
     session.log("start", f"{what} with {truths}{told}", said=said)
 
 
@@ -43,9 +43,7 @@ def _needing_attention(session: Session) -> Iterator[str]:
     for conflict in board.conflicts:
         ids = ", ".join(conflict.ids[:5])
         yield f"Commitments {ids} conflict, until the user settles it: {conflict.summary}"
-    for registry in library.registries:
-        if not registry.readable:
-            yield f"{registry.name} cannot be read, so edits are not checked against its truths."
+    yield from session.index.faults
     if project.settings_problems:
         yield "truthdeck's settings have an error, so empty searches are not checked."
 

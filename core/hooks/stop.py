@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 from truthdeck.core.hooks.changes import Changes, current_text, text_of
+from truthdeck.core.hooks.index import Place
 from truthdeck.core.hooks.session import Session
 from truthdeck.core.hooks.violations import (
     checked_places,
@@ -35,19 +36,27 @@ def save_baseline(session: Session) -> None:
         if time.monotonic() > deadline:
             files[file] = None
         elif (places := checked_places(session, coverage, file)) and not session.view.hides(file):
-            text = current_text(file) or ""
-            folded = text.casefold()
-            checks = (c for place in places for c in place[3] if any(x in folded for x in c[3]))
-            lines = dict(line for check in checks for line in matching_lines(check[1], text))
-            files[file] = "\n".join(lines.values())
+            files[file] = _matching_part(current_text(file) or "", places)
     session.record.save(path, json.dumps({"commit": commit, "files": files}).encode())
+
+
+def _matching_part(text: str, places: list[Place]) -> str | None:
+    """None if that is not known. The file is then left out at a stop."""
+    folded = text.casefold()
+    checks = (check for place in places for check in place.checks)
+    likely = (check for check in checks if any(clue in folded for clue in check.clues))
+    try:
+        lines = dict(line for check in likely for line in matching_lines(check.pattern, text))
+    except TimeoutError:
+        return None
+    return "\n".join(lines.values())
 
 
 def check_stop(session: Session) -> None:
     if session.event.continues_a_stop or session.index.edits == "off":
         return
     found = {
-        f"{each.truth} {each.pattern} {each.path}": each
+        f"{each.truth.name} {each.pattern} {each.path}": each
         for each in new_violations(session, _session_changes(session))
     }
     if fresh := [found[key] for key in session.first_time("stop", list(found))]:
@@ -85,7 +94,7 @@ def _head(coverage: Coverage) -> str:
 def _differing(session: Session, coverage: Coverage, commit: str) -> list[str]:
     """The files that may not be as they are in a commit. With no commit, that is all of them."""
     top = Path(coverage.top)
-    bases = [base for base, places in session.index.places.items() if any(p[3] for p in places)]
+    bases = session.index.checked_paths()
     if not bases:
         return []
     # A check may name a file that git ignores.

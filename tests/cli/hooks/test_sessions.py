@@ -40,6 +40,11 @@ def test_violations_from_before_the_session_are_not_told(started):
     assert started.send("Stop") == {}
 
 
+def test_fixing_one_violation_does_not_excuse_another(started):
+    started.shell("rm app/legacy.py; echo 'import motor.core' > app/new.py")
+    assert "app/new.py:1" in started.send("Stop")["reason"]
+
+
 def test_a_deleted_file_with_a_required_match_is_told(started):
     started.shell("rm -r pay")
     assert "GT-2" in started.send("Stop")["reason"]
@@ -137,6 +142,24 @@ def test_an_event_that_never_ends_is_given_up(root, claude, logged):
 def test_edits_are_still_denied_when_nothing_can_be_recorded(root, claude, monkeypatch):
     monkeypatch.setenv("TRUTHDECK_HOME", str(root / "README.md" / "home"))
     assert claude.write("app/a.py", "import motor")[0] == "deny"
+
+
+def test_a_check_that_cannot_run_is_recorded_and_does_not_stop_the_others(claude, write, logged):
+    entry = "  - {{id: {}, status: current, checks: [{{pattern: '{}', expect: absent}}]}}\n"
+    faulty = entry.format("BAD-1", "(") + entry.format("SLOW-1", r"(a|aa)+\1$")
+    write("app/ground_truths.yaml", "statements:\n" + faulty)
+    write("pay/ground_truths.yaml", "statements: [")
+    assert claude.write("app/a.py", f"import motor\n{'a' * 80}!\n")[0] == "deny"
+    errors = " ".join(event["text"] for event in logged("error"))
+    assert all(name in errors for name in ("BAD-1", "SLOW-1", "pay/ground_truths.yaml"))
+
+
+def test_cursors_event_to_claudes_hook_is_answered_unless_cursor_has_its_own(root, claude, write):
+    event = {"cursor_version": "2.4", "cwd": "", "workspace_roots": [str(root)]}
+    event |= {"tool_name": "Write", "tool_input": {"path": "app/a.py", "content": "import motor"}}
+    assert claude.send("preToolUse", **event)["permission"] == "deny"
+    write(".cursor/hooks.json", '{"hooks": {"stop": [{"command": "truthdeck hook"}]}}')
+    assert claude.send("preToolUse", **event) == {}
 
 
 def test_concurrent_calls_lose_no_event_and_give_a_truth_once(root, claude, logged):
