@@ -45,6 +45,8 @@ class Event:
         self.agent = "cursor" if "cursor_version" in payload else agent
         self.name = _text(payload, "hook_event_name")
         self.moment = _MOMENTS.get(self.name, "")
+        if self.name == "PreCompress" and payload.get("trigger") == "auto":
+            self.moment = ""  # Gemini sends this on every turn, before it decides to compress.
         self.session = _text(payload, "conversation_id", "session_id")
         self.reader = self.session + _text(payload, "agent_id")
         """Who reads the reply. A subagent has not seen what its parent was told."""

@@ -86,6 +86,8 @@ def test_a_session_starts_with_what_needs_attention(root, claude, write):
         assert "pay/ground_truths.yaml cannot be read" in said
     gemini = Agent(root, "gemini", "s2")
     assert gemini.send("PreCompress", trigger="auto") == {}
+    assert gemini.send("BeforeAgent", prompt="go on") == {}
+    assert gemini.send("PreCompress", trigger="manual") == {}
     assert "GT-1" in context(gemini.send("BeforeAgent", prompt="go on"))
 
 
