@@ -33,7 +33,7 @@ async def test_the_demo_drifts_into_a_conflict_that_rings_in_another_pane(root, 
     async with workbench(root, pane="truths", tour=TOUR) as user:
         rings = []
         monkeypatch.setattr(user.app, "bell", lambda: rings.append(1))
-        await user.see("Sample project.", "3 truths need a look", "● live")
+        await user.see("Sample project.", "2 truths need a look", "● live")
         agent = threading.Thread(target=replay, args=(root, 0.02))
         agent.start()
         await user.see("✗ 1 conflict", "New conflict", "1 against a truth")

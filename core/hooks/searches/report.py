@@ -50,13 +50,10 @@ def _report(session: Session, search: AgentSearch) -> None:
         outcome.leads.insert(
             0, lead_of(outcome.hits, "in files that it skipped for an unknown reason")
         )
-    notes = [*_listed(unsearched), *_unknown_rules(search, outcome)]
     what = f"{search.tool} `{_short(' | '.join(search.written) or '*')}`"
     where = f" in {', '.join(_listed(paths))}" if paths not in ([], ["."]) else ""
-    extent = f"{outcome.searched:,} of {'' if outcome.complete else 'at least '}"
-    extent += f"{outcome.present:,} files searched"
-    skipped = outcome.describe_skipped()
-    scope = "; ".join(filter(None, [extent, skipped and f"skipped {skipped}", *notes]))
+    extent, *notes = _scope(search, outcome)
+    scope = "; ".join([extent, *notes, *_listed(unsearched)])
     said = printable(f"truthdeck: {what} found nothing{where}: {scope}. {_leads(outcome)}".strip())
     session.tell(one_line(said))
     # A match in a file that the agent chose to leave out does not make its zero false.
@@ -122,17 +119,24 @@ def _repeat(session: Session, search: AgentSearch, request: Request) -> Outcome:
     return search_contents(root, search, request, settings)
 
 
-def _unknown_rules(search: AgentSearch, outcome: Outcome) -> list[str]:
-    """Count as searched the files that the tool may not have skipped, and say so.
+def _scope(search: AgentSearch, outcome: Outcome) -> list[str]:
+    """The denominator, and then what qualifies it.
 
-    A match among them proves that it did skip them.
+    Files that the tool may have skipped count as searched, unless a match among them disproves it.
     """
-    notes = [search.caveat] if search.caveat else []
-    for kind in search.unknown:
-        proven = any(lead.reason == kind for lead in outcome.leads)
-        if not proven and (count := outcome.count_as_searched(kind)):
-            notes.append(f"it is not known whether {search.tool} skipped the {count:,} {kind}")
-    return notes
+    proven = {lead.reason for lead in outcome.leads}
+    counts = {k: outcome.count_as_searched(k) for k in search.unknown if k not in proven}
+    doubts = " and ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
+    searched = f"{'up to ' if doubts else ''}{outcome.searched:,}"
+    present = f"{'' if outcome.complete else 'at least '}{outcome.present:,}"
+    parts = [f"{searched} of {present} files searched"]
+    if skipped := outcome.describe_skipped():
+        parts.append(f"skipped {skipped}")
+    if doubts:
+        parts.append(f"it is not known whether {search.tool} skipped the {doubts}")
+    if not outcome.complete:
+        parts.append("truthdeck ran out of time, so the counts are partial")
+    return [*parts, search.caveat] if search.caveat else parts
 
 
 def _leads(outcome: Outcome) -> str:
