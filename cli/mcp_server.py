@@ -16,6 +16,7 @@ from truthdeck.cli.output import failure_json
 from truthdeck.core.agents.mcp_replies import Reply, for_agent, to_text
 from truthdeck.core.agents.mcp_tools import Tools
 from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.files.error_log import explain
 from truthdeck.core.workspace.agent_project import AgentProject
 
 _INSTRUCTIONS = (
@@ -63,6 +64,8 @@ class Server(MCPServer[Any]):
                     return _result(tool(**arguments))
             except TruthdeckError as error:
                 return self._failure(error)
+            except Exception as error:
+                return self._failure(TruthdeckError(explain(error)))
 
         hints = ToolAnnotations(
             read_only_hint=read_only, destructive_hint=False, open_world_hint=False

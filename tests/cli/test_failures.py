@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 from measuring import TRUTHDECK
 
+from truthdeck.cli.mcp_server import Server
 from truthdeck.core.files.error_log import explain
+from truthdeck.core.workspace.project import Project
 
 
 def start(command, root, **options):
@@ -76,3 +78,11 @@ def test_old_logs_are_removed(user_home):
     newest = explain(KeyError("x")).split("attach ")[1].removesuffix(" to a report")
     assert len(list((user_home / "logs").iterdir())) == 20
     assert "KeyError" in Path(newest).read_text()
+
+
+async def test_a_bug_in_a_tool_for_agents_leaves_a_log(root, user_home, monkeypatch):
+    monkeypatch.setattr(Project, "library", lambda self: 1 / 0)
+    result = await Server(Project(root)).call_tool("search_truths", {})
+    [log] = (user_home / "logs").iterdir()
+    assert result.is_error
+    assert str(log) in result.content[0].text
