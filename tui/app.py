@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from truthdeck.core.workspace.watcher import Watcher, WatchState
 
 _THEME_CHECK_SECONDS = 1
+_SILENCE_CHECK_SECONDS = 60
+"""Hooks that fall silent change no file, so the header checks by the clock."""
 
 
 class Workbench(App[None], inherit_bindings=False):
@@ -80,6 +82,7 @@ class Workbench(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self._tabs.show(self.deck.current)
         self.set_interval(_THEME_CHECK_SECONDS, self._reload_changed_themes)
+        self.set_interval(_SILENCE_CHECK_SECONDS, self._show_attention)
         self.call_after_refresh(self._start_watching)
 
     def on_unmount(self) -> None:
@@ -138,7 +141,8 @@ class Workbench(App[None], inherit_bindings=False):
         if self._watch_state:
             found = concerns(self.snapshot, self._problems()) if self.snapshot else ()
             self._header.show(found, self._watch_state.mode)
-            self._tabs.show_protection(self.snapshot.protection if self.snapshot else None)
+            current = self.snapshot if self._watch_state.mode in ("live", "polling") else None
+            self._tabs.show_protection(current.protection if current else None)
 
     def _problems(self) -> list[Problem]:
         own = [problem for problems in self._own_problems.values() for problem in problems]

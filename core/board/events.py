@@ -97,12 +97,15 @@ class Log:
 
     def extended(self, events: Sequence[Event]) -> "Log":
         by_op: dict[str, list[Event]] = defaultdict(list)
+        ours = list(self.ours)
         for event in events:
             by_op[event.op].append(event)
+            if event.extra and event.via:
+                ours.append(event)
         return Log(
             self.events + tuple(events),
             _joined(self.by_op, by_op),
-            self.ours + tuple(event for event in events if event.extra and event.via),
+            tuple(ours),
             indexed=(len(self.events), self.by_id) if "by_id" in vars(self) else self.indexed,
         )
 

@@ -7,6 +7,7 @@ unambiguous text, and leaves the rest to PyYAML.
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from truthdeck.core.board.commitment import KINDS, SOURCES, STATUSES, Commitment, pins_in
 
@@ -89,5 +90,6 @@ def _text(scalar: str) -> str:
     return scalar[1:-1].replace("''", "'") if scalar[0] == "'" else scalar
 
 
+@lru_cache(256)  # Most lists are empty, or repeat from one record to the next.
 def _texts(sequence: str, bullet: str) -> tuple[str, ...]:
     return () if sequence == " []" else tuple(map(_text, sequence.split(bullet)[1:]))

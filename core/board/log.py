@@ -149,20 +149,21 @@ def _usual_events(lines: list[bytes], store: str, first: int) -> Iterator[Event]
 
     Working on whole columns keeps the loops in C, and halves the time for a long log.
     """
-    entries = from_json(b"[%b]" % b",".join(lines), allow_inf_nan=False, cache_strings="keys")
+    array = b"[%b]" % b",".join(lines)
+    entries = from_json(array, allow_inf_nan=False, cache_strings="keys")
     stamps, ops, ids, details = (list(map(itemgetter(field), entries)) for field in _FIELDS)
-    times = list(map(datetime.fromisoformat, stamps))
+    times, ops = list(map(datetime.fromisoformat, stamps)), list(map(intern, ops))
     if not (
         len(entries) == len(lines)
-        and max(map(len, lines)) <= limits.LOG_LINE_BYTES
-        and set(map(type, ops + ids + details)) == {str}
+        and len(array) <= limits.LOG_LINE_BYTES
+        and set(map(type, ids + details)) == {str}
         and all(ops)
         and set(map(attrgetter("tzinfo"), times)) == {UTC}
         and 1 < min(times).year <= max(times).year < 9999
     ):
         raise ValueError
     extras = [_extra(entry) if len(entry) > len(_FIELDS) else None for entry in entries]
-    rows = zip(repeat(store), count(first), times, map(intern, ops), ids, details, extras)
+    rows = zip(repeat(store), count(first), times, ops, ids, details, extras)
     return map(tuple.__new__, repeat(Event), rows)
 
 

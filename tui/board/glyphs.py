@@ -80,11 +80,11 @@ def glyph(sign: Sign) -> Content:
 
 
 def event_head(ts: datetime, sign: Sign, width: int) -> Content:
-    """An event's time and kind, in columns. When narrow, only a false zero keeps its word."""
+    """An event's time and kind, in columns. When narrow, only serious kinds keep their word."""
     when = text((labels.clock(ts, in_full=width >= _ROOM_FOR_DATES), MUTED), " ")
     if width >= _ROOM_FOR_WORDS:
         return when + signed(sign).pad_right(max(_KIND_WIDTH - len(str(sign)), 0)) + " "
-    return when + (signed(sign) if sign is FALSE_ZERO else glyph(sign)) + " "
+    return when + (signed(sign) if sign.tone in ("bad", "info") else glyph(sign)) + " "
 
 
 def event_parts(event: Event, store: Store, width: int) -> tuple[Content, Content]:

@@ -29,6 +29,7 @@ class InstallDialog(Dialog[Plan]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "install", "install"),
+        Binding("enter", "pick_first_backend", "pick a backend"),
         Binding("b", "pick_backend", "backend"),
         Binding("t", "pick_gate", "gate"),
         Binding("escape", "cancel", "cancel"),
@@ -51,12 +52,13 @@ class InstallDialog(Dialog[Plan]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         ready = self._plan is not None and bool(self._plan.changes or self._plan.store)
-        return not self._writing and (ready or action != "install")
+        allowed = {
+            "install": ready and not self._needs_backend,
+            "pick_first_backend": self._needs_backend,
+        }
+        return not self._writing and allowed.get(action, True)
 
     def action_install(self) -> None:
-        if self._needs_backend:
-            self.action_pick_backend()
-            return
         plan, self._writing = self._plan, True
         assert plan is not None
         plan.problems.clear()  # Those were shown. Any that remain are failures to write.
@@ -69,7 +71,11 @@ class InstallDialog(Dialog[Plan]):
         options = [Option(name, meaning, name) for name, meaning in GATES.items()]
         self.app.push_screen(Choose("scorekeeper's gate", options, self._recording.gate), chosen)
 
-    def action_pick_backend(self) -> None:
+    def action_pick_first_backend(self) -> None:
+        """With no backend scorekeeper would record nothing, so Enter asks for one first."""
+        self.action_pick_backend(without="auto")
+
+    def action_pick_backend(self, without: str = "") -> None:
         now = self._recording
 
         def local(values: Values) -> Recording:
@@ -87,7 +93,9 @@ class InstallDialog(Dialog[Plan]):
             elif backend:
                 self._preview(Recording(backend, gate=now.gate))
 
-        options = [Option(name, meaning, name) for name, meaning in BACKENDS.items()]
+        options = [
+            Option(name, meaning, name) for name, meaning in BACKENDS.items() if name != without
+        ]
         self.app.push_screen(Choose("Where scorekeeper sends turns", options, now.backend), chosen)
 
     def _preview(self, recording: Recording | None) -> None:
@@ -103,7 +111,6 @@ class InstallDialog(Dialog[Plan]):
         self._jobs.start(work, lambda result: self._show(*result), self._failed, group="plan")
 
     def _show(self, plan: Plan, needs_backend: bool) -> None:
-        """With no backend scorekeeper would record nothing, so Enter then asks for one first."""
         self._plan, self._needs_backend = plan, needs_backend
         self._detail.show(partial(_plan_text, plan, self._recording))
         self.refresh_bindings()

@@ -85,7 +85,7 @@ class Timeline(RowList[Item]):
         if len(view.selection.commitments) > _LABELS_MEASURED:
             return least
         rows = (row for lane in view.lanes for row in _rows(lane))
-        needs = [self._lane_width + text(*self._whole_label(row)).cell_length for row in rows]
+        needs = [self._lane_width + text(*self._label_parts(row)).cell_length for row in rows]
         needs += (_session_label(session).cell_length for session in view.sessions)
         return max(min(width - max(needs, default=0) - 1, width * 2 // 5), least)
 
@@ -108,15 +108,17 @@ class Timeline(RowList[Item]):
         return [item for group in groups for item in (*group, *gap)]
 
     def _wrapped(self, row: Row, room: int) -> Sequence[Content]:
-        head, rest = self._whole_label(row)
+        head, claim, flags = self._label_parts(row)
         # A claim may be a megabyte, and wrapping is slow.
-        return hanging(head, rest[: (_MOST_LINES + 1) * room], room).split("\n")
+        *parts, last = hanging(head, claim[: (_MOST_LINES + 1) * room], room).split("\n")
+        if (last + flags).cell_length <= room:
+            return [*parts, last + flags]
+        return [*parts, last, flags.pad_left(head.cell_length - 2)]
 
-    def _whole_label(self, row: Row) -> tuple[Content, Content]:
+    def _label_parts(self, row: Row) -> tuple[Content, Content, Content]:
         assert self._view is not None
-        flags = map(signed, _flags(self._view, row.commitment))
-        head = _head(self._view, row.commitment, self._source_words)
-        return head, joined("  ", (_claim(row.commitment), *flags))
+        flags = text(*(text("  ", signed(sign)) for sign in _flags(self._view, row.commitment)))
+        return _head(self._view, row.commitment, self._source_words), _claim(row.commitment), flags
 
     def _draw_item(self, item: Item, width: int) -> Content:
         view, drawn = self._view, self.track_width
