@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from truthdeck.core import limits
@@ -72,8 +72,7 @@ class RecordReader:
                 fresh[name] = self._record(name, seen[2])
         if fresh := {name: new for name, new in fresh.items() if new != self._read.get(name)}:
             self._read |= fresh
-            before = self._records
-            self._records = _patched(before, fresh) or _gather(self._read, before.ignored)
+            self._records = _gather(self._read, self._records.ignored)
         return self._records
 
     def _refresh(self, stamps: dict[str, Stamp]) -> bool:
@@ -163,24 +162,6 @@ def _scan(folder: Path) -> tuple[dict[str, Stamp], int]:
     finally:
         os.close(descriptor)
     return stamps, ignored
-
-
-def _patched(before: Records, fresh: Mapping[str, Commitment | Problem]) -> Records | None:
-    """Apply changes without sorting again, if each record keeps its place or comes last."""
-    if before.strays or before.malformed or not before.by_id:
-        return None
-    by_id = dict(before.by_id)
-    for name, record in fresh.items():
-        if isinstance(record, Problem) or name[:-5] != record.id:
-            return None
-        if old := by_id.get(record.id):
-            in_order = old.ts == record.ts
-        else:
-            in_order = oldest_first(record) > oldest_first(next(reversed(by_id.values())))
-        if not in_order:
-            return None
-        by_id[record.id] = record
-    return replace(before, by_id=by_id)
 
 
 def _gather(files: Mapping[str, Commitment | Problem], ignored: int) -> Records:

@@ -1,8 +1,6 @@
 """Read stores without locking or changing them. Only what has changed is read again."""
 
-import gc
-from collections.abc import Iterable, Iterator, Set
-from contextlib import contextmanager
+from collections.abc import Iterable, Set
 from pathlib import Path
 
 from truthdeck.core import limits
@@ -56,10 +54,9 @@ class StoreReader:
         self._stamps: tuple[object, ...] = ()
 
     def read(self, touched: Set[Path] = frozenset()) -> Store:
-        with _collector_paused():
-            store = self._read(touched)
-            # If a truthdeck write ended meanwhile, half of it would look like a new conflict.
-            return store if len(self._log.read().ours) == len(store.log.ours) else self._read()
+        store = self._read(touched)
+        # If a truthdeck write ended meanwhile, half of it would look like a new conflict.
+        return store if len(self._log.read().ours) == len(store.log.ours) else self._read()
 
     def _read(self, touched: Set[Path] = frozenset()) -> Store:
         # The log goes first: a record's status is saved before the line that explains it.
@@ -108,15 +105,3 @@ class StoreReader:
         except FileError:
             return True
         return any(line.strip() and not line.startswith(_EMPTY_SCOREBOARD) for line in lines)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Pause garbage collection: a large store is many objects, and none is in a cycle."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
