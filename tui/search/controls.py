@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from textual import events
 from textual.app import ComposeResult
+from textual.containers import HorizontalGroup, VerticalGroup
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input
@@ -95,12 +96,8 @@ class Controls(Widget):
     DEFAULT_CSS = """
     Controls {
         height: auto;
-        layout: grid;
-        grid-size: 2;
-        grid-rows: auto;
-        & > .wide { column-span: 2; }
-        &.-roomy { grid-size: 4; }
-        & > Field { width: 1fr; }
+        & Field, & Switches, & Coverage { width: 1fr; }
+        &.-roomy > VerticalGroup { layout: horizontal; }
     }
     """
 
@@ -121,8 +118,8 @@ class Controls(Widget):
         self.switches = Switches()
 
     def compose(self) -> ComposeResult:
-        yield from (self.pattern.add_class("wide"), self.paths, self.globs)
-        yield from (self.switches.add_class("wide"), self._coverage.add_class("wide"))
+        yield VerticalGroup(self.pattern, HorizontalGroup(self.paths, self.globs))
+        yield VerticalGroup(self.switches, self._coverage)
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width >= _TWO_ROWS_WIDTH, "-roomy")
