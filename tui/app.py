@@ -20,7 +20,7 @@ from truthdeck.tui.header import Header, Tabs
 from truthdeck.tui.keymap import read_keymap
 from truthdeck.tui.pane import Pane, Session
 from truthdeck.tui.pane_loader import PANES
-from truthdeck.tui.pane_switcher import Deck
+from truthdeck.tui.pane_switcher import PaneSwitcher
 from truthdeck.tui.saved_state import Memory
 from truthdeck.tui.text import sentence
 from truthdeck.tui.themes import DEFAULT_THEME, load_themes, user_theme_stamps
@@ -62,7 +62,7 @@ class Workbench(App[None], inherit_bindings=False):
         memory = Memory(None) if tour else Memory.of_project(project.root)
         self.session = Session(project.root, tuple(data), model, memory, self.action_rescan)
         start = next(name for name in (pane, memory.recall("pane"), PANES[0]) if name in PANES)
-        self.deck = Deck(self.session, start, project.settings.screen.board_beside)
+        self.deck = PaneSwitcher(self.session, start, project.settings.screen.board_beside)
         self._header, self._tabs = Header(project.root.name), Tabs(tour or {})
         self._watcher: Watcher | None = None
         self._latest: tuple[Snapshot | None, WatchState] | None = None

@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 _BESIDE_WIDTH = 180
 
 
-class Deck(Widget):
+class PaneSwitcher(Widget):
     """Shows the current pane, and on a wide terminal the board beside it."""
 
     DEFAULT_CSS = """
-    Deck {
+    PaneSwitcher {
         height: 1fr;
         layout: horizontal;
         & > .-beside { dock: right; width: 40%; }
@@ -67,6 +67,8 @@ class Deck(Widget):
         for name in shown:
             if name not in self.panes:
                 self.panes[name] = pane_class(name)(self._session, self._snapshot)
+                # Otherwise it would share the screen with the current pane for one frame.
+                self.panes[name].display = False
                 await self.mount(self.panes[name])
         for name, pane in self.panes.items():
             pane.display = name in shown

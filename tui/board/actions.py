@@ -4,7 +4,7 @@ from truthdeck.tui.actions import Action
 
 ACTIONS = (
     Action("resolve", "r", "Resolve the conflict, or the contradiction of a truth", "resolve"),
-    Action("install", "i", "Preview and install the hooks", "hooks"),
+    Action("install", "i", "Preview and install the hooks", "hooks", yields=True),
     Action("next_conflict", "n", "Go to the next conflict or contradiction"),
     Action("filter", "slash", "Filter by text, or by status:, kind:, source:, topic:…", "filter"),
     Action("pick_filter", "f", "Pick a status, kind, source, topic, session, store or mark"),
@@ -22,7 +22,7 @@ ACTIONS = (
     Action("finish", "F", "Finish an interrupted write"),
     Action("truth", "x", "Go to the truth that pins the same key", "truth"),
     Action("propose", "p", "Make the commitment a tentative truth"),
-    Action("pin", "P", "Put the current truths' pins on the board"),
+    Action("pin", "P", "Put the current truths' pins on the board", yields=True),
     Action("guard", "h", "Show what guards the agent, and which pins are enforced"),
     Action("digest", "d", "Show the digest that the agent gets"),
     Action("legend", "L", "Explain the lines and signs", "legend"),

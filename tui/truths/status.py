@@ -23,7 +23,7 @@ class TruthStatus:
 
     @property
     def is_checked(self) -> bool:
-        """Whether health covers every truth. It lags behind the library for a moment after a write."""
+        """Whether health covers every truth. It lags for a moment after a write."""
         live = (truth.key for truth in self.library.truths if truth.status != "deprecated")
         return self._health is not None and all(key in self._health.evidence for key in live)
 

@@ -52,5 +52,5 @@ def _is_dead(path: str, is_code: bool, before: str, coverage: Coverage) -> bool:
     if _PLACEHOLDER.search(path) or _AN_EXAMPLE.search(before):
         return False
     # A rule often gives only the end of a path.
-    ending = f"/{path.removeprefix('./')}"
+    ending = path.removeprefix(".") if path[0] == "." else f"/{path}"
     return not any(ending in file for file in coverage.files.listing((coverage.root, "")).files)

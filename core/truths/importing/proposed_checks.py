@@ -38,13 +38,15 @@ _REQUIRED = re.compile(
 _HELD = re.compile(
     r"\b(?:must|defines?|contains?|declares?|exports?|sets?|pins?) [^`]*`([^`]{3,60})`"
 )
+_QUALIFIED = re.compile(r"[^.;]{0,60}?\b(?:unless|when|if|between|where|except|outside)\b", re.I)
+_NOT_ABOUT_FILES = re.compile(r"\b(?:commits|commit (?:messages?|subjects?)|PR titles?)\b", re.I)
 _EXCEPT = re.compile(r"\b(?:except|outside|only|instead)\b", re.I)
 _SETTING = re.compile(r"`(\"?[\w.-]+\"? ?[=:] ?[^`]+)`")
 _COMMAND = re.compile(
-    r"(?:git|npm|npx|yarn|pnpm|pip3?|uv|poetry|cargo|docker|sudo|rm|curl)\b(?![.(])|--"
+    r"(?:git|npm|npx|yarn|pnpm|pip3?|uv|make|poetry|cargo|docker|sudo|rm|curl)\b(?![.(])|--"
 )
 _NOT_LITERAL = re.compile(
-    r"^[A-Z][a-z]+$|<\w+>|\.\.\.|…|\w\*|^\W*$|^[\w./-]+/$|\.(?:md|json|lock|toml|ya?ml|env)$"
+    r"^[A-Z][a-z]+$|^\w+:$|<\w+>|\.\.\.|…|\w\*|^\W*$|^[\w./-]+/$|\.(?:md|json|lock|toml|ya?ml|env)$"
 )
 
 _SCRIPTS = "**/{*.sh,*.yml,*.yaml,Makefile,Dockerfile,package.json}"
@@ -66,14 +68,19 @@ class Proposer:
 
     def checks(self) -> list[Check]:
         """The best first."""
+        if _NOT_ABOUT_FILES.search(self.statement):
+            return []
         return [*self._bans()] or [*self._requirements()]
 
     def _bans(self) -> Iterator[Check]:
-        if ban := _BANNED.search(self.statement):
+        ban, package = _BANNED.search(self.statement), _BANNED_PACKAGE.search(self.statement)
+        if (found := ban or package) and _QUALIFIED.match(self.statement, found.end()):
+            return
+        if ban:
             listed = [term.strip("`") for term in re.findall(_TERM, ban[1] or ban[2] or ban[3])]
             if terms := list(filter(self._is_code, listed)):
                 yield from self._searches(terms[0], "|".join(map(_pattern, terms)), "absent")
-        elif package := _BANNED_PACKAGE.search(self.statement):
+        elif package:
             name = package[1] or package[2]
             imports = rf"\b(import|from|require)\W+{escaped(name)}\b"
             pattern = _pattern(name) if _COMMAND.match(name) else imports

@@ -40,7 +40,10 @@ _LIST_OF_BANS = re.compile(
     r"|mistakes|must not)\b(?: \w+){0,3}\W*$",
     re.I,
 )
-_NO_SUBJECT = re.compile(r"(?:must|should) (?:not )?(?:be|have)|only (?:for|accepts)", re.I)
+_NO_SUBJECT = re.compile(
+    r"(?:must|should) (?:not )?(?:be|have)|(?:use )?only (?:for|accepts)|avoid for", re.I
+)
+_UNFINISHED = re.compile(r"\b(?:must|should|needs? to|ha(?:ve|s) to|always):$", re.I)
 _MIXED_LIST = re.compile(r"\b(?:do['’]?s?|always) ?(?:and|&|/)", re.I)
 
 
@@ -76,7 +79,8 @@ def sentences(text: str) -> list[str]:
 
 def _parts(passage: Passage) -> Iterator[Passage]:
     """Split a paragraph that has one rule on each line, and keep wrapped lines together."""
-    lines = [_unmarked(line) for line in passage.lines]
+    # A line without a letter or a digit is a ruler, or the end of some source code.
+    lines = [_unmarked(line) if any(map(str.isalnum, line)) else "" for line in passage.lines]
     starts = [
         at
         for at, line in enumerate(lines)
@@ -97,8 +101,6 @@ def _unmarked(line: str) -> str:
 
 def _starts_anew(previous: str, line: str) -> bool:
     is_short = len(previous) < _SHORTEST_WRAPPED_LINE
-    if not any(map(str.isalnum, line)):
-        return True
     return line[:1].isupper() and (is_short or previous[-1:] in ".!?:" or is_imperative(line))
 
 
@@ -139,6 +141,9 @@ def _rules(passage: Passage, lead_in: str) -> Iterator[Rule]:
         if is_banned and not PROHIBITION.search(statement):
             # Without its lead-in, an item under "Never" would say the opposite.
             statement, score = _after(lead_in, statement), OBLIGATION
+        elif is_item and _UNFINISHED.search(lead_in):
+            statement = _after(sentences(lead_in)[-1], statement)
+            score = max(rule_score(statement), INSTRUCTION)
         elif is_item and score and _needs_lead_in(statement, lead_in):
             statement = _after(lead_in, statement)
         elif is_item and not score and _is_listed_convention(statement, lead_in):
@@ -157,7 +162,8 @@ def _needs_lead_in(statement: str, lead_in: str) -> bool:
 
 def _is_listed_convention(statement: str, lead_in: str) -> bool:
     is_sentence = len(statement.split()) >= 4 and not is_descriptive(statement)
-    return is_sentence and bool(_RULE_SECTION.search(lead_in))
+    is_title = len(lead_in.split()) <= _MOST_TITLE_WORDS
+    return is_sentence and is_title and bool(_RULE_SECTION.search(lead_in))
 
 
 def _after(lead_in: str, statement: str) -> str:

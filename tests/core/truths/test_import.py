@@ -70,6 +70,11 @@ When writing tests:
 Merge only from:
 - hotfix branches
 - release branches
+
+All changes must:
+- have tests
+- update the docs
+- keep it small
 """
 
 
@@ -85,6 +90,9 @@ def test_rules_keep_their_words_and_context_and_the_rest_is_left(root, encoding,
         (35, "Don'ts: Push to main"),
         (38, "When writing tests: Use fixtures"),
         (40, "Merge only from: hotfix branches; release branches"),
+        (45, "All changes must: have tests"),
+        (46, "All changes must: update the docs"),
+        (47, "All changes must: keep it small"),
     }
     assert candidates(root)[0].rule.line == 11
 
@@ -161,7 +169,7 @@ def test_madr_and_a_record_that_only_its_successor_marks_as_superseded(root, wri
         ("Never use `eval()` or `exec()`.", r"`\beval\(|\bexec\(` absent in **/*.py", True),
         ("Use `log()` instead of `print()`.", r"`\bprint\(` absent in **/*.py", False),
         ("No `print()` in `lib/`.", r"`\bprint\(` absent in lib/**/*.py", True),
-        ("No `print()` except in `lib/`.", r"`\bprint\(` absent in **/*.py", False),
+        ("No `print()` except in `lib/`.", None, False),
         ("Never import pymongo.", r"`\b(import|from|require)\W+pymongo\b` absent in **/*.py", True),
         ("`lib/db.py` must define `POOL`.", r"`\bPOOL\b` present in lib/db.py", True),
         ("Never edit `lib/db.py`.", None, False),
