@@ -1,25 +1,30 @@
 """Reading the activity record."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-
-from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+from typing import TYPE_CHECKING, Any
 
 from truthdeck.core.activity.record import FORMAT, KINDS, LOG_BYTES, Record
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.safe_read import Stamp, read_bytes, stamp
 from truthdeck.core.scope import Scope
-from truthdeck.core.search.request import Request
 from truthdeck.core.text import counted
 
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
-class Search(BaseModel):
+    from truthdeck.core.search.request import Request
+
+
+@dataclass(frozen=True)
+class Search:
     """An agent's empty search, in the terms of our own."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True)
 
     tool: str
     pattern: str
@@ -33,18 +38,18 @@ class Search(BaseModel):
 
     def request(self) -> Request:
         """The same search. For file names, one that finds the first character of each line."""
-        switches = dict.fromkeys(self.switches, True)
-        fields = {"pattern": self.pattern, "paths": self.paths, "globs": self.globs, **switches}
+        from truthdeck.core.search.request import Request
+
+        switches: dict[str, Any] = dict.fromkeys(self.switches, True)
         if self.names:
-            fields |= {"pattern": "^.", "globs": (self.pattern,)}
-        return Request(**fields)  # type: ignore[arg-type]
+            return Request("^.", self.paths, (self.pattern,), **switches)
+        return Request(self.pattern, self.paths, self.globs, **switches)
 
 
-class Event(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
+@dataclass(frozen=True)
+class Event:
     format: int
-    ts: AwareDatetime
+    ts: datetime
     kind: str
     text: str
     """One line for a list."""
@@ -64,7 +69,7 @@ class Event(BaseModel):
     """The agent's project folder, from the top of its worktree."""
 
     def to_json(self) -> dict[str, object]:
-        return self.model_dump(mode="json")
+        return asdict(self) | {"ts": self.ts.isoformat()}
 
 
 @dataclass(frozen=True)
@@ -166,8 +171,17 @@ class ActivityReader:
 
     def _parse(self, line: bytes) -> Event | None:
         try:
-            event = Event.model_validate_json(line)
-        except ValidationError:
+            event = _event_parser().validate_json(line)
+        except ValueError:
             return None
         label = "" if event.worktree == self.record.worktree else Path(event.worktree).name
-        return event.model_copy(update={"worktree": label}) if event.format <= FORMAT else None
+        is_readable = event.format <= FORMAT and event.ts.tzinfo
+        return replace(event, worktree=label) if is_readable else None
+
+
+@cache
+def _event_parser() -> TypeAdapter[Event]:
+    """pydantic is slow to import, and `status` reads this record even where it is empty."""
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Event)
