@@ -4,7 +4,8 @@ Words are only hints: the values and the arithmetic between columns are checked 
 """
 
 import re
-from functools import cached_property, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
 
 from truthdeck.core.text import fold
 
@@ -47,20 +48,23 @@ class Words:
     """Folded words. `*` stands for the rest of a compound or an inflection, `_` for a space."""
 
     def __init__(self, words: str) -> None:
-        self._words = words.split()
+        # Chinese, Japanese and Korean headers put no spaces between words.
+        self._words = [f"*{word}*" if word[0] >= "\u3000" else word for word in words.split()]
+        self._stems = [word.strip("*").replace("_", " ") for word in self._words]
 
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        # Chinese and Japanese put no spaces between words.
-        words = (f"*{word}*" if word[0] >= "\u3000" else word for word in self._words)
-        choices = "|".join(word.replace("*", r"\S*").replace("_", " ") for word in words)
-        return re.compile(rf"(?<!\S)(?:{choices})(?!\S)")
+    def _patterns(self, text: str) -> Iterator[str]:
+        """A pattern for each word that may be in the text. Compiling them all would be slow."""
+        for word, stem in zip(self._words, self._stems, strict=True):
+            if stem in text:
+                yield word.replace("*", r"\S*").replace("_", " ")
 
     def within(self, name: str) -> bool:
-        return bool(self._pattern.search(full_words(name)))
+        text = full_words(name)
+        return any(re.search(rf"(?<!\S){each}(?!\S)", text) for each in self._patterns(text))
 
     def whole(self, name: str) -> bool:
-        return bool(self._pattern.fullmatch(full_words(name)))
+        text = full_words(name)
+        return any(re.fullmatch(each, text) for each in self._patterns(text))
 
     def starts(self, name: str) -> bool:
         return self.whole(full_words(name).partition(" ")[0])

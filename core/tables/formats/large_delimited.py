@@ -17,7 +17,8 @@ from truthdeck.core.tables.shape.body import Body, body_of
 from truthdeck.core.tables.shape.row_filter import OTHER_TABLE, TOTALS
 from truthdeck.core.tables.sheet import Sheet
 
-_END_CHARACTERS = 32_000
+_HEAD_CHARACTERS = 24_000
+_TAIL_CHARACTERS = 8_000
 _BLOCK_CHARACTERS = 1 << 22
 _MOST_REJECTS = 20_000
 _LONGEST_CELL_LINES = 50
@@ -43,7 +44,7 @@ def scan_delimited(path: Path, text: str, separator: str, notes: tuple[str, ...]
 
 def _head_end(text: str) -> int:
     """A line start near the top that is not inside a quoted cell, or 0."""
-    at = _END_CHARACTERS
+    at = _HEAD_CHARACTERS
     for _ in range(_LONGEST_CELL_LINES):
         at = text.find("\n", at) + 1
         if text.count('"', 0, at) % 2 == 0:
@@ -52,7 +53,7 @@ def _head_end(text: str) -> int:
 
 
 def _tail_start(text: str) -> int:
-    at = max(len(text) - _END_CHARACTERS, 0)
+    at = max(len(text) - _TAIL_CHARACTERS, 0)
     for _ in range(_LONGEST_CELL_LINES):
         at = text.rfind("\n", 0, max(at - 1, 0)) + 1
         if text.count('"', at) % 2 == 0:
@@ -118,7 +119,8 @@ class _Middle:
         date = names[body.date]
         starts = {row.cells[body.date][:1] for row in self._sheet.rows}
         if all(start in "0123456789" for start in starts):
-            undated = f"ltrim({date}) NOT BETWEEN '0' AND ':'"
+            # Comparing is far quicker than a regular expression. `:` comes after `9`.
+            undated = f"{date} NOT BETWEEN '0' AND ':' AND NOT starts_with({date}, ' ')"
         else:
             undated = rf"NOT regexp_matches({date}, '\pN')"
         gaps = [f"{names[at]} = ''" for at in body.usual - {body.date}]
