@@ -32,3 +32,23 @@ def test_exit_codes(run, write):
     missing = run("data", "describe", "gone.csv", "--json")
     assert (missing.code, missing.json["problems"][0]["path"]) == (2, "gone.csv")
     assert run("data", "describe").code == 2
+
+
+def test_broken_settings_are_named(run, write):
+    write("log.csv", LOG)
+    write("truthdeck.toml", "[[data]]\npath = 'log.csv'\nname = Work log")
+    for files, code in (((), 2), (("log.csv",), 0), (("gone.csv",), 2)):
+        done = run("data", "describe", *files)
+        assert done.code == code and "truthdeck.toml:3: invalid TOML" in done.err
+
+
+def test_a_question_is_shown_answered_and_not_asked_again(run, write, root):
+    write("log.csv", "Date,Hours\n03/04/2025,2\n")
+    assert "2  4 March 2025 (month first)" in run("data", "describe", "log.csv").out
+    unanswered = run("data", "answer", "log.csv", "--json")
+    assert (unanswered.code, len(unanswered.json["questions"])) == (1, 1)
+    assert run("data", "answer", "log.csv", "--choose", "3").code == 2
+    assert not (root / "truthdeck.toml").exists()
+    assert run("data", "answer", "log.csv", "--choose", "2").code == 0
+    (table,) = run("data", "describe", "--json").json["tables"]
+    assert (table["columns"][0]["min"], table["questions"]) == ("2025-03-04", [])

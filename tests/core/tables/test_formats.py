@@ -7,6 +7,9 @@ import duckdb
 import pytest
 
 from truthdeck.core import limits
+from truthdeck.core.settings import Settings
+from truthdeck.core.tables.catalog import Catalog
+from truthdeck.core.tables.schema import Link, Origin
 
 RECORDS = [
     {"date": "2025-01-02", "project": "Atlas", "amount": 1.234},
@@ -154,3 +157,59 @@ def test_a_workbook_s_failed_formulas_are_named(load, workbook):
     unsaved, error = sorted(log.problems, key=lambda problem: "#" in problem)
     assert error == "book.xlsx:3: Amount: `#DIV/0!` is not a number"
     assert "sheet R&D: no value is saved for 1 formula, from B4 on" in unsaved
+
+
+@pytest.mark.parametrize("place", ["S1000000", "XFD1048576"])
+def test_a_far_off_cell_is_a_note(load, workbook, place):
+    def finish(book):
+        book["Log"].merge_cells("A4:A5")
+        book["Log"][place] = 1
+
+    rows = [[], [], COLUMNS, ROWS[0], [None, "Cedar", 3], ["2025-01-04", "Cedar", "#REF!"]]
+    log = load(name=workbook({"Log": rows}, finish))
+    assert (log.sums, log.table.skipped, log["date"].filled) == ({"amount": 4.234}, {"notes": 1}, 3)
+    assert log.problems == ["book.xlsx:6: amount: `#REF!` is not a number"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<html><style>td {color: red}</style><table><tr><td><table><tr><th colspan=3>Report"
+        "<tr><th>Team<th>Item<th>Cost<tr><td rowspan=2>R&amp;D<td>Ink<td><b>1,200.50</b>"
+        "<tr><td>Pen<td>2<tr><td colspan=2>Total<td>1,202.50</table></table>",
+        '<?xml version="1.0"?><Workbook><Worksheet><Table>'
+        "<Row><Cell>Team</Cell><Cell>Item</Cell><Cell>Cost</Cell></Row>"
+        '<Row><Cell>R&amp;D</Cell><Cell ss:Index="3"><Data>1200.5</Data></Cell></Row>'
+        "<Row><Cell>R&amp;D</Cell><Cell/><Cell><Data>2</Data></Cell></Row></Table></Worksheet>",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_markup_saved_as_a_workbook(load, text, encoding):
+    assert load(text.encode(encoding), "export.xls").by("Team", "Cost") == {"R&D": 1202.5}
+
+
+def test_every_table_and_key_of_a_database_can_be_queried(load, root):
+    with closing(sqlite3.connect(root / "school.db")) as database:
+        database.executescript(
+            """
+            CREATE TABLE pupil (ssn INTEGER PRIMARY KEY, name, mentor REFERENCES pupil);
+            INSERT INTO pupil VALUES (11, 'Ada', NULL), (25, 'Bo', 11);
+            CREATE TABLE club (nr INTEGER PRIMARY KEY, name);
+            INSERT INTO club VALUES (3, 'Chess');
+            CREATE TABLE member (who REFERENCES Pupil, what REFERENCES club (nr));
+            INSERT INTO member VALUES (11, 3), (25, 3);
+            CREATE TABLE trip (day, cost);
+            """
+        )
+    tables = load(name="school.db", settings="name = 'people'").tables
+    rows = {table.name: table.rows for table in tables.tables}
+    assert rows == {"people": 2, "club": 1, "member": 2, "trip": 0}
+    assert not any(table.measures for table in tables.tables)
+    member = tables.table("member")
+    assert set(member.links) == {Link("who id", "people", "ssn"), Link("what id", "club", "nr")}
+    assert member.column("who").origin == Origin("people", "name")
+    assert tables.table("people").links == (Link("mentor", "people", "ssn"),)
+
+    (root / "copy.db").write_bytes((root / "school.db").read_bytes())
+    both = Catalog(root, Settings(), ["school.db", "copy.db"]).load()
+    assert {link.table for link in both.table("member 2").links} == {"pupil 2", "club 2"}

@@ -3,6 +3,7 @@
 import pytest
 
 from truthdeck.core.tables.formats import delimited
+from truthdeck.core.tables.formats.csv_lines import CsvLines
 
 HEADER = "date,project,amount\n"
 ROWS = "2025-01-02,Atlas,2.5\n2025-01-03,Cedar,3\n2025-01-14,Atlas,4\n"
@@ -14,6 +15,8 @@ ROWS = "2025-01-02,Atlas,2.5\n2025-01-03,Cedar,3\n2025-01-14,Atlas,4\n"
         (f"Report\nMade on,2025-02-01\n\n{HEADER}{ROWS}", {}),
         (f"sep=;\n{HEADER}{ROWS}".replace(",", ";"), {}),
         (f"{HEADER}{ROWS}".replace("\n", "\r"), {}),
+        (f"{HEADER}{ROWS}".replace(",", "~"), {}),
+        (f"{HEADER}{ROWS}".replace("Atlas", "9~10").replace("Cedar", "10~12"), {}),
         (f"{HEADER}{ROWS}".replace("\n", ",,\n"), {}),
         (f"{HEADER}---,---,---\n{ROWS}".replace(",", " | "), {}),
         (f"{HEADER},,EUR\n{ROWS}", {}),
@@ -113,11 +116,12 @@ def test_blank_and_repeated_names(load):
         "Subtotal,,14250\n",
         "2025-01-09,Caf\udce9,1\n",
         "\n,,\n",
+        '2025-01-09,"Two\nlines",1\n\n2025-01-09,Acme, Inc,1\n2025-01-09,Atlas,1,\n',
+        "n/a,Atlas,1\n",
         HEADER,
     ],
 )
 def test_a_large_file_reads_the_same_whoever_parses_it(load, monkeypatch, middle):
-    """DuckDB reads a large file whose two ends are clean."""
     text = (HEADER + ROWS * 1500 + middle + ROWS * 1500).encode(errors="surrogateescape")
     monkeypatch.setattr(delimited, "SCANNED_FROM", 10**9)
     ours = load(text)
@@ -126,3 +130,31 @@ def test_a_large_file_reads_the_same_whoever_parses_it(load, monkeypatch, middle
     assert (theirs.table.rows, theirs.table.skipped) == (ours.table.rows, ours.table.skipped)
     assert theirs.by("project", "amount") == ours.by("project", "amount")
     assert [p.message for p in theirs.tables.problems] == [p.message for p in ours.tables.problems]
+
+
+@pytest.mark.parametrize(
+    ("above", "middle", "below", "skipped"),
+    [
+        ("Report\n\n", "", "\nEnd of report\n", {"notes": 1}),
+        ("", "", "Total,,28500\n", {"totals": 1}),
+        ("", "", ",,28500\n", {"totals": 1}),
+        ("", "2025-01-09,Acme, Inc,1\n", "", {"unreadable": 1}),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_duckdb_reads_the_body_of_a_large_untidy_file(
+    load, monkeypatch, above, middle, below, skipped, encoding
+):
+    split_in_python = []
+    add = CsvLines.add
+    monkeypatch.setattr(CsvLines, "add", lambda *a: split_in_python.append(len(a[1])) or add(*a))
+    monkeypatch.setattr(delimited, "SCANNED_FROM", 100_000)
+    text = above + HEADER + ROWS * 1500 + middle + ROWS * 1500 + below
+    log = load(text.replace("\n", "\r\n").encode(encoding))
+    assert (log.table.rows, log.sums, log.table.skipped) == (9000, {"amount": 28_500}, skipped)
+    assert [problem.line for problem in log.tables.problems] == ([4502] if middle else [])
+    assert max(split_in_python) < len(text) / 5
+
+
+def test_a_separator_from_the_settings(load):
+    assert load("name amount\na 1\nb 2\n", settings="separator = ' '").sums == {"amount": 3}

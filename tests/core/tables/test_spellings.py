@@ -40,6 +40,7 @@ def test_numbers(load, cells, total, unit):
         *("3/14/25", "14-Mar-25", "March 14th, 2025", "Fri, 14 Mar 2025", "14. März 2025"),
         *("14. marca 2025", "2025年3月14日(金)", "20250314", "45730", "3/14/2025 11:05 PM"),
         "2025-03-14T23:30:00-08:00",
+        *("R7.03.14", "令和7年3月14日", "民國114年3月14日", "114/03/14", "14/03/2568", "2460748.5"),
     ],
 )
 def test_dates(load, text):
@@ -152,6 +153,21 @@ def test_currencies_are_never_added_together(load):
         ("Balance", ["80", "95"], "rate"),
         ("Balance due", ["80", "95"], "measure"),
         ("date", ["3.1.", "4.1."], "label"),
+        ("Cable", ["1m", "2m", "1m"], "label"),
+        ("Size", ["64 GB", "128 GB"], "label"),
+        ("Interval", ["1m", "1h"], "label"),
+        ("Distance", ["100m", "100m", "400m"], "measure"),
+        ("unitCst", ["1.5", "2"], "rate"),
+        ("UNITPRICE", ["1.5", "2"], "rate"),
+        ("gdpPercap", ["779.4", "820.8"], "rate"),
+        ("maxTemp", ["21.5", "18"], "rate"),
+        ("Edad", ["31", "47"], "rate"),
+        ("Stars", ["4", "5"], "rate"),
+        ("Stars", ["400", "52"], "measure"),
+        ("Mileage", ["400", "52"], "measure"),
+        ("order_qty", ["4", "9"], "measure"),
+        ("custid", ["104", "52"], "id"),
+        ("prepaid", ["104", "52"], "measure"),
     ],
 )
 def test_roles(load, header, cells, role):
@@ -161,6 +177,35 @@ def test_roles(load, header, cells, role):
 @pytest.mark.parametrize("beside", ["quantity", "symbol"])
 def test_a_price_for_one_unit_is_not_summed(load, beside):
     assert load(f"{beside},price\n3,39.81\n7,36.35\n")["price"].role == "rate"
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "part"),
+    [
+        ("Year", ["2024", "2025"], "year"),
+        ("Founded", ["1831", "1905"], "year"),
+        ("Sales", ["1999", "2004", "2010"], None),
+        ("Period", ["Jan", "Sept"], "month"),
+        ("Monat", ["März", "Mai"], "month"),
+        ("mth", ["1", "12"], "month"),
+        ("day", ["Sat", "Thur"], "weekday"),
+    ],
+)
+def test_years_months_and_weekdays_are_marked_and_never_summed(load, header, cells, part):
+    found = load(column(header, cells))[header]
+    assert (found.date_part, found.role == "measure") == (part, part is None)
+
+
+@pytest.mark.parametrize(
+    ("header", "unit"), [("distanceKm", "km"), ("amount_usd", "USD"), ("price_per_kg", "")]
+)
+def test_a_unit_at_the_end_of_a_header(load, header, unit):
+    assert load(column(header, ["1.5", "2"]))[header].unit == unit
+
+
+def test_a_weight_adds_up_for_parcels_but_not_for_people(load):
+    assert load("parcel,weight\na,3.5\nb,2\n")["weight"].role == "measure"
+    assert load("name,height,weight\na,180,75\nb,165,60\n")["weight"].role == "rate"
 
 
 def test_one_label_in_several_spellings(load):
