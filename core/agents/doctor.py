@@ -10,7 +10,7 @@ from truthdeck.core.evaluation.active import choose
 from truthdeck.core.models.load import missing
 from truthdeck.core.search.matching import ripgrep
 from truthdeck.core.settings import PROJECT_FILE, home, user_file
-from truthdeck.core.tables.sources import source_files
+from truthdeck.core.settings.data_source import source_files
 from truthdeck.core.text import counted
 from truthdeck.core.truths.registry.library import Library
 from truthdeck.core.truths.rendering.sync import sync

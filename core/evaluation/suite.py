@@ -12,8 +12,8 @@ from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.evaluation import shipped
 from truthdeck.core.evaluation.sets import Case, read_cases
 from truthdeck.core.settings import DataSource, Settings
+from truthdeck.core.settings.data_source import source_files
 from truthdeck.core.tables.catalog import Catalog
-from truthdeck.core.tables.sources import source_files
 from truthdeck.core.text import relative
 
 

@@ -69,3 +69,8 @@ def source_files(root: Path, source: DataSource) -> list[Path]:
     # Office programs leave lock files such as `~$hours.xlsx` beside an open workbook.
     files = (path for path in found if path.is_file() and not path.name.startswith(("~$", ".")))
     return sorted(Path(os.path.normpath(path)) for path in files)
+
+
+def side_files(path: Path) -> list[Path]:
+    """SQLite's write-ahead log and journal, which hold changes that are not yet in the file."""
+    return [Path(f"{os.path.realpath(path)}-{kind}") for kind in ("wal", "journal")]

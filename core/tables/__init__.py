@@ -1,1 +1,1 @@
-"""Users' tables: read into DuckDB, understood, and queried without SQL."""
+"""Read users' tables into DuckDB, infer what their columns mean, and query them."""

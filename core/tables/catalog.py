@@ -12,10 +12,10 @@ from truthdeck.core.errors import Problem, TruthdeckError
 from truthdeck.core.files.safe_read import stamp
 from truthdeck.core.scope import Scope
 from truthdeck.core.settings import DataSource, Settings, Weekday
+from truthdeck.core.settings.data_source import side_files, source_files
 from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.query.result import Result
 from truthdeck.core.tables.schema import Table
-from truthdeck.core.tables.sources import side_files, source_files
 from truthdeck.core.text import counted, fold, relative
 
 
@@ -80,7 +80,7 @@ class Catalog:
         self._tables = Tables()
 
     def sources(self) -> list[DataSource]:
-        """Those that were named come first, with any corrections that the settings have."""
+        """The sources: first those that the user named, with any settings that cover them."""
         configured = [(source, self._files(source)) for source in self.settings.data]
         named: dict[frozenset[Path] | str, DataSource] = {}
         for path in self.extra_paths:
@@ -114,7 +114,7 @@ class Catalog:
             return self._tables
 
     def _load(self, source: DataSource, files: list[Path]) -> Tables:
-        from truthdeck.core.tables.load import load_source
+        from truthdeck.core.tables.load_source import load_source
 
         tables, problems = load_source(self.root, source, files, self.settings.calendar)
         entry = self._entry_for(source)

@@ -1,4 +1,4 @@
-"""Results as CSV, with no cell that a spreadsheet would run."""
+"""Write results as CSV, escaping text that a spreadsheet would run as a formula."""
 
 import csv
 import io
@@ -16,7 +16,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], separator: str = ",") -> str:
     out = io.StringIO()
     writer = csv.writer(out, delimiter=separator, lineterminator="\n")
-    writer.writerows([_inert(value) for value in row] for row in (columns, *rows))
+    writer.writerows([_escaped(value) for value in row] for row in (columns, *rows))
     return out.getvalue()
 
 
@@ -29,9 +29,9 @@ def save_csv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]
         write_atomic(path, as_csv(columns, rows).encode("utf-8-sig"))
 
 
-def _inert(value: object) -> object:
-    """Numbers stay numbers. Text that starts like a formula gets the quote that marks text."""
+def _escaped(value: object) -> object:
+    """Numbers stay numbers. Text that starts like a formula gets a leading apostrophe."""
     if not isinstance(value, str):
         return value
     runs = value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r"))
-    return "'" * runs + printable(value)
+    return ("'" if runs else "") + printable(value)

@@ -96,7 +96,7 @@ CLOCKED = Words(
     "start* begin* anfang* zaciat* zacat* inicio end ende stop* finish* koniec konec fin 開始 开始 "
     "出勤 終了 结束 退勤"
 )
-"""Starts and ends that are times of day even beside a word for hours, as in `開始時間`."""
+"""Words for a start or an end that mean a time of day, even in `開始時間` (start hours)."""
 TIME = Words("time zeit uhrzeit cas heure hora ora время 時刻 at")
 DURATION = Words(
     "duration* elapsed spent worked effort overtime *dauer arbeitszeit trvani* doba duree duracion "
@@ -132,10 +132,10 @@ RATE = Words(
     "fahrenheit dew visibility coord* each unit_amount unit_value alter edad eta vek wiek "
     "temperatur* teplota bewertung hodnocen* hodnoten* rang porcentaje pourcent* procent* "
     "percentual* возраст температура рейтинг 年齢 年龄 気温 温度 湿度 評価 順位 緯度 経度 身長 "
-    "体重 cpc cpm ctr roi aov msrp jednotkov* taux tarif* solde tasa stawka ставка остаток 単価 "
-    "時給 残高 率 /_h /_hr /_hour /_std* /_hod* /_s /_min /_day /_tag /_den /_night /_km /_mi "
-    "/_mile /_l /_kg /_m2 /_kwh /_unit /_item /_piece /_pc* /_ks /_stk /_stuck /_mj /_share "
-    "/_person"
+    "体重 cpc cpm ctr roi aov msrp jednotkov* koers egyenleg bakiye taux tarif* solde tasa stawka "
+    "ставка остаток 単価 時給 残高 率 /_h /_hr /_hour /_std* /_hod* /_s /_min /_day /_tag /_den "
+    "/_night /_km /_mi /_mile /_l /_kg /_m2 /_kwh /_unit /_item /_piece /_pc* /_ks /_stk /_stuck "
+    "/_mj /_share /_person"
 )
 COUNT = Words(
     "quantity qty units pieces pcs items sold stock inventory on_hand *bestand menge anzahl stuck "
@@ -154,13 +154,13 @@ OWED = Words("due outstanding open unpaid owed")
 PRICE = Words("price* *preis cena prix precio prezzo preco prijs цена 価格 单价")
 TOTAL_PRICE = Words("total extended line gesamt* celk* spolu")
 QUOTED = Words("symbol ticker isin close")
-"""Columns beside which a price is a market's quote."""
+"""Headers that mark a table of share prices."""
 QUOTE = Words("open high low close adj_close last bid ask")
 FRACTION = Words("discount margin share probability rabatt zlava sleva")
 ID = Words(
     "id pk fk ssn uuid guid key no nr num *number # code zip zipcode postcode postal phone tel "
-    "mobile fax iban bic ref reference sku ean isbn index idx row *nummer *referenz blz plz cislo "
-    "kod psc ico symbol version vs numero codigo номер код 番号 コード 编号"
+    "mobile fax iban bic ref reference sku ean isbn index idx row *nummer *referenz *referentie "
+    "blz plz cislo kod psc ico symbol version vs numero codigo номер код 番号 コード 编号"
 )
 NUMBERED = Words(
     "invoice order ticket issue account card receipt transaction release port konto rechnung beleg "

@@ -1,4 +1,4 @@
-"""A table as a file holds it: names and rows of text, before anything has a meaning."""
+"""A table as a reader gives it: headers and rows of text, with no types yet."""
 
 import json
 import re
@@ -92,7 +92,7 @@ def names_a_period(name: str) -> bool:
 
 
 def cell_text(value: object) -> str:
-    """A typed value from JSON, SQLite or a workbook, in a spelling that reads back exactly."""
+    """A typed value from JSON, SQLite or a workbook, as text that parses back to the same value."""
     match value:
         case str():
             return value.strip()
@@ -103,7 +103,7 @@ def cell_text(value: object) -> str:
         case float() if value.is_integer() and abs(value) < 1e18:
             return str(int(value))
         case float():
-            # The extra zero keeps 1.234 from being taken for a thousand and more.
+            # The extra zero keeps 1.234 from being read as 1,234.
             return f"{value!r}0" if _LIKE_THOUSANDS.fullmatch(repr(value)) else repr(value)
         case timedelta():
             minutes, seconds = divmod(round(abs(value.total_seconds())), 60)

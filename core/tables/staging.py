@@ -1,4 +1,4 @@
-"""Sheets with the same columns, as one DuckDB table of text."""
+"""Copy sheets with the same columns into one DuckDB table of text."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ class Staged:
     headers: tuple[str, ...]
     rows: int
     samples: tuple[tuple[str, ...], ...]
-    """For each column, values from all along it."""
+    """For each column, a sample of values from all over the table."""
 
     @property
     def headless(self) -> bool:
@@ -30,7 +30,7 @@ class Staged:
         return len(set(self.samples[at])) < 0.9 * len(self.samples[at])
 
     def name(self, at: int) -> str:
-        """A header as a hint of meaning, which a mere number is not."""
+        """A column's header, or nothing if the file has none."""
         return "" if self.headless else self.headers[at]
 
 
@@ -76,7 +76,7 @@ def _insert(database: Database, insert: str, sheet: Sheet) -> Sheet:
 
 def _samples(database: Database, places: list[str], rows: int) -> tuple[tuple[str, ...], ...]:
     step = rows // _SAMPLE_ROWS + 1
-    # A hash, since an even step would keep hitting the same weekday or project.
+    # Sample by hash, since every Nth row could always be the same weekday or project.
     picked = database.rows(
         f"SELECT {', '.join(places) or 'NULL'} FROM raw WHERE hash(rowid) % {step} = 0"
     )

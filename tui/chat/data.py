@@ -8,8 +8,8 @@ from pathlib import Path
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.settings import Settings
+from truthdeck.core.settings.data_source import SUFFIXES
 from truthdeck.core.tables.catalog import Catalog
-from truthdeck.core.tables.sources import SUFFIXES
 from truthdeck.core.text import byte_size, relative
 from truthdeck.core.workspace.discovery import discover
 from truthdeck.tui.pane import Pane, Session

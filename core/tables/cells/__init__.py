@@ -1,1 +1,1 @@
-"""What the text of one cell can stand for: a number, a date, a duration."""
+"""Parse the text of one cell as a number, a date or a duration."""

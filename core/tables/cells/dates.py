@@ -1,4 +1,4 @@
-"""Dates and moments in their many spellings, with both readings of `03/04/2025` kept."""
+"""Parse dates and timestamps. Both readings of `03/04/2025` are kept."""
 
 import re
 from collections.abc import Sequence
@@ -40,7 +40,7 @@ _STAMPS = (
     (re.compile(r"(?<=[-+]\d{4}) \(.*\)$"), ""),
     (re.compile(r"(?<=:\d\d:\d\d):(?=\d{3}$)"), "."),
 )
-"""To the usual order from the stamps of git and `date`, web servers, JavaScript and some banks."""
+"""Rewrites that put the timestamps of git, web servers, JavaScript and banks in the usual order."""
 _LONGEST_STAMP = 90
 _SERIAL_ZERO = datetime(1899, 12, 30)
 _JULIAN_SERIAL_ZERO = 2_415_018.5
@@ -59,7 +59,7 @@ class Moment(NamedTuple):
     dmy: datetime | None
     mdy: datetime | None
     dotted: bool = False
-    """Where dates have dots, the day comes first."""
+    """Whether it is written with dots, which means that the day comes first."""
     whole_month: bool = False
     ymd: datetime | None = None
     """Its value if a year of two digits comes first."""

@@ -1,4 +1,4 @@
-"""Lengths of time (`26:15:00`, `1h 30m`, `PT90M`) and times of day (`9:30 PM`)."""
+"""Parse durations (`26:15:00`, `1h 30m`, `PT90M`) and times of day (`9:30 PM`)."""
 
 import re
 
@@ -28,7 +28,7 @@ _TIME_OF_DAY = re.compile(
 
 
 def parse_duration(text: str) -> float | None:
-    """Hours, from text that says its own units."""
+    """Hours, from text such as `1:30` or `90 min`. A bare number gives None."""
     text = fold(tidy(text)).replace("−", "-")
     if len(text) > 60:
         return None

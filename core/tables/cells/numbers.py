@@ -19,7 +19,7 @@ CURRENCIES = {sign: sign for sign in f"{_CODES} {_SHARED_SIGNS}".split()} | dict
     pair.split("=") for pair in _OWN_SIGNS.split()
 )
 SIDES = {"CR": "CR", "DR": "DR", "Cr": "CR", "Dr": "DR"}
-"""Credit and debit. Which of them is negative depends on whose books they are."""
+"""Credit and debit marks. They give no sign, since a bank and its customer use opposite ones."""
 _SIZES = "kg g t lb lbs oz km mi m cm mm ft m2 m3 l L ml kWh Wh kW W MB GB TB"
 SIZE_UNITS = frozenset(_SIZES.split())
 _MEASURES = (*SIZE_UNITS, "%", "°C", "°F", "pcs", "ks", "Stk", "ms")

@@ -1,1 +1,1 @@
-"""One reader for each file format. Each gives sheets of text and judges no meaning."""
+"""One reader for each file format. Each gives sheets of text; types are inferred later."""

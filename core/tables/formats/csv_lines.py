@@ -11,8 +11,8 @@ from pathlib import Path
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
 from truthdeck.core.tables.schema import UNREADABLE
-from truthdeck.core.tables.shape.body import shape
-from truthdeck.core.tables.shape.header import find_table
+from truthdeck.core.tables.shape.find_header import find_table
+from truthdeck.core.tables.shape.typical_row import shape
 from truthdeck.core.tables.sheet import Row, Sheet
 
 _WRAPPED = re.compile(r'^="([^"]*)"$')

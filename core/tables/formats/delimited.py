@@ -11,7 +11,7 @@ from truthdeck.core.settings import DataSource
 from truthdeck.core.tables.cells.numbers import parse_number
 from truthdeck.core.tables.formats.csv_lines import CsvLines
 from truthdeck.core.tables.formats.large_delimited import scan_delimited
-from truthdeck.core.tables.shape.body import shape
+from truthdeck.core.tables.shape.typical_row import shape
 from truthdeck.core.tables.sheet import Sheet, encoding_notes
 from truthdeck.core.text import byte_size
 
@@ -53,7 +53,7 @@ def read_delimited(path: Path, source: DataSource, scan: bool) -> Sheet:
 
 
 def _sniff(path: Path, text: str) -> str:
-    """The separator that gives the most rows one width and, among equals, whole values."""
+    """The separator that gives most rows the same width, and leaves numbers and dates whole."""
     lines = text[:1_000_000].split("\n", _SNIFFED_LINES)[:_SNIFFED_LINES]
     values = [line for line in lines[1:] if line.strip()]
     if values and "," not in lines[0] and all(map(parse_number, values)):

@@ -8,8 +8,8 @@ from pathlib import Path
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.decoding import read_text
-from truthdeck.core.tables.shape.body import shape
-from truthdeck.core.tables.shape.header import find_table, is_tabular
+from truthdeck.core.tables.shape.find_header import find_table, is_tabular
+from truthdeck.core.tables.shape.typical_row import shape
 from truthdeck.core.tables.sheet import Row, Sheet, encoding_notes
 from truthdeck.core.text import one_line
 

@@ -11,8 +11,8 @@ from truthdeck.core import limits
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.decoding import read_text
 from truthdeck.core.tables.schema import UNREADABLE, Origin
-from truthdeck.core.tables.shape.body import shape
-from truthdeck.core.tables.shape.header import find_table
+from truthdeck.core.tables.shape.find_header import find_table
+from truthdeck.core.tables.shape.typical_row import shape
 from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers, encoding_notes
 
 _Record = tuple[int | None, Any]

@@ -13,8 +13,8 @@ from pathlib import Path
 from truthdeck.core.tables.cells.numbers import PLACEHOLDERS
 from truthdeck.core.tables.database import DatabaseError, literal
 from truthdeck.core.tables.formats.csv_lines import CsvLines
-from truthdeck.core.tables.shape.body import Body, body_of
 from truthdeck.core.tables.shape.row_filter import OTHER_TABLE, TOTALS
+from truthdeck.core.tables.shape.typical_row import Body, body_of
 from truthdeck.core.tables.sheet import Sheet
 
 _HEAD_CHARACTERS = 24_000

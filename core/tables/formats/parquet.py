@@ -1,4 +1,4 @@
-"""Parquet, which DuckDB has built in."""
+"""Read Parquet with DuckDB."""
 
 import glob
 from collections.abc import Iterator
@@ -18,11 +18,11 @@ def read_parquet(path: Path, database: Database) -> Sheet:
     ]
     cells = ", ".join(f"{sql} AS r{n}" for n, (_, sql) in enumerate(columns))
     headers = distinct_headers([name for name, _ in columns])
-    return Sheet(path=path, headers=headers, scan=f"SELECT {cells} FROM {file}")
+    return Sheet(path=path, headers=headers, typed=True, scan=f"SELECT {cells} FROM {file}")
 
 
 def _as_text(name: str, sql: str, kind: Any) -> Iterator[tuple[str, str]]:
-    """A column in the spellings that every other format arrives in."""
+    """The name and SQL of a column as text, in the form that the other readers give."""
     if kind.id == "struct":
         for key, inner in kind.children:
             yield from _as_text(f"{name} {key}", f"struct_extract({sql}, {literal(key)})", inner)

@@ -1,4 +1,4 @@
-"""SQLite, through Python's own module: DuckDB's extension would download itself."""
+"""Read SQLite with Python's own module. DuckDB would have to download an extension."""
 
 import shutil
 import sqlite3
@@ -11,8 +11,8 @@ from typing import Literal
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.safe_read import stamp
+from truthdeck.core.settings.data_source import side_files
 from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers
-from truthdeck.core.tables.sources import side_files
 from truthdeck.core.text import fold
 
 _ATTEMPTS = 10

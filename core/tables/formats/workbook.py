@@ -1,4 +1,4 @@
-"""XLSX and other workbooks, through calamine: DuckDB's own reader would download itself."""
+"""Read XLSX and other workbooks with calamine. DuckDB would have to download an extension."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
 from truthdeck.core.tables.formats.xlsx_parts import SheetPart, prepare_xlsx
-from truthdeck.core.tables.shape.header import find_table, is_tabular
+from truthdeck.core.tables.shape.find_header import find_table, is_tabular
 from truthdeck.core.tables.sheet import Row, Sheet, cell_text
 from truthdeck.core.text import counted
 
@@ -77,7 +77,7 @@ def _grid(path: Path, sheet: CalamineSheet, part: SheetPart) -> list[Row]:
 
 
 def _text(value: Any) -> str:
-    # A length of over a day in a cell with a clock's format comes back as a date in 1900.
+    # A duration of over a day in a cell formatted as a time comes back as a date in 1900.
     if isinstance(value, datetime) and value < datetime(1900, 2, 28):
         value -= datetime(1899, 12, 31)
     return cell_text(value)

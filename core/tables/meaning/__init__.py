@@ -1,1 +1,1 @@
-"""Working out what each column of a table means."""
+"""Infer the type, role and unit of each column."""

@@ -12,7 +12,7 @@ from truthdeck.core.tables.cells.dates import Moment, from_number, parse_moment
 from truthdeck.core.tables.cells.durations import SHORT_CLOCK, parse_duration, parse_time
 from truthdeck.core.tables.cells.numbers import SIDES, Number, parse_number
 from truthdeck.core.tables.database import literal
-from truthdeck.core.tables.meaning.conventions import (
+from truthdeck.core.tables.meaning.ambiguous_cells import (
     Settled,
     marks,
     orders,
@@ -21,16 +21,16 @@ from truthdeck.core.tables.meaning.conventions import (
     settle_order,
     settle_short_clocks,
 )
+from truthdeck.core.tables.meaning.column_kinds import Kind, kind_of
 from truthdeck.core.tables.meaning.duration_columns import PER_HOUR, named_unit, time_unit
 from truthdeck.core.tables.meaning.field import configured_role, configured_unit
-from truthdeck.core.tables.meaning.kinds import Kind, kind_of
 from truthdeck.core.tables.meaning.sql_casts import plain_moments, plain_numbers
 from truthdeck.core.tables.meaning.text_columns import read_list, read_text
 from truthdeck.core.tables.schema import HOURS, Column
 from truthdeck.core.tables.staging import Staged
 
 _LONGEST_BARE_HOURS = 12
-_TIME_OR_LENGTH = "a time of day; if it is a length, list it under `measures`"
+_TIME_OR_DURATION = "a time of day; if it is a duration, list it under `measures`"
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,18 @@ class ColumnReader:
         self.staged = staged
         self.source = source
         self.zone = ZoneInfo(calendar.timezone) if calendar.timezone else None
-        self.told = [configured_role(source, header) for header in staged.headers]
+        self.configured = [configured_role(source, header) for header in staged.headers]
         fullest = max(map(len, staged.samples), default=0)
         self.kinds: dict[int, Kind] = {
             at: kind_of(
                 staged.name(at),
                 sample,
-                self.told[at],
+                self.configured[at],
                 sparse=len(sample) < 0.7 * fullest,
                 declared=staged.sheets[0].declared.get(staged.headers[at], ""),
             )
             for at, sample in enumerate(staged.samples)
-            if self.told[at] != "ignored"
+            if self.configured[at] != "ignored"
         }
         self.plain = {
             at: plain_moments(f"r{at}", staged.samples[at])
@@ -98,7 +98,7 @@ class ColumnReader:
         return {at: self._read(at, kind) for at, kind in self.kinds.items()}
 
     def _odd(self, at: int) -> list[str]:
-        """The distinct values of a column that are not in DuckDB's own spelling."""
+        """The distinct values of a column that are not in a format that DuckDB casts."""
         plain = self.plain[at].test if at in self.plain else "false"
         odd = f"r{at} IS NOT NULL AND NOT ({plain})"
         grouped = f"SELECT r{at}, min(rowid) AS first FROM raw"
@@ -124,16 +124,16 @@ class ColumnReader:
                 return self._durations(at, name)
             case "time":
                 times = {text: _clock(text) for text in self._odd(at)}
-                note = _TIME_OR_LENGTH if words.TIME.whole(name) else ""
+                note = _TIME_OR_DURATION if words.TIME.whole(name) else ""
                 return Reading(Column(name=name, type="time", role="time", note=note), times)
-        return Reading(*read_text(self.staged, at, kind, self.told[at]))
+        return Reading(*read_text(self.staged, at, kind, self.configured[at]))
 
     def _numbers(self, at: int, name: str) -> Reading:
         numbers = self.numbers[at]
         mark = settle_mark(name, numbers, self.marks, self.continental, self.source)
         odd = {text: numbers[text] for text in self.odd[at]}
         if words.MONEY.within(name):
-            # As money, `5m` is not five of anything.
+            # In a column of money, `5m` may be five million, so it is reported as unreadable.
             odd = {text: None if n and n.unit == "m" else n for text, n in odd.items()}
         units = {text: number.unit for text, number in odd.items() if number and number.unit}
         distinct = set(units.values())
@@ -179,7 +179,7 @@ class ColumnReader:
         written = {text: m.value(order.choice) if m else None for text, m in moments.items()}
         known = [moment for moment in written.values() if moment]
         offsets = {moment.utcoffset() for moment in known} - {None}
-        # An offset is the writer's own clock. UTC is nobody's, so it is moved to the user's.
+        # A time with an offset is kept as local time. One in UTC is moved to the user's zone.
         # Stamps that are all at midnight are plain dates, and stay as they are.
         timed = any(moment.time() != time() for moment in known)
         moved = timed and bool(offsets) and (self.zone is not None or offsets == {timedelta(0)})

@@ -1,4 +1,4 @@
-"""Durations: their units, the same one given twice, and one derived from a start and an end."""
+"""Find the unit of each duration column, and derive a duration from a start and an end."""
 
 from dataclasses import dataclass, replace
 from itertools import combinations, permutations
@@ -6,6 +6,7 @@ from itertools import combinations, permutations
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.durations import HOURS_IN
+from truthdeck.core.tables.meaning.column_kinds import names_a_duration, names_an_amount
 from truthdeck.core.tables.meaning.field import (
     Field,
     ask,
@@ -13,7 +14,6 @@ from truthdeck.core.tables.meaning.field import (
     configured_unit,
     unused_name,
 )
-from truthdeck.core.tables.meaning.kinds import names_a_length, names_an_amount
 from truthdeck.core.tables.schema import HOURS, Ambiguity, Column
 from truthdeck.core.tables.staging import Staged
 
@@ -28,8 +28,6 @@ class Span:
     start: Field
     end: Field
     hours: str
-    named: bool
-    """Whether the headers say start and end, so that it is not inferred from values alone."""
 
 
 def find_span(staged: Staged, fields: list[Field]) -> Span | None:
@@ -47,7 +45,7 @@ def find_span(staged: Staged, fields: list[Field]) -> Span | None:
             f"SELECT avg(({end.sql} >= {start.sql})::INT), median({hours}) FROM {_SAMPLE}"
         )
         if pairs or (in_order and in_order >= 0.8 and usual and usual <= 24):
-            return Span(start, end, f"CASE WHEN {hours} >= 0 THEN {hours} END", bool(pairs))
+            return Span(start, end, f"CASE WHEN {hours} >= 0 THEN {hours} END")
     return None
 
 
@@ -64,23 +62,25 @@ def _between(start: Field, end: Field, fields: list[Field]) -> str:
     return f"((epoch({last}) - epoch({first})) / 3600)"
 
 
-def with_lengths(
+def with_durations(
     staged: Staged, fields: list[Field], span: Span | None, source: DataSource
 ) -> list[Field]:
     fields = [_checked_against(staged, f, span, fields) if f.alternative else f for f in fields]
     clocks = [field for field in fields if field.clock and not words.BREAK.within(field.name)]
-    stamps = [field for field in fields if field.column.type == "datetime"]
-    fields = [_as_length(staged, field, span, clocks, stamps, source) for field in fields]
+    stamps = [
+        field for field in fields if field.column.type == "datetime" and not field.column.origin
+    ]
+    fields = [_as_duration(staged, field, span, clocks, stamps, source) for field in fields]
     fields = [_finished(f, span) if span and f.column.type == "duration" else f for f in fields]
-    lengths = [field for field in fields if field.column.type == "duration"]
-    worked = [field for field in lengths if not words.BREAK.within(field.name)]
+    durations = [field for field in fields if field.column.type == "duration"]
+    worked = [field for field in durations if not words.BREAK.within(field.name)]
     for exact in (field for field in worked if field.clock):
         for other in (field for field in worked if not field.clock):
             if not configured_role(source, other.name) and _repeats(staged, other, exact):
                 note = f"the same as {exact.name}, which is used instead"
                 fields = [f.but(role="duplicate", note=note) if f is other else f for f in fields]
     if span and not worked:
-        fields.append(_derived(span, lengths, unused_name("duration", fields)))
+        fields.append(_derived(span, durations, unused_name("duration", fields)))
     return fields
 
 
@@ -97,10 +97,10 @@ def _checked_against(staged: Staged, clock: Field, span: Span | None, fields: li
     return settled if any(_agree(staged, clock.sql, f.sql, 0.9) for f in copies) else clock
 
 
-def _finished(length: Field, span: Span) -> Field:
-    """Trackers mark an entry that is still running with no end and a negative length."""
-    running = f"{span.end.sql} IS NULL AND {length.sql} < 0"
-    return replace(length, sql=f"CASE WHEN {running} THEN NULL ELSE {length.sql} END")
+def _finished(duration: Field, span: Span) -> Field:
+    """Trackers mark an entry that is still running with no end and a negative duration."""
+    running = f"{span.end.sql} IS NULL AND {duration.sql} < 0"
+    return replace(duration, sql=f"CASE WHEN {running} THEN NULL ELSE {duration.sql} END")
 
 
 def _derived(span: Span, breaks: list[Field], name: str) -> Field:
@@ -116,7 +116,7 @@ def _derived(span: Span, breaks: list[Field], name: str) -> Field:
     return Field(column, f"({span.hours}{less})")
 
 
-def _as_length(
+def _as_duration(
     staged: Staged,
     field: Field,
     span: Span | None,
@@ -124,7 +124,7 @@ def _as_length(
     stamps: list[Field],
     source: DataSource,
 ) -> Field:
-    """The field in hours, if it is a length of time."""
+    """The field in hours, if it is a duration."""
     column = field.column
     if column.type == "time" and span and field not in (span.start, span.end):
         hours = f"(epoch({field.sql}) / 3600)"
@@ -165,18 +165,18 @@ def named_unit(name: str) -> str:
     return "hours" if words.HOURS.within(name) else ""
 
 
-def _names_a_duration(name: str) -> bool:
+def _is_surely_a_duration(name: str) -> bool:
     if words.LONG_UNITS.within(name):
         return False
     # `Spent` alone is more often money.
     only_spent = words.full_words(name).endswith("spent") and not words.TIME.within(name)
-    return (names_a_length(name) and not only_spent) or words.TIME.whole(name)
+    return (names_a_duration(name) and not only_spent) or words.TIME.whole(name)
 
 
 def _measured(staged: Staged, field: Field, span: Span | None, clocks: list[Field]) -> Field | None:
     """A number with no stated unit, in the unit that makes it agree with a known duration."""
-    named = _names_a_duration(field.name)
-    if not named and names_an_amount(field.name) and not names_a_length(field.name):
+    named = _is_surely_a_duration(field.name)
+    if not named and names_an_amount(field.name) and not names_a_duration(field.name):
         return None
     for known in [*(clock.sql for clock in clocks), *([span.hours] if span else [])]:
         for unit, per_hour in PER_HOUR.items():
@@ -188,48 +188,42 @@ def _measured(staged: Staged, field: Field, span: Span | None, clocks: list[Fiel
 
 def _guessed(staged: Staged, field: Field, stamps: list[Field]) -> Field:
     """A duration with no stated unit, judged by the time until the next row and by its size."""
-    if not (_names_a_duration(field.name) or words.TIMED.within(field.name)):
+    if not (_is_surely_a_duration(field.name) or words.TIMED.within(field.name)):
         return field
-    usual, whole, round_minutes, quarters = staged.database.row(
-        f"SELECT median(x), bool_and(x % 1 = 0), bool_and(x % 60 = 0), bool_and(x % 0.25 = 0) "
-        f"FROM (SELECT {field.sql} AS x FROM {_SAMPLE}) WHERE x > 0"
+    usual, most, whole, round_minutes, quarters = staged.database.row(
+        "SELECT median(x), max(x), bool_and(x % 1 = 0), bool_and(x % 60 = 0), "
+        f"bool_and(x % 0.25 = 0) FROM (SELECT {field.sql} AS x FROM {_SAMPLE}) WHERE x > 0"
     )
     usual = usual or 0
     if words.BREAK.within(field.name):
         return _in_hours(field, "minutes" if usual >= 5 else "hours", guessed=True)
-    fitting = list(PER_HOUR)
-    if stamps:
-        filled, overrun = _against_next_row(staged, field, stamps[0])
-        if exact := [unit for unit in PER_HOUR if filled[unit] >= 0.5]:
-            return _in_hours(field, exact[0])
-        fitting = [unit for unit in PER_HOUR if overrun[unit] < 0.3]
-    # Hours that were typed in one sitting also run past the next row's time.
-    if "hours" not in fitting and "minutes" not in fitting and not (quarters and usual <= 12):
-        if "seconds" in fitting:
-            return _in_hours(field, "seconds", guessed=True)
-    elif usual <= 12 and ("hours" in fitting or quarters):
-        if not (whole and words.TIME.within(field.name) and not names_a_length(field.name)):
-            return _in_hours(field, "hours", guessed=True)
-    elif whole and (600 if round_minutes else 900) <= usual <= 86_400:
+    # Each row's number over the hours until the next row starts.
+    ratios = _against_next_row(staged, field, stamps[0]) if stamps else []
+    fitting = []
+    for unit, per_hour in PER_HOUR.items():
+        if sum(0.9 < ratio / per_hour < 1.02 for ratio in ratios) >= max(len(ratios) / 2, 3):
+            return _in_hours(field, unit)
+        if sum(ratio / per_hour >= 1.02 for ratio in ratios) <= 0.3 * len(ratios):
+            fitting.append(unit)
+    # Hours that were typed in one sitting overlap too, but they are round.
+    like_hours = usual <= 12 and (most or 0) <= 100 and (quarters or "hours" in fitting)
+    if like_hours and not (whole and not names_a_duration(field.name)):
+        return _in_hours(field, "hours", guessed=True)
+    like_seconds = whole and (600 if round_minutes else 900) <= usual <= 86_400
+    if like_seconds or (fitting[:1] == ["seconds"] and not like_hours):
         return _in_hours(field, "seconds", guessed=True)
     return field.assuming(f"with no unit known for {field.name}", _which_unit(field, "minutes"))
 
 
-def _against_next_row(
-    staged: Staged, field: Field, stamp: Field
-) -> tuple[dict[str, float], dict[str, float]]:
-    """For each unit, the share of rows that end when the next starts, and that end after it."""
+def _against_next_row(staged: Staged, field: Field, stamp: Field) -> list[float]:
+    """The newest row may come first or last, so the next one is whichever neighbour is later."""
     start = f"epoch({stamp.instant or stamp.sql})"
+    following = f"greatest(lead({start}) OVER in_order, lag({start}) OVER in_order)"
     rows = staged.database.rows(
-        f"SELECT {field.sql} * 3600 / (lead({start}) OVER (ORDER BY {start}) - {start}) AS ratio "
-        f"FROM {_SAMPLE} QUALIFY ratio > 0 AND isfinite(ratio)"
+        f"SELECT {field.sql} * 3600 / ({following} - {start}) AS ratio FROM {_SAMPLE} "
+        "WINDOW in_order AS (ORDER BY position) QUALIFY ratio > 0 AND isfinite(ratio)"
     )
-    filled, overrun = {}, {}
-    for unit, per_hour in PER_HOUR.items():
-        ratios = [ratio / per_hour for (ratio,) in rows]
-        filled[unit] = sum(0.9 < ratio < 1.02 for ratio in ratios) / max(len(rows), 4)
-        overrun[unit] = sum(ratio >= 1.02 for ratio in ratios) / max(len(rows), 1)
-    return filled, overrun
+    return [ratio for (ratio,) in rows]
 
 
 def _which_unit(field: Field, likely: str) -> Ambiguity:
@@ -256,7 +250,7 @@ def _agree(staged: Staged, one: str, other: str, share: float) -> bool:
 
 
 def _near(staged: Staged, one: str, other: str) -> bool:
-    """Breaks and rounding change a length, but never by the factor of 60 that a unit does."""
+    """Breaks and rounding change a duration, but never by the factor of 60 that a unit does."""
     (ratio,) = staged.database.row(
         f"SELECT median({one} / {other}) FROM {_SAMPLE} WHERE {other} > 0"
     )

@@ -19,7 +19,7 @@ class Field:
     sql: str
     """Its value, as an expression over the table `typed`."""
     instant: str = ""
-    """For moments with an offset, the same in UTC: lengths must hold across a change of clocks."""
+    """For moments with an offset, the same in UTC: for durations across a change of DST."""
     clock: bool = False
     """Whether a duration is written with its units, and is not a bare number."""
     alternative: str = ""
@@ -58,7 +58,7 @@ def first_rows(staged: Staged, fields: Sequence[Field]) -> dict[str, list[Any]]:
 
 
 def updated(fields: Sequence[Field], *changed: Field) -> list[Field]:
-    """The fields, with each changed one in the place of its namesake."""
+    """The fields, with each changed one replacing the field of the same name."""
     by_name = {field.name: field for field in changed}
     return [by_name.get(field.name, field) for field in fields]
 

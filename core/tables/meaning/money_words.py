@@ -22,8 +22,9 @@ IN = Words(
     "einnahme einnahmen eingang gutschrift bij abono abonos credito accredit* entrat* prijem "
     "przychod insattning доход приход 収入 收入 入金 預入 預り 입금"
 )
-OUT_AND_IN_LETTERS = (("s", "h"), ("d", "c"), ("-", "+"))
+OUT_AND_IN_LETTERS = (("s", "h"), ("d", "c"), ("o", "i"), ("-", "+"))
 NEITHER = Words("transfer* neutral adjustment umbuchung prevod 振替")
+CARDS = Words("debit credit")
 PAYMENT_METHOD = Words("method payment card paid tender funding")
 """Headers under which `debit` and `credit` are kinds of card."""
 
@@ -43,6 +44,8 @@ VOID = Words(
     "zamietnut* zamitnut* geannuleerd отменен* отклонен* 取消"
 )
 
-MINOR_UNITS = {100: Words("cents cent pence minor"), 1000: Words("milliunits millis")} | {
-    1_000_000: Words("micros")
+MINOR_UNITS = {
+    100: Words("cents cent pence minor"),
+    1000: Words("milliunits millis"),
+    1_000_000: Words("micros"),
 }

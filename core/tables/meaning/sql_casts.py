@@ -1,4 +1,4 @@
-"""The one spelling in a column that DuckDB can read by itself, chosen from the column's sample."""
+"""SQL that lets DuckDB cast a column's usual format, so that Python parses only the rest."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from truthdeck.core.tables.cells.numbers import parse_number
 from truthdeck.core.tables.database import literal
-from truthdeck.core.tables.meaning.conventions import marks
+from truthdeck.core.tables.meaning.ambiguous_cells import marks
 
 _DAY = r"[12]\d\d\d-\d\d-\d\d"
 _CLOCK = r"[ T]([01]\d|2[0-3]):\d\d(:\d\d(\.\d+)?)?"
@@ -19,18 +19,18 @@ class Plain:
     """SQL over one column of the table `raw`."""
 
     test: str
-    """Whether a cell is in this spelling."""
+    """Whether a cell is in this format."""
     value: str
     """What to cast, if it is."""
     instant: str = ""
     """For a moment with an offset, its TIMESTAMPTZ."""
 
 
-def plain_numbers(cell: str, sample: Sequence[str], told_mark: str | None) -> Plain:
-    proven = marks(map(parse_number, sample)) | ({told_mark} if told_mark else set())
+def plain_numbers(cell: str, sample: Sequence[str], configured_mark: str | None) -> Plain:
+    proven = marks(map(parse_number, sample)) | ({configured_mark} if configured_mark else set())
     if proven == {","}:
         return Plain(_matches(cell, r"-?\d{1,15}(,\d+)?"), f"replace({cell}, ',', '.')")
-    # Until the point is proven, 1.234 may be a thousand and more.
+    # Until the point is proven, 1.234 may mean 1,234.
     decimals = r"\d+" if proven == {"."} else r"\d\d?|\d{4,}"
     return Plain(_matches(cell, rf"-?\d{{1,15}}(\.({decimals}))?"), cell)
 

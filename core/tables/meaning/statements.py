@@ -7,10 +7,15 @@ from typing import Any
 
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
+from truthdeck.core.tables.cells.numbers import SIDES
 from truthdeck.core.tables.database import literal
 from truthdeck.core.tables.meaning import money_words as money
 from truthdeck.core.tables.meaning.field import Field, ask, first_rows, same_name, updated
-from truthdeck.core.tables.meaning.roles import could_be_money, has_currency, is_running_sum
+from truthdeck.core.tables.meaning.rates_and_units import (
+    could_be_money,
+    has_currency,
+    is_running_sum,
+)
 from truthdeck.core.tables.schema import Ambiguity
 from truthdeck.core.tables.staging import Staged
 from truthdeck.core.text import counted, fold
@@ -43,7 +48,7 @@ def read_statement(staged: Staged, fields: list[Field], source: DataSource) -> S
         named = money.AMOUNT.within(amount.name) and sides is not None
         if named or source.amount:
             amount = amount.but(synonyms=(*amount.column.synonyms, "amount"))
-    if amount and void:
+    if amount and void and (sides or _is_named_as_money(amount)):
         amount = _mixing(amount, f"including any rows where {void.text}", void.column)
     fields = updated(reader.fields, *filter(None, [amount]))
     if not sides:
@@ -129,11 +134,14 @@ class _Reader:
             return next((field for field in numbers if same_name(field.name, chosen)), None)
 
         def rank(field: Field) -> tuple[bool, ...]:
+            sizes = self.rows[field.name]
             return (
-                self._balance_of(self.rows[field.name]) is not None,
+                any(is_running_sum(self.rows[f.name], sizes, True) for f in self.numbers),
                 not money.FOREIGN.within(field.name),
                 money.AMOUNT.within(field.name),
                 money.AMOUNT.whole(_title(field)),
+                any((size or 0) < 0 for size in sizes) and self.staged.headless,
+                any((size or 0) % 1 for size in sizes) and self.staged.headless,
             )
 
         ranks = {f.name: rank(f) for f in self.measures if not money.FEE.within(_title(f))}
@@ -147,8 +155,7 @@ class _Reader:
         return best[0] if best else None
 
     def _is_money(self, field: Field) -> bool:
-        named = money.AMOUNT.within(field.name) or words.MONEY.within(field.name)
-        return named or has_currency(field) or len(self.measures) == 1
+        return _is_named_as_money(field) or len(self.measures) == 1 or self.staged.headless
 
     def _balance_of(self, steps: list[Any]) -> Field | None:
         """The column that goes up and down by these amounts."""
@@ -173,7 +180,8 @@ class _Reader:
                 continue
             named = _names(money.OUT, money.IN, out) and _names(money.IN, money.OUT, into)
             steps = [abs(other or 0) - abs(one or 0) for one, other in rows]
-            proven = any(paid) and any(got) and self._moves_a_balance(steps)
+            signed = self.staged.headless and all((a or 0) <= 0 <= (b or 0) for a, b in rows)
+            proven = any(paid) and any(got) and (self._moves_a_balance(steps) or signed)
             if proven or (named and (any(paid) or any(got))):
                 found.append((not named, out, into))
         if not found:
@@ -210,11 +218,11 @@ class _Reader:
             if set(map(fold, values)) <= {out, into}:
                 outs, ins = ([v for v in values if fold(v) == letter] for letter in (out, into))
         header_says_so = money.OUT.within(label.name) and money.IN.within(label.name)
-        from_cells = any(field.column.unit_column == label.name for field in self.measures)
-        others = set(values) - {*outs, *ins}
-        if money.PAYMENT_METHOD.within(label.name) or not all(map(money.NEITHER.within, others)):
+        marks_one_side = set(values) <= set(SIDES)
+        cards = money.PAYMENT_METHOD.within(label.name) and any(map(money.CARDS.within, values))
+        if cards or not all(map(money.NEITHER.within, set(values) - {*outs, *ins})):
             return None
-        return (outs, ins) if (outs and ins) or header_says_so or from_cells else None
+        return (outs, ins) if (outs and ins) or header_says_so or marks_one_side else None
 
     def _proven_directions(self, label: Field, amount: Field) -> tuple[list[str], list[str]]:
         """In any language: the label under which the balance goes down."""
@@ -237,7 +245,7 @@ class _Reader:
         below = _rows_of(amount, f"{amount.sql} < 0", "it is negative")
         above = _rows_of(amount, f"{amount.sql} > 0", "it is positive")
         out, into = (below, above) if spending == "negative" else (above, below)
-        if question or (spending == "positive" and not self.source.spending):
+        if question:
             caveat = f"taking {spending} amounts as spending"
             return out.assuming(caveat, question), into.assuming(caveat, question)
         return out, into
@@ -262,17 +270,18 @@ class _Reader:
             return None, None
         if below >= above:
             return "negative", None
-        if self._mentions(money.INCOME, f"{amount.sql} > 0"):
-            return "negative", None
-        if self._mentions(money.CARD_REPAYMENT, f"{amount.sql} < 0"):
-            return "positive", None
+        # Mostly positive: a card with its repayments, an account with much income, or a list of
+        # sales with a few refunds.
+        repaid = self._mentions(money.CARD_REPAYMENT, f"{amount.sql} < 0")
+        earned = self._mentions(money.INCOME, f"{amount.sql} > 0")
         balanced = self._balance_of(self.rows.get(amount.name, []))
-        if below < _REFUND_SHARE * above and paid < _REFUND_SHARE * got and not balanced:
+        small = below < _REFUND_SHARE * above and paid < _REFUND_SHARE * got
+        if small and not (repaid or earned or balanced):
             return None, None
-        like_a_card = below * 2 < above and not balanced
-        signs_asked = ("positive", "negative") if like_a_card else ("negative", "positive")
-        options = {f"{sign} amounts": {"spending": sign} for sign in signs_asked}
-        return signs_asked[0], ask(f"Which amounts in {amount.name} are spending?", options)
+        like_a_card = repaid or (below * 2 < above and not (earned or balanced))
+        order = ("positive", "negative") if like_a_card else ("negative", "positive")
+        options = {f"{sign} amounts": {"spending": sign} for sign in order}
+        return order[0], ask(f"Which amounts in {amount.name} are spending?", options)
 
     def _is_two_way(self, amount: Field) -> bool:
         """Whether a minus sign is a direction, which it is not under `Profit` or `Temperature`."""
@@ -297,6 +306,10 @@ class _Reader:
         options = {field.name: {"amount": field.name} for field in (amount, *self.rivals)}
         question = ask("Which column holds the amount of each payment?", options)
         return amount.assuming(f"taking {amount.name} as the amount", question)
+
+
+def _is_named_as_money(field: Field) -> bool:
+    return money.AMOUNT.within(field.name) or words.MONEY.within(field.name) or has_currency(field)
 
 
 def _title(field: Field) -> str:

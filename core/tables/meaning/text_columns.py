@@ -1,4 +1,4 @@
-"""Reading columns of text: one spelling for each value, and lists as lists."""
+"""Read text columns: merge spellings of the same label, and split lists."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from typing import Any
 
 from truthdeck.core import limits
 from truthdeck.core.tables import header_words as words
-from truthdeck.core.tables.meaning.kinds import Kind, names_an_id
+from truthdeck.core.tables.meaning.column_kinds import Kind, names_an_id
 from truthdeck.core.tables.schema import Column, Role
 from truthdeck.core.tables.sheet import ITEM
 from truthdeck.core.tables.staging import Staged
@@ -18,10 +18,12 @@ _CODE = re.compile(r"(?=.*\d)[\w/.:-]+")
 _PROSE_WORDS = 5
 
 
-def read_text(staged: Staged, at: int, kind: Kind, told: str) -> tuple[Column, dict[str, Any]]:
+def read_text(
+    staged: Staged, at: int, kind: Kind, configured: str
+) -> tuple[Column, dict[str, Any]]:
     """The column, and a new spelling for each value that needs one."""
     counts = _counts(staged, at)
-    role = "label" if told == "label" else _role(staged, at, kind)
+    role = "label" if configured == "label" else _role(staged, at, kind)
     if counts is None:
         return Column(name=staged.headers[at], type="text", role=role), {}
     cleaned = {text: _clean(text) for text in counts}

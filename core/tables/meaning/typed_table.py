@@ -1,7 +1,7 @@
-"""From the table of text to the table `typed`.
+"""Convert the DuckDB table of text, `raw`, into the table `typed`.
 
-DuckDB casts the values that are in its own plain spelling. Every other distinct value is parsed
-here, once, and joined back, so that one grammar serves files of any size and format.
+DuckDB casts the values that are in a format that it knows. Every other distinct value is parsed
+here, once, and joined back, so that files of any size and format are parsed alike.
 """
 
 from collections import Counter

@@ -1,1 +1,1 @@
-"""Finding the table in a sheet: its header, its rows, and the lookups that it refers to."""
+"""Find the table in a sheet: its header, its rows, and the lookup tables that it refers to."""

@@ -1,4 +1,4 @@
-"""Telling a table's rows from the totals, notes and broken lines among them."""
+"""Separate a table's data rows from totals, notes and broken lines."""
 
 import math
 import re
@@ -13,7 +13,7 @@ from truthdeck.core.tables.cells.durations import parse_duration
 from truthdeck.core.tables.cells.numbers import parse_number
 from truthdeck.core.tables.header_words import BALANCE, STATED_BALANCE, TOTAL, is_header_word
 from truthdeck.core.tables.schema import UNREADABLE
-from truthdeck.core.tables.shape.body import Body, cell_at, filled, shape
+from truthdeck.core.tables.shape.typical_row import Body, cell_at, filled, shape
 from truthdeck.core.tables.sheet import Row
 
 TOTALS = "totals"
@@ -23,12 +23,12 @@ OTHER_TABLE = "part of another table"
 _REST_OF_NUMBER = re.compile(r"\d{1,2}|\d{3}(?:\.\d+)?")
 
 _LINES_NAMED = 5
-_BEYOND_CHANCE = 4
-"""From this many rows on, a last row that equals their sum is no coincidence, if not round."""
+_FEWEST_SUMMED_ROWS = 4
+"""A last row that equals the sum of at least this many rows is a total, unless it is round."""
 
 
 @dataclass(frozen=True)
-class Sifted:
+class FilteredRows:
     rows: list[Row]
     """Each has exactly one cell for each name."""
     skipped: dict[str, int]
@@ -51,27 +51,27 @@ def names_a_total(text: str) -> bool:
     return len(text) < 60 and (TOTAL.within(text) or BALANCE.within(text))
 
 
-def sift(path: Path, rows: Sequence[Row], names: Sequence[str], body: Body) -> Sifted:
-    sieve = _Sieve(rows, names, body)
+def filter_rows(path: Path, rows: Sequence[Row], names: Sequence[str], body: Body) -> FilteredRows:
+    judge = _RowJudge(rows, names, body)
     lines: dict[str, list[int | None]] = {}
     errors = []
     for at, row in enumerate(rows):
-        reason, fault = sieve.take(at)
+        reason, fault = judge.take(at)
         if reason:
             lines.setdefault(reason, []).append(row.line)
         if fault:
             errors.append(FileError(path, fault, row.line))
     notes = tuple(
         f"left out as {reason}: line {', '.join(map(str, found[:_LINES_NAMED]))}"
-        + ", …" * (len(found) > _LINES_NAMED)
+        + (", …" if len(found) > _LINES_NAMED else "")
         for reason, found in lines.items()
         if reason != UNREADABLE and found[0]
     )
     skipped = {reason: len(found) for reason, found in lines.items()}
-    return Sifted(sieve.kept, skipped, notes, tuple(errors))
+    return FilteredRows(judge.kept, skipped, notes, tuple(errors))
 
 
-class _Sieve:
+class _RowJudge:
     """Judges rows in order, since a total is known by the rows above it."""
 
     def __init__(self, rows: Sequence[Row], names: Sequence[str], body: Body) -> None:
@@ -184,8 +184,10 @@ class _Sieve:
             if self.date is not None or (unlabelled and self._texts):
                 return (last or unlabelled) and self._adds_up(cells, 2)
             digits = "".join(filter(str.isdigit, "".join(cell_at(cells, n) for n in self._figures)))
-            telling = len(digits.replace("0", "")) > 2 and not self._has_known_label(cells)
-            return last and telling and self._adds_up(cells, _BEYOND_CHANCE)
+            unlikely_by_chance = len(digits.replace("0", "")) > 2 and not self._has_known_label(
+                cells
+            )
+            return last and unlikely_by_chance and self._adds_up(cells, _FEWEST_SUMMED_ROWS)
         alone = any(TOTAL.whole(text) or STATED_BALANCE.whole(text) for text in words)
         sparse = any(not cell_at(cells, n) for n in self.body.usual - {self.date})
         if self.date is not None:

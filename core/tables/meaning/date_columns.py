@@ -1,4 +1,4 @@
-"""Which column is the date that periods apply to."""
+"""Choose the table's main date, and mark columns of years, months and weekdays."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,8 +6,9 @@ from dataclasses import replace
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.dates import english_month, english_weekday, month_number
-from truthdeck.core.tables.cells.periods import read_months, read_quarters
+from truthdeck.core.tables.cells.months_and_quarters import read_months, read_quarters
 from truthdeck.core.tables.database import literal
+from truthdeck.core.tables.meaning.column_kinds import names_an_amount
 from truthdeck.core.tables.meaning.duration_columns import Span
 from truthdeck.core.tables.meaning.field import (
     Field,
@@ -16,7 +17,6 @@ from truthdeck.core.tables.meaning.field import (
     unused_name,
     updated,
 )
-from truthdeck.core.tables.meaning.kinds import names_an_amount
 from truthdeck.core.tables.schema import Column, DatePart, Grain
 from truthdeck.core.tables.staging import Staged
 
@@ -89,8 +89,10 @@ def _date_part(name: str, values: Sequence[str]) -> DatePart | None:
 def _as_periods(field: Field, source: DataSource) -> Field:
     """The field as dates, if it is text that names nothing but months, or nothing but quarters."""
     texts = field.column.values if field.column.type == "text" else ()
-    promised = words.MONTH.within(field.name) or configured_role(source, field.name) == "date"
-    months = read_months(texts, promised)
+    said_to_be_months = (
+        words.MONTH.within(field.name) or configured_role(source, field.name) == "date"
+    )
+    months = read_months(texts, said_to_be_months)
     starts = months or read_quarters(texts)
     if not starts:
         return field

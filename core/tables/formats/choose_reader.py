@@ -7,13 +7,13 @@ from pathlib import Path
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
 from truthdeck.core.settings import DataSource
+from truthdeck.core.settings.data_source import SUFFIXES
 from truthdeck.core.tables.database import Database
 from truthdeck.core.tables.formats.delimited import read_delimited
 from truthdeck.core.tables.formats.html_tables import read_html
 from truthdeck.core.tables.formats.json_records import read_records
 from truthdeck.core.tables.formats.parquet import read_parquet
 from truthdeck.core.tables.sheet import Sheet
-from truthdeck.core.tables.sources import SUFFIXES
 from truthdeck.core.text import byte_size
 
 _MAGIC = {

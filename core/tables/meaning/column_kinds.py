@@ -19,20 +19,20 @@ _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?")
 _WORDS_IN_ID = words.Words("*aid *bid *oid *valid solid liquid fluid hybrid grid acid covid mid")
 """Ordinary words that end as `stuid` does."""
 _ROW_NUMBERS = ("column 1", "Unnamed: 0")
-"""What becomes of the index that pandas and R save under an empty first header."""
+"""Headers of the row index that pandas and R save."""
 _LONGEST_EXACT = 15
 _MOST_SIZES = 12
 _EARLIEST_USUAL_HOUR = 5
 
 
-def names_a_length(name: str) -> bool:
+def names_a_duration(name: str) -> bool:
     lengths = (words.DURATION, words.HOURS, words.MINUTES, words.SECONDS, words.BREAK)
     return any(each.within(name) for each in lengths)
 
 
 def names_an_amount(name: str) -> bool:
     amounts = (words.MONEY, words.QUANTITY, words.PRICE, words.RATE)
-    return names_a_length(name) or any(each.within(name) for each in amounts)
+    return names_a_duration(name) or any(each.within(name) for each in amounts)
 
 
 def names_an_id(name: str) -> bool:
@@ -47,25 +47,25 @@ def names_an_end(name: str) -> bool:
 
 
 def _names_a_time(name: str) -> bool:
-    """`Clock in` and `To` do, and `Time to resolve` does not."""
+    """Whether a header names a time of day: `Clock in` does, `Time to resolve` does not."""
     outer = any(each.starts(name) or each.ends(name) for each in (words.START, words.END))
-    return words.CLOCKED.within(name) or (outer and not names_a_length(name))
+    return words.CLOCKED.within(name) or (outer and not names_a_duration(name))
 
 
-def kind_of(name: str, sample: Sequence[str], told: str, sparse: bool, declared: str) -> Kind:
+def kind_of(name: str, sample: Sequence[str], configured: str, sparse: bool, declared: str) -> Kind:
     """`name` is empty where the file has no header.
 
-    `told` is the role in the settings, and `declared` what a database's schema says.
+    `configured` is the role in the settings, and `declared` what a database's schema says.
     """
     if any(text.startswith(ITEM) for text in sample) or (sample and words.TAGS.whole(name)):
         return "list"
     values = [text for text in sample if not is_placeholder(text)]
     if not values:
         return "text" if sample and not names_an_amount(name) else "empty"
-    if told == "label" or (not told and _are_sizes(name, values)):
+    if configured == "label" or (not configured and _are_sizes(name, values)):
         return "text"
-    # A header that promises figures or dates makes more of the cells faults and fewer text.
-    enough = 0.4 if told or names_an_amount(name) or words.DATE.within(name) else 0.75
+    # If the header suggests numbers or dates, the column keeps that type despite more bad cells.
+    enough = 0.4 if configured or names_an_amount(name) or words.DATE.within(name) else 0.75
 
     def share(parse: Callable[[str], object]) -> float:
         known = {text for text in set(values) if parse(text) is not None}
@@ -76,16 +76,16 @@ def kind_of(name: str, sample: Sequence[str], told: str, sparse: bool, declared:
     coded = (words.NUMBERED.whole(name) or words.ID.whole(name)) and max(map(len, values)) <= 8
     if numbers < 1 and not coded and share(parse_moment) >= enough:
         return "moment"
-    if not told and _names_a_time(name) and share(parse_time) >= enough:
+    if not configured and _names_a_time(name) and share(parse_time) >= enough:
         # 8.30 under `In` is a time in a timesheet. In a cash book, where it is often empty, money.
         bare = words.START.whole(name) or words.END.whole(name) or words.TIME.within(name)
         return "time" if numbers < 1 or (bare and not sparse) else "number"
-    if lengths and (lengths > numbers or names_a_length(name)) and lengths + numbers >= enough:
-        return _length_or_time(name, values, told)
+    if lengths and (lengths > numbers or names_a_duration(name)) and lengths + numbers >= enough:
+        return _duration_or_time(name, values, configured)
     if numbers >= enough:
-        if declared == "key" and not told and not words.LABEL.ends(name):
+        if declared == "key" and not configured and not words.LABEL.ends(name):
             return "id"
-        return _kind_of_numbers(name, values, told or declared)
+        return _kind_of_numbers(name, values, configured or declared)
     return "time" if share(parse_time) >= enough else "text"
 
 
@@ -103,8 +103,8 @@ def _are_sizes(name: str, values: list[str]) -> bool:
     return sized and written_as_one_word and repeated and not words.SIZE.within(name)
 
 
-def _length_or_time(name: str, values: list[str], told: str) -> Kind:
-    if told == "measure" or names_a_length(name):
+def _duration_or_time(name: str, values: list[str], configured: str) -> Kind:
+    if configured == "measure" or names_a_duration(name):
         return "duration"
     hours = [parse_time(text) for text in values if _CLOCK.fullmatch(text)]
     if not hours:
@@ -117,12 +117,12 @@ def _length_or_time(name: str, values: list[str], told: str) -> Kind:
     return "duration" if statistics.median(times) < _EARLIEST_USUAL_HOUR else "time"
 
 
-def _kind_of_numbers(name: str, values: list[str], told: str) -> Kind:
-    if told == "measure":
+def _kind_of_numbers(name: str, values: list[str], configured: str) -> Kind:
+    if configured == "measure":
         return "number"
     numbers = [number for text in values if (number := parse_number(text))]
     figures = [number.value(".") or 0 for number in numbers]
-    if _are_moments(name, figures, told):
+    if _are_moments(name, figures, configured):
         return "moment"
     if any(number.unit for number in numbers):
         return "number"
@@ -134,9 +134,9 @@ def _kind_of_numbers(name: str, values: list[str], told: str) -> Kind:
     return "number" if names_an_amount(name) else _kind_of_digits(name, digits, figures)
 
 
-def _are_moments(name: str, figures: list[float], told: str) -> bool:
+def _are_moments(name: str, figures: list[float], configured: str) -> bool:
     dated = [figure for figure in figures if from_number(figure)]
-    if told == "date" or (words.DATE.within(name) and not names_an_amount(name)):
+    if configured == "date" or (words.DATE.within(name) and not names_an_amount(name)):
         return len(dated) >= 0.8 * len(figures) or may_count_from_2001(figures)
     if len(dated) < 0.8 * len(figures) or names_an_id(name) or names_an_amount(name):
         return False
@@ -144,13 +144,13 @@ def _are_moments(name: str, figures: list[float], told: str) -> bool:
         return (
             min(dated) > 1e6 or words.TIME.within(name) or 36_526 < min(dated) < max(dated) < 55_000
         )
-    # With no help from a header, only epoch times of recent years and 20250304 are telling.
+    # With no hint in the header, accept only recent Unix times and dates such as 20250304.
     recent = (1.2e9 < figure < 2.1e9 or 1.2e12 < figure < 2.1e12 for figure in figures)
     return all(recent) or all(19_900_101 < figure < 21_000_000 for figure in figures)
 
 
 def _kind_of_digits(name: str, digits: list[str], figures: list[float]) -> Kind:
-    """Whole numbers under a header that promises no amount."""
+    """Whole numbers under a header that names no amount."""
     if words.LABEL.ends(name) or name.endswith("?") or set(figures) == {0, 1}:
         return "label"
     lengths = {len(text) for text in digits}

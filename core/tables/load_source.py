@@ -1,4 +1,4 @@
-"""From a source's files to its tables."""
+"""Read the files of one data source, and group their sheets into tables."""
 
 import glob
 import re
@@ -9,13 +9,13 @@ from pathlib import Path
 
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.settings import PROJECT_FILE, CalendarSettings, DataSource
-from truthdeck.core.tables.build import build_table
+from truthdeck.core.tables.build_table import build_table
 from truthdeck.core.tables.database import Database, DatabaseError
-from truthdeck.core.tables.formats.detect import read_sheets
+from truthdeck.core.tables.formats.choose_reader import read_sheets
 from truthdeck.core.tables.header_words import STATED_BALANCE, TOTAL, plain_words
 from truthdeck.core.tables.meaning.field import same_name
 from truthdeck.core.tables.schema import Table
-from truthdeck.core.tables.shape.lookups import join_lookups, may_be_linked
+from truthdeck.core.tables.shape.join_lookups import join_lookups, may_be_linked
 from truthdeck.core.tables.sheet import Row, Sheet, distinct_headers, names_a_period
 from truthdeck.core.tables.staging import header_keys
 
@@ -54,7 +54,9 @@ class _Load:
         if len(groups) > 1:
             # Lookups are joined in Python, which needs all the rows of both sides.
             linked = may_be_linked(sheets)
-            sheets = [e for s in sheets for e in (self._in_full(s) if s.title in linked else [s])]
+            sheets = [
+                e for s in sheets for e in (self._read_in_python(s) if s.title in linked else [s])
+            ]
             by_file = [[sheet for sheet in sheets if sheet.path == file] for file in files]
             apart = all(len(own) > 1 for own in by_file)
             groups = _groups(
@@ -64,7 +66,7 @@ class _Load:
         unread = [f"{name} could not be read" for name in unreadable]
         groups = self._chosen(groups, files)
         self._check_ignored([header for group in groups for s in group for header in s.headers])
-        unread += _strays(groups) if len(files) > 1 < len(groups) else ()
+        unread += _left_apart(groups) if len(files) > 1 < len(groups) else ()
         built = [(group, self._table(group, len(groups) == 1)) for group in groups]
         self.database.seal()
         missing = tuple(f"without {name}, which could not be read" for name in unreadable)
@@ -93,7 +95,7 @@ class _Load:
             self.errors.append(FileError(file, f"cannot be read: {error}"))
         return []
 
-    def _in_full(self, sheet: Sheet) -> list[Sheet]:
+    def _read_in_python(self, sheet: Sheet) -> list[Sheet]:
         return self._sheets(sheet.path, scan=False) if sheet.finish else [sheet]
 
     def _chosen(self, groups: list[list[Sheet]], files: list[Path]) -> list[list[Sheet]]:
@@ -131,7 +133,7 @@ class _Load:
                 self.errors.append(FileError(group[0].path, f"cannot be read: {error}"))
                 return None
         # Some row in the middle needs the rows around it to be judged, so Python reads them all.
-        group = [each for sheet in group for each in self._in_full(sheet)]
+        group = [each for sheet in group for each in self._read_in_python(sheet)]
         return self._table(group, alone) if group else None
 
 
@@ -164,8 +166,8 @@ def _belongs(sheet: Sheet, group: list[Sheet]) -> bool:
     )
 
 
-def _strays(groups: list[list[Sheet]]) -> Iterator[str]:
-    """An export that is named like the others but has other columns leaves a gap in their table."""
+def _left_apart(groups: list[list[Sheet]]) -> Iterator[str]:
+    """Warn of a file that is named like the others, but has different columns."""
     series: dict[tuple[str, str], list[list[Sheet]]] = {}
     for group in groups:
         words = plain_words(group[0].path.stem).split()
@@ -174,11 +176,11 @@ def _strays(groups: list[list[Sheet]]) -> Iterator[str]:
     for alike in series.values():
         for group in sorted(alike, key=len, reverse=True)[1:]:
             names = ", ".join(sheet.path.name for sheet in group)
-            yield f"{names}: other columns than in the rest, so read as a table apart"
+            yield f"{names}: other columns than the other files, so it is a separate table"
 
 
 def _labelled(group: list[Sheet]) -> list[Sheet]:
-    """Sheets of one workbook, each row with its sheet's name: it may be the only date there is."""
+    """Add a `sheet` column to sheets of one workbook, since their names may be the only dates."""
     if len(group) < 2 or len({sheet.path for sheet in group}) == len(group):
         return group
     return [
@@ -192,7 +194,7 @@ def _labelled(group: list[Sheet]) -> list[Sheet]:
 
 
 def _name(group: list[Sheet], alone: bool, growing: bool) -> str:
-    """A table that more files may join is given the name now that it will have then."""
+    """The table's name. For a glob, it stays the same when more files come to match."""
     first = group[0]
     if first.name and not alone and all(sheet.name == first.name for sheet in group):
         return first.name
@@ -207,7 +209,7 @@ def _name(group: list[Sheet], alone: bool, growing: bool) -> str:
 
 
 def _unused_corrections(source: DataSource, tables: list[Table]) -> Iterator[Problem]:
-    """A setting that names no column, or one that cannot be what it says, must not pass unseen."""
+    """Report each setting that names no column, or a column of the wrong type."""
     columns = [column for table in tables for column in table.columns]
     for key, names in (
         ("date", [source.date] if source.date else []),

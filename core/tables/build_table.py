@@ -1,4 +1,4 @@
-"""From sheets with the same columns to one finished table."""
+"""Build one table from sheets with the same columns, by running each inference step in turn."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,14 +8,14 @@ from pathlib import Path
 from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.settings import PROJECT_FILE, CalendarSettings, DataSource
 from truthdeck.core.tables.database import Database
-from truthdeck.core.tables.meaning.computed import computed_field
-from truthdeck.core.tables.meaning.duration_columns import Span, find_span, with_lengths
+from truthdeck.core.tables.meaning.computed_columns import computed_field
+from truthdeck.core.tables.meaning.date_columns import with_date, with_date_parts
+from truthdeck.core.tables.meaning.duration_columns import Span, find_span, with_durations
 from truthdeck.core.tables.meaning.field import Field, configured_role, configured_unit, same_name
 from truthdeck.core.tables.meaning.line_items import with_line_items
-from truthdeck.core.tables.meaning.main_date import with_date, with_date_parts
 from truthdeck.core.tables.meaning.minor_units import in_whole_units
+from truthdeck.core.tables.meaning.rates_and_units import with_rates, with_units
 from truthdeck.core.tables.meaning.repeated_headers import with_repeated_headers
-from truthdeck.core.tables.meaning.roles import with_rates, with_units
 from truthdeck.core.tables.meaning.statements import read_statement
 from truthdeck.core.tables.meaning.typed_table import read_columns
 from truthdeck.core.tables.query.result import exact, plain
@@ -41,12 +41,14 @@ def build_table(
     errors = [error for sheet in sheets for error in sheet.errors] + typed.errors
     fields, item_of = with_line_items(staged, typed.fields)
     span = find_span(staged, fields)
-    fields = with_lengths(staged, fields, span, source)
+    fields = with_durations(staged, fields, span, source)
     fields = with_date_parts(staged, with_date(staged, fields, span, source), source)
     fields = with_units(staged, with_rates(staged, fields, source), source)
     fields = in_whole_units(staged, fields, source)
     fields = with_repeated_headers(staged, fields, source)
-    fields = [_with_synonyms(field, source, _stand_in(staged, field, span)) for field in fields]
+    fields = [
+        _with_synonyms(field, source, _implied_names(staged, field, span)) for field in fields
+    ]
     for measure, formula in source.computed.items():
         try:
             field = computed_field(measure, formula, fields, configured_unit(source, measure))
@@ -114,8 +116,8 @@ def _drop_final_totals(database: Database, sheets: list[Sheet], fields: list[Fie
     return dropped
 
 
-def _stand_in(staged: Staged, field: Field, span: Span | None) -> tuple[str, ...]:
-    """A word for a column that has only a number for a name."""
+def _implied_names(staged: Staged, field: Field, span: Span | None) -> tuple[str, ...]:
+    """A synonym such as `amount` for a column in a file with no header."""
     column = field.column
     if not staged.headless or field.name not in staged.headers:
         return ()

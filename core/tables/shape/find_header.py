@@ -1,4 +1,4 @@
-"""Finding the header among title lines, and making a sheet of the rows beneath it."""
+"""Find the header row among title lines, and make a sheet of the rows beneath it."""
 
 import re
 from collections import Counter
@@ -10,8 +10,8 @@ from truthdeck.core.errors import FileError
 from truthdeck.core.tables.cells.durations import HOURS_IN
 from truthdeck.core.tables.cells.numbers import UNITS, is_blank
 from truthdeck.core.tables.header_words import TAGS, is_header_word
-from truthdeck.core.tables.shape.body import Body, body_of, cell_at, filled, shape
-from truthdeck.core.tables.shape.row_filter import follows_gap, sift
+from truthdeck.core.tables.shape.row_filter import filter_rows, follows_gap
+from truthdeck.core.tables.shape.typical_row import Body, body_of, cell_at, filled, shape
 from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers
 from truthdeck.core.text import counted
 
@@ -50,9 +50,9 @@ def find_table(path: Path, rows: Sequence[Row], name: str = "", separator: str =
     if width > limits.TABLE_COLUMNS:
         raise FileError(path, f"has {width:,} columns, over the limit of {limits.TABLE_COLUMNS:,}")
     names = [cell_at(names, n) for n in range(width)]
-    sifted = sift(path, rows, names, body)
-    used = [n for n in range(width) if names[n] or any(row.cells[n] for row in sifted.rows)]
-    kept = sifted.rows
+    filtered = filter_rows(path, rows, names, body)
+    used = [n for n in range(width) if names[n] or any(row.cells[n] for row in filtered.rows)]
+    kept = filtered.rows
     if len(used) < width:
         kept = [Row(row.line, [row.cells[n] for n in used]) for row in kept]
     tags = [at for at, n in enumerate(used) if TAGS.whole(names[n])]
@@ -72,9 +72,9 @@ def find_table(path: Path, rows: Sequence[Row], name: str = "", separator: str =
         headless=at is None,
         separator=separator,
         units={h: unit for h, unit in zip(headers, given, strict=True) if not is_blank(unit)},
-        skipped=sifted.skipped,
-        notes=(*notes, *sifted.notes),
-        errors=sifted.errors,
+        skipped=filtered.skipped,
+        notes=(*notes, *filtered.notes),
+        errors=filtered.errors,
     )
 
 

@@ -26,16 +26,16 @@ def computed_field(name: str, formula: str, fields: list[Field], unit: str) -> F
 
     columns = [field.column for field in used.values()]
     money = [column for column in columns if column.type == "number"]
-    is_length = bool(columns) and not money and not _has(tree, ast.Mult, ast.Div)
+    is_duration = bool(columns) and not money and not _has(tree, ast.Mult, ast.Div)
     units = {column.unit for column in money} - {"", "%"}
     ratio = (
         isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.Div) and _has(tree.right, ast.Name)
     )
     column = Column(
         name=name,
-        type="duration" if is_length else "number",
+        type="duration" if is_duration else "number",
         role="rate" if ratio else "measure",
-        unit=HOURS if is_length else unit or (min(units) if len(units) == 1 else ""),
+        unit=HOURS if is_duration else unit or (min(units) if len(units) == 1 else ""),
         unit_column=next((each.unit_column for each in money if each.unit_column), None),
         doubt=next((each.doubt for each in columns if each.doubt), ""),
         caveat=", ".join(dict.fromkeys(each.caveat for each in columns if each.caveat)),

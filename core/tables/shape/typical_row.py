@@ -64,6 +64,9 @@ class Body:
 
 def body_of(rows: Sequence[Row]) -> Body:
     sample = [row.cells for row in rows[:: len(rows) // _SAMPLE_ROWS + 1]]
+    # A stray separator shifts the cells of its row, so the rare longer rows are not trusted.
+    widths = sorted(map(len, sample))
+    sample = [cells for cells in sample if len(cells) <= widths[int(0.95 * len(widths))]]
     figured = [cells for cells in sample if any(shape(c) in ("figure", "date") for c in cells)]
     # Title lines are narrow, and in a short file they can outnumber the rows.
     widest = max(map(filled, figured), default=0)

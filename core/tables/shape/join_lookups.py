@@ -1,4 +1,4 @@
-"""Joining lookups into the sheets that refer to them. A join never loses or repeats a row."""
+"""Join lookup tables into the sheets that refer to them. No row is lost or repeated."""
 
 import re
 from collections.abc import Iterator

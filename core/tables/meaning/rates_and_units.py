@@ -1,4 +1,4 @@
-"""Which numbers add up, and in what currency."""
+"""Mark the numbers that must not be summed, and find each number's unit or currency."""
 
 import math
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from itertools import pairwise, permutations
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.numbers import CURRENCIES, UNITS, currency_in
+from truthdeck.core.tables.meaning.column_kinds import names_an_amount
 from truthdeck.core.tables.meaning.field import Field, configured_role, configured_unit, first_rows
-from truthdeck.core.tables.meaning.kinds import names_an_amount
 from truthdeck.core.tables.staging import Staged
 
 _Figures = Sequence[float | None]
@@ -81,17 +81,18 @@ def _by_name(field: Field, figures: _Figures, per_unit: bool, of_bodies: bool) -
 
 def _is_product(product: _Figures, rate: _Figures, count: _Figures) -> bool:
     rows = zip(product, rate, count, strict=True)
-    telling = [(p, r or 0, c) for p, r, c in rows if p and c and abs(c - 1) > 0.05]
-    agreeing = sum(math.isclose(p, r * c, rel_tol=0.005, abs_tol=0.011) for p, r, c in telling)
-    return agreeing > 0 and agreeing >= 0.8 * len(telling)
+    checked = [(p, r or 0, c) for p, r, c in rows if p and c and abs(c - 1) > 0.05]
+    agreeing = sum(math.isclose(p, r * c, rel_tol=0.005, abs_tol=0.011) for p, r, c in checked)
+    return agreeing > 0 and agreeing >= 0.8 * len(checked)
 
 
-def is_running_sum(level: _Figures, step: _Figures) -> bool:
+def is_running_sum(level: _Figures, step: _Figures, either_sign: bool = False) -> bool:
+    """Whether `level` changes by `step` from row to row, with the oldest row first or last."""
     rows = [(a, b) for a, b in zip(level, step, strict=True) if a is not None and b]
     for ordered in (rows, rows[::-1]):
-        agreeing = sum(
-            abs(now - before - by) < 0.006 for (before, _), (now, by) in pairwise(ordered)
-        )
+        changes = [(now - before, by) for (before, _), (now, by) in pairwise(ordered)]
+        changes = [(abs(change), abs(by)) for change, by in changes] if either_sign else changes
+        agreeing = sum(abs(change - by) < 0.006 for change, by in changes)
         if agreeing >= max(2, 0.8 * (len(rows) - 1)):
             return True
     return False
@@ -142,7 +143,7 @@ def could_be_money(field: Field) -> bool:
 
 
 def _own_currency(at: int, fields: list[Field], currencies: list[Field]) -> Field:
-    """`Original amount` goes with `Original currency`; otherwise the nearest, best to its right."""
+    """`Original amount` goes with `Original currency`; otherwise the nearest currency column."""
     own = set(words.plain_words(fields[at].name).split())
 
     def rank(currency: Field) -> tuple[bool, float]:
@@ -156,4 +157,4 @@ def _in_currency(field: Field, currency: Field) -> Field:
     values = currency.column.values
     if len(values) > 1:
         return field.but(unit_column=currency.name)
-    return field.but(unit=currency_in(values[0]) or values[0])
+    return field.but(unit=currency_in(values[0].upper()) or currency_in(values[0]) or values[0])

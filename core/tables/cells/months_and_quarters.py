@@ -1,4 +1,4 @@
-"""Columns of months and quarters, such as `Jan-24` and `Q1 2024`, which no lone cell proves."""
+"""Parse a whole column of months or quarters, such as `Jan-24` or `Q1 2024`."""
 
 import re
 from collections.abc import Sequence
@@ -16,8 +16,8 @@ _QUARTERS = (
 )
 
 
-def read_months(texts: Sequence[str], promised: bool) -> dict[str, date]:
-    """Each text's first day, or nothing unless all are months. A header may have `promised` so."""
+def read_months(texts: Sequence[str], header_says_month: bool) -> dict[str, date]:
+    """The first day of each month, or nothing unless all the texts are months."""
     starts = {}
     for text in texts:
         found = _MONTH.fullmatch(tidy(text))
@@ -28,7 +28,7 @@ def read_months(texts: Sequence[str], promised: bool) -> dict[str, date]:
     years = {start.year for start in starts.values()}
     months = {start.month for start in starts.values()}
     like_years = len(months) > len(years) and max(years) - min(years) < len(years)
-    return starts if promised or like_years else {}
+    return starts if header_says_month or like_years else {}
 
 
 def read_quarters(texts: Sequence[str]) -> dict[str, date]:

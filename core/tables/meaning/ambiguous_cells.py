@@ -47,7 +47,7 @@ def settle_mark(
     """`continental` is for a file with semicolons or dotted dates, where 1.234 may be large."""
     own = marks(numbers.values())
     unclear = {text: number for text, number in numbers.items() if number and number.ambiguous}
-    # Whatever writes 300 with no decimals would not write 1.2 as 1.200.
+    # A program that writes 300 with no decimals would not write 1.2 as 1.200.
     padded = any(map(str.isdigit, numbers)) and any(text.endswith("0") for text in unclear)
     pointed = any("." in text for text in unclear)
     proven = own or (elsewhere - {"."} if padded and pointed else elsewhere)
