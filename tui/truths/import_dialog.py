@@ -11,6 +11,7 @@ from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.truths.editing.operations import Edited
 from truthdeck.core.truths.editing.write import validated
 from truthdeck.core.truths.evidence.parts import read_source
+from truthdeck.core.truths.health.findings import hedging
 from truthdeck.core.truths.importing.candidates import Candidate, Candidates
 from truthdeck.core.truths.importing.triage import Triage
 from truthdeck.core.truths.registry.library import Library
@@ -162,6 +163,8 @@ class ImportDialog(Dialog[Edited]):
         blocks = [with_inline_code(text((candidate.rule.statement, "bold")))]
         if candidate.warning:
             blocks.append(line(f"! {candidate.warning}", WARN))
+        if hedge := hedging(candidate.rule.statement):
+            blocks.append(text(line(f"! It {hedge}.", WARN), "  ", offer("e", "edit")))
         if proof := candidate.proof:
             state = ("■ taken with it", GOOD) if self._with_check(at) else ("□ left out", MUTED)
             title = text(("Proposed check  ", HEADING), state, "  ", offer("c", "change"))

@@ -61,13 +61,20 @@ def decisions_in(document: Document) -> Iterator[Rule]:
 
 
 def _decision_passages(document: Document) -> list[Passage]:
-    return [
+    passages = [
         passage
         for passage in document.passages
         if passage.kind != "heading" and passage.text
         if any(map(_DECISION.fullmatch, passage.headings))
         if not any(map(_DISCUSSION.search, passage.headings[1:]))
     ]
+    if passages or not _status(document).strip():
+        return passages
+    # A short record has a status, and states its decision in its front matter or its title.
+    if stated := document.front_matter.get("decision") or document.front_matter.get("title"):
+        return [Passage("paragraph", [stated], 1, document.front_matter_end, ())]
+    titles = (each for each in document.passages if each.kind == "heading")
+    return [replace(each, lines=[_title(document)]) for each in titles][:1]
 
 
 def _title(document: Document) -> str:

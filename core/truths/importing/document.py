@@ -47,6 +47,7 @@ class Passage:
 @dataclass
 class Document:
     front_matter: dict[str, str] = field(default_factory=dict)
+    front_matter_end: int = 0
     passages: list[Passage] = field(default_factory=list)
 
 
@@ -70,7 +71,8 @@ def parse_document(text: str) -> Document:
     for node in SyntaxTreeNode(_PARSER.parse(text)).children:
         if node.type == "front_matter":
             fields = _FIELD.findall(node.content)
-            document.front_matter = {key.lower(): value.strip("\"' \n") for key, value in fields}
+            document.front_matter = {key.lower(): value.strip("\"'>| \n") for key, value in fields}
+            document.front_matter_end = node.map[1] if node.map else 0
         elif node.type == "html_block" and _OUR_BLOCK in node.content:
             is_ours = node.content.rpartition(_OUR_BLOCK)[2].startswith("begin")
         elif not is_ours:

@@ -36,7 +36,7 @@ _REQUIRED = re.compile(
     rf"\b(?:always|must|only|we|we will) (?:use|call|pass) (?:the )?({_TERM})", re.I
 )
 _HELD = re.compile(
-    r"\b(?:must|defines?|contains?|declares?|exports?|sets?|pins?) [^`]*`([^`]{3,60})`"
+    r" (?:must|defines?|contains?|declares?|exports?|sets?|pins?) [^`]{0,40}`([^`]{3,60})`"
 )
 _QUALIFIED = re.compile(r"[^.;]{0,60}?\b(?:unless|when|if|between|where|except|outside)\b", re.I)
 _NOT_ABOUT_FILES = re.compile(r"\b(?:commits|commit (?:messages?|subjects?)|PR titles?)\b", re.I)

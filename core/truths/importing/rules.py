@@ -21,6 +21,7 @@ _LONGEST_STATEMENT = 320
 _LONGEST_PASSAGE = 5_000
 _SHORTEST_WRAPPED_LINE = 50
 _MOST_TITLE_WORDS = 6
+_MOST_JOINED_ITEMS = 15
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.) (?=[A-Z`])")
 # Older Cursor rules are written as comments, or as arrays of strings.
@@ -108,7 +109,8 @@ def _needs_its_items(lead: Passage, items: list[Passage]) -> bool:
     """Whether it is a rule such as `Only merge from:`, whose items say nothing by themselves."""
     own_rules = sum(rule_score(item.text) >= INSTRUCTION for item in items)
     is_rule = lead.text.endswith(":") and rule_score(lead.text) >= INSTRUCTION
-    return is_rule and own_rules * 2 <= len(items) and not _is_title_case(lead.text)
+    are_fragments = own_rules * 2 <= len(items) <= _MOST_JOINED_ITEMS
+    return is_rule and are_fragments and not _is_title_case(lead.text)
 
 
 def _is_title(passage: Passage, *, has_items: bool) -> bool:

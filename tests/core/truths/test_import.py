@@ -151,6 +151,13 @@ def test_only_a_decision_in_force_is_offered(root, write, head, is_kept):
     assert statements(root) == ({"We will use Redis."} if is_kept else set())
 
 
+def test_a_record_without_a_decision_section_is_read_by_its_title(root, write):
+    write("adr/1.md", "---\nstatus: accepted\ntitle: Use Redis\n---\nIt is quick.\n")
+    write("adr/2.md", "# 2. Use Kafka\n\nStatus: accepted\n\nIt scales.\n")
+    write("adr/notes.md", "# Notes\n\nWe must meet.\n")
+    assert statements(root) == {"Use Redis", "Use Kafka"}
+
+
 def test_madr_and_a_record_that_only_its_successor_marks_as_superseded(root, write):
     outcome = '## Decision Outcome\n\nChosen option: "{}", because it is known.\n\n'
     outcome += "### Consequences\n\n* Bad, because we must run it\n"
