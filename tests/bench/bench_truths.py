@@ -1,4 +1,4 @@
-"""Truths: loading, keystrokes, the command's start-up, edits, and refusals of hostile YAML."""
+"""Truths: loading, keystrokes, start-up, edits, many registries, and refusals of hostile YAML."""
 
 import asyncio
 import statistics
@@ -9,7 +9,7 @@ from functools import partial
 from measuring import TRUTHDECK, Figure, command_seconds, seconds
 from ruamel.yaml import YAML
 from screen import workbench
-from truths_samples import ALIAS_BOMB, TODAY, large_registry, library_of
+from truths_samples import ALIAS_BOMB, TODAY, large_registry, library_of, registry_of
 
 from truthdeck.core import limits
 from truthdeck.core.settings import Settings
@@ -31,6 +31,7 @@ def figures(folder, scale):
     yield from typing(root, count)
     yield from upkeep(root, count)
     yield command(folder / "small", round(200 * scale))
+    yield many_registries(folder, max(round(50 * scale), 1))
     if scale == 1:
         yield from refusals(folder)
 
@@ -44,10 +45,11 @@ def project(root, count, registries):
 
 
 def loading(root, count):
-    texts = [path.read_text() for path in root.glob("registries/*.yaml")]
+    paths = list(root.glob("registries/*.yaml"))
+    texts = [path.read_text() for path in paths]
     yield Figure(
         f"Load {count:,} truths",
-        seconds(lambda: library_of(root), runs=3),
+        seconds(lambda: [read_registry(path, root) for path in paths], runs=3),
         peer=seconds(lambda: [YAML().load(text) for text in texts], runs=1),
         peer_name="ruamel's round-trip load",
         ratio_at_most=1 / 5,
@@ -117,9 +119,31 @@ def command(root, count):
     return Figure(
         f"`truths search` on {count} truths",
         command_seconds([*TRUTHDECK, "truths", "search", "refund"], root, runs=9),
-        peer=command_seconds([sys.executable, "-c", "import click, yaml, pydantic.main"], root, 9),
-        peer_name="importing click, PyYAML and pydantic",
-        at_most=0.3,
+        peer=command_seconds([sys.executable, "-c", "pass"], root, 9),
+        peer_name="a bare Python start",
+        ratio_at_most=5,
+    )
+
+
+def many_registries(folder, few):
+    """Each package has a registry, with a check of its own pattern over its ten files."""
+
+    def check_seconds(count):
+        root = folder / f"packages-{count}"
+        for number in range(count):
+            (source := root / f"p{number}" / "src").mkdir(parents=True)
+            for file in range(10):
+                (source / f"m{file}.py").write_text("import os\n" * 50)
+            check = f"checks: [{{pattern: 'import +banned{number}', path: src, expect: absent}}]"
+            (source.parent / "ground_truths.yaml").write_text(registry_of(f"id: P-{number}\n{check}"))
+        return command_seconds([*TRUTHDECK, "truths", "check"], root, runs=3)
+
+    return Figure(
+        f"`truths check` on {10 * few} registries with a check each",
+        check_seconds(10 * few),
+        peer=check_seconds(few),
+        peer_name=f"the same on {few}",
+        ratio_at_most=10,
     )
 
 
