@@ -1,4 +1,4 @@
-"""Small rules about text that every view shares."""
+"""Text helpers that all views share."""
 
 import os
 import re
@@ -28,7 +28,7 @@ def _picture(match: re.Match[str]) -> str:
 
 
 def printable(text: str) -> str:
-    """Text that a terminal shows and never obeys. Its length is kept, so offsets stay valid."""
+    """Text with control characters made visible. Its length is kept, so offsets stay valid."""
     return _UNPRINTABLE.sub(_picture, text)
 
 

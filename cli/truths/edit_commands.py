@@ -1,4 +1,4 @@
-"""The `truths` commands that write. Only `add` and `edit` ever ask, and only at a terminal."""
+"""The `truths` commands that write. Only `add` and `edit` prompt, and only at a terminal."""
 
 from __future__ import annotations
 
@@ -99,7 +99,7 @@ def add(
     nargs=2,
     type=(click.Choice(_LISTS), str),
     metavar="LIST ITEM",
-    help=f"Take an item (a pin's key, a check's pattern) out of: {', '.join(_LISTS)}.",
+    help=f"Remove an item (for a pin its key, for a check its pattern) from: {', '.join(_LISTS)}.",
 )
 @click.option("--clear", multiple=True, type=click.Choice(_LISTS), help="Empty this list first.")
 @json_option
@@ -153,7 +153,7 @@ def _without(items: list[Any], unwanted: str, name: str) -> list[Any]:
     kept = [item for item in items if fold(label(item)) != fold(unwanted)]
     if len(kept) == len(items):
         there = ", ".join(map(label, items)) or "nothing"
-        raise TruthdeckError(f"`{name}` does not hold `{unwanted}`; it holds {there}")
+        raise TruthdeckError(f"`{name}` does not contain `{unwanted}`; it has {there}")
     return kept
 
 
@@ -215,7 +215,7 @@ def deprecate(truth: str, by: str | None, note: str, as_json: bool) -> None:
 def renumber(truth: str | None, to: str | None, as_json: bool) -> None:
     """Give new ids where two truths share one, or give ID a new one.
 
-    The first holder keeps a shared id. To move that one instead, name it as PATH:LINE.
+    The first truth keeps a shared id. To renumber that one instead, name it as PATH:LINE.
     """
     from truthdeck.core.truths.editing.renumber import renumber
 

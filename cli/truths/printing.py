@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -37,23 +38,22 @@ def say_list(found: Found) -> None:
     from truthdeck.core.truths.search.score import match_elsewhere
 
     width = min(max((len(truth.name) for truth in found.truths), default=0), _WIDEST_ID)
+    terms = found.terms if sys.stdout.isatty() else ()  # Piped output has no colours.
     for truth in found.truths:
         status = truth.status or "no status"
         say(
-            *_highlighted(one_line(truth.name).ljust(width), found.terms),
+            *_highlighted(one_line(truth.name).ljust(width), terms),
             styled(f"  {status:<10}  ", COLOURS.get(status)),
             styled("(similar) ", "magenta") if truth.key in found.similar else "",
-            *_highlighted(truth.summary, found.terms),
+            *_highlighted(truth.summary, terms),
         )
         if elsewhere := match_elsewhere(truth, found.terms):
             field, text = elsewhere
-            say(
-                " " * (width + 14), styled(f"{field}: ", dim=True), *_highlighted(text, found.terms)
-            )
+            say(" " * (width + 14), styled(f"{field}: ", dim=True), *_highlighted(text, terms))
 
 
 def _highlighted(text: str, terms: Iterable[str]) -> Iterator[str]:
-    from truthdeck.core.matching import spans
+    from truthdeck.core.word_match import spans
 
     at = 0
     for start, end in spans(text, terms):

@@ -76,12 +76,10 @@ _filters = options(
 )
 
 
-@click.group()
-def truths() -> None:
-    """Look up, check and curate ground truths."""
+queries = click.Group()
 
 
-@truths.command("list")
+@queries.command("list")
 @_filters
 def list_truths(**filters: Any) -> None:
     """List truths, in the order of their files.
@@ -91,7 +89,7 @@ def list_truths(**filters: Any) -> None:
     _search("", "words", **filters)
 
 
-@truths.command()
+@queries.command()
 @click.argument("query", nargs=-1)
 @click.option("--similar", is_flag=True, help="Allow for typos, and label those results.")
 @click.option("--any", "any_word", is_flag=True, help="Rank by any of the words of a question.")
@@ -128,7 +126,7 @@ def _search(
     _conclude(project, found, as_json)
 
 
-@truths.command()
+@queries.command()
 @click.argument("truth_id", metavar="ID")
 @json_option
 def show(truth_id: str, as_json: bool) -> None:
@@ -166,7 +164,7 @@ def _conclude(project: Project, found: Found, as_json: bool, **more: object) -> 
     finish(found.scope.hits > 0)
 
 
-@truths.command()
+@queries.command()
 def schema() -> None:
     """Print the JSON Schema of a registry, for editors."""
     import json

@@ -14,9 +14,9 @@ from truthdeck.core.board.labels import MARKS
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
 from truthdeck.core.errors import Problem, TruthdeckError
-from truthdeck.core.matching import has_all, terms_of
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, fold
+from truthdeck.core.word_match import has_all, terms_of
 
 CHOICES = {"status": (*STATUSES, "live"), "kind": KINDS, "source": SOURCES, "mark": tuple(MARKS)}
 IN_CONFLICT = ("conflict", "rival pin")

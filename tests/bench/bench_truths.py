@@ -135,7 +135,9 @@ def many_registries(folder, few):
             for file in range(10):
                 (source / f"m{file}.py").write_text("import os\n" * 50)
             check = f"checks: [{{pattern: 'import +banned{number}', path: src, expect: absent}}]"
-            (source.parent / "ground_truths.yaml").write_text(registry_of(f"id: P-{number}\n{check}"))
+            (source.parent / "ground_truths.yaml").write_text(
+                registry_of(f"id: P-{number}\n{check}")
+            )
         return command_seconds([*TRUTHDECK, "truths", "check"], root, runs=3)
 
     return Figure(

@@ -103,7 +103,7 @@ def test_edit_adds_to_lists_and_takes_from_them(run, shop):
     run("truths", "edit", "GT-SHOP-001", "--tag", "sql", "--remove", "tags", "orders")
     assert shop.read_text() == before.replace("[storage, orders]", "[storage, sql]")
     failed = run("truths", "edit", "GT-SHOP-001", "--remove", "pins", "nope", "--json")
-    assert (failed.code, "it holds persistence.primary_db" in failed.json["error"]) == (2, True)
+    assert (failed.code, "it has persistence.primary_db" in failed.json["error"]) == (2, True)
     cleared = run("truths", "edit", "GT-SHOP-001", "--clear", "do", "--rationale", "", "--json")
     (truth,) = cleared.json["truths"]
     assert (truth["rationale"], truth["agent_guidance"]["do"]) == ("", [])

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-from truthdeck.core.matching import spans
 from truthdeck.core.text import one_line
 from truthdeck.core.truths.health.findings import Finding
 from truthdeck.core.truths.registry.library import Truth
 from truthdeck.core.truths.search.run import Found
 from truthdeck.core.truths.search.score import match_elsewhere
+from truthdeck.core.word_match import spans
 from truthdeck.tui.code import with_inline_code
 from truthdeck.tui.text import (
     ACCENT,

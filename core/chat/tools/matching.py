@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.state import Board
 from truthdeck.core.chat.linking.words import is_slip
-from truthdeck.core.matching import comparable, count_stems, subjects_of, words_of
 from truthdeck.core.truths.registry.library import Library
 from truthdeck.core.truths.search.run import search
+from truthdeck.core.word_match import comparable, count_stems, subjects_of, words_of
 
 _SURE_LETTERS = 5
 

@@ -12,11 +12,11 @@ from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Commitments, Search, Truths, call_of
 from truthdeck.core.chat.tools.matching import commitment_match
 from truthdeck.core.crosscheck import crosscheck, needing_a_look
-from truthdeck.core.matching import subjects_of
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, one_line
 from truthdeck.core.truths.registry.library import Library, Truth
 from truthdeck.core.truths.search import run as truth_search
+from truthdeck.core.word_match import subjects_of
 
 _QUOTED, _NAMED = 3, 8
 """How many records a sentence quotes, or names. The table shows the rest."""

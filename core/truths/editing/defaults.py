@@ -1,4 +1,4 @@
-"""What a new truth gets unless told otherwise: the next free id, and the usual scope."""
+"""Defaults for a new truth: the next free id, and the usual scope."""
 
 import re
 from collections import Counter

@@ -45,7 +45,7 @@ from truthdeck.core.truths.rendering.sync import refresh_renderings
 
 
 class Refused(TruthdeckError):
-    """The request is sound, but the state of the truths does not allow it."""
+    """The request is valid, but the truth's state does not allow it."""
 
 
 class Conflict(TruthdeckError):
@@ -72,7 +72,7 @@ def add_truth(
         for twin in near_duplicates(library, added.statement)
     ]
     if added.status == "current" and not added.evidence:
-        warnings.append(f"{added.id} is current, yet has no evidence")
+        warnings.append(f"{added.id} is current, but has no evidence")
     return replace(edited, warnings=(*warnings, *warnings_of(library, [added]), *edited.warnings))
 
 
@@ -151,7 +151,7 @@ def edit_truth(
     seen = one_truth(library, truth)
 
     def checked(now: Truth) -> Fields:
-        wanted = validated(fields(now) if callable(fields) else _over(fields, seen, now))
+        wanted = validated(fields(now) if callable(fields) else _changed_fields(fields, seen, now))
         if wanted.get("id", now.id or None) != (now.id or None):
             raise TruthdeckError("an id is changed with `truthdeck truths renumber`")
         after = replace(now, **_typed(wanted))
@@ -276,14 +276,14 @@ def deprecate(
 
 
 def undo(library: Library, today: date | None = None) -> Edited:
-    label = undo_journal.take_back(library.root, today or date.today())
+    label = undo_journal.undo_latest(library.root, today or date.today())
     if label is None:
         raise Refused("there is no edit to undo in this project")
     return Edited((), f"undid: {label}", tuple(refresh_renderings(library)))
 
 
-def _over(fields: Fields, seen: Truth, now: Truth) -> Fields:
-    """The fields that differ from `seen`, provided that `now` has not changed them otherwise."""
+def _changed_fields(fields: Fields, seen: Truth, now: Truth) -> Fields:
+    """The fields that differ from `seen`. Raises Conflict if someone else changed one too."""
     clean = validated(fields)
     wanted = _typed(clean)
     mine = {field: value for field, value in wanted.items() if value != getattr(seen, field)}
@@ -306,7 +306,7 @@ def _require_successors(library: Library, truth: Truth) -> None:
             raise TruthdeckError(f"no truth has the id {successor}; add the successor first")
     if leads_to(library, truth.successors, truth.id):
         raise TruthdeckError(
-            f"{truth.superseded_by} leads back to {truth.id}, so cannot succeed it"
+            f"{truth.superseded_by} leads back to {truth.id}, so it cannot replace it"
         )
 
 

@@ -47,13 +47,14 @@ def renumber(
                 renamed = [change.truth_at(revision.position) for revision in change.revisions]
                 moves += zip(own, renamed, strict=True)
         for registry in library.registries:
-            changes += _follow(library, registry, moves, today)
+            changes += _update_successors(library, registry, moves, today)
     finally:
-        # Also after a failure in a later file, so that the earlier ones can be taken back.
+        # Also after a failure in a later file, so that the earlier ones can be undone.
         label = f"renumber {', '.join(old.name for old, _ in moves[:3])}"
         unrecorded = finish_edit(library, label, changes)
     message = "\n".join(f"{old.name} is now {new.id}, at {new.place}" for old, new in moves)
-    return Edited(tuple(new for _, new in moves), message, (*_doubts(library, moves), *unrecorded))
+    warnings = (*_ambiguous_successors(library, moves), *unrecorded)
+    return Edited(tuple(new for _, new in moves), message, warnings)
 
 
 def _chosen(library: Library, truth: Truth | str | None) -> list[Truth]:
@@ -81,7 +82,7 @@ def _give_ids(
         return change_registry(registry.path, library.root, today, revise)
 
 
-def _follow(
+def _update_successors(
     library: Library, registry: Registry, moves: Sequence[tuple[Truth, Truth]], today: date
 ) -> list[Change]:
     """Point `superseded_by` at the new ids, where it can only have meant the truth that moved."""
@@ -111,7 +112,7 @@ def _meant(library: Library, registry: str, truth_id: str) -> list[Truth]:
     return [truth for truth in holders if truth.registry == registry] or holders
 
 
-def _doubts(library: Library, moves: Sequence[tuple[Truth, Truth]]) -> list[str]:
+def _ambiguous_successors(library: Library, moves: Sequence[tuple[Truth, Truth]]) -> list[str]:
     return [
         f"{truth.name} is superseded by {old.id}; check whether it means {new.id}"
         for old, new in moves

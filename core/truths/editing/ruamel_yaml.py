@@ -56,7 +56,7 @@ class Document:
         self._block_text = block_text
         self._is_json = bool(re.match(r'\s*\{\s*"', text))
         self._examples: dict[str, Node] = {}
-        """Each key's last use, which new values of that key imitate."""
+        """Each key's last use at its outermost level, which new values of that key imitate."""
         self._indents = {"mapping": 2, "sequence": 4, "offset": 2}
         # Our reader takes a tab for a space between tokens; ruamel.yaml refuses it.
         self._events = iter(YAML(typ="safe", pure=True).parse(text.replace("\t", " ")))
@@ -99,7 +99,9 @@ class Document:
         if member.start == member.end:  # An empty value is reported at the next token.
             member.start = member.end = self.past(re.compile(r"\s*:"), event.end_mark.index)
         elif member.members or member.style not in ("flow", "*"):
-            self._examples[event.value] = member
+            known = self._examples.get(event.value, member)
+            if self.column(member.lead) <= self.column(known.lead):
+                self._examples[event.value] = member
         if member.style == "block":
             first = member.members[0]
             step = self.column(first.lead) - self.column(member.lead)
@@ -165,11 +167,11 @@ class Document:
 
 def _block(value: str, style: str) -> Any:
     """Text below a `|` or `>`, if it has that style, several lines or one long one."""
-    if _NEEDS_ESCAPE.search(value) or value != value.strip():
+    if _NEEDS_ESCAPE.search(value) or value != value.strip() or len(value.split()) < 2:
         return None
     if "\n" in value or style == "|":
         return LiteralScalarString(value)
-    if style == ">" or (not style and len(value) > _WIDTH and " " in value):
+    if style == ">" or (not style and len(value) > _WIDTH):
         folded = FoldedScalarString(value)
         folded.fold_pos = [row.end() - 1 for row in _ROW.finditer(value)][:-1]
         return folded

@@ -1,7 +1,7 @@
-"""Taking edits back, the latest first, from a journal that the pane and the commands share.
+"""Undoing edits, the latest first, from a journal that the pane and the commands share.
 
-A file that is as the edit left it gets its very bytes back. In one that has changed since, only
-the edit's own fields are put back, and only if they still hold what it wrote.
+A file that has not changed since the edit is restored byte for byte. Otherwise only the edited
+fields are restored, and only if they still have the values that the edit wrote.
 """
 
 import hashlib
@@ -36,8 +36,8 @@ _FORMAT = 1
 _STEPS = 100
 
 
-class _Overtaken(TruthdeckError):
-    """Undoing would take a later change with it."""
+class _ChangedSince(TruthdeckError):
+    """Undoing would also revert a later change."""
 
 
 class _FileStep(BaseModel, frozen=True):
@@ -55,7 +55,7 @@ class _Step(BaseModel, frozen=True):
 class _Journal(BaseModel, frozen=True):
     format: int = _FORMAT
     steps: list[Any] = []
-    """Left as they are read, so that a journal of a newer format is told from a damaged one."""
+    """Not validated here, so that a newer format is not mistaken for a damaged journal."""
 
 
 def record(root: Path, label: str, changes: Sequence[Change]) -> None:
@@ -73,8 +73,8 @@ def record(root: Path, label: str, changes: Sequence[Change]) -> None:
     update(path, lambda raw: _dumped([*_steps(raw, path), step][-_STEPS:]))
 
 
-def take_back(root: Path, today: date) -> str | None:
-    """Take back the project's latest edit, if there is one, and say which that was."""
+def undo_latest(root: Path, today: date) -> str | None:
+    """Undo the project's latest edit, if there is one, and return its label."""
     path = _journal_path(root)
     if not path.exists():
         return None
@@ -85,10 +85,10 @@ def take_back(root: Path, today: date) -> str | None:
         step = _Step.model_validate(steps.pop())
         try:
             for file in step.files:
-                _foresee(file, root)
+                _require_restorable(file, root)
             for file in reversed(step.files):
                 _restore(file, root, today)
-        except _Overtaken as error:
+        except _ChangedSince as error:
             write_atomic(path, _dumped(steps))
             raise TruthdeckError(
                 f"cannot undo `{step.label}`: {error}. Nothing was written;"
@@ -103,7 +103,7 @@ def _journal_path(root: Path) -> Path:
 
 
 def _steps(raw: bytes, path: Path) -> list[Any]:
-    """A damaged journal is an empty one: it must not stand in the way of edits."""
+    """A damaged journal counts as empty, so that it never blocks an edit."""
     try:
         journal = _Journal.model_validate_json(raw)
         if journal.format > _FORMAT:
@@ -114,17 +114,17 @@ def _steps(raw: bytes, path: Path) -> list[Any]:
 
 
 def _dumped(steps: list[Any]) -> bytes:
-    """The latest steps that leave the journal well within the size that is read."""
+    """The journal as JSON. The oldest steps are dropped to keep it well under the size limit."""
     while len(content := _Journal(steps=steps).model_dump_json().encode()) > limits.YAML_BYTES // 4:
         steps = steps[1:]
     return content
 
 
-def _foresee(file: _FileStep, root: Path) -> None:
-    """Raise what taking a file back would, before any file of the step is written."""
+def _require_restorable(file: _FileStep, root: Path) -> None:
+    """Raise if a file cannot be restored. This runs before any file of the step is written."""
     path = root / file.registry
     if not path.exists():
-        raise _Overtaken(f"{file.registry} is gone")
+        raise _ChangedSince(f"{file.registry} is gone")
     if digest(read_bytes(path, limits.YAML_BYTES)) != file.digest:
         registry = read_registry(path, root)
         if not registry.readable:
@@ -158,11 +158,11 @@ def _reverse(before: dict[str, Any] | None, after: dict[str, Any], registry: Reg
     found = [truth for truth in holders if same(truth.written, after)] or holders
     name = after.get("id") or "the entry"
     if len(found) != 1:
-        raise _Overtaken(f"{name} is no longer once in {registry.name}")
+        raise _ChangedSince(f"{name} is missing from {registry.name}, or is there twice")
     now = found[0].written
     fields = [*now, *after] if before is None else [*before, *after]
     touched = [f for f in fields if before is None or not same(before.get(f), after.get(f))]
     if later := [field for field in touched if not same(now.get(field), after.get(field))]:
-        raise _Overtaken(f"`{later[0]}` of {name} has been changed since")
+        raise _ChangedSince(f"`{later[0]}` of {name} has been changed since")
     restored = before and with_fields(now, {field: before.get(field) for field in touched})
     return Revision(found[0].position, now, restored)

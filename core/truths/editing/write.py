@@ -1,4 +1,4 @@
-"""The one way in which a registry is written: lock, read again, splice, confirm, replace."""
+"""Writing a registry: lock it, read it again, edit it, check the result, replace the file."""
 
 import hashlib
 import json
@@ -53,7 +53,7 @@ class Change:
 def change_registry(
     path: Path, root: Path, today: date, revise: Callable[[Registry], Sequence[Revision]]
 ) -> Change:
-    """Write the revisions that `revise` asks for, having shown it the registry as it is now."""
+    """Call `revise` with the registry as it is now, and write the revisions that it returns."""
     changes = []
 
     def changed(raw: bytes) -> bytes:
@@ -128,15 +128,15 @@ def validated(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def revision_of(truth: Truth, fields: Mapping[str, Any]) -> Revision:
-    """The entry with these fields set. What means the same stays as it is spelt."""
+    """The entry with these fields set. A value that means the same keeps its spelling."""
     clean = validated(fields)
     now = validated({field: getattr(truth, field) for field in clean})
     changed = {
-        field: _respelt(truth.written.get(field), value)
+        field: _keeping_spelling(truth.written.get(field), value)
         for field, value in clean.items()
         if value != now[field]
     }
-    # The edit was made without sight of such a value, and would drop its items.
+    # The user could not see an unreadable list, so replacing it would lose its items.
     if lost := [f for f in truth.refused if f in changed and not isinstance(truth.written[f], str)]:
         place = f"{truth.registry}:{truth.line_of(lost[0])}"
         raise TruthdeckError(
@@ -160,18 +160,21 @@ def _in_order(mapping: Written, fields: Written, order: Sequence[str]) -> Writte
     return {key: fields.get(key, mapping.get(key)) for key in keys}
 
 
-def _respelt(written: Any, value: Any) -> Any:
+def _keeping_spelling(written: Any, value: Any) -> Any:
     """`value`, keeping the items and unknown keys of `written` that it leaves alone."""
     if isinstance(written, list) and isinstance(value, list):
-        return [next((old for old in written if _says(old, new)), new) for new in value]
+        return [next((old for old in written if _means_same(old, new)), new) for new in value]
     if isinstance(written, dict) and isinstance(value, dict):
         if not value.keys() <= {"do", "avoid"}:
             return value
-        return {**written, **{k: _respelt(written.get(k), value.get(k)) for k in ("do", "avoid")}}
+        return {
+            **written,
+            **{k: _keeping_spelling(written.get(k), value.get(k)) for k in ("do", "avoid")},
+        }
     return written if isinstance(value, list) and value == [normalize.item(written)] else value
 
 
-def _says(old: Any, new: Any) -> bool:
+def _means_same(old: Any, new: Any) -> bool:
     if isinstance(new, dict):
         try:
             return bool(validated({"checks": [old]})["checks"] == [new])
@@ -181,7 +184,7 @@ def _says(old: Any, new: Any) -> bool:
 
 
 def find_again(registry: Registry, truth: Truth) -> Truth:
-    """A truth of an earlier reading in the registry as it is now."""
+    """Find a truth that was read earlier in the registry as it is now."""
     holders = [each for each in registry.truths if each.id == truth.id]
     alike = [each for each in holders if each.written == truth.written]
     if found := [each for each in alike if each.key == truth.key] or alike:
@@ -191,4 +194,4 @@ def find_again(registry: Registry, truth: Truth) -> Truth:
         return restated[0]
     if len(holders) == 1 and truth.id and holders[0].key == truth.key:
         return holders[0]
-    raise TruthdeckError(f"{truth.name} has left {registry.name} meanwhile; nothing was written")
+    raise TruthdeckError(f"{truth.name} is no longer in {registry.name}; nothing was written")

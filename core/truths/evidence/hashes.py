@@ -1,7 +1,7 @@
 """The hashes that `verify` records for files and folders. Each is cached until its file changes."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,13 +14,17 @@ _PREFIX = "sha256:"
 _DIGITS = 16
 
 
-def content_hash(place: Path, files: Iterable[Path]) -> str:
+def content_hash(place: Path, files: Sequence[Path]) -> str:
     """The hash of a file, or of several by their names from `place` and their contents."""
-    digests = {file: _file_digest(file, stamp(file)) for file in files}
-    if digests.keys() == {place}:
-        return _PREFIX + digests[place][:_DIGITS]
-    listing = sorted(f"{relative(file, place)}\0{digest}\n" for file, digest in digests.items())
-    return text_hash("".join(listing))
+    if list(files) == [place]:
+        return _PREFIX + _file_digest(place, stamp(place))[:_DIGITS]
+    return text_hash(listing_of(place, files))
+
+
+def listing_of(place: Path, files: Sequence[Path]) -> str:
+    """A line for each file: its name, a NUL and its digest."""
+    lines = {f"{relative(file, place)}\0{_file_digest(file, stamp(file))}\n" for file in files}
+    return "".join(sorted(lines))
 
 
 def text_hash(text: str) -> str:

@@ -63,9 +63,9 @@ def _renamed_in_git(old: str, renames: dict[str, str]) -> str:
 
 def _with_same_content(old: Path, glob: str, recorded: str, places: Places) -> str:
     """Among paths of the same name and those changed last, the only one with this content."""
-    is_file = not glob and bool(old.suffix or verified_version(old, recorded, places.history))
+    may_be_folder = glob or not old.suffix
     named = [path for path in places.newest_first if path.name == old.name]
-    alike = [path for path in places.newest_first[:_MOST_CANDIDATES] if path.is_file() == is_file]
+    alike = [p for p in places.newest_first[:_MOST_CANDIDATES] if may_be_folder or p.is_file()]
     candidates = list(dict.fromkeys(named[:_MOST_CANDIDATES] + alike))
 
     def is_same(path: Path) -> bool:

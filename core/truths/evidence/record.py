@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from truthdeck.core.truths.evidence.citation import intended
-from truthdeck.core.truths.evidence.hashes import content_hash
+from truthdeck.core.truths.evidence.hashes import content_hash, listing_of
 from truthdeck.core.truths.evidence.moves import new_path
 from truthdeck.core.truths.evidence.parts import read_source
 from truthdeck.core.truths.evidence.paths import Places
@@ -55,7 +55,8 @@ def verified_fields(truth: Truth, evidence: list[Evidence], places: Places) -> d
     watched = {each.name: each.places[0] for each in evidence if each.is_watched}
     watched = {name: place for name, place in watched.items() if place.files}
     own = (place.path for place in watched.values() if place.path.is_relative_to(places.top))
-    keep_copies(own, truth.claims.values())
+    listings = (listing_of(p.path, p.files) for p in watched.values() if p.path.is_dir())
+    keep_copies(own, [*truth.claims.values(), *listings])
     return {
         "evidence": [each.moved_to or each.written for each in evidence],
         "verified_hashes": {name: content_hash(p.path, p.files) for name, p in watched.items()},

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from difflib import unified_diff  # rapidfuzz aligns lines, but writes no diffs.
 
 from truthdeck.core.errors import FileError
+from truthdeck.core.truths.evidence.hashes import listing_of
 from truthdeck.core.truths.evidence.parts import Source, read_source
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.evidence.resolve import REMOVED, Evidence, verified_part
@@ -71,10 +72,26 @@ def _verified_texts(field: str, truth: Truth, places: Places) -> Iterator[str]:
 
 def _of_evidence(evidence: Evidence, truth: Truth, places: Places) -> list[str]:
     path, recorded = evidence.places[0].path, truth.verified_hashes.get(evidence.name)
+    if path.is_dir():
+        return _from_git(evidence, truth, places) or _changed_names(evidence, recorded)
     with suppress(FileError):
         if then := verified_version(path, recorded, places.history):
             return _of_file(then, read_source(path), evidence, truth)
     return _from_git(evidence, truth, places)
+
+
+def _changed_names(evidence: Evidence, recorded: str | None) -> list[str]:
+    """Without git, only the names of a folder's changed files are known."""
+    if not (copy := recorded and kept_copy(recorded)):
+        return []
+    place = evidence.places[0]
+    listings = copy.decode(errors="surrogateescape"), listing_of(place.path, place.files)
+    old, new = (dict(re.findall(r"(.*)\0(.*)", listing)) for listing in listings)
+    changed = sorted(name for name in old | new if old.get(name) != new.get(name))
+    return [
+        f"+ {name}" if name not in old else f"- {name}" if name not in new else f"~ {name}"
+        for name in changed
+    ]
 
 
 def _of_file(then: Source, now: Source, evidence: Evidence, truth: Truth) -> list[str]:

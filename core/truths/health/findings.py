@@ -1,4 +1,4 @@
-"""What can be wrong with truths, as far as the registries themselves show it."""
+"""The kinds of finding, and those that can be found from the registries alone."""
 
 import re
 from collections.abc import Iterator
@@ -115,14 +115,14 @@ def in_entry(truth: Truth) -> Iterator[Finding]:
         message = f"{names} changed after it was verified; review it and verify it again"
         yield about(truth, changed[0], "statement_changed", message)
     if truth.superseded_by:
-        message = f"is superseded by {truth.superseded_by}, yet not deprecated"
+        message = f"is superseded by {truth.superseded_by}, but is not deprecated"
         yield about(truth, "superseded_by", "inconsistent", message)
     if hedge := hedging(truth.statement):
         yield about(truth, "statement", "hedge", hedge)
 
 
 def _misspelt_keys(truth: Truth) -> Iterator[Finding]:
-    """Unknown keys are welcome, unless one looks like a key of the format that is not there."""
+    """Unknown keys are allowed, unless one looks like a misspelling of a missing key."""
     written = truth.written
     parts = [("", written, FIELDS), ("agent_guidance", written.get("agent_guidance"), _GUIDANCE)]
     parts += (("checks", check, _CHECK) for check in normalize.listed(written.get("checks")))
@@ -135,7 +135,7 @@ def _misspelt_keys(truth: Truth) -> Iterator[Finding]:
 
 def hedging(statement: str) -> str | None:
     hedge = _HEDGE.search(_QUOTED.sub("", statement))
-    return f'hedges with "{hedge[0]}"; a truth either holds or does not' if hedge else None
+    return f'hedges with "{hedge[0]}"; state it as a plain fact' if hedge else None
 
 
 def of_age(truth: Truth, today: date, stale_after_days: int) -> Finding | None:
@@ -175,19 +175,19 @@ def _duplicates(library: Library) -> Iterator[Finding]:
 
 def _successions(library: Library) -> Iterator[Finding]:
     superseded = [truth for truth in library.truths if truth.superseded_by]
-    on_circles = _leading_to_circles(superseded)
+    on_cycles = _leading_to_cycles(superseded)
     for truth in superseded:
         for successor in truth.successors:
             if not library.with_id(successor):
-                message = f"is superseded by {successor}, which no registry holds"
+                message = f"is superseded by {successor}, which is in no registry"
                 yield about(truth, "superseded_by", "dangling_successor", message)
-        if fold(truth.id) in on_circles and leads_to(library, truth.successors, truth.id):
+        if fold(truth.id) in on_cycles and leads_to(library, truth.successors, truth.id):
             message = f"is superseded by {truth.superseded_by}, which leads back to it"
             yield about(truth, "superseded_by", "circular_successor", message)
 
 
-def _leading_to_circles(superseded: list[Truth]) -> set[str]:
-    """The ids that are left when chains are peeled from their ends, so long chains stay cheap."""
+def _leading_to_cycles(superseded: list[Truth]) -> set[str]:
+    """The ids whose successors lead to a cycle. Ids without successors are pruned repeatedly."""
     successors: dict[str, set[str]] = {}
     predecessors: dict[str, set[str]] = {}
     for truth in superseded:
@@ -204,7 +204,7 @@ def _leading_to_circles(superseded: list[Truth]) -> set[str]:
 
 
 def leads_to(library: Library, ids: list[str], goal: str) -> bool:
-    """Whether `goal` is among these ids or their successors, however far on."""
+    """Whether `goal` is one of these ids, or a direct or indirect successor of one."""
     waiting, seen = list(map(fold, ids)), set()
     while waiting:
         if (reached := waiting.pop()) not in seen:

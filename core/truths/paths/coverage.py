@@ -68,7 +68,7 @@ class Coverage:
         return self._targets[registry, path]
 
     def is_withheld(self, registry: str, path: str) -> bool:
-        """Whether `hides` has taken away any of the path's targets."""
+        """Whether any of the path's targets is withheld by `hides`."""
         return bool(self.hides) and self.targets(registry, path) != self._resolve(registry, path)
 
     def _resolve(self, registry: str, path: str) -> list[Target]:

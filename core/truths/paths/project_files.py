@@ -46,7 +46,7 @@ class ProjectFiles:
         self._listings: dict[tuple[Target, bool], Listing] = {}
 
     def listing(self, target: Target, *, hidden: bool = True) -> Listing:
-        """What a target holds. Something that it names outright is never hidden or ignored."""
+        """The files of a target. A path that it names directly is never skipped as ignored."""
         if (target, hidden) not in self._listings:
             self._listings[target, hidden] = self._list(target, hidden)
         return self._listings[target, hidden]

@@ -28,7 +28,7 @@ class Truth(Entry):
     position: int
     """Its index in `statements`."""
     key: str
-    """Unique in a library even where ids are not, and the same after edits around it."""
+    """Unique in a library even if ids are not. Edits to other entries do not change it."""
     written: Any
     """The entry as parsed, with its lines, its unknown keys and any value that was refused."""
     refused: tuple[str, ...] = ()
@@ -72,7 +72,7 @@ class Truth(Entry):
 
     @property
     def claims(self) -> dict[str, str]:
-        """The fields that a verification vouches for, as text that ignores layout and order."""
+        """The fields that a verification covers, as text that ignores layout and order."""
         guidance = self.agent_guidance
         lines = {
             "statement": [one_line(self.statement)] if self.statement else [],
@@ -206,7 +206,7 @@ class Library:
         return next(registry for registry in self.registries if registry.name == truth.registry)
 
     def registries_named(self, name: str) -> list[Registry]:
-        """The registries that a path, a folder, a file's name or stem, or a title stands for."""
+        """The registries that a path, a folder, a file's name or stem, or a title refers to."""
         place = (self.root / name).resolve()
         for fits in (
             lambda registry: registry.path.resolve() == place,

@@ -1,12 +1,12 @@
 """Finding the one truth or registry that an edit is for."""
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.matching import comparable
 from truthdeck.core.text import fold
 from truthdeck.core.truths.editing.defaults import prefix_of
 from truthdeck.core.truths.registry.library import NO_REGISTRY, Library, Registry, Truth
 from truthdeck.core.truths.search.run import unknown_id
 from truthdeck.core.truths.search.score import index_of
+from truthdeck.core.word_match import comparable
 
 _NEAR_DUPLICATE = 80
 
@@ -26,7 +26,7 @@ def one_truth(library: Library, named: Truth | str) -> Truth:
         places = " or ".join(truth.place for truth in found)
         raise TruthdeckError(
             f"{len(found)} truths have the id {named}; name one as {places},"
-            " or part them with `truthdeck truths renumber`"
+            " or run `truthdeck truths renumber` to give each its own id"
         )
     return found[0]
 

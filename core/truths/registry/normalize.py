@@ -1,6 +1,6 @@
-"""The ways in which people write a registry's values, each brought to the one that we use.
+"""Normalising the different ways in which people write a registry's values.
 
-Every function takes a value as parsed. What it cannot place, it returns for pydantic to refuse.
+Every function takes a value as parsed. An unknown form is left for pydantic to reject.
 """
 
 import re
@@ -63,7 +63,7 @@ def successors(value: Any) -> Any:
 
 
 def guidance(value: Any) -> Any:
-    """Guidance without `do` and `avoid` is what to do; `- do: ...` items are gathered."""
+    """Guidance without `do` and `avoid` is what to do; `- do: ...` items are merged."""
     if isinstance(value, dict):
         return value
     gathered: dict[str, list[Any]] = {"do": [], "avoid": []}

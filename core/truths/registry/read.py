@@ -85,7 +85,7 @@ def registry_from(document: Any, path: Path, root: Path) -> Registry:
 
 
 def explain(error: ErrorDetails) -> str:
-    """A pydantic error in the words of the format."""
+    """A pydantic error as a message for the user."""
     field = ".".join(step for step in error["loc"] if isinstance(step, str))
     if error["type"] == "literal_error":
         choices = error["ctx"]["expected"].replace("'", "")
@@ -138,7 +138,7 @@ def _valid_part(
 
 
 def _without_blanks(values: Mapping[str, Any]) -> dict[str, Any]:
-    """A key with nothing after it is as good as absent, in `render` too."""
+    """A key without a value counts as absent, in `render` too."""
     kept = {key: value for key, value in values.items() if value is not None}
     if isinstance(kept.get("render"), dict):
         kept["render"] = _without_blanks(kept["render"])

@@ -7,11 +7,11 @@ from typing import Literal
 
 from truthdeck.core import limits
 from truthdeck.core.errors import Problem, TruthdeckError
-from truthdeck.core.matching import ID, comparable, subjects_of, terms_of
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, fold
 from truthdeck.core.truths.registry.library import NO_REGISTRY, Library, Truth
 from truthdeck.core.truths.search.score import Scores, index_of
+from truthdeck.core.word_match import ID, comparable, subjects_of, terms_of
 
 Mode = Literal["words", "exact", "similar", "any"]
 """Every word; the query as one phrase; every word or one like it; any word of a question."""
@@ -50,7 +50,7 @@ class Found:
     hidden: int = 0
     """How many more would have matched without the filters."""
     hint: str = ""
-    """On a zero: why, and after a semicolon what to try on the command line."""
+    """If nothing was found: why, then a semicolon, then what to try on the command line."""
 
     @property
     def cause(self) -> str:

@@ -8,9 +8,9 @@ from itertools import compress
 from operator import contains
 from weakref import WeakKeyDictionary
 
-from truthdeck.core.matching import ID, comparable, is_unspaced, spans, stem_pattern, words_of
 from truthdeck.core.text import one_line
 from truthdeck.core.truths.registry.library import Library, Registry, Truth
+from truthdeck.core.word_match import ID, comparable, is_unspaced, spans, stem_pattern, words_of
 
 # A field's name, to its weight and its text.
 _FIELDS: dict[str, tuple[float, Callable[[Truth], Iterable[str]]]] = {
@@ -53,10 +53,11 @@ def index_of(library: Library) -> "Index":
 
 def match_elsewhere(truth: Truth, terms: Sequence[str]) -> tuple[str, str] | None:
     """The field and text where a term matched, if the id and the statement do not show it."""
-    unseen = [term for term in terms if not spans(f"{truth.id} {truth.summary}", [term])]
+    shown = comparable(f"{truth.id} {truth.summary}")
+    unseen = [term for term in terms if term not in shown]
     for name, (_, texts) in _FIELDS.items() if unseen else ():
         for text in map(one_line, texts(truth)):
-            if found := spans(text, unseen):
+            if any(map(comparable(text).__contains__, unseen)) and (found := spans(text, unseen)):
                 start = text.rfind(" ", 0, max(found[0][0] - _LEAD, 0)) + 1
                 start = max(start, found[0][0] - 2 * _LEAD)
                 return name, f"…{text[start:]}" if start else text
@@ -154,7 +155,7 @@ class Index:
         from rapidfuzz.distance import OSA
 
         if is_unspaced(term) or not (term.isalnum() or ID.fullmatch(term)):
-            # No word borders to go by: take the stretch of text that is most like the term.
+            # This text has no word boundaries, so take the stretch that is most like the term.
             cutoff = _LIKENESS * 100
             places = (
                 (text, fuzz.partial_ratio_alignment(term, text, score_cutoff=cutoff))
@@ -178,7 +179,7 @@ class Index:
 
 
 def _in_all(parts: Iterator[Scores]) -> Scores:
-    """The truths that every part has, with their sums. Parts after a zero are not worked out."""
+    """The truths that are in every part, with summed scores. Stops early if none are left."""
     total = next(parts)
     while total and (part := next(parts, None)) is not None:
         total = {at: score + part[at] for at, score in total.items() if at in part}

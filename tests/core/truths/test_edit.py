@@ -192,7 +192,7 @@ def test_a_change_made_meanwhile_is_kept(root, shop):
     with pytest.raises(Conflict, match="`statement` of GT-SHOP-002 was changed meanwhile"):
         edit_truth(seen, "GT-SHOP-002", {"statement": "Mine."})
     shop.write_text(registry_of(""))
-    with pytest.raises(TruthdeckError, match="has left"):
+    with pytest.raises(TruthdeckError, match="is no longer in"):
         verify(seen, "GT-SHOP-002")
 
 

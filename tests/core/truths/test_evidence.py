@@ -225,6 +225,15 @@ def test_one_of_several_copies_is_not_taken_for_a_move(root, write, verified):
     assert kinds(root) == ["broken_evidence"]
 
 
+def test_without_git_a_folder_s_changed_files_are_named(root, write):
+    write("src/db.py", CODE)
+    write("ground_truths.yaml", registry_of("evidence: [src]"))
+    reverify(root)
+    write("src/db.py", "x")
+    write("src/new.py", "x")
+    assert diff(root) == ["~ db.py", "+ new.py"]
+
+
 def test_a_folder_s_change_comes_from_git(root, write):
     write("src/db.py", CODE)
     write("ground_truths.yaml", registry_of("evidence: [src]"))

@@ -2,9 +2,9 @@ import pytest
 from truths_samples import SHOP, library_of, registry_of
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.matching import spans, terms_of
 from truthdeck.core.truths.search.run import Filters, search, show
 from truthdeck.core.truths.search.score import match_elsewhere
+from truthdeck.core.word_match import spans, terms_of
 
 
 @pytest.fixture

@@ -90,6 +90,12 @@ CASES = {
         '---\ns:\n- a: "b"\n\n- a: "c"\n\n- a: "d"\n...\n',
     ),
     "JSON": ('{"s": [{"a": "b"}]}', appending({"c": ["d"]}), '{"s": [{"a": "b"}, {"c": ["d"]}]}'),
+    "tabs between tokens": ("s:\n- a:\tb\t# c\n", setting(a="d"), "s:\n- a:\td\t# c\n"),
+    "one word is not folded like its neighbour": (
+        "s:\n- a: >-\n    b c\n",
+        appending({"a": "d"}),
+        "s:\n- a: >-\n    b c\n\n- a: d\n",
+    ),
     "an alias": ("m: &x [b]\ns:\n- a: *x\n", setting(a="c"), "m: &x [b]\ns:\n- a: c\n"),
     "a merged key": (
         "m: &x {a: b}\ns:\n- <<: *x\n  c: d\n",
