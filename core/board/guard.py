@@ -15,7 +15,7 @@ _RECENT = timedelta(days=1)
 
 def is_recent(ts: datetime | None) -> bool:
     """Whether a hook that last ran at this time still counts as working."""
-    return ts is not None and datetime.now(UTC) - ts < _RECENT
+    return ts is not None and abs(datetime.now(UTC) - ts) < _RECENT
 
 
 @dataclass(frozen=True)

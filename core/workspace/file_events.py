@@ -11,7 +11,7 @@ from pathlib import Path
 
 import watchfiles
 
-_STEP_MS = 12
+_STEP_MS = 20
 _DEBOUNCE_MS = 50
 _ARMED_CHECK_MS = 250
 

@@ -81,7 +81,7 @@ def protection(
 def _own_gaps(hooks: InstalledHooks, activity: Activity) -> Iterator[Gap]:
     ran = max((activity.alive[a] for a in hooks.agents if a in activity.alive), default=None)
     if not hooks.agents:
-        yield Gap("no hooks", "truthdeck's hooks are not installed", _INSTALL)
+        yield Gap("no truthdeck hooks", "truthdeck's hooks are not installed", _INSTALL)
     elif failures := activity.failures:
         cause = f"truthdeck's hook failed: {one_line(failures[-1].text)}"
         yield Gap("hook failed", cause, "Run `truthdeck doctor`.")

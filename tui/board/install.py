@@ -143,7 +143,7 @@ def _plan_text(plan: Plan, recording: Recording, width: int) -> Content:
         rows.append(
             item("  ", "", text(line(change.path, "bold"), " ", line(change.summary, MUTED)))
         )
-    for change in plan.changes:
+    for change in (change for change in plan.changes if change.diff):
         rows += [text(), line(change.path, HEADING)]
         rows += (text((each, _DIFF_STYLES.get(each[:1], MUTED))) for each in change.diff)
     return lines(*rows)

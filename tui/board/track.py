@@ -24,7 +24,6 @@ _TICK_GAP = 3
 _LINK_STYLES = {"past conflict": MUTED, "revision": GOOD, "conflict": BAD}
 # Where a link leaves a line, passes a row and arrives; then leaving and arriving on a passing one.
 _SINGLE, _DOUBLE = tuple("╮│╰┤├"), tuple("✗║╚✗╠")
-_BELOW = dict.fromkeys("╮│┤├", "│") | dict.fromkeys("✗║╠", "║")
 _SERIOUSNESS = ("muted", "plain", "good", "warn", "info", "bad")
 _MOST_MARKS = 500
 
@@ -33,15 +32,14 @@ def column(axis: Axis, ts: datetime, width: int) -> int:
     return _LEFT + round(axis.position(ts) * (width - 1 - _LEFT - _RIGHT))
 
 
-def track(family: Family, row: int, axis: Axis, width: int) -> Content:
-    return _joined(_cells(family, row, axis, width))
-
-
 def track_below(family: Family, row: int, axis: Axis, width: int) -> Content:
     """Under a track whose label is wrapped: only the links that go on to a later row."""
-    cells = _cells(family, row, axis, width)
-    linked = row + 1 < len(family.members)
-    return _joined([(_BELOW.get(glyph, " ") if linked else " ", style) for glyph, style in cells])
+    cells: list[Cell] = [(" ", "")] * width
+    for kind, earlier, later in family.links:
+        if family.rows[earlier] <= row < family.rows[later]:
+            at = column(axis, family.members[family.rows[later]].ts, width) - 1
+            cells[at] = "│" if kind == "revision" else "║", BAD if kind == "conflict" else MUTED
+    return _joined(cells)
 
 
 def session_track(events: Sequence[HookEvent], axis: Axis, width: int) -> Content:
@@ -59,7 +57,7 @@ def _joined(cells: list[Cell]) -> Content:
     return text(*(("".join(glyph for glyph, _ in run), style) for style, run in runs))
 
 
-def _cells(family: Family, row: int, axis: Axis, width: int) -> list[Cell]:
+def track(family: Family, row: int, axis: Axis, width: int) -> Content:
     commitment = family.members[row]
     start = column(axis, commitment.ts, width)
     cells: list[Cell] = [(" ", "")] * width
@@ -73,7 +71,7 @@ def _cells(family: Family, row: int, axis: Axis, width: int) -> list[Cell]:
     for kind in _LINK_STYLES:
         _draw_links(cells, family, row, axis, kind)
     cells[start] = _beginning(family, commitment)
-    return cells
+    return _joined(cells)
 
 
 def ruler(axis: Axis, width: int, edge: str) -> Content:
