@@ -148,6 +148,12 @@ class Workbench(App[None], inherit_bindings=False):
         own = [problem for problems in self._own_problems.values() for problem in problems]
         return [*(self.snapshot.all_problems if self.snapshot else ()), *own]
 
+    def clear_notifications(self) -> None:
+        # Textual leaves each toast's holder behind, which would push later toasts down.
+        for screen in self.screen_stack:
+            screen.query("ToastHolder").remove()
+        super().clear_notifications()
+
     def _warn(self, message: str) -> None:
         self.notify(printable(message), severity="warning", markup=False, timeout=10)
 

@@ -231,3 +231,11 @@ async def test_a_click_chooses_a_tab_or_presses_a_hinted_key(root):
         hints = user.text.splitlines()
         await user.pilot.click(offset=(hints[-1].index("keys"), len(hints) - 1))
         await user.see("─ Keys ─", "Resolve the conflict")
+
+
+async def test_a_toast_stays_at_the_top_however_many_came_before(root):
+    async with workbench(root) as user:
+        for number in range(4):
+            user.app.deck.focused_pane.tell(f"Toast {number}")
+            await user.see(f"Toast {number}")
+        await user.until(lambda: "Toast 3" in user.text.splitlines()[1])

@@ -117,14 +117,14 @@ class Split(Widget):
     Split {
         height: 1fr;
         layout: vertical;
-        & > .split-main { width: 1fr; height: 1fr; }
-        & > .split-detail { width: 1fr; height: 1fr; }
+        & > .split-main { width: 1fr; height: 11fr; }
+        & > .split-detail { width: 1fr; height: 9fr; }
         &.-single > .split-detail { display: none; }
-        &.-both > .split-detail { display: block; height: 2fr; }
+        &.-both > .split-detail { display: block; height: 22fr; }
         &.-open > .split-main { display: none; }
         &.-open > .split-detail { display: block; }
         &.-wide { layout: horizontal; }
-        &.-wide > .split-main { display: block; width: 5fr; }
+        &.-wide > .split-main { display: block; width: 5fr; height: 1fr; }
         &.-wide > .split-detail { width: 6fr; height: 1fr; }
     }
     """
