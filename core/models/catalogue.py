@@ -6,9 +6,20 @@ from pathlib import Path
 
 from truthdeck.core.settings import home
 
-DEFAULT = "tiny"
+DEFAULT = "small"
 NO_MODEL = "none"
 SUFFIX = ".gguf"
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A maker's safetensors weights, which are converted on this machine."""
+
+    repository: str
+    files: tuple[str, ...] = ("tokenizer_config.json", "model.safetensors")
+    """Those needed besides `config.json` and `tokenizer.json`."""
+    four_bit: bool = False
+    """Compress to Q4_K_M, which needs llama.cpp, instead of to 8 bits."""
 
 
 @dataclass(frozen=True)
@@ -16,57 +27,71 @@ class Entry:
     """A model on the hub."""
 
     name: str
-    repository: str
-    file: str | None
-    """The published GGUF. Without one, the safetensors weights are converted here."""
+    gguf: tuple[str, str] | None = None
+    """The repository and file name of the published GGUF."""
+    weights: Weights | None = None
+    """Used when there is no published GGUF, or the hub refuses it."""
     download_bytes: int = 0
     file_bytes: int = 0
     about: str = ""
 
 
 _MB = 1_000_000
+_SMOLLM3_FILES = (
+    "chat_template.jinja",
+    "model-00001-of-00002.safetensors",
+    "model-00002-of-00002.safetensors",
+)
 CATALOGUE = {
     entry.name: entry
     for entry in (
         Entry(
+            "small",
+            ("ggml-org/SmolLM3-3B-GGUF", "SmolLM3-Q4_K_M.gguf"),
+            Weights("HuggingFaceTB/SmolLM3-3B", _SMOLLM3_FILES, four_bit=True),
+            1915 * _MB,
+            1915 * _MB,
+            "SmolLM3 3B: the default; understands synonyms and other languages, and drafts SQL",
+        ),
+        Entry(
             "tiny",
-            "HuggingFaceTB/SmolLM2-360M-Instruct",
             None,
+            Weights("HuggingFaceTB/SmolLM2-360M-Instruct"),
             726 * _MB,
             386 * _MB,
-            "SmolLM2 360M: the default, quick on any CPU",
+            "SmolLM2 360M: quick on any CPU, but too small to say what words mean",
         ),
         Entry(
             "standard",
-            "unsloth/Qwen3-4B-Instruct-2507-GGUF",
-            "Qwen3-4B-Instruct-2507-Q4_K_M.gguf",
+            ("unsloth/Qwen3-4B-Instruct-2507-GGUF", "Qwen3-4B-Instruct-2507-Q4_K_M.gguf"),
+            None,
             2500 * _MB,
             2500 * _MB,
-            "Qwen3 4B: chains several calls; not measured by us",
+            "Qwen3 4B: not measured by us",
         ),
         Entry(
             "large",
-            "Qwen/Qwen3-8B-GGUF",
-            "Qwen3-8B-Q4_K_M.gguf",
+            ("Qwen/Qwen3-8B-GGUF", "Qwen3-8B-Q4_K_M.gguf"),
+            None,
             5000 * _MB,
             5000 * _MB,
-            "Qwen3 8B: reasons first; not measured by us",
+            "Qwen3 8B: not measured by us",
         ),
         Entry(
             "smollm2-135m",
-            "HuggingFaceTB/SmolLM2-135M-Instruct",
             None,
+            Weights("HuggingFaceTB/SmolLM2-135M-Instruct"),
             271 * _MB,
             145 * _MB,
             "SmolLM2 135M: a baseline for comparisons",
         ),
         Entry(
             "smollm2-1.7b",
-            "HuggingFaceTB/SmolLM2-1.7B-Instruct",
             None,
+            Weights("HuggingFaceTB/SmolLM2-1.7B-Instruct"),
             3425 * _MB,
             1820 * _MB,
-            "SmolLM2 1.7B: the default's larger sibling",
+            "SmolLM2 1.7B: a baseline for comparisons",
         ),
     )
 }
@@ -101,3 +126,9 @@ def short_name(spec: str) -> str:
 
 def downloaded() -> list[str]:
     return sorted(file.stem for file in folder().glob(f"*{SUFFIX}") if os.path.isfile(file))
+
+
+def cache_folder(file: Path) -> Path:
+    """Where a model's replies and saved prompts are kept. Another file gets another folder."""
+    status = file.stat()
+    return home() / "cache" / f"{file.stem}-{status.st_size}-{status.st_mtime_ns}"

@@ -30,6 +30,8 @@ from truthdeck.core.text import one_line
 _LIKELY_TOKENS = 40
 _MARKER = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
 _CANDIDATE = np.dtype([("id", np.intc), ("logit", np.single), ("p", np.single)], align=True)
+_OVERRIDE = "/system_override"
+"""Stops SmolLM3's template from putting the date first, which would spoil a saved prompt."""
 _log: list[str] = []
 
 
@@ -74,6 +76,7 @@ class Engine:
         self._formatter = Jinja2ChatFormatter(
             template, self._spelling(llama.token_eos()), self._spelling(llama.token_bos())
         )
+        self._overrides = _OVERRIDE in template
         self._random = np.random.default_rng(0)
         self.traits = Traits(
             capable=llama_cpp.llama_model_n_params(llama.model) >= CAPABLE_PARAMETERS,
@@ -110,6 +113,11 @@ class Engine:
         return self._weights(self._prompt(messages, 1, False, checkpoint), choices, checkpoint)
 
     def _render(self, messages: list[dict[str, str]], think: bool) -> str:
+        if self._overrides and messages[0]["role"] == "system":
+            messages = [
+                {**messages[0], "content": messages[0]["content"] + _OVERRIDE},
+                *messages[1:],
+            ]
         safe: Any = [{**m, "content": defuse(m["content"], self._markers)} for m in messages]
         try:
             return self._formatter(messages=safe, enable_thinking=think).prompt

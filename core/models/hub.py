@@ -21,6 +21,10 @@ _ATTEMPTS = 3
 _CHUNK_BYTES = 1 << 18
 
 
+class Refused(ModelError):
+    """The hub answered, but does not have the file or will not give it."""
+
+
 @dataclass(frozen=True)
 class Remote:
     repository: str
@@ -119,14 +123,15 @@ def _asking(what: str) -> Iterator[None]:
     except Cancelled:
         raise
     except Exception as error:  # The client's HTTP library, and so its errors, vary by release.
-        raise ModelError(_explain(what, error)) from error
+        raise _explained(what, error) from error
 
 
-def _explain(what: str, error: Exception) -> str:
+def _explained(what: str, error: Exception) -> ModelError:
     status = getattr(getattr(error, "response", None), "status_code", None)
     if status == 404:
-        return f"the hub has no {what}; check the name"
+        return Refused(f"the hub has no {what}; check the name")
     if status in (401, 403):
-        return f"the hub refused {what} ({status}); check the name, or set HF_TOKEN if it is gated"
+        advice = "check the name, or set HF_TOKEN if it is gated"
+        return Refused(f"the hub refused {what} ({status}); {advice}")
     cause = str(error).strip().partition("\n")[0] or type(error).__name__
-    return f"{what} could not be downloaded: {cause}"
+    return ModelError(f"{what} could not be downloaded: {cause}")

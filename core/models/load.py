@@ -5,13 +5,17 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from truthdeck.core.models import catalogue
+from truthdeck.core.models.cached import CachedModel
 from truthdeck.core.models.model import Model, ModelError, OnProgress, unreported
 
 _MAGIC = b"GGUF"
 
 
-def open_model(spec: str, on_progress: OnProgress | None = None) -> Model:
-    """The model for a name, a GGUF file or a local server's address. Raises ModelError."""
+def open_model(spec: str, on_progress: OnProgress | None = None, *, cached: bool = False) -> Model:
+    """The model for a name, a GGUF file or a local server's address. Raises ModelError.
+
+    With `cached`, a file's replies are kept on disk. A server's never are: its model can change.
+    """
     if catalogue.is_server(spec):
         from truthdeck.core.models.server import ServerModel
 
@@ -20,8 +24,9 @@ def open_model(spec: str, on_progress: OnProgress | None = None) -> Model:
         raise ModelError(cause)
     from truthdeck.core.models.child_process import ChildModel
 
-    name = catalogue.short_name(spec)
-    return ChildModel(name, catalogue.file_of(spec), on_progress or unreported)
+    file = catalogue.file_of(spec)
+    model = ChildModel(catalogue.short_name(spec), file, on_progress or unreported)
+    return CachedModel(model, catalogue.cache_folder(file) / "replies") if cached else model
 
 
 def pinned(spec: str) -> str:

@@ -17,16 +17,16 @@ from typing import TYPE_CHECKING
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.models import catalogue, memory
-from truthdeck.core.models.catalogue import Entry
+from truthdeck.core.models.catalogue import Entry, Weights
 from truthdeck.core.models.digest import file_digest
-from truthdeck.core.models.load import not_gguf
+from truthdeck.core.models.load import has_runtime, not_gguf
 from truthdeck.core.models.model import ModelError, OnProgress, Progress, unreported
+from truthdeck.core.models.quantize import quantize
 from truthdeck.core.text import byte_size
 
 if TYPE_CHECKING:
     from truthdeck.core.models.hub import Remote
 
-_WEIGHTS = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 _HUB_ADDRESS = re.compile(r"(?:https?://)?(?:huggingface\.co|hf\.co)/|hf://")
 _HUB_NAME = re.compile(
     r"(?P<repository>\w[\w.-]*/\w[\w.-]*)"
@@ -42,7 +42,7 @@ class Pull:
     name: str
     file_bytes: int
     remotes: tuple[Remote, ...] = ()
-    converts: bool = False
+    converts: Weights | None = None
     local: Path | None = None
 
     @property
@@ -79,11 +79,18 @@ def plan(spec: str, *, again: bool = False) -> Pull:
         return Pull(entry.name, file.stat().st_size)
     from truthdeck.core.models import hub
 
-    if entry.file:
-        remote = hub.find(entry.repository, entry.file)
-        return Pull(entry.name, remote.size, (remote,))
-    remotes = tuple(hub.find(entry.repository, name) for name in _WEIGHTS)
-    return Pull(entry.name, entry.file_bytes, remotes, converts=True)
+    weights = entry.weights
+    if entry.gguf:
+        try:
+            remote = hub.find(*entry.gguf)
+            return Pull(entry.name, remote.size, (remote,))
+        except hub.Refused:
+            if not (weights and has_runtime()):
+                raise
+    assert weights
+    files = ("config.json", "tokenizer.json", *weights.files)
+    remotes = tuple(hub.find(weights.repository, name) for name in files)
+    return Pull(entry.name, entry.file_bytes, remotes, converts=weights)
 
 
 def is_on_the_hub(address: str) -> bool:
@@ -124,7 +131,7 @@ def _on_the_hub(spec: str) -> Entry:
     family = re.sub(r"(?i)[-_.]gguf$", "", repository.partition("/")[2])
     if name.lower().startswith(("model", "ggml-model", "unsloth")):
         name = f"{family}-{name}"
-    return Entry(name, repository, file)
+    return Entry(name, (repository, file))
 
 
 def _one_file(repository: str, quantisation: str | None) -> str:
@@ -146,7 +153,7 @@ def carry_out(pull: Pull, on_progress: OnProgress = unreported) -> Path:
     if not pull.needed:
         return file
     try:
-        with _workshop(pull.name) as folder:
+        with _work_folder(pull.name) as folder:
             if pull.local:
                 made = folder / "link"
                 made.unlink(missing_ok=True)
@@ -163,7 +170,7 @@ def carry_out(pull: Pull, on_progress: OnProgress = unreported) -> Path:
 
 
 @contextmanager
-def _workshop(name: str) -> Iterator[Path]:
+def _work_folder(name: str) -> Iterator[Path]:
     folder = catalogue.folder() / ".partial" / name
     folder.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(folder, os.O_RDONLY)
@@ -193,8 +200,12 @@ def _download(pull: Pull, folder: Path, on_progress: OnProgress) -> Path:
     if pull.converts:
         from truthdeck.core.models.convert import convert
 
-        convert(pull.name, parts, folder / "converted", on_progress)
-        return folder / "converted"
+        converted, compressed = folder / "converted", folder / "compressed"
+        convert(pull.name, parts, converted, on_progress, bits=16 if pull.converts.four_bit else 8)
+        if not pull.converts.four_bit:
+            return converted
+        quantize(pull.name, converted, compressed, pull.file_bytes, on_progress)
+        return compressed
     [(name, part)] = parts.items()
     if not_gguf(part):
         part.unlink()
@@ -206,7 +217,9 @@ def _clear_and_check_space(pull: Pull, folder: Path) -> None:
     for left_over in set(folder.iterdir()) - {remote.partial(folder) for remote in pull.remotes}:
         left_over.unlink()
     received = sum(remote.received(folder) for remote in pull.remotes)
-    needed = pull.download_bytes - received + pull.converts * pull.file_bytes
+    needed = pull.download_bytes - received
+    if pull.converts:
+        needed += pull.file_bytes + (pull.download_bytes if pull.converts.four_bit else 0)
     if needed > (free := shutil.disk_usage(folder).free):
         raise ModelError(
             f"{pull.name} needs {byte_size(needed)} in {catalogue.folder()}, where "

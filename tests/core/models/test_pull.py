@@ -125,7 +125,7 @@ def test_a_file_that_is_not_gguf_is_not_kept(hub):
 def test_the_ways_to_name_a_model(hub, spec, name):
     standard = catalogue.CATALOGUE["standard"]
     others = ["acme/toy-GGUF/toy-Q8_0.gguf", "acme/plain-GGUF/model.gguf", "acme/other/tiny.gguf"]
-    hub.files |= dict.fromkeys([*others, f"{standard.repository}/{standard.file}"], b"GGUF")
+    hub.files |= dict.fromkeys([*others, "/".join(standard.gguf)], b"GGUF")
     assert plan(spec).name == name
 
 
@@ -168,7 +168,7 @@ def test_weights_with_no_published_gguf_are_converted(hub, user_home):
         "tokenizer.json": {"model": tokens, "added_tokens": [{"content": "<s>", "special": True}]},
         "tokenizer_config.json": {"chat_template": "{{ messages }}"},
     }
-    repository = catalogue.CATALOGUE["tiny"].repository
+    repository = catalogue.CATALOGUE["tiny"].weights.repository
     hub.files |= {f"{repository}/{name}": json.dumps(f).encode() for name, f in files.items()}
     weights = {"model.layers.0.self_attn.q_proj.weight": query}
     hub.files[f"{repository}/model.safetensors"] = save(weights)

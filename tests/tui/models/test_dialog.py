@@ -26,7 +26,7 @@ def models(monkeypatch, tmp_path):
 def hub(monkeypatch, tmp_path):
     with hub_stand_in(monkeypatch, tmp_path / "hub") as hub:
         standard = catalogue.CATALOGUE["standard"]
-        hub.files[f"{standard.repository}/{standard.file}"] = WEIGHTS
+        hub.files["/".join(standard.gguf)] = WEIGHTS
         yield hub
 
 

@@ -1,0 +1,57 @@
+"""A model whose replies are kept on disk, so that a prompt is only ever answered once."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from truthdeck.core.models.model import Message, Model, Traits
+
+
+class CachedModel:
+    """Each reply is a small file in `folder`, named by the hash of its request."""
+
+    def __init__(self, model: Model, folder: Path) -> None:
+        self.name, self.cancel, self.close = model.name, model.cancel, model.close
+        self._model = model
+        self._folder = folder
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(**self._kept("traits", lambda: asdict(self._model.traits)))
+
+    def generate(
+        self,
+        messages: Sequence[Message],
+        *,
+        choices: Sequence[str] | None = None,
+        schema: Mapping[str, Any] | None = None,
+        max_tokens: int,
+        temperature: float = 0.0,
+        think: bool = False,
+    ) -> str:
+        options: dict[str, Any] = {"choices": choices, "schema": schema, "max_tokens": max_tokens}
+        options |= {"temperature": temperature, "think": think}
+        return str(
+            self._kept((messages, options), lambda: self._model.generate(messages, **options))
+        )
+
+    def weigh(self, messages: Sequence[Message], choices: Sequence[str]) -> list[float]:
+        return list(self._kept((messages, choices), lambda: self._model.weigh(messages, choices)))
+
+    def _kept(self, request: object, ask: Callable[[], Any]) -> Any:
+        file = self._folder / f"{request_hash(request)}.json"
+        with suppress(OSError, ValueError):
+            return json.loads(file.read_bytes())
+        reply = ask()
+        with suppress(OSError):  # A cache that cannot be written only costs time.
+            self._folder.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps(reply))
+        return reply
+
+
+def request_hash(request: object) -> str:
+    return hashlib.sha256(json.dumps(request, default=asdict).encode()).hexdigest()[:24]
