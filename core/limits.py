@@ -39,6 +39,12 @@ TABLE_LABELS = 200_000
 """Distinct values of a column. With more, they are not linked to a question's words."""
 QUESTION_CHARACTERS = 1_000
 """A question."""
+SQL_SECONDS = 10
+"""How long a typed or drafted SELECT may run."""
+SQL_MEMORY_BYTES = 2_000 * _MB
+"""The memory that it may use."""
+SQL_ROWS = 1_000
+"""The rows that it may return."""
 
 MCP_REPLY_BYTES = 20_000
 """One reply of the MCP server. Agents cut off or refuse far longer ones."""

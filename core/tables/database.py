@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -53,9 +54,24 @@ class Database:
             relation = cursor.sql(sql)
             return list(zip(relation.columns, relation.types, strict=True))
 
-    def seal(self) -> None:
+    def seal(self, memory_bytes: int | None = None) -> None:
         """From here on no statement on this connection can touch a file."""
         self.rows("SET enable_external_access = false")
+        if memory_bytes:
+            self.rows(f"SET memory_limit = '{memory_bytes} B'")
+
+    def limited(self, sql: str, rows: int, seconds: float) -> tuple[list[str], list[Any]]:
+        """A query's column names and first rows. It is stopped after so many seconds."""
+        with self._cursor() as cursor:
+            timer = threading.Timer(seconds, cursor.interrupt)
+            timer.start()
+            try:
+                found = cursor.execute(sql).fetchmany(rows)
+            except duckdb.InterruptException:
+                raise DatabaseError(f"the query was stopped after {seconds:g} seconds") from None
+            finally:
+                timer.cancel()
+            return [column[0] for column in cursor.description or ()], found
 
     @contextmanager
     def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:

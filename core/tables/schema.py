@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime as dt
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from truthdeck.core.errors import TruthdeckError
@@ -104,6 +105,11 @@ class Column:
     @property
     def numeric(self) -> bool:
         return self.type in ("number", "duration")
+
+    @cached_property
+    def in_digits(self) -> bool:
+        """Whether it is text that can be ordered as numbers, as ids and years are."""
+        return self.type == "text" and bool(self.values) and all(map(str.isdecimal, self.values))
 
     @property
     def dated(self) -> bool:

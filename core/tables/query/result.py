@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass
 from datetime import date, time
+from decimal import Decimal
 from typing import Any, Literal
 
 from truthdeck.core.scope import Scope
-from truthdeck.core.tables.schema import Value
+from truthdeck.core.tables.schema import Ambiguity, Value
 
 NO_LABEL = "(none)"
 """How the group of rows with an empty label is shown. In `rows` its label is None."""
@@ -42,6 +43,12 @@ class Result:
     """The figure over all groups, shown or not, where one exists."""
     warnings: tuple[str, ...] = ()
     """What a reader must know: a partial period, rows left out, mixed currencies."""
+    caveats: tuple[str, ...] = ()
+    """Assumptions that can change a figure, as clauses for the answer's sentence."""
+    ambiguities: tuple[Ambiguity, ...] = ()
+    """The questions that would settle those assumptions."""
+    verdict: bool | None = None
+    """The answer to `whether`."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -64,8 +71,10 @@ def plain(value: Any) -> Value:
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, list):
-        return ", ".join(value)
-    return exact(value) if isinstance(value, float) else value
+        return ", ".join(map(str, value))
+    if isinstance(value, float | Decimal):
+        return exact(float(value)) if math.isfinite(value) else None
+    return value if isinstance(value, str | int | None) else str(value)
 
 
 def figure(number: float) -> str:
@@ -83,4 +92,4 @@ def shown(value: Value, heading: Heading) -> str:
     if isinstance(value, str) or not heading.numeric:
         return str(value)
     sign = "+" if heading.kind in ("difference", "change") and value > 0 else ""
-    return sign + figure(value) + ("%" if heading.kind in ("share", "change") else "")
+    return sign + figure(value) + ("%" if heading.unit == "%" else "")

@@ -2,15 +2,24 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import get_args
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.scope import Scope
-from truthdeck.core.tables.query.conditions import all_of, cell, condition, spelled, within
-from truthdeck.core.tables.query.plan import Filter, Period, Query
+from truthdeck.core.tables.query.conditions import all_hold, cell, holds, joined, spelled, within
+from truthdeck.core.tables.query.parts import (
+    Filter,
+    Period,
+    columns_in,
+    describe_all,
+    filters_in,
+    totals_in,
+)
+from truthdeck.core.tables.query.plan import Grain, Query, Versus
 from truthdeck.core.tables.schema import MONTHS_IN, UNREADABLE, Column, Table, date_range
 from truthdeck.core.text import counted
 
-GRAINS = ("day", "week", "month", "quarter", "year", "weekday")
+GRAINS = get_args(Grain)
 _QUIET_DAYS = 7
 
 
@@ -26,10 +35,12 @@ class Side:
 class Selection:
     where: str
     sides: tuple[Side, ...]
-    day: str
-    """The SQL for each row's date; empty where the query needs none."""
+    dates: Column | None
+    """The column that dates each row, if the query needs one."""
     scope: Scope
     warnings: tuple[str, ...]
+    used: tuple[Column, ...]
+    """The columns that the answer depends on."""
 
 
 def select(table: Table, query: Query, today: date | None) -> Selection:
@@ -39,23 +50,32 @@ def select(table: Table, query: Query, today: date | None) -> Selection:
         raise TruthdeckError(f"{whole}, so there is no figure for {finer}")
     day = f"{cell(table, dates)}::DATE" if dates else ""
     sides = _sides(table, query, day)
-    wanted = [condition(table, each) for each in query.filters]
+    wanted = [holds(table, each) for each in query.filters]
     if query.period and not query.against:
         wanted.append(within(day, query.period))
     if query.weekdays:
         wanted.append(f"isodow({day}) IN ({', '.join(map(str, query.weekdays))})")
     wanted.append(f"({' OR '.join(side.where for side in sides)})")
+    names = dict.fromkeys(name for each in query.wanted for name in columns_in(each))
+    measured = [table.column(name) for name in names]
+    if measured and all(column in (table.money_out, table.money_in) for column in measured):
+        wanted.append(f"({' OR '.join(f'{cell(table, c)} IS NOT NULL' for c in measured)})")
+    tested = [
+        table.column(name) for f in filters_in(query.filters) for name in columns_in(f.column)
+    ]
 
     # A row is left out for the first of these reasons that holds.
     faults = {_lacking(dates): f"{day} IS NULL"} if dates else {}
-    measured = table.column(query.column) if query.column and query.operation != "list" else None
-    if measured:
-        faults[_lacking(measured)] = f"{all_of(wanted)} AND {cell(table, measured)} IS NULL"
-    for column in (table.column(each.column) for each in query.filters if each.values):
-        if column.unreadable:
-            faults.setdefault(_lacking(column), f"{cell(table, column)} IS NULL")
+    # Both sides of a ratio come from the same rows. Separate figures each use all that they can.
+    if len(query.wanted) == 1:
+        for column in measured if len(measured) == 1 else _own(table, measured):
+            faults[_lacking(column)] = f"{joined(wanted)} AND {cell(table, column)} IS NULL"
+    for each in query.filters:
+        if isinstance(each, Filter) and each.values and isinstance(each.column, str):
+            if (column := table.column(each.column)).unreadable:
+                faults.setdefault(_lacking(column), f"{cell(table, column)} IS NULL")
     cases = "".join(f"WHEN {test} THEN {n} " for n, test in enumerate(faults.values()))
-    verdict = f"CASE {cases}WHEN {all_of(wanted)} THEN -1 END"
+    verdict = f"CASE {cases}WHEN {joined(wanted)} THEN -1 END"
     counts = dict(table.database.rows(f"SELECT {verdict}, count(*) FROM data GROUP BY 1"))
     left_out = {why: counts[n] for n, why in enumerate(faults) if n in counts}
 
@@ -63,8 +83,8 @@ def select(table: Table, query: Query, today: date | None) -> Selection:
     warnings = [
         *table.warnings,
         *([f"{counted(unread, 'row')} of the file could not be read"] if unread else ()),
-        *(column.caveat for column in (measured, dates) if column and column.caveat),
         *(f"left out {counted(count, 'row')} {why}" for why, count in left_out.items()),
+        *(_unreadable(column) for column in measured if column.unreadable and not left_out),
         *_unknown_values(table, query),
         *(_coverage(dates, query, today, bool(counts.get(-1))) if dates else ()),
     ]
@@ -76,16 +96,36 @@ def select(table: Table, query: Query, today: date | None) -> Selection:
         skipped={**table.skipped, **left_out},
         where=table.name,
     )
-    where = f"{verdict} = -1" if left_out else all_of(wanted)
-    return Selection(where=where, sides=sides, day=day, scope=scope, warnings=tuple(warnings))
+    listed = [table.column(name) for e in (query.column, *query.show) for name in columns_in(e)]
+    return Selection(
+        where=f"{verdict} = -1" if left_out else joined(wanted),
+        sides=sides,
+        dates=dates,
+        scope=scope,
+        warnings=tuple(warnings),
+        used=(*measured, *listed, *tested, *filter(None, [dates])),
+    )
+
+
+def _own(table: Table, columns: list[Column]) -> list[Column]:
+    """Without the columns where a blank means no money: a statement's two sides."""
+    mostly_filled = (column for column in columns if column.filled * 2 > table.rows)
+    own = [column for column in mostly_filled if column in table.columns]
+    return own if own == columns else []
 
 
 def _lacking(column: Column) -> str:
-    return f"with no {'readable ' * bool(column.unreadable)}{column.name}"
+    return f"with no readable {column.name}" if column.unreadable else f"with no {column.name}"
+
+
+def _unreadable(column: Column) -> str:
+    return f"{counted(column.unreadable, 'cell')} of {column.name} could not be read"
 
 
 def _date_column(table: Table, query: Query) -> Column | None:
-    if not (query.period or query.every or query.weekdays or query.per in GRAINS):
+    pers = [total.per for each in query.wanted for total in totals_in(each)]
+    grains = [each for each in (*pers, query.every, *query.within) if is_grain(table, each)]
+    if not (query.period or query.weekdays or query.days or query.every or grains):
         return None
     column = table.column(query.date_column) if query.date_column else table.date
     if column is None:
@@ -95,10 +135,15 @@ def _date_column(table: Table, query: Query) -> Column | None:
     return column
 
 
+def is_grain(table: Table, name: str | None) -> bool:
+    """A table with no dates may have a label called `day` or `year`."""
+    return name in GRAINS and not (name in (c.name for c in table.columns) and not table.date)
+
+
 def _too_fine(dates: Column, query: Query, today: date | None) -> str:
     """What the query asks for, if that would split a month or a quarter of the data."""
     months = MONTHS_IN[dates.grain]
-    for grain in (query.every, query.per, "weekday" if query.weekdays else None):
+    for grain in (query.every, query.per, "weekday" if query.weekdays or query.days else None):
         if grain in GRAINS and MONTHS_IN.get(grain, 0) < months:
             return f"a {grain}"
     first, last = date_range(dates) or (date.max, date.min)
@@ -115,26 +160,28 @@ def _too_fine(dates: Column, query: Query, today: date | None) -> str:
 def _sides(table: Table, query: Query, day: str) -> tuple[Side, ...]:
     if query.period and query.against:
         return tuple(Side(each.label, within(day, each)) for each in (query.period, query.against))
-    if versus := query.versus:
+    if isinstance(versus := query.versus, Versus):
         column = table.column(versus.column)
         return tuple(
-            Side(spelled(column, v), condition(table, Filter(column=column.name, values=(v,))))
+            Side(spelled(column, v), holds(table, Filter(column=column.name, values=(v,))))
             for v in (versus.first, versus.second)
         )
+    if versus:
+        return tuple(Side(str(each), holds(table, each)) for each in versus)
     if query.part:
-        part = all_of([condition(table, each) for each in query.part])
-        return Side(" and ".join(map(str, query.part)), part), Side("all", "true")
+        return Side(describe_all(query.part), all_hold(table, query.part)), Side("all", "true")
     return (Side("", "true"),)
 
 
 def _unknown_values(table: Table, query: Query) -> list[str]:
     """A typo in an edited call would otherwise match nothing, or exclude nothing, in silence."""
-    named = [(f.column, f.values) for f in (*query.filters, *query.part) if f.op.startswith("is")]
-    if query.versus:
+    filters = filters_in((*query.filters, *query.part))
+    named = [(f.column, f.values) for f in filters if f.op.startswith("is")]
+    if isinstance(query.versus, Versus):
         named.append((query.versus.column, (query.versus.first, query.versus.second)))
     return [
         f"no row has {column.name} `{value}`"
-        for column, values in ((table.column(name), values) for name, values in named)
+        for column, values in ((table.column(n), v) for n, v in named if isinstance(n, str))
         for value in values
         if column.role == "label" and column.values and spelled(column, value) not in column.values
     ]
