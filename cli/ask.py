@@ -47,7 +47,7 @@ def ask(
 ) -> None:
     """Answer one question from your tables, truths, commitments or files.
 
-    Exits 1 if the question is asked back or refused.
+    QUESTION may also be one SQL SELECT over your tables. Exits 1 if the question is asked back or refused.
     """
     from truthdeck.core.chat.conversation import Conversation
     from truthdeck.core.evaluation.active import choose
@@ -55,31 +55,44 @@ def ask(
     outer = context.find_root().params
     project = current_project()
     sources = _sources(project, (*outer.get("data", ()), *data))
-    choice = choose(model or outer.get("model"))
+    named = model or outer.get("model")
+    choice = choose(named)
+    advice = choice.advice
     with ExitStack() as stack:
         opened = None
         if choice.has_model:
             from truthdeck.cli.progress import progress_shown
             from truthdeck.core.models.load import missing, open_model
 
-            if cause := missing(choice.spec):
+            cause = missing(choice.spec)
+            if cause and (named or choice.promoted):
                 raise TruthdeckError(f"{cause}. `--model none` answers without a model")
-            progress = stack.enter_context(progress_shown())
-            opened = stack.enter_context(closing(open_model(choice.spec, progress)))
-            _ = opened.traits  # Starts it: a damaged file is told even if it would not be asked.
+            if cause:
+                advice = cause
+            else:
+                progress = stack.enter_context(progress_shown())
+                opened = stack.enter_context(
+                    closing(open_model(choice.spec, progress, cached=True))
+                )
         conversation = Conversation(
             sources,
             opened,
             today.date() if today else None,
             gated=choice.gated,
             model_words=choice.model_words,
+            trust_sql=choice.trust_sql,
         )
-        answer = conversation.ask(" ".join(question))
+        answer = conversation.answer(" ".join(question))
+        if not as_json:
+            _say_results(answer)
+        # A question that code read whole is not kept waiting for a model to load.
+        if answer.route == "model":
+            answer = conversation.worded(answer)
     problems = (*project.settings_problems, *choice.problems, *answer.problems)
     if as_json:
         say_json(answer.to_json(), answer.scope, problems)
     else:
-        _say_answer(answer)
+        _say_answer(answer, advice)
         say_scope(answer.scope, problems)
     finish(answer.status == "answered")
 
@@ -103,7 +116,7 @@ def _sources(project: Project, data: tuple[str, ...]) -> Sources:
     )
 
 
-def _say_answer(answer: Answer) -> None:
+def _say_results(answer: Answer) -> None:
     for result in answer.calls:
         say(styled(f"→ {result.understood}", "cyan"))
         _say_rows(result)
@@ -112,9 +125,18 @@ def _say_answer(answer: Answer) -> None:
         if result is not answer.calls[-1]:
             say_scope(result.scope)
         say()
+
+
+def _say_answer(answer: Answer, advice: str) -> None:
     say(styled(answer.answer, bold=True))
     for choice in answer.choices:
         say(f"  - {choice.label}")
+        if choice.call and choice.call.tool == "sql":
+            say(styled(f"    {choice.call.arguments['select']}", "cyan"))
+    for ambiguity in (each for result in answer.calls for each in result.ambiguities):
+        say(styled(f"? {ambiguity.question} Run `truthdeck data answer` to say.", "yellow"))
+    if advice and answer.status != "answered":
+        say(styled(advice, dim=True))
     withheld = [f"the model's draft was withheld: {answer.withheld}"] if answer.withheld else []
     if remarks := [*answer.labels, *withheld]:
         say(styled(" · ".join(remarks), dim=True))

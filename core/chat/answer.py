@@ -1,14 +1,22 @@
-"""What a question comes to: the calls that were made, their results, and the sentence."""
+"""The answer to a question: the calls that were made, their results, and the sentence."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from truthdeck.core.errors import Problem
 from truthdeck.core.scope import Scope
 
+if TYPE_CHECKING:
+    from truthdeck.core.chat.linking.links import Link
+    from truthdeck.core.tables.schema import Ambiguity
+
+Route = Literal["code", "model", "sql"]
+"""Who read the question: code alone, code with the model's links, or the model as SQL."""
 Status = Literal["answered", "clarify", "refused"]
-Tool = Literal["query", "describe", "truths", "commitments", "search"]
+Tool = Literal["query", "describe", "truths", "commitments", "search", "sql"]
 Cell = str | int | float | bool | None
 """A plain value: dates are ISO text and durations are hours."""
 
@@ -44,6 +52,10 @@ class Result:
     """For each column of figures its unit (`h`, `%`, or empty); None for a column of labels."""
     notes: tuple[str, ...] = ()
     """What a reader must know besides: a partial period, a corrected spelling."""
+    caveats: tuple[str, ...] = ()
+    """Assumptions that can change a figure. Any sentence about the result states them."""
+    ambiguities: tuple[Ambiguity, ...] = ()
+    """Questions about the table that would settle those assumptions."""
     problems: tuple[Problem, ...] = ()
 
     def to_json(self) -> dict[str, object]:
@@ -72,6 +84,9 @@ class Answer:
     status: Status
     answer: str
     worded_by: Literal["model", "tool"] = "tool"
+    route: Route = "code"
+    links: tuple[Link, ...] = ()
+    """What the model, or the user, said that phrases of the question mean."""
     calls: tuple[Result, ...] = ()
     """In the order in which they ran; the last holds the figures that were asked for."""
     choices: tuple[Choice, ...] = ()
@@ -104,6 +119,9 @@ class Answer:
             "worded_by": self.worded_by,
             "calls": [result.to_json() for result in self.calls],
             "choices": [choice.label for choice in self.choices],
+            "offers": [choice.call.to_json() for choice in self.choices if choice.call],
+            "route": self.route,
+            "links": [{"phrase": each.phrase, "meaning": each.meaning} for each in self.links],
             "withheld": self.withheld,
             "model": self.model,
             "labels": list(self.labels),

@@ -11,7 +11,7 @@ from measuring import Figure
 from rapidfuzz import process
 
 from truthdeck.core.chat.linking.glossary import glossary_of
-from truthdeck.core.chat.planning.readings import calendar_of, read
+from truthdeck.core.chat.planning.reading import calendar_of, read
 from truthdeck.core.models.load import missing, open_model
 
 LABELS = 50_000

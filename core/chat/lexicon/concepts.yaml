@@ -7,20 +7,19 @@
 #   asked:  words that a question may use for it, but that mark no column
 #   hints:  words that point to the column when the question names no other
 #   rows:   words for the rows of a table that has such a column
-#   flow:   the direction that the words pick where amounts are signed
 
 duration:
   of: number
   names: >
-    hours, hour, hrs, time, duration, how long, effort, workload, length, amount of time, amount of hours,
+    hours, hour, hrs, time, duration, how long, effort, workload, amount of time, amount of hours,
     amount of work, man hours, working hours, work hours, working time, work time, hodin*, čas, času, trvan*,
     doba, ako dlho, jak dlouho, stunde*, dauer, zeit, arbeitszeit, arbeitsstunden, wie lange, heures, durée,
     horas, duración, duração, ore, durata, uren, duur, godziny, czas, 時間, 作業時間, 工数, 稼働時間, 労働時間, 勤務時間, 所要時間,
     dĺžk*, délk*
   hints: >
     attention, work, worked, working, works, log, logged, logging, track, tracked, spend, spent, spends,
-    spending, clock, clocked, book, booked, put in, devote, devoted, dedicate, dedicated, invest, invested, bill,
-    billed, sink, sank, sunk, burn, burned, burnt, suck, sucked, swallow, swallowed, soak, soaked, chew, chewed,
+    spending, clock, clocked, book, booked, put in, devote, devoted, dedicate, dedicated, invest, invested,
+    sink, sank, sunk, burn, burned, burnt, suck, sucked, swallow, swallowed, soak, soaked, chew, chewed,
     gobbled, hog, hogged, hogging, consume, consumes, eaten, punch, punched, grind, ate, eat, eats, eating,
     consumed, lasted, lasting, long, size, to resolve, to close, to solve, to fix, odprac*, odrob*, pracov*,
     prác*, robil*, dělal*, strávil*, natrackov*, zapísal*, vykázal*, trabaj*, travaill*, gearbeitet, arbeit,
@@ -30,7 +29,7 @@ duration:
     intervals, interval, stretch, stretches, worklogs, time logs, time records
 wait:
   of: number
-  headers: resolution, response, reply time, wait, waiting, age, lead time, turnaround, delay, latency, lösungszeit, reaktionszeit, riešenia, řešení, 解決時間
+  headers: resolution, response, reply time, wait, waiting, lead time, turnaround, delay, latency, lösungszeit, reaktionszeit, riešenia, řešení, 解決時間
 money:
   of: number
   names: >
@@ -59,7 +58,6 @@ revenue:
     how was business, predáva*, prodáva*, inkasoval*, もらい, もらっ, 受け取, was i paid, were we paid, was i last paid,
     were we last paid, last get paid
   headers: paid in
-  flow: in
   rows: sales, sale, deposits, deposit, credits
 cost:
   of: number
@@ -77,7 +75,6 @@ cost:
     forking out, shelling out, left my account, left the account, left our account, odišlo, odešlo
   headers: paid out
   asked: bill, bills
-  flow: out
   rows: expenses, expense, purchases, purchase, charges, charge, debits, withdrawals, nákup*, einkauf, einkäufe, ausgabe, 買い物
 energy:
   of: number
@@ -92,6 +89,7 @@ distance:
   hints: drive, drove, driven, travel, travelled, traveled, cover, covered
 weight:
   of: number
+  headers: mass
   names: weight, how heavy, kg, kgs, kilo, kilos, kilograms, hmotnos*, váh*, kíl, kil, gewicht, poids, peso, 重量, 重さ, キロ
   hints: weigh, weighs, weighed, weighing, haul, hauled, heavy
 calories:
@@ -121,7 +119,23 @@ rating:
   of: number
   names: rating, ratings, score, scores, stars, star, satisfaction, csat, hodnoten*, hodnocen*, bewertung, 評価
   hints: rated, scored, satisfied
+age:
+  of: number
+  names: age, ages, how old
+  hints: old, aged
+length:
+  of: number
+  names: length, how long
+pay:
+  of: number
+  headers: salary, wage
 
+origin:
+  of: label
+  headers: from, origin, source, start, pickup, departure, home
+destination:
+  of: label
+  headers: to, destination, dest, end, dropoff, arrival, away
 person:
   of: label
   headers: who

@@ -87,18 +87,18 @@ most highest: >
 most lowest: nejméně, nejmíň, nejhorš*, nejslabš*
 largest highest: největš*, nejvyšš*, maximáln*
 largest lowest: nejmenš*, nejnižš*, minimáln*
-longest highest: nejdelš*
-longest lowest: nejkratš*
-dearest highest: nejdražš*
-dearest lowest: nejlevnějš*
+largest highest duration length distance: nejdelš*
+largest lowest duration length distance: nejkratš*
+largest highest price cost money: nejdražš*
+largest lowest price cost money: nejlevnějš*
 commonest highest: nejčastěj*
 latest highest: naposledy, posledn*
 sorted highest: seřaď, seřazen*, žebříček, pořadí
 versus: oproti, proti, vůči, ve srovnání s, v porovnání s
 compare: porovn*, srovn*, rozdíl
 change: změn*
-change highest: vzrostl*, narostl*, stoupl*, nárůst
-change lowest: klesl*, pokles*
+trend highest: vzrostl*, narostl*, stoupl*, nárůst
+trend lowest: klesl*, pokles*
 more >: více, víc, delš*, větš*, vyšš*
 more <: méně, míň, kratš*, menš*, nižš*
 relation >: nad, přes
@@ -106,7 +106,7 @@ relation <: pod
 relation >=: alespoň, aspoň
 not: ne
 except: bez, kromě, mimo, vynech, nepočítej, s výjimkou, vyjma
-also always: a, a co, a co třeba
+follows: a, a co, a co třeba
 that: toho, nich
 truths: pravd*, fakt*
 commitments: závaz*

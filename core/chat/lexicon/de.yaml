@@ -65,9 +65,9 @@ most highest: meiste*, top, beste*
 most lowest: wenigste*, schlechteste*
 largest highest: größte*, höchste*
 largest lowest: kleinste*, niedrigste*
-longest highest: längste*
-longest lowest: kürzeste*
-dearest highest: teuerste*
+largest highest duration length distance: längste*
+largest lowest duration length distance: kürzeste*
+largest highest price cost money: teuerste*
 commonest highest: häufigste*
 latest highest: zuletzt, letzt*
 versus: gegenüber, im vergleich zu, im vergleich zum, verglichen mit
@@ -80,7 +80,7 @@ relation >=: mindestens
 relation <=: höchstens
 not: nicht, kein*
 except: ohne, außer
-also always: und, was ist mit
+follows: und, was ist mit
 that: davon
 topic: regel*
 conflicts: konflikt*

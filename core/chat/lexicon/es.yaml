@@ -38,7 +38,7 @@ more >: más
 more <: menos
 not: "no"
 except: sin, excepto, salvo
-also always: "y"
+follows: "y"
 refuse reason: por qué
 refuse change: borra, elimina, añade, cambia
 endings: s, es

@@ -35,7 +35,7 @@ compare: compare, comparer, différence
 more >: plus
 more <: moins
 except: sans, sauf, hors
-also always: et
+follows: et
 refuse reason: pourquoi
 refuse change: supprime, efface, ajoute, modifie
 endings: s

@@ -55,31 +55,29 @@ every month: 推移, 毎月, 月次
 every week: 毎週, 週次
 every day: 毎日, 日次
 share: 割合, 比率, シェア, パーセント, %
-most highest: 一番, 最も, もっとも, いちばん, 最多, トップ, 上位, 一番多, 最も多, ベスト, 一番忙し, 最も忙し, 一番人気, 売れ筋
-most lowest: 最少, 下位, 一番少ない, 一番少なかった, 最も少ない, 最も少なかった, ワースト
+most highest: 一番, 最も, もっとも, いちばん, 最多, 多, トップ, 上位, 一番多, 最も多, ベスト, 一番忙し, 最も忙し, 一番人気, 売れ筋
+most lowest: 少ない, 少なかった, 最少, 下位, 一番少ない, 一番少なかった, 最も少ない, 最も少なかった, ワースト
 largest highest: 最大, 最高, 一番大き, 最も大き, 一番高, 最も高
 largest lowest: 最小, 最低, 一番小さ, 最も小さ, 一番低, 最も低
-longest highest: 最長, 一番長, 最も長
-longest lowest: 最短, 一番短, 最も短
-dearest lowest: 一番安, 最も安, 最安
+largest highest duration length distance: 最長, 一番長, 最も長
+largest lowest duration length distance: 最短, 一番短, 最も短
+largest lowest price cost money: 一番安, 最も安, 最安
 sorted highest: 多い順, 高い順, 大きい順, ランキング, 降順
 sorted lowest: 少ない順, 低い順, 小さい順, 昇順
 latest highest: 最後, 最新
 compare: 比較, 比べ, 比, 差, 違い, 増減, と比べ, に比べ, と比較
 baseline: と比べ, に比べ, と比較
 versus: より, より多, より少な, より少ない, 対, に対して
-change highest: 増え, 増加, 伸び
-change lowest: 減っ, 減り, 減少
+trend highest: 増え, 増加, 伸び
+trend lowest: 減っ, 減り, 減少
 more >: 多
-degree highest: 多, 長, 高, 大き
-degree lowest: 少な, 少ない, 少なかった, 短, 低, 小さ
 or_more >=: 以上
 or_more <=: 以下, 以内
 or_more >: 超, を超え, より多, より長
 or_more <: 未満, より少ない
 not_last: 以外, を除, 抜き, でない, じゃない, ではない, 除外, を除外, を抜い
-negation: ない, なかった, ません, なし
-also always: では, じゃあ, それでは
+not: ない, なかった, ません, なし
+follows: では, じゃあ, それでは
 topic: ルール, 規則, 決まり
 mentions: について, に関する, に関して
 truths: 事実, ファクト

@@ -86,18 +86,18 @@ most highest: >
 most lowest: najmenej, najhorš*, najslabš*
 largest highest: najväčš*, najvyšš*, maximáln*
 largest lowest: najmenš*, najnižš*, minimáln*
-longest highest: najdlhš*
-longest lowest: najkratš*
-dearest highest: najdrahš*
-dearest lowest: najlacnejš*
+largest highest duration length distance: najdlhš*
+largest lowest duration length distance: najkratš*
+largest highest price cost money: najdrahš*
+largest lowest price cost money: najlacnejš*
 commonest highest: najčastejš*
 latest highest: naposledy, posledn*
 sorted highest: zoraď, zoraden*, rebríček, poradie
 versus: oproti, voči, verzus, v porovnaní s, v porovnaní so
 compare: porovn*, rozdiel
 change: zmen*
-change highest: narástl*, vzrástl*, stúpl*, nárast
-change lowest: klesl*, pokles*
+trend highest: narástl*, vzrástl*, stúpl*, nárast
+trend lowest: klesl*, pokles*
 more >: viac, dlhš*, väčš*, vyšš*
 more <: menej, kratš*, menš*, nižš*
 relation >: nad
@@ -105,7 +105,7 @@ relation <: pod
 relation >=: aspoň
 not: nie
 except: bez, okrem, mimo, vynechaj, nepočítaj, nerátaj, s výnimkou
-also always: a, a čo, a čo tak
+follows: a, a čo, a čo tak
 that: toho, nich
 truths: pravd*, fakt*
 commitments: záväz*

@@ -1,39 +1,38 @@
-"""Remarks around a question, such as `my boss is asking`, which set no condition."""
+"""Remarks around a question, such as `I am writing my invoices`, which set no condition."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 
+from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.dates import Shift
+from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.periods import Span
+from truthdeck.core.chat.linking.senses import Cue, Every, Field, Number, Operation, Weekdays
 from truthdeck.core.chat.linking.terms import Term, has, joined
 
-_BREAK = re.compile(r"[,;:!?]|\.\s|\s[-–—]\s")
-_OPENS_A_QUESTION = ("count", "how_much", "which", "who", "when", "show", "list", "polite", "often")
-_BEARS = ("names", "period", "shift", "test", "groups", "per_unit", "every", "weekdays", "dates")
-_NARROWS = ("only", "except", "number", "count", "how_much", "which", "who", "operation", "measure")
+_ASKS = Cue.COUNT | Cue.HOW_MUCH | Cue.WHICH | Cue.WHO | Cue.WHEN | Cue.SHOW | Cue.LIST | Cue.OFTEN
+_NARROWS = (Named, Span, Shift, Test, Every, Weekdays, Number, Operation, Cue.ONLY | Cue.EXCEPT)
 
 
 def read_asides(question: str, terms: Sequence[Term]) -> list[Term]:
-    """A clause is a remark if it is a sentence about someone and names nothing in the table."""
-    breaks = [found.end() for found in _BREAK.finditer(question)]
-    grouped = groupby(terms, key=lambda term: sum(end <= term.start for end in breaks))
-    clauses = [list(clause) for _, clause in grouped]
-    asks = [has(clause, *_OPENS_A_QUESTION, *_BEARS, "measure") for clause in clauses]
+    """A clause is a remark if it is about the asker and names nothing in the table."""
+    clauses: list[list[Term]] = [[]]
+    for term in terms:
+        clauses[-1].append(term)
+        if term.has(Cue.COMMA | Cue.STOP | Cue.DASH):
+            clauses.append([])
+    asks = [has(clause, _ASKS, Field, *_NARROWS) for clause in clauses]
     read: list[Term] = []
-    for at, clause in enumerate(clauses):
-        if any(asks[:at] + asks[at + 1 :]) and _is_remark(clause):
-            remark = joined(question, clause, {"filler": True})
-            read.append(replace(remark, notes=(f"passed by “{remark.text.strip(', ')}”",)))
+    for clause, asking in zip(clauses, asks, strict=True):
+        if any(asks) and not asking and _is_remark(clause):
+            remark = joined(question, clause, Cue.FILLER, Cue.STOP)
+            read.append(replace(remark, notes=(f"ignored “{remark.text.strip(',. ')}”",)))
         else:
             read += clause
     return read
 
 
 def _is_remark(clause: Sequence[Term]) -> bool:
-    words = [
-        term for term in clause if not term.has("filler", "aside", "polite") or term.has("subject")
-    ]
-    unknown = [term for term in words if not term.senses]
+    unknown = [term for term in clause if not term.senses]
     named = any(word[0].isupper() for term in unknown for word in term.text.split())
-    about_someone = has(words[:1], "subject", "mine") or has(clause, "asking")
-    return bool(unknown) and about_someone and not named and not has(clause, *_BEARS, *_NARROWS)
+    return bool(unknown) and has(clause[:2], Cue.SUBJECT | Cue.MINE) and not named

@@ -1,16 +1,56 @@
-"""Joining terms into the clauses of a query: conditions, thresholds and groupings."""
+"""Join terms into amounts, thresholds, times of day and formulas."""
 
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import time
 
-from truthdeck.core.chat.linking.glossary import Columns, Glossary, per_hour_of
+from truthdeck.core.chat.linking.dates import DAY, HALF, YEAR
+from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.names import Named
-from truthdeck.core.chat.linking.terms import Rule, Term, rewrite
-from truthdeck.core.tables.query.plan import Filter, Relation
-from truthdeck.core.tables.schema import Column
+from truthdeck.core.chat.linking.senses import (
+    Bound,
+    Clock,
+    Columns,
+    Computed,
+    Cue,
+    Currency,
+    Dated,
+    Field,
+    Measure,
+    Meridiem,
+    More,
+    Number,
+    Operation,
+    Operator,
+    OrMore,
+    PartOfDay,
+    Physical,
+    Scale,
+    Sign,
+    TimeOfDay,
+)
+from truthdeck.core.chat.linking.terms import Maybe, Rule, Term, rewrite
+from truthdeck.core.tables.query.parts import (
+    Arithmetic,
+    Combined,
+    Condition,
+    Expression,
+    Filter,
+    Formula,
+    Relation,
+)
 
-_OPPOSITE: dict[Relation, Relation] = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!="}
+SUM = Operation("sum")
+_STRICT_OR_EQUAL: dict[Relation, Relation] = {">": ">=", "<": "<="}
+
+
+@dataclass(frozen=True)
+class Percent:
+    """The unit of `20%`, which a column may hold as 0.2."""
+
+
+AmountUnit = Clock | Physical | Percent | None
 
 
 @dataclass(frozen=True)
@@ -18,160 +58,197 @@ class Amount:
     value: float
     columns: Columns | None = None
     """The columns that its unit fits. None when it has no unit."""
-    per_hour: int | None = None
-    """For a length of time, how many of the unit that was said make an hour."""
+    unit: AmountUnit = None
 
 
 @dataclass(frozen=True)
 class Test:
-    """`Over 6 hours`, or `between 10 and 20`. It may be about rows or about groups."""
+    """`Over 6 hours`, `between 10 and 20`, `above average`. It may be about rows or groups."""
 
-    bounds: tuple[tuple[Relation, float], ...]
+    bounds: tuple[tuple[Relation, float | Operation | Field], ...]
     columns: Columns | None = None
-    in_hours: bool = False
-
-    def on(self, column: Column) -> "Test":
-        """A bare number is in the header's unit, and durations are held in hours."""
-        step = 1 if self.in_hours else per_hour_of(column)
-        return replace(self, bounds=tuple((op, value / step) for op, value in self.bounds))
-
-
-@dataclass(frozen=True)
-class Names:
-    """Names that are listed together."""
-
-    each: tuple[Named, ...]
-    either: bool = False
-    """An `or` stands between them."""
+    unit: AmountUnit = None
 
 
 def read_clauses(question: str, terms: Sequence[Term], glossary: Glossary) -> list[Term]:
-    rules = [*_amounts(glossary), *_tests(), *_names(), *_groupings()]
-    return rewrite(question, terms, rules, "glue")
+    rules = [*_times(glossary), *_amounts(glossary), *_formulas(glossary), *_tests(glossary)]
+    return rewrite(question, terms, rules)
+
+
+def _times(glossary: Glossary) -> list[Rule]:
+    def named(*bounds: tuple[Relation, float]) -> Named | None:
+        """Bounds that cross midnight are alternatives."""
+        wraps = len(bounds) == 2 and bounds[0][1] > bounds[1][1]
+        options: list[Condition] = []
+        for column in glossary.times:
+            tests = [Filter(column=column.name, op=op, values=(_hhmm(at),)) for op, at in bounds]
+            both = Combined(combine="any" if wraps else "all", filters=tuple(tests))
+            options.append(both if len(tests) > 1 else tests[0])
+        return Named(tuple(options), usual_first=True) if options else None
+
+    def between(first: float, last: float) -> Named | None:
+        if not isinstance(first, TimeOfDay) and first + 12 < last:  # `6 to 9pm`.
+            first += 12
+        return named((">=", first), ("<", last)) if first <= 24 else None
+
+    def part(said: PartOfDay) -> Named | None:
+        found = between(TimeOfDay(said.start), said.end)
+        return found and replace(found, loose=True)
+
+    def on_the_clock(hour: float, added: int) -> TimeOfDay | None:
+        return TimeOfDay(hour % 12 + added) if hour < 13 else None
+
+    later = (Cue.ONWARDS, OrMore(">="))
+    rules = [
+        Rule([Number, Meridiem], on_the_clock, tight=True),
+        Rule(
+            [Cue.BETWEEN | Cue.FROM, (TimeOfDay, Number), Cue.AND | Cue.TO | Cue.UNTIL, TimeOfDay],
+            between,
+        ),
+        Rule([Cue.AFTER | Cue.SINCE, TimeOfDay], lambda at: named((">=", at))),
+        Rule([TimeOfDay, later], lambda at: named((">=", at))),
+        Rule([Cue.BEFORE | Cue.UNTIL, TimeOfDay], lambda at: named(("<", at))),
+        Rule([TimeOfDay, Cue.UP_TO], lambda at: named(("<=", at))),
+        Rule([TimeOfDay], lambda at: between(at, (int(at) + 1) % 24), after=[Cue.IN]),
+        Rule([PartOfDay], part),
+    ]
+    return rules if glossary.times else []
+
+
+def _hhmm(hours: float) -> str:
+    return f"{time(*divmod(round(hours * 60) % 1440, 60)):%H:%M}"
 
 
 def _amounts(glossary: Glossary) -> list[Rule]:
     def money(number: float, currency: str) -> Amount:
-        return Amount(number, glossary.priced_in(currency))
+        return Amount(number, glossary.priced_in(currency) or None)
 
-    def time(number: float, per_hour: int) -> Amount:
-        timed = glossary.about("duration")
-        return Amount(number / per_hour, tuple(c for c in timed if c.type == "duration"), per_hour)
+    def duration(number: float, unit: Clock) -> Amount:
+        timed = tuple(c for c in glossary.columns if c.type == "duration")
+        return Amount(number, timed or _with_unit(Clock) or None, unit)
 
+    def physical(number: float, unit: Physical) -> Amount:
+        alike = (c for c in _with_unit(Physical) if glossary.unit_of(c, Physical).kind == unit.kind)
+        return Amount(number, tuple(alike) or glossary.about(unit.kind) or None, unit)
+
+    def _with_unit(kind: type) -> Columns:
+        return tuple(c for c in glossary.columns if c.numeric and glossary.unit_of(c, kind))
+
+    def calendar(number: float, unit: str) -> Amount | None:
+        held = [column for column in glossary.holding(unit) if column.numeric]
+        found = [c for c in held if c not in glossary.years]
+        found += glossary.about("age") if unit == "year" else ()
+        return Amount(number, tuple(found)) if found else None
+
+    bounded = [Bound, Cue.THAN | Cue.BETWEEN | Cue.AND | Cue.TO]
     return [
-        Rule("dash NUMBER", "number", operator.neg, tight=True, after="relation than between and"),
-        Rule("NUMBER SCALE", "number", lambda number, scale: number * scale, tight=True),
-        Rule("CURRENCY NUMBER", "amount", lambda unit, number: money(number, unit), tight=True),
-        Rule("NUMBER CURRENCY", "amount", money, tight=True),
-        Rule("unit=half clock=1", "amount", lambda: time(0.5, 1)),
-        Rule("NUMBER CLOCK", "amount", time, tight=True),
-        Rule(
-            "one CLOCK",
-            "amount",
-            lambda per_hour: time(1, per_hour),
-            tight=True,
-            after="than relation",
-        ),
-        Rule("NUMBER MEASURE", "amount", Amount, tight=True, after="than relation and to"),
+        Rule([Cue.DASH, Number], lambda n: Number(operator.neg(n)), tight=True, after=bounded),
+        Rule([Number, Scale], lambda number, scale: Number(number * scale), tight=True),
+        Rule([Currency, Number], lambda unit, number: money(number, unit), tight=True),
+        Rule([Number, Currency], money, tight=True),
+        Rule([Number, Physical], physical, tight=True),
+        Rule([Number, Cue.SHARE], lambda n: Amount(n, None, Percent()), tight=True, after=bounded),
+        Rule([HALF, Clock(1)], lambda: duration(0.5, Clock(1))),
+        Rule([Number, Clock], duration, tight=True),
+        Rule([Cue.ONE, Clock], lambda unit: duration(1, unit), tight=True, after=bounded),
+        Rule([Number, YEAR], lambda number: calendar(number, "year"), tight=True),
+        Rule([Number, DAY], lambda number: calendar(number, "day"), tight=True, after=bounded),
     ]
 
 
-def _tests() -> list[Rule]:
-    def test(relation: Relation, amount: Amount | float) -> Test:
-        amount = amount if isinstance(amount, Amount) else Amount(amount)
-        return Test(((relation, amount.value),), amount.columns, bool(amount.per_hour))
+def _formulas(glossary: Glossary) -> list[Rule]:
+    def of(left: Field | Computed, op: Arithmetic, right: object) -> Computed | None:
+        sides = _operand(left), _operand(right)
+        if sides[0] == sides[1]:
+            return None
+        return Computed(Formula(left=sides[0], op=op, right=sides[1]))
+
+    def per(left: Measure, right: Measure) -> Computed | None:
+        return of(left, "/", right) if right.column.role == "measure" else None
+
+    def rate(part: Measure) -> Computed | None:
+        """`The tax rate` is the tax as a percentage of the table's main amount."""
+        if part.column.role != "measure":
+            return None
+        bases = [c for c in glossary.first("money", "revenue") if c != part.column]
+        is_base = part.column in glossary.about("revenue")
+        return of(part, "%", Measure((bases[0],))) if bases and not is_base else None
+
+    def margin(_: object) -> Computed | None:
+        formula = glossary.computed("margin")
+        return formula and Computed(formula)
+
+    figure, total = (Measure, Computed), Maybe(SUM)
+    difference = Cue.COMPARE | Cue.RANGE | Cue.GAP
+    return [
+        Rule([Maybe(Measure), Cue.MARGIN], margin, tight=True, unless=[Measure]),
+        Rule([Measure, Cue.PER, Measure], per, tight=True),
+        Rule([figure, Operator, total, (*figure, Number)], lambda a, op, b: of(a, op.op, b)),
+        Rule(
+            [figure, Maybe(Cue.FILLER | Cue.VERB), Cue.SHARE, Cue.OF, total, figure],
+            lambda part, whole: of(part, "%", whole),
+        ),
+        Rule(
+            [Cue.SHARE, Cue.OF, total, figure, Cue.VERB, Maybe(Cue.IN), figure],
+            lambda whole, part: of(part, "%", whole),
+        ),
+        Rule(
+            [Cue.RATIO, Maybe(Cue.BETWEEN), total, figure, Cue.TO | Cue.AND, total, figure],
+            lambda left, right: of(left, "/", right),
+        ),
+        Rule([figure, Cue.TO, figure, Cue.RATIO], lambda left, right: of(left, "/", right)),
+        Rule(
+            [difference, Cue.BETWEEN, total, figure, Cue.AND, total, figure],
+            lambda left, right: of(left, "-", right),
+        ),
+        Rule(
+            [(difference | Cue.SPAN, DAY), Cue.BETWEEN | Cue.FROM, Dated, Cue.AND | Cue.TO, Dated],
+            lambda first, last: of(last, "-", first),
+        ),
+        Rule([Measure, Cue.RATE], rate, tight=True, unless=[Cue.OF]),
+    ]
+
+
+def _operand(sense: object) -> Expression:
+    if isinstance(sense, Field):
+        return sense.column.name
+    return sense.formula if isinstance(sense, Computed) else float(str(sense))
+
+
+def _tests(glossary: Glossary) -> list[Rule]:
+    def test(
+        said: Bound | More | OrMore | Sign, amount: object, op: Relation | None = None
+    ) -> Test:
+        own = said.columns or None if isinstance(said, More) else None
+        if isinstance(amount, Amount):
+            return Test(((op or said.op, amount.value),), own or amount.columns, amount.unit)
+        assert isinstance(amount, float | Operation | Field)
+        return Test(((op or said.op, amount),), own)
 
     def between(low: Amount | float, high: Amount | float) -> Test:
-        if isinstance(high, Amount) and not isinstance(low, Amount):  # `10 to 20 minutes`.
-            low = replace(high, value=low / (high.per_hour or 1))
-        first, last = test(">=", low), test("<=", high)
+        first, last = test(Bound(">="), low), test(Bound("<="), high)
         return replace(last if last.columns else first, bounds=first.bounds + last.bounds)
 
-    def of_measure(columns: Columns, test: Test) -> Test | None:
-        shared = tuple(c for c in columns if test.columns is None or c in test.columns)
-        return replace(test, columns=shared) if shared else None
+    def usual(said: Bound | More, operation: Operation) -> Test | None:
+        return test(said, operation) if operation.name in ("average", "median") else None
 
-    def negated(test: Test) -> Test | None:
-        (relation, value), *more = test.bounds
-        return None if more else replace(test, bounds=((_OPPOSITE[relation], value),))
+    def in_years(op: Relation, year: float) -> Test | None:
+        return Test(((op, year),), glossary.years or None)
 
-    figure = "AMOUNT|NUMBER"
+    figure, comparing = (Amount, Number), (More, Bound)
+    or_equal = [More, Maybe(Cue.THAN), Cue.OR, Bound("="), figure]
     return [
-        Rule(f"MORE than {figure}", "test", test),
-        Rule(f"RELATION {figure}", "test", test, unless="unit"),
-        Rule(f"{figure} OR_MORE", "test", lambda amount, relation: test(relation, amount)),
-        Rule(f"between {figure} and|to|dash {figure}", "test", between),
-        Rule("of|from NUMBER to|dash AMOUNT", "test", between),
-        Rule("SIGN", "test", lambda relation: test(relation, 0)),
-        Rule(
-            "with one MEASURE",
-            "test",
-            lambda of: test(">", Amount(0, of)),
-            tight=True,
-            unless="test number",
-        ),
-        Rule("times", "rows often", after="test"),
-        Rule("not|except TEST", "test", negated),
-        Rule("TEST in? MEASURE", "test", lambda test, columns: of_measure(columns, test)),
-        Rule("MEASURE verb? TEST", "test", of_measure, after="in which glue verb"),
-    ]
-
-
-def _names() -> list[Rule]:
-    def of_column(columns: Columns, named: Named) -> Named | None:
-        return named.within(column.name for column in columns)
-
-    def column_last(named: Named, columns: Columns) -> Named | None:
-        return of_column(columns, named)
-
-    def listed(first: Names, last: Names, either: bool = False) -> Names:
-        return Names(first.each + last.each, either or first.either or last.either)
-
-    def alike(first: Names, last: Names) -> Names | None:
-        shared = first.each[-1].columns & last.each[0].columns
-        return listed(first, last) if shared else None
-
-    def negated(names: Names) -> Names:
-        return Names(tuple(replace(each, negated=not each.negated) for each in names.each))
-
-    def empty(columns: Columns) -> Named:
-        return Named((Filter(column=columns[0].name, op="empty"),))
-
-    return [
-        Rule("DIMENSION verb? relation==? VALUE|CODE", "value", of_column),
-        Rule("VALUE|CODE in? DIMENSION", "value", column_last),
-        Rule("empty|lacking all? DIMENSION", "value", empty, unless="value"),
-        Rule("DIMENSION verb? empty", "value", empty),
-        Rule("VALUE", "names", lambda named: Names((named,))),
-        Rule("non NAMES", "names", negated),
-        Rule("except MEASURE hint? in? NAMES", "names", lambda _, names: negated(names)),
-        Rule("NAMES comma NAMES", "names", alike, tight=True),
-        Rule("NAMES and in? NAMES", "names", listed),
-        Rule("NAMES or in? NAMES", "names", lambda first, last: listed(first, last, True)),
-        Rule("not|except subject? verb? hint|filler? in? NAMES", "names", negated),
-        Rule("but NAMES", "names", negated, after="dimension rows measure", unless="only"),
-        Rule("NAMES not_last", "names", negated),
-    ]
-
-
-def _groupings() -> list[Rule]:
-    def grain(unit: str) -> str | None:
-        return None if unit == "half" else unit
-
-    def more(first: tuple[Columns, ...], last: Columns) -> tuple[Columns, ...]:
-        return (*first, last)
-
-    return [
-        Rule("per single? UNIT", "per_unit", grain),
-        Rule("by single? UNIT", "per_unit by_unit", grain),
-        Rule("number=1.0? UNIT by_last", "per_unit", grain),
-        Rule("one single? UNIT", "unit", grain, tight=True, after="in"),
-        Rule("one UNIT", "habit", grain, tight=True),
-        Rule("spanning DIMENSION", "groups spanning", lambda columns: (columns,)),
-        Rule("by|per single? DIMENSION", "groups", lambda columns: (columns,)),
-        Rule("DIMENSION by_last", "groups", lambda columns: (columns,)),
-        Rule("GROUPS and|comma DIMENSION", "groups", more),
-        Rule("by|per DATED", "per_unit", lambda _: "day"),
-        Rule("per RECORD", "groups", lambda column: ((column,),)),
-        Rule("per single? rows", "per_row"),
+        Rule(or_equal, lambda more, amount: test(more, amount, _STRICT_OR_EQUAL[more.op])),
+        Rule([More, Maybe(Cue.THAN), figure], test),
+        Rule([Bound, figure], test, unless=[YEAR]),
+        Rule([figure, OrMore], lambda amount, said: test(said, amount)),
+        Rule([Cue.BETWEEN, figure, Cue.AND | Cue.TO | Cue.DASH, figure], between),
+        Rule([Maybe(Cue.OF | Cue.FROM), Number, Cue.TO | Cue.DASH, figure], between),
+        Rule([comparing, Maybe(Cue.THAN), Maybe(Cue.TOGETHER | Cue.THING), Operation], usual),
+        Rule([More, Cue.THAN, Measure], test, after=[Measure, Cue.VERB], unless=[Cue.IN]),
+        Rule([Bound, Measure], lambda said, other: test(said, other), after=[Measure, Cue.VERB]),
+        Rule([Sign], lambda sign: test(sign, 0.0)),
+        Rule([Cue.AFTER, Number], lambda year: in_years(">", year)),
+        Rule([Cue.SINCE, Number], lambda year: in_years(">=", year)),
+        Rule([Cue.BEFORE, Number], lambda year: in_years("<", year)),
     ]

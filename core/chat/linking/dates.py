@@ -1,32 +1,57 @@
-"""Reading periods out of a question. The model never works out a date."""
+"""Read periods out of a question. The model never works out a date."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import pairwise
 
-from truthdeck.core.chat.linking.periods import DAYS_IN, MONTHS_IN, UNITS, Calendar, Period, span
-from truthdeck.core.chat.linking.terms import Rule, Term, rewrite
+from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.periods import DAYS_IN, MONTHS_IN, UNITS, Calendar, Span, spanning
+from truthdeck.core.chat.linking.senses import (
+    Bound,
+    Cue,
+    Currency,
+    DayOffset,
+    Half,
+    Month,
+    Number,
+    Ordinal,
+    OrMore,
+    Prefix,
+    Prior,
+    Rank,
+    Relative,
+    ToDate,
+    Unit,
+    Weekday,
+    Weekdays,
+    Year,
+)
+from truthdeck.core.chat.linking.terms import Maybe, Rule, Term, rewrite
 
-_DAY = timedelta(days=1)
+DAY, WEEK, MONTH, QUARTER, YEAR = map(Unit, UNITS)
+HALF = Unit("half")
+_ONE_DAY = timedelta(days=1)
 _YEARS = range(1900, 2200)
 _IN_FIGURES = re.compile(
     r"\d{4}[-/]W?\d+([-/]\d+)?|\d+/[\d/]+|\d+\. ?\d+\.( ?\d+)?|\d\d?\.\d{4}", re.I
 )
 _LONGEST = 1200
 """The most days, weeks or months that a period may reach back."""
+_THROUGH = Cue.DASH | Cue.TO | Cue.UNTIL
+_RECENT = Cue.LAST | Cue.PAST | Cue.PREVIOUS
 
 
 @dataclass(frozen=True)
 class Shift:
-    """A period that is told from another: `the month before`, `the same period last year`."""
+    """A period relative to another: `the month before`, `the same period last year`."""
 
     unit: str | None
     """None for a step as long as the other period."""
     count: int = -1
 
-    def of(self, other: Period, calendar: Calendar) -> Period:
+    def of(self, other: Span, calendar: Calendar) -> Span:
         if self.unit is None:
             return other.previous()
         if other.months > MONTHS_IN.get(self.unit, 0):
@@ -36,55 +61,62 @@ class Shift:
 
 
 @dataclass(frozen=True)
-class Range(Period):
+class Range(Span):
     """`From March to May` is one period, or two when the question asks for the change."""
 
-    ends: tuple[Period, ...] = ()
+    ends: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True)
+class EitherDate:
+    """A date such as `5/3/2025`, which reads day first or month first."""
+
+    spans: tuple[Span, ...]
 
 
 def read_periods(question: str, terms: Sequence[Term], calendar: Calendar) -> list[Term]:
-    """The terms, with those about dates joined into `period`, `shift` and `weekdays`."""
+    """The terms, with those about dates joined into a `Span`, a `Shift` or `Weekdays`."""
     literal = _with_dashes(question, [_literal(terms, at, calendar) for at in range(len(terms))])
     rules = [*_days(calendar), *_numbered(calendar), *_relative(calendar), *_joined(calendar)]
-    return rewrite(question, literal, rules, "glue")
+    return rewrite(question, literal, rules)
 
 
 def _with_dashes(question: str, terms: Sequence[Term]) -> list[Term]:
     """A hyphen is part of a word, except in `Jan-Mar`, `Q1-Q3` and `1-15 May`."""
     dashed = list(terms[:1])
     for first, last in pairwise(terms):
-        alike = (("month", "year"), ("month",)), (("number", "year"), ("number", "year", "prefix"))
-        ranged = any(first.has(*before) and last.has(*after) for before, after in alike)
-        if ranged and question[first.end : last.start] == "-":
-            dashed.append(Term(first.end, last.start, "-", {"dash": True}))
+        months = first.has(Month, Year) and last.has(Month)
+        numbers = first.has(Number, Year) and last.has(Number, Year, Prefix)
+        if (months or numbers) and question[first.end : last.start] == "-":
+            dashed.append(Term(first.end, last.start, "-", (Cue.DASH,)))
         dashed.append(last)
     return dashed
 
 
 def _literal(terms: Sequence[Term], at: int, calendar: Calendar) -> Term:
-    """Years and dates in figures. One that reads both ways stays unread, and is asked about."""
+    """Years and dates in digits."""
     term = terms[at]
-    if re.fullmatch(r"(19|20)\d\d", term.text) and _is_year(terms, at):
-        return replace(term, senses={"year": int(term.text)})
-    if term.has("value") or not _IN_FIGURES.fullmatch(term.text):
+    if re.fullmatch(r"(19|20)\d\d", term.text) and calendar.has_years and _is_year(terms, at):
+        return term.meaning(Year(term.text))
+    if term.has(Named) or not _IN_FIGURES.fullmatch(term.text):
         return term
-    found = {period for period in _readings(term.text, calendar) if period}
-    if len(found) == 1:
-        return replace(term, senses={"period": found.pop()})
-    return replace(term, senses={"dates": sorted(found, key=lambda period: period.start)})
+    found = sorted(set(filter(None, _readings(term.text, calendar))), key=lambda span: span.start)
+    if not found:
+        return term
+    return term.meaning(found[0] if len(found) == 1 else EitherDate(tuple(found)))
 
 
 def _is_year(terms: Sequence[Term], at: int) -> bool:
     """`Over 2000` and `1950 euros` are amounts."""
     before, after = terms[max(at - 1, 0)], terms[min(at + 1, len(terms) - 1)]
-    if not terms[at].has("number") or before.has("currency") or after.has("currency", "or_more"):
+    if not terms[at].has(Number) or before.has(Currency) or after.has(Currency, OrMore):
         return False
-    if before.has("during", "month"):
+    if before.has(Cue.DURING, Month, YEAR):
         return True
-    return not terms[at].text.endswith("00") and (before.has("in") or not before.has("relation"))
+    return not terms[at].text.endswith("00") and (before.has(Cue.IN) or not before.has(Bound))
 
 
-def _readings(text: str, calendar: Calendar) -> list[Period | None]:
+def _readings(text: str, calendar: Calendar) -> list[Span | None]:
     parts = [int(part) for part in re.findall(r"\d+", text)]
     if parts[0] in _YEARS:
         year, number, *day = parts
@@ -94,7 +126,7 @@ def _readings(text: str, calendar: Calendar) -> list[Period | None]:
     if parts[1] in _YEARS:
         return [calendar.numbered("month", parts[0], parts[1])]
     first, second, *given = parts
-    full = given[0] + 2000 * (given[0] < 100) if given else None
+    full = (given[0] + 2000 if given[0] < 100 else given[0]) if given else None
     if full is not None and full not in _YEARS:
         return []
     day_first = calendar.day(second, first, full)
@@ -102,216 +134,205 @@ def _readings(text: str, calendar: Calendar) -> list[Period | None]:
 
 
 def _days(calendar: Calendar) -> list[Rule]:
-    def day(month: int, number: float, year: int | None = None) -> Period | None:
+    def day(month: int, number: float, year: int | None = None) -> Span | None:
         return calendar.day(month, int(number), year) if number in range(1, 32) else None
 
-    def days(month: int, first: float, last: float, year: int | None) -> Period | None:
+    def days(month: int, first: float, last: float, year: int | None) -> Span | None:
         start, end = day(month, first, year), day(month, last, year)
-        return span(start, end) if start and end and first < last else None
+        return spanning(start, end) if start and end and first < last else None
 
-    def day_first(number: float, month: int, year: int | None) -> Period | None:
-        return day(month, number, year)
+    def week(edge: Span, reach: int) -> Span | None:
+        first, last = sorted((edge.start, edge.start + reach * _ONE_DAY))
+        return Span(first, last) if edge.days == 1 else None
 
-    def week(edge: Period, reach: int) -> Period | None:
-        first, last = sorted((edge.start, edge.start + reach * _DAY))
-        return Period(first, last) if edge.days == 1 else None
-
-    nth = "NUMBER|ORDINAL"
+    nth, year, weekday = (Number, Ordinal), Maybe(Year), Maybe(Weekday)
+    opening, through = Maybe(Cue.FROM | Cue.BETWEEN), _THROUGH | Cue.AND
     return [
-        Rule("NUMBER th", "ordinal", int),
-        Rule("YEAR unit=year", "year", int, tight=True),
+        Rule([Number, Cue.TH], Ordinal),
+        Rule([Year, YEAR], Year, tight=True),
         Rule(
-            "YEAR? MONTH NUMBER unit=day to|dash NUMBER unit=day up_to?",
-            "period",
+            [year, Month, Number, DAY, Cue.TO | Cue.DASH, Number, DAY, Maybe(Cue.UP_TO)],
             lambda year, month, first, last: days(month, first, last, year),
         ),
-        Rule("YEAR? MONTH NUMBER unit=day", "period", lambda y, m, d: day(m, d, y), tight=True),
+        Rule([year, Month, Number, DAY], lambda y, m, d: day(m, d, y), tight=True),
+        Rule([opening, Month, nth, through, nth, year], days, unless=[Month]),
+        Rule([opening, nth, through, nth, Month, year], lambda a, b, m, y: days(m, a, b, y)),
+        Rule([weekday, Ordinal, Month, year], lambda _, d, m, y: day(m, d, y)),
         Rule(
-            f"from|between? MONTH {nth} dash|to|until|and {nth} YEAR?",
-            "period",
-            days,
-            unless="month",
+            [weekday, Month, nth, year],
+            lambda _, m, d, y: day(m, d, y),
+            unless=[Month, Rank, Cue.COUNTER],
         ),
-        Rule(
-            f"from|between? {nth} dash|to|until|and {nth} MONTH YEAR?",
-            "period",
-            lambda first, last, month, year: days(month, first, last, year),
-        ),
-        Rule("weekday? ORDINAL MONTH YEAR?", "period", day_first),
-        Rule(f"weekday? MONTH {nth} YEAR?", "period", day, unless="month most largest counter"),
-        Rule("weekday? NUMBER MONTH YEAR?", "period", day_first),
-        Rule("week_from weekday? PERIOD", "period", lambda it: week(it, 6)),
-        Rule("week_to weekday? PERIOD", "period", lambda it: week(it, -6)),
+        Rule([weekday, Number, Month, year], lambda _, d, m, y: day(m, d, y)),
+        Rule([Cue.WEEK_FROM, weekday, Span], lambda _, first: week(first, 6)),
+        Rule([Cue.WEEK_TO, weekday, Span], lambda _, last: week(last, -6)),
     ]
 
 
 def _numbered(calendar: Calendar) -> list[Rule]:
-    def numbered(unit: str, number: float, year: int | None = None) -> Period | None:
+    def numbered(unit: str, number: float, year: int | None = None) -> Span | None:
         whole = number in range(1, 54) and unit not in ("day", "year")
         return calendar.numbered(unit, int(number), year) if whole else None
 
-    def last_month_called(month: int) -> Period | None:
+    def last_month_called(month: int) -> Span | None:
         found = numbered("month", month)
-        return found and found.moved("year", -(found.end >= calendar.today))
+        return found and found.moved("year", -1 if found.end >= calendar.today else 0)
 
-    def part(number: int, unit: str, whole: Period) -> Period | None:
+    def part(number: int, unit: str, whole: Span) -> Span | None:
         """The first week of March, or the last month of 2024 when `number` is -1."""
         if unit == "half" and whole.months == 1:
             middle = whole.start + timedelta(15)
-            return Period(whole.start, middle - _DAY) if number == 1 else Period(middle, whole.end)
+            return Span(whole.start, middle - _ONE_DAY) if number == 1 else Span(middle, whole.end)
         if unit not in (*DAYS_IN, *MONTHS_IN) or number > whole.days:
             return None
-        edge = whole.end + _DAY if number < 0 else whole.start
+        edge = whole.end + _ONE_DAY if number < 0 else whole.start
         steps = number if number < 0 else number - 1
-        start, after = (Period(edge, edge).moved(unit, n).start for n in (steps, steps + 1))
-        found = Period(start, after - _DAY)
-        return (
-            found
-            if whole.start <= start and found.end <= whole.end and not found.same(whole)
-            else None
-        )
+        start, after = (Span(edge, edge).moved(unit, n).start for n in (steps, steps + 1))
+        found = Span(start, after - _ONE_DAY)
+        inside = whole.start <= start and found.end <= whole.end
+        return found if inside and not found.same(whole) else None
 
-    def parts(first: int, count: float, unit: str, whole: Period) -> Period | None:
+    def parts(first: int, count: float, unit: str, whole: Span) -> Span | None:
         ends = [part(n, unit, whole) for n in sorted((first, first * int(count)))]
-        return span(ends[0], ends[1]) if ends[0] and ends[1] else None
+        return spanning(ends[0], ends[1]) if ends[0] and ends[1] else None
 
-    this_year = calendar.relative("year", 0)
+    this_year, placed = calendar.relative("year", 0), [Cue.GLUE | Cue.IN]
+    same = [Cue.SAME, (Unit, Cue.SPAN), Cue.LAST | Cue.PREVIOUS]
     return [
-        Rule("PREFIX NUMBER YEAR?", "period", numbered, tight=True),
-        Rule("unit=week NUMBER YEAR?", "period", lambda n, y: numbered("week", n, y), tight=True),
-        Rule("unit=quarter NUMBER", "period", lambda n: numbered("quarter", n), tight=True),
-        Rule("HALF", "period", lambda number: numbered("half", number)),
-        Rule("last MONTH", "period", last_month_called),
-        Rule("this MONTH", "period", lambda month: numbered("month", month, calendar.today.year)),
-        Rule("MONTH", "period", lambda month: numbered("month", month)),
+        Rule([Prefix, Number, Maybe(Year)], numbered, tight=True),
+        Rule([WEEK, Number, Maybe(Year)], lambda n, y: numbered("week", n, y), tight=True),
+        Rule([QUARTER, Number], lambda n: numbered("quarter", n), tight=True),
+        Rule([Half], lambda number: numbered("half", number)),
+        Rule([Cue.LAST, Month], last_month_called),
+        Rule([Cue.THIS, Month], lambda month: numbered("month", month, calendar.today.year)),
+        Rule([Month], lambda month: numbered("month", month)),
+        Rule([MONTH, Span], lambda span: span if span.months == 1 else None, after=[Cue.GLUE]),
+        Rule([YEAR, Year], Year, after=placed),
+        Rule([Year], lambda year: calendar.numbered("year", 1, year)),
+        Rule([*same, Unit], lambda _, unit: Shift(unit)),
+        Rule([Cue.THIS, YEAR], lambda: this_year),
+        Rule([Cue.LAST, YEAR], lambda: calendar.relative("year", -1)),
+        Rule([Ordinal, HALF, Cue.OF, YEAR], lambda n: part(n, "half", this_year)),
+        Rule([Ordinal, Unit, Maybe(Cue.IN), Span], part, after=placed),
+        Rule([Cue.LAST, Unit, Cue.OF, Span], lambda unit, whole: part(-1, unit, whole)),
+        Rule([Ordinal(1), Number, Unit, Cue.OF, Span], lambda *rest: parts(1, *rest)),
+        Rule([Cue.LAST, Number, Unit, Cue.OF, Span], lambda *rest: parts(-1, *rest)),
+        Rule([Ordinal, QUARTER], lambda number: numbered("quarter", number)),
+        Rule([Ordinal, HALF], lambda number: numbered("half", number)),
+        Rule([Number, QUARTER], lambda n: numbered("quarter", n), after=placed),
         Rule(
-            "unit=month PERIOD", "period", lambda it: it if it.months == 1 else None, after="glue"
-        ),
-        Rule("unit=year YEAR", "year", int, after="in glue"),
-        Rule("YEAR", "period", lambda year: calendar.numbered("year", 1, year)),
-        Rule("same UNIT|SPAN last|previous unit=year", "shift", lambda _: Shift("year")),
-        Rule("same UNIT|SPAN last|previous UNIT", "shift", lambda _, unit: Shift(unit)),
-        Rule("this unit=year", "period", lambda: this_year),
-        Rule("last unit=year", "period", lambda: calendar.relative("year", -1)),
-        Rule("ORDINAL unit=half of unit=year", "period", lambda n: part(n, "half", this_year)),
-        Rule("ORDINAL UNIT in? PERIOD", "period", part, after="glue in"),
-        Rule("last UNIT of PERIOD", "period", lambda unit, whole: part(-1, unit, whole)),
-        Rule("ordinal=1 NUMBER UNIT of PERIOD", "period", lambda *rest: parts(1, *rest)),
-        Rule("last NUMBER UNIT of PERIOD", "period", lambda *rest: parts(-1, *rest)),
-        Rule("ORDINAL unit=quarter", "period", lambda number: numbered("quarter", number)),
-        Rule("ORDINAL unit=half", "period", lambda number: numbered("half", number)),
-        Rule("NUMBER unit=quarter", "period", lambda n: numbered("quarter", n), after="glue in"),
-        Rule(
-            "unit=week of PERIOD",
-            "period",
-            lambda it: (it.days == 1 and calendar.around(it.start, "week")) or None,
+            [WEEK, Cue.OF, Span],
+            lambda day: calendar.around(day.start, "week") if day.days == 1 else None,
         ),
     ]
 
 
 def _relative(calendar: Calendar) -> list[Rule]:
-    def relative(unit: str, offset: float) -> Period | None:
+    def relative(unit: str, offset: float) -> Span | None:
         known = unit in (*DAYS_IN, *MONTHS_IN) and abs(offset) in range(_LONGEST)
         return calendar.relative(unit, int(offset)) if known else None
 
-    def trailing(count: float, unit: str) -> Period | None:
+    def trailing(count: float, unit: str) -> Span | None:
         return calendar.trailing(unit, int(count)) if count and relative(unit, count) else None
 
-    def whole(count: float, unit: str) -> Period | None:
+    def whole(count: float, unit: str) -> Span | None:
         first, last = relative(unit, -count), relative(unit, -1)
-        return span(first, last) if first and last else None
+        return spanning(first, last) if first and last else None
 
-    def weekend(days: tuple[int, ...]) -> Period | None:
+    def so_far(unit: str) -> Span | None:
+        current = relative(unit, 0)
+        return current and calendar.until_today(current)
+
+    def weekend(said: Weekdays) -> Span | None:
         sunday = calendar.weekday(6, before_today=True)
-        return Period(sunday.start - _DAY, sunday.end) if days == (6, 7) else None
+        return Span(sunday.start - _ONE_DAY, sunday.end) if said.days == (6, 7) else None
 
-    def weekday_of(day: int, week: Period) -> Period | None:
+    def weekday_of(day: int, week: Span) -> Span | None:
         found = week.start + timedelta((day - 1 - week.start.weekday()) % 7)
-        return Period(found, found) if week.days == 7 else None
+        return Span(found, found) if week.days == 7 else None
 
     return [
-        Rule("RELATIVE", "period", lambda said: relative(*said)),
-        Rule("OFFSET", "period", lambda offset: relative("day", offset)),
-        Rule("this_year", "period", lambda: relative("year", 0)),
-        Rule("last_year", "period", lambda: relative("year", -1)),
-        Rule("last|past|previous NUMBER whole UNIT", "period", whole),
-        Rule("last|past|previous NUMBER UNIT", "period", trailing),
-        Rule("last|past fortnight", "period", lambda: trailing(2, "week")),
-        Rule("NUMBER UNIT ago", "period", lambda count, unit: relative(unit, -count)),
-        Rule("ago_first NUMBER UNIT", "period", lambda count, unit: relative(unit, -count)),
-        Rule("UNIT before last", "period", lambda unit: relative(unit, -2), unless="unit"),
-        Rule("this UNIT", "period", lambda unit: relative(unit, 0)),
-        Rule("last UNIT", "period", lambda unit: relative(unit, -1)),
-        Rule("UNIT last_after", "period", lambda unit: relative(unit, -1)),
-        Rule("past UNIT", "period", lambda unit: trailing(1, unit)),
-        Rule("next UNIT", "period", lambda unit: relative(unit, 1)),
+        Rule([Relative], lambda said: relative(said.unit, said.offset)),
+        Rule([DayOffset], lambda offset: relative("day", offset)),
+        Rule([Cue.THIS_YEAR], lambda: relative("year", 0)),
+        Rule([Cue.LAST_YEAR], lambda: relative("year", -1)),
+        Rule([_RECENT, Number, Cue.WHOLE, Unit], whole),
+        Rule([_RECENT, Number, Unit], trailing),
+        Rule([Cue.LAST | Cue.PAST, Cue.FORTNIGHT], lambda: trailing(2, "week")),
+        Rule([Number, Unit, Cue.AGO], lambda count, unit: relative(unit, -count)),
+        Rule([Cue.AGO_FIRST, Number, Unit], lambda count, unit: relative(unit, -count)),
+        Rule([Unit, Cue.BEFORE, Cue.LAST], lambda unit: relative(unit, -2), unless=[Unit]),
+        Rule([Cue.THIS, Unit], lambda unit: relative(unit, 0)),
+        Rule([Cue.LAST, Unit], lambda unit: relative(unit, -1)),
+        Rule([Unit, Cue.LAST_AFTER], lambda unit: relative(unit, -1)),
+        Rule([Cue.PAST, Unit], lambda unit: trailing(1, unit)),
+        Rule([Cue.NEXT, Unit], lambda unit: relative(unit, 1)),
+        Rule([Unit, Cue.SO_FAR], so_far),
+        Rule([ToDate], so_far),
+        Rule([Cue.LAST | Cue.PAST | Cue.THIS, Weekdays], weekend),
+        Rule([Weekday, Span], weekday_of),
+        Rule([Cue.LAST, Weekday], lambda day: calendar.weekday(day - 1, before_today=True)),
+        Rule([Cue.BY | Cue.PER | Cue.ONE, Weekday], lambda day: Weekdays((day,))),
+        Rule([Maybe(Cue.THIS), Weekday], lambda day: calendar.weekday(day - 1, before_today=False)),
         Rule(
-            "UNIT so_far", "period", lambda u: (it := relative(u, 0)) and calendar.until_today(it)
+            [Maybe(Cue.SAME), Maybe((Cue.SPAN, Unit)), YEAR, Cue.EARLIER | Cue.AGO],
+            lambda: Shift("year"),
+            unless=[Span, Number],
         ),
-        Rule("TO_DATE", "period", lambda unit: calendar.until_today(calendar.relative(unit, 0))),
-        Rule("last|past|this WEEKDAYS", "period", weekend),
-        Rule("WEEKDAY PERIOD", "period", weekday_of),
-        Rule("last WEEKDAY", "period", lambda day: calendar.weekday(day - 1, before_today=True)),
-        Rule("by|per WEEKDAY", "weekdays", lambda day: (day,)),
-        Rule("this? WEEKDAY", "period", lambda day: calendar.weekday(day - 1, before_today=False)),
-        Rule("same? unit|span? unit=year earlier|ago", "shift", lambda: Shift("year")),
-        Rule("UNIT ago|earlier", "shift", Shift, unless="period"),
-        Rule("UNIT later", "shift", lambda unit: Shift(unit, 1), unless="period"),
-        Rule("previous UNIT", "shift", Shift),
-        Rule("previous span|number", "shift", lambda: Shift(None)),
-        Rule("span|number earlier", "shift", lambda: Shift(None), unless="period"),
-        Rule("last", "shift", lambda: Shift(None), after="versus than", unless="rows number names"),
-        Rule("PRIOR", "shift", Shift),
+        Rule([Unit, Cue.AGO | Cue.EARLIER], Shift, unless=[Span, Number]),
+        Rule([Unit, Cue.LATER], lambda unit: Shift(unit, 1), unless=[Span, Number]),
+        Rule([Cue.PREVIOUS, Unit], Shift),
+        Rule([Cue.PREVIOUS, (Cue.SPAN, Number)], lambda: Shift(None)),
+        Rule([(Cue.SPAN, Number), Cue.EARLIER], lambda: Shift(None), unless=[Span, Number]),
+        Rule(
+            [Cue.LAST],
+            lambda: Shift(None),
+            after=[Cue.VERSUS | Cue.THAN],
+            unless=[Cue.ROWS, Number, Named],
+        ),
+        Rule([Prior], Shift),
     ]
 
 
 def _joined(calendar: Calendar) -> list[Rule]:
-    def dated(inner: Period, year: Period) -> Period | None:
+    def dated(inner: Span, year: Span) -> Span | None:
         fits = inner.yearless and year.months == 12 and inner.days != 7
         return inner.in_year(year.start.year) if fits else None
 
-    def ranged(first: Period, last: Period) -> Range | None:
-        whole = span(first, last)
+    def ranged(first: Span, last: Span) -> Range | None:
+        whole = spanning(first, last)
         if whole is None:
             return None
         ends = first.in_year(whole.start.year), last.in_year(whole.end.year)
         return Range(whole.start, whole.end, whole.yearless, ends=ends)
 
-    def since(period: Period) -> Period:
-        return Period(period.start, max(calendar.today, period.end))
+    def since(span: Span) -> Span:
+        return Span(span.start, max(calendar.today, span.end))
 
-    def current(unit: str) -> Period | None:
-        return calendar.relative(unit, 0) if unit in UNITS else None
+    def until(span: Span) -> Span:
+        return Span(date.min, span.end)
 
-    def edge(period: Period, at_end: bool) -> Period:
-        day = period.end if at_end else period.start
-        return Period(day, day, period.yearless)
+    def edge(day: date, span: Span) -> Span:
+        return Span(day, day, span.yearless)
 
+    starting = Cue.SINCE | Cue.FROM
     return [
-        Rule("PERIOD in? PERIOD", "period", dated),
-        Rule("PERIOD PERIOD", "period", lambda year, inner: dated(inner, year), tight=True),
-        Rule(
-            "UNIT before PERIOD",
-            "period",
-            lambda unit, it: Shift(unit).of(it, calendar),
-            after="glue",
-        ),
-        Rule("UNIT", "period", current, after="start"),
-        Rule(
-            "from start PERIOD", "period", lambda it: since(edge(it, False)), unless="to until dash"
-        ),
-        Rule("start PERIOD", "period", lambda period: edge(period, False), after="since from"),
-        Rule("end PERIOD", "period", lambda period: edge(period, True), after="until to"),
-        Rule("between PERIOD and PERIOD", "period", ranged),
-        Rule("from|since PERIOD dash|to|until PERIOD", "period", ranged),
-        Rule("PERIOD dash|to|until PERIOD up_to?", "period", ranged),
-        Rule("since|from PERIOD so_far", "period", since),
-        Rule("PERIOD so_far", "period", calendar.until_today),
-        Rule("since PERIOD", "period", since),
-        Rule("from? PERIOD onwards", "period", since),
-        Rule("after PERIOD", "period", lambda period: Period(period.end + _DAY, date.max)),
-        Rule("before PERIOD", "period", lambda period: Period(date.min, period.start - _DAY)),
-        Rule("until PERIOD", "period", lambda period: Period(date.min, period.end)),
-        Rule("PERIOD up_to", "period", lambda period: Period(date.min, period.end)),
-        Rule("so_far in? PERIOD", "period", calendar.until_today),
+        Rule([Span, Maybe(Cue.IN), Span], dated),
+        Rule([Span, Span], lambda year, inner: dated(inner, year), tight=True),
+        Rule([Unit, Cue.BEFORE, Span], lambda u, it: Shift(u).of(it, calendar), after=[Cue.GLUE]),
+        Rule([Unit], lambda u: calendar.relative(u, 0) if u in UNITS else None, after=[Cue.START]),
+        Rule([Cue.FROM, Cue.START, Span], lambda it: since(edge(it.start, it)), unless=[_THROUGH]),
+        Rule([Cue.START, Span], lambda span: edge(span.start, span), after=[starting]),
+        Rule([Cue.END, Span], lambda span: edge(span.end, span), after=[Cue.UNTIL | Cue.TO]),
+        Rule([Cue.BETWEEN, Span, Cue.AND, Span], ranged),
+        Rule([Maybe(starting), Span, _THROUGH, Span, Maybe(Cue.UP_TO)], ranged),
+        Rule([starting, Span, Cue.SO_FAR], since),
+        Rule([Span, Cue.SO_FAR], calendar.until_today),
+        Rule([Cue.SINCE, Span], since),
+        Rule([Maybe(Cue.FROM), Span, Cue.ONWARDS], since),
+        Rule([Cue.AFTER, Span], lambda span: Span(span.end + _ONE_DAY, date.max)),
+        Rule([Cue.BEFORE, Span], lambda span: Span(date.min, span.start - _ONE_DAY)),
+        Rule([Cue.UNTIL, Span], until),
+        Rule([Span, Cue.UP_TO], until),
+        Rule([Cue.SO_FAR, Maybe(Cue.IN), Span], calendar.until_today),
     ]

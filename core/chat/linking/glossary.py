@@ -1,30 +1,40 @@
-"""The words by which one table's columns, rows and values can be called."""
+"""What the words of a question can mean in one table: its columns, its values and its rows."""
 
-import re
+import calendar
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from truthdeck.core.chat.linking.labels import Label, Labels
+from truthdeck.core.chat.linking.headers import NUMBERING, Fit, Header, Word, header_words
+from truthdeck.core.chat.linking.labels import Labels
+from truthdeck.core.chat.linking.senses import (
+    Clock,
+    Columns,
+    Computed,
+    Cue,
+    Currency,
+    Dated,
+    Field,
+    Hint,
+    Label,
+    Measure,
+    Physical,
+    Record,
+)
 from truthdeck.core.chat.linking.vocabulary import Language, Phrase, Phrases, language, read_lexicon
-from truthdeck.core.chat.linking.words import keys, unspaced
+from truthdeck.core.chat.linking.words import keys
 from truthdeck.core.tables.catalog import Tables
-from truthdeck.core.tables.query.plan import Filter, Query
+from truthdeck.core.tables.query.parts import Condition, Filter, Formula
+from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.schema import Column, Table
 from truthdeck.core.text import fold
 
-Columns = tuple[Column, ...]
-
-_NUMBERING = frozenset({"id", "no", "nr", "number", "key"})
-_HEADER_NOISE = _NUMBERING | {"name", "code", "date", "at", "on", "of", "in", "the", "by", "total"}
 _SECONDARY = frozenset({"net", "subtotal", "rounded", "estimate", "estimated", "planned", "cost"})
 """A header with one of these words is not the first that a general word such as `hours` means."""
-_NO_NAMES = (("first",), ("last",))
-"""What is left of `First Name` and `Last Name` does not stand for them."""
 _SELLING = ("product", "customer", "quantity", "duration")
-_LEDGER_SHARE = 0.25
-"""With this share of negative amounts, the sign tells spending from income. Fewer are refunds."""
+_NOT_ADDED = ("wait", "rating", "price", "balance", "age", "pay")
+_YEARS = range(1400, 2100)
 
 
 @cache
@@ -46,7 +56,7 @@ def same_labels() -> dict[str, list[str]]:
     return {name: fold(words).split(", ") for name, words in read_lexicon("values").items()}
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def glossary_of(table: Table) -> "Glossary":
     return Glossary(table)
 
@@ -54,13 +64,13 @@ def glossary_of(table: Table) -> "Glossary":
 class Glossary:
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.columns = tuple(c for c in table.columns if c.role not in ("empty", "duplicate"))
+        self.columns = tuple(c for c in table.columns if c.role != "duplicate")
         self.labels = Labels(table.labels)
-        self.names: dict[Phrase, list[Column]] = defaultdict(list)
-        self.name_parts: dict[Phrase, list[Column]] = defaultdict(list)
-        self._headers = set(map(_header_words, self.columns))
-        for column in self.columns:
-            self._learn(column)
+        self.title = tuple(word for word in header_words(table.name) if word.isalpha())
+        named = (phrase for phrase in concept_words("names").whole if len(phrase) == 1)
+        known = {word for (word,) in named if len(word) > 2}
+        self.headers = [Header(column, self.title, known) for column in self.columns]
+        self._words = {header.column.name: header.words for header in self.headers}
 
     @cached_property
     def ids(self) -> Labels:
@@ -70,109 +80,132 @@ class Glossary:
     def prose(self) -> Labels:
         return Labels(column for column in self.columns if column.role == "text")
 
-    def _learn(self, column: Column) -> None:
-        words = _header_words(column)
-        core = tuple(word for word in words if word not in _HEADER_NOISE)
-        names = {keys(column.name), words, *map(keys, column.synonyms)}
-        if column.numeric and column.type != "duration" and not currency_of(column):
-            names |= {keys(column.unit)} - {()}
-        taken = column.dated or core in self._headers or core in _NO_NAMES
-        for name in names if taken else names | {core}:
-            self.names[name].append(column)
-        if not unspaced(column.name):
-            for word in set(core):
-                self.name_parts[(word,)].append(column)
-
-    def senses(self, phrase: Phrase, speech: Language) -> dict[str, Any]:
-        """What the phrase may mean here, values apart. `named` marks a header's own words."""
-        forms = [phrase, *((*phrase[:-1], form) for form in speech.forms(phrase[-1]))]
-        said, hinted, of_rows = _concepts_of(phrase, forms, bool(speech.senses(phrase)))
-        header = next((self.names[form] for form in forms if form in self.names), [])
-        senses = _by_kind(header or [c for concept in said for c in self.about(concept)])
-        listed = (c for c in self._title_concepts if concepts()[c]["of"] == "rows")
-        titled = self._in_title(forms) or any(concept in said for concept in listed)
-        if ids := [column for column in header if identifies_rows(column)]:
-            repeats = 0 < len(ids[0].values) < ids[0].filled
-            senses.pop("dimension", None)
-            senses |= {"rows": True} | ({"record": ids[0]} if repeats else {})
-        elif (any(map(self.about, of_rows)) and not (header and "dimension" in senses)) or (
-            titled and not senses and not self._is_label(forms)
+    def senses(self, phrase: Phrase, speech: Language) -> list[object]:
+        """What the phrase may mean here, apart from values."""
+        words = [
+            Word(key, {key, *speech.forms(key)}, bool(speech.senses((key,)))) for key in phrase
+        ]
+        said, hinted, of_rows = _concepts_of(phrase, speech)
+        fits = [(header.fit(words, _unit_words()), header) for header in self.headers]
+        best = max((fit for fit, _ in fits), default=Fit.NONE)
+        named = sorted((h for fit, h in fits if fit == best and fit), key=lambda h: h.preference)
+        if best >= Fit.NEAR:
+            named = [header for header in named if header.preference == named[0].preference]
+        columns = [header.column for header in named]
+        alike = unique(column for concept in said for column in self.about(concept))
+        if best < Fit.NEAR and alike:
+            columns = [column for column in alike if column in columns] or list(alike)
+        elif not columns and self.name_column and "name" in words[-1].forms and len(words) == 1:
+            columns = [self.name_column]
+        senses: list[object] = [*fields(columns, exact=best >= Fit.NEAR)]
+        titled = self._is_title(words) or not self._row_concepts.isdisjoint(said)
+        record = next((c for c in columns if self.identifies_rows(c) and best == Fit.NEAR), None)
+        if (
+            titled
+            or record
+            or (any(map(self.about, of_rows)) and not (best > Fit.NEAR and columns))
         ):
-            senses["rows"] = True
-        if hints := [c for concept in hinted for c in self.about(concept, loosely=True)]:
-            senses["hint"] = unique(hints)
-        if "created" in said and self.table.date and "dated" not in senses:
-            senses["filler"] = True
-        flows = {concepts()[each].get("flow") for each in (*said, *hinted, *of_rows)} - {None}
-        marks = {
-            "named": phrase in self.names,
-            "title": titled or not self._title_concepts.isdisjoint(said),
-            "flow": flows.pop() if len(flows) == 1 else None,
-        }
-        return senses | {mark: value for mark, value in marks.items() if value} if senses else {}
+            senses += [Cue.ROWS, Cue.TITLE] if titled else [Cue.ROWS]
+            if record and 0 < len(record.values) < record.filled:
+                senses.append(Record(record))
+        pointed = [c for concept in (*hinted, *of_rows) for c in self.about(concept, loosely=True)]
+        if hinted or (of_rows and self.table.money_out):
+            senses += [Hint(unique(pointed))] if pointed else []
+        if not columns and (formula := next(filter(None, map(self.computed, said)), None)):
+            senses.append(Computed(formula))
+        if "created" in said and self.table.date and not senses:
+            senses.append(Cue.FILLER)
+        return senses
 
-    def part_of_name(self, key: str, speech: Language) -> dict[str, Any]:
-        forms = ((form,) for form in (key, *speech.forms(key)))
-        return _by_kind(next((self.name_parts[f] for f in forms if f in self.name_parts), []))
+    def holding(self, text: str) -> Columns:
+        """The columns whose header has any word of the text."""
+        said = {form for key in keys(text) for form in (key, *language("en").forms(key))}
+        return tuple(h.column for h in self.headers if not said.isdisjoint(h.words))
 
     def about(self, concept: str, *, loosely: bool = False) -> Columns:
         """The columns that have a concept, or that stand in for it."""
-        if own := self._by_concept.get(concept):
+        side = {"cost": self.table.money_out, "revenue": self.table.money_in}.get(concept)
+        if own := (side,) if side else self._by_concept.get(concept):
             return own
         if concept == "money":
             named = (c for kind in ("revenue", "cost") for c in self._by_concept.get(kind, ()))
-            return tuple(named) or self._unnamed
+            return tuple(named) or self._priced
         if concept not in ("revenue", "cost"):
             return ()
-        amounts = self._by_concept.get("money") or self._unnamed
+        amounts = self._by_concept.get("money") or self._priced
         if concept == "revenue":
-            return amounts if self.sells or self.two_way else ()
+            return amounts if self.sells or loosely else ()
         # What a customer spends is the seller's revenue, but the seller's costs are not.
-        if self.sells and not self.two_way:
+        if self.sells:
             return self.about("revenue") if loosely else ()
         return amounts
+
+    def computed(self, concept: str) -> Formula | None:
+        """A figure that the table lacks but implies: revenue, profit or the margin."""
+        price, quantity = self.about("price"), self.about("quantity")
+        sold = None
+        if len(price) == len(quantity) == 1:
+            sold = Formula(left=quantity[0].name, op="*", right=price[0].name)
+        revenue = next((column.name for column in self.about("revenue")), sold)
+        costs = [column.name for column in self.about("cost") if not column.negative]
+        made = None
+        if revenue and len(costs) == 1 and revenue != costs[0]:
+            made = Formula(left=revenue, op="-", right=costs[0])
+        profit = next((column.name for column in self.about("profit")), made)
+        margin = Formula(left=profit, op="%", right=revenue) if profit and revenue else None
+        return {"revenue": sold, "money": sold, "profit": made, "margin": margin}.get(concept)
 
     def first(self, *wanted: str) -> Columns:
         return next(filter(None, map(self.about, wanted)), ())
 
     def priced_in(self, currency: str) -> Columns:
         """The amounts of money that are not known to be in another currency."""
-        money = (*self.about("money"), *self.about("cost"), *self.about("price"))
-        return tuple(c for c in unique(money) if currency_of(c) in (None, currency))
+        money = (*self.about("money"), *self.about("cost"), *self.about("price"), *self._priced)
+        return tuple(c for c in unique(money) if self.unit_of(c, Currency) in (None, currency))
+
+    def unit_of(self, column: Column, kind: type[Any]) -> Any:
+        """The currency, or the unit of time, weight or length, that a header names."""
+        said = (fold(column.unit), *reversed(self._words.get(column.name, ())), *keys(column.name))
+        said = said[1:] if kind is Clock else said
+        senses = (sense for word in said for sense in language("en").senses((word,)))
+        return next((sense for sense in senses if isinstance(sense, kind)), None)
 
     @cached_property
     def main(self) -> Column | None:
         """What a question that names no measure is about. None where the rows are what counts."""
-        if self.about("wait") or self.about("priority"):
+        if self.about("wait") or self.about("priority") or not self.table.date:
             return None
         found = self.first("duration", "money", "quantity") or self.table.measures
         return found[0] if found else None
 
     @cached_property
-    def _by_concept(self) -> dict[str, Columns]:
-        """A header that is wholly a concept's name comes before one that only holds it."""
-        found: dict[str, Columns] = {}
-        for names in (self.names, self.name_parts):
-            tier: dict[str, list[Column]] = defaultdict(list)
-            for name, columns in names.items():
-                for concept in _header_concepts(name):
-                    tier[concept] += (c for c in columns if _can_have(c, concept))
-            found = {concept: unique(held) for concept, held in tier.items() if held} | found
-        timed = (c for c in self.table.measures if c.type == "duration")
-        found["duration"] = unique((*timed, *found.get("duration", ())))
-        return {
-            concept: tuple(sorted(held, key=lambda c: not _SECONDARY.isdisjoint(_header_words(c))))
-            for concept, held in found.items()
-        }
+    def name_column(self) -> Column | None:
+        """The column that tells one row from another, if there is one."""
+        own = [h for h in self.headers if h.column.type == "text" and not h.column.origin]
+        named = [h.column for h in own if {"name", "title"} & set(h.words)]
+        titled = [h.column for h in own if all(map(h.is_title, h.words))]
+        varied = (h.column for h in own if h.column.role != "id" and is_unique(h.column))
+        return next(iter((*named, *titled, *varied)), None)
 
     @cached_property
-    def _unnamed(self) -> Columns:
-        """Measures that only their unit shows to be money."""
-        return tuple(c for c in self.table.measures if c.unit_column or currency_of(c))
+    def years(self) -> Columns:
+        """Columns that hold a year and no more of a date, those that say so first."""
+        named = (column for column in self.columns if column.date_part == "year")
+        return unique([*named, *filter(_holds_years, self.columns)])
 
     @cached_property
-    def _title_concepts(self) -> set[str]:
-        return {c for word in keys(self.table.name) for c in _header_concepts((word,))}
+    def months(self) -> dict[int, Filter]:
+        """For a table with a column of months, the filter for each month's number."""
+        return _calendar_filters(self.columns, "month", list(calendar.month_name)[1:])
+
+    @cached_property
+    def weekdays(self) -> dict[int, Filter]:
+        return _calendar_filters(self.columns, "weekday", list(calendar.day_name))
+
+    @cached_property
+    def times(self) -> Columns:
+        timed = [column for column in self.columns if column.type in ("datetime", "time")]
+        return tuple(sorted(timed, key=lambda column: column.role != "date"))
 
     @cached_property
     def sells(self) -> bool:
@@ -181,73 +214,113 @@ class Glossary:
             return "revenue" in self._title_concepts
         return any(self._by_concept.get(concept) for concept in ("revenue", *_SELLING))
 
-    @cached_property
-    def two_way(self) -> bool:
-        amounts = self._by_concept.get("money") or self._unnamed
-        return bool(self.direction("in") and self.direction("out")) or any(
-            map(self.signed, amounts)
-        )
-
-    def side(self, flow: str) -> Column | None:
-        """The column for one direction, where a statement has one for each and a row uses one."""
-        inward, outward = (self._by_concept.get(concept) for concept in ("revenue", "cost"))
-        if not inward or not outward:
-            return None
-        both = [Filter(column=each[0].name, op=">", values=(0,)) for each in (inward, outward)]
-        return None if self.count(both) else (inward if flow == "in" else outward)[0]
-
-    def direction(self, flow: str) -> Label | None:
-        """The label that marks rows as income or as spending."""
-        found = (label for word in same_labels()[flow] for label in self.labels.whole(word))
-        return next(found, None)
-
-    def signed(self, column: Column) -> bool:
-        """Whether a negative amount is money going out."""
-        if not isinstance(column.min, int | float) or column.min >= 0 or column.doubt:
-            return False
-        negative = Filter(column=column.name, op="<", values=(0,))
-        return self.count((negative,)) >= _LEDGER_SHARE * column.filled
-
     def adds_up(self, column: Column) -> bool:
         """Whether a total is what people want of it, which is not so of waiting times."""
-        return column.role == "measure" and column not in (
-            *self.about("wait"),
-            *self.about("rating"),
-        )
+        averaged = (each for concept in _NOT_ADDED for each in self.about(concept))
+        return column.role == "measure" and column not in averaged
 
-    def different(self, options: Sequence[Filter]) -> Sequence[Filter]:
-        """One option for all, where a client and a project of one name hold the same rows."""
-        if len(options) > 1 and len({option.column for option in options}) == len(options):
-            shared = self.count(options)
-            if all(self.count((option,)) == shared for option in options):
-                return options[:1]
-        return options
+    def identifies_rows(self, column: Column) -> bool:
+        """`Order ID` names rows, or records of several rows. `Customer ID` names a label."""
+        words = self._words.get(column.name, ())
+        if column.name == self.table.item_of or (column.role == "id" and is_unique(column)):
+            return not column.origin
+        numbered = not NUMBERING.isdisjoint(words) and column.role in ("id", "label")
+        return numbered and any(concept_words("rows").get((word,)) for word in words)
 
-    def values_kept(self, wanted: Filter) -> list[str]:
-        values, given = self.table.column(wanted.column).values, list(map(str, wanted.values))
-        if wanted.op == "contains":
-            return [value for value in values if any(fold(part) in fold(value) for part in given)]
-        return given if wanted.op == "is" else [value for value in values if value not in given]
-
-    def count(self, filters: Sequence[Filter]) -> int:
+    def count(self, filters: Sequence[Condition]) -> int:
         query = Query(table=self.table.name, operation="count", filters=tuple(filters))
         return Tables((self.table,)).run(query).scope.hits
 
-    def _is_label(self, forms: Sequence[Phrase]) -> bool:
-        return any(self.labels.whole(" ".join(form)) for form in forms)
+    def _is_title(self, words: Sequence[Word]) -> bool:
+        start = "".join(word.key for word in words[:-1])
+        whole = any(start + form == "".join(self.title) for form in words[-1].forms)
+        title = {word for word in self.title if len(word) > 2} - {"has", "and", "the", "for"}
+        return whole or all(not title.isdisjoint(word.forms) for word in words)
 
-    def _in_title(self, forms: Sequence[Phrase]) -> bool:
-        called = {(word,) for word in keys(self.table.name) if word.isalpha() and len(word) > 2}
-        return not called.isdisjoint(forms)
+    @cached_property
+    def _by_concept(self) -> dict[str, Columns]:
+        """A header that is wholly a concept's name comes before one that only holds it."""
+        whole: dict[str, list[Column]] = defaultdict(list)
+        partly: dict[str, list[Column]] = defaultdict(list)
+        for header in self.headers:
+            core = tuple(word for word in header.words if word not in ("name", *_unit_words()))
+            for found, names in ((whole, [header.words, core]), (partly, zip(header.words))):
+                for concept in {each for name in names for each in _header_concepts(name)}:
+                    found[concept] += [header.column] if _can_have(header.column, concept) else []
+        whole["duration"][:0] = (c for c in self.table.measures if c.type == "duration")
+        return {
+            concept: unique(
+                sorted(held, key=lambda c: not _SECONDARY.isdisjoint(self._words[c.name]))
+            )
+            for concept in {*whole, *partly}
+            if (held := whole[concept] or partly[concept])
+        }
+
+    @cached_property
+    def _priced(self) -> Columns:
+        """Measures that only their unit shows to be money."""
+        return tuple(c for c in self.table.measures if c.unit_column or self.unit_of(c, Currency))
+
+    @cached_property
+    def _title_concepts(self) -> set[str]:
+        return {concept for word in self.title for concept in _header_concepts((word,))}
+
+    @cached_property
+    def _row_concepts(self) -> set[str]:
+        """Those that the table's name, such as `orders` or `employees`, gives to its rows."""
+        return {c for c in self._title_concepts if concepts()[c]["of"] == "rows"}
 
 
-def _concepts_of(phrase: Phrase, forms: Sequence[Phrase], known: bool) -> list[list[str]]:
+def fields(columns: Sequence[Column], *, exact: bool) -> list[Field]:
+    """The columns as senses, one for each kind of column."""
+    kinds: dict[type[Field], list[Column]] = defaultdict(list)
+    for column in columns:
+        is_figure = column.numeric and column.role in ("measure", "rate", "duplicate")
+        timed = column.type in ("date", "datetime", "time")
+        kinds[Dated if timed else Measure if is_figure else Label].append(column)
+    return [kind(unique(held), exact) for kind, held in kinds.items()]
+
+
+def unique(columns: Iterable[Column]) -> Columns:
+    return tuple({column.name: column for column in columns}.values())
+
+
+def is_unique(column: Column) -> bool:
+    """Whether nearly every row has a value of its own, as with names and ids."""
+    return len(column.values) >= 0.9 * column.filled or (column.role == "id" and not column.values)
+
+
+def yes_of(column: Column) -> Filter | None:
+    """For a column of yes and no, or of 1 and 0, the condition that says yes."""
+    if column.numeric and not column.values:
+        is_flag = (column.min, column.max) == (0, 1) and float(column.sum or 0).is_integer()
+        return Filter(column=column.name, op="=", values=(1,)) if is_flag else None
+    yes, no = same_labels()["yes"], same_labels()["no"]
+    if len(column.values) <= 2 and all(fold(value) in (*yes, *no) for value in column.values):
+        found = next((value for value in column.values if fold(value) in yes), None)
+        return Filter(column=column.name, values=(found,)) if found else None
+    return None
+
+
+@cache
+def _unit_words() -> frozenset[str]:
+    known = language("en").phrases.whole.items()
+    units = (
+        phrase for phrase, senses in known for s in senses if isinstance(s, Physical | Currency)
+    )
+    return frozenset(word for phrase in units for word in phrase)
+
+
+def _concepts_of(phrase: Phrase, speech: Language) -> list[list[str]]:
     """Those that a phrase names, hints at, and names the rows of.
 
-    Other forms count only for a word that is not `known` as it stands: `last` is not `lasted`.
+    Other forms count only for a word that the lexicon lacks: `last` is not `lasted`.
     """
-    singular = phrase if known else (*phrase[:-1], phrase[-1].removesuffix("s"))
-    verbs = forms if phrase[-1].endswith(("ing", "ed")) and not known else [phrase]
+    known, (*start, last) = bool(speech.senses(phrase)), phrase
+    singular = phrase if known else (*start, last.removesuffix("s"))
+    verbs = [phrase]
+    if last.endswith(("ing", "ed")) and not known:
+        verbs += ((*start, form) for form in speech.forms(last))
     names = concept_words("names")
     return [
         [*(names.get(phrase) or names.get(singular)), *concept_words("asked").get(phrase)],
@@ -256,49 +329,9 @@ def _concepts_of(phrase: Phrase, forms: Sequence[Phrase], known: bool) -> list[l
     ]
 
 
-def unique(columns: Iterable[Column]) -> Columns:
-    return tuple({column.name: column for column in columns}.values())
-
-
-def currency_of(column: Column) -> str | None:
-    """The currency that a column's unit or header names."""
-    known = language("en").phrases
-    found = (dict(known.get((word,))) for word in (fold(column.unit), *_header_words(column)))
-    return next((senses["currency"] for senses in found if "currency" in senses), None)
-
-
-def per_hour_of(column: Column) -> int:
-    """60 for a duration whose header speaks of minutes."""
-    said = (language("en").senses((word,)).get("clock") for word in keys(column.name))
-    return next(filter(None, said), 1) if column.type == "duration" else 1
-
-
-def yes_of(column: Column) -> str | None:
-    """For a column of yes and no, the value that says yes."""
-    yes, no = same_labels()["yes"], same_labels()["no"]
-    if len(column.values) <= 2 and all(fold(value) in (*yes, *no) for value in column.values):
-        return next((value for value in column.values if fold(value) in yes), None)
-    return None
-
-
-def identifies_rows(column: Column) -> bool:
-    """`Order ID` names rows, or records of several rows. `Customer ID` names a label."""
-    words = _header_words(column)
-    if column.role == "id" and len(column.values) in (0, column.filled):
-        return True
-    numbered = not _NUMBERING.isdisjoint(words) and column.role in ("id", "label")
-    return numbered and any(concept_words("rows").get((word,)) for word in words)
-
-
 def _header_concepts(name: Phrase) -> list[str]:
-    return (
-        [c for part in ("names", "headers") for c in concept_words(part).get(name)] if name else []
-    )
-
-
-def _header_words(column: Column) -> Phrase:
-    bare = re.sub(r"\(.*?\)|\[.*?\]", " ", column.name)
-    return tuple(word for word in keys(re.sub("(?<=[a-z])(?=[A-Z])", " ", bare)) if word.isalnum())
+    parts = ("names", "headers") if name else ()
+    return [concept for part in parts for concept in concept_words(part).get(name)]
 
 
 def _can_have(column: Column, concept: str) -> bool:
@@ -307,16 +340,31 @@ def _can_have(column: Column, concept: str) -> bool:
         return False
     if kind != "number":
         return column.dated if kind == "date" else column.role in ("label", "text")
-    adds_up = concept not in ("price", "balance", "rating", "wait")
     timed = column.type == "duration" and concept not in ("duration", "wait")
-    return column.numeric and not timed and column.role in ("measure", "rate" * (not adds_up))
+    roles = ("measure", "rate") if concept in (*_NOT_ADDED, "weight", "length") else ("measure",)
+    return column.numeric and not timed and column.role in roles
 
 
-def _by_kind(columns: Sequence[Column]) -> dict[str, Any]:
-    kinds: dict[str, list[Column]] = defaultdict(list)
-    for column in columns:
-        if column.role in ("measure", "rate"):
-            kinds["measure"].append(column)
-        elif column.role != "time" or column.dated:
-            kinds["dated" if column.dated else "dimension"].append(column)
-    return {kind: unique(held) for kind, held in kinds.items()}
+def _holds_years(column: Column) -> bool:
+    """`Founded` and `built` do, though their headers do not say so."""
+    is_plain = column.numeric and not column.unit and float(column.sum or 0).is_integer()
+    return is_plain and column.min in _YEARS and column.max in _YEARS
+
+
+def _calendar_filters(columns: Columns, part: str, names: list[str]) -> dict[int, Filter]:
+    """The filter for each month or weekday, which a column holds by name or by number."""
+    column = next((column for column in columns if column.date_part == part), None)
+    if column is None:
+        return {}
+
+    def spelled(number: int, name: str) -> str:
+        same = (v for v in column.values if name.lower().startswith(v.lower().rstrip(".")))
+        numbered = (v for v in column.values if v.isdecimal() and int(v) == number)
+        return next(same, None) or next(numbered, name)
+
+    return {
+        number: Filter(
+            column=column.name, values=(number if column.numeric else spelled(number, name),)
+        )
+        for number, name in enumerate(names, 1)
+    }

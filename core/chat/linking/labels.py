@@ -11,7 +11,7 @@ from truthdeck.core.chat.linking.words import is_slip, unspaced
 from truthdeck.core.tables.schema import Column
 from truthdeck.core.text import fold
 
-Label = tuple[str, str]
+Value = tuple[str, str]
 """A column's name, and one of its values."""
 
 _PUNCTUATION = re.compile(r"[^\w\n ]+|_+")
@@ -49,7 +49,7 @@ class Labels:
         self._keys = self._text.replace(" ", "").split("\n")
         self._known = frozenset(self._keys)
 
-    def whole(self, phrase: str) -> list[Label]:
+    def whole(self, phrase: str) -> list[Value]:
         """The labels spelled like the phrase, but for case, accents, spaces and punctuation."""
         words = spaced(phrase).split()
         key = "".join(words)
@@ -61,7 +61,7 @@ class Labels:
         worded = [label for label in found if spaced(label[1]).split() == words]
         return exact or worded or (found if len(key) > 5 or len(words) == 1 else [])
 
-    def holding(self, phrase: str) -> list[Label]:
+    def holding(self, phrase: str) -> list[Value]:
         """The labels in which the phrase stands as whole words."""
         words = spaced(phrase).strip()
         wanted = words if unspaced(words) else f" {words} "
@@ -70,7 +70,7 @@ class Labels:
             return []
         return self._at(at for at, line in enumerate(self._lines) if wanted in line)
 
-    def mistyped(self, phrase: str) -> list[Label]:
+    def mistyped(self, phrase: str) -> list[Value]:
         key = spaced(phrase).replace(" ", "")
         near = process.extract(key, self._keys, scorer=OSA.distance, score_cutoff=2, limit=20)
         slips = (at for known, _, at in near if is_slip(key, known, name=True))
@@ -81,7 +81,7 @@ class Labels:
         near = process.extract(key, self._words, scorer=OSA.distance, score_cutoff=2, limit=20)
         return [word for word, _, _ in near if is_slip(key, word, name=True)]
 
-    def alike(self, phrase: str) -> list[Label]:
+    def alike(self, phrase: str) -> list[Value]:
         """Labels to offer when the phrase is none of them."""
         near = process.extract(
             spaced(phrase), self._lines, scorer=fuzz.WRatio, score_cutoff=_ALIKE, limit=_SUGGESTED
@@ -100,8 +100,8 @@ class Labels:
     def _all_words(self) -> frozenset[str]:
         return frozenset(self._text.split())
 
-    def _with_key(self, key: str) -> list[Label]:
+    def _with_key(self, key: str) -> list[Value]:
         return self._at(at for at, known in enumerate(self._keys) if known == key)
 
-    def _at(self, positions: Iterable[int]) -> list[Label]:
+    def _at(self, positions: Iterable[int]) -> list[Value]:
         return list(dict.fromkeys((self._columns[at], self._values[at]) for at in positions))

@@ -1,38 +1,70 @@
-"""Giving each word of a question the senses that it can have, in the lexicon or in a table."""
+"""Give each word of a question the senses that it can have, in the lexicon or in a table."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
-from typing import Any
 
-from rapidfuzz.distance import OSA
-
-from truthdeck.core.chat.linking.glossary import Glossary, concept_words, yes_of
-from truthdeck.core.chat.linking.names import Named, exact_name, loose_name
-from truthdeck.core.chat.linking.terms import Term, has
-from truthdeck.core.chat.linking.vocabulary import Language, Phrase, detect, language, senses_called
-from truthdeck.core.chat.linking.words import Word, is_slip, keys, split, unspaced
-from truthdeck.core.tables.query.plan import Filter
+from truthdeck.core.chat.linking.glossary import Glossary, yes_of
+from truthdeck.core.chat.linking.links import Link
+from truthdeck.core.chat.linking.names import Code, Named, exact_name, loose_name
+from truthdeck.core.chat.linking.senses import (
+    CommitmentKind,
+    Computed,
+    Cue,
+    Currency,
+    Dated,
+    Field,
+    Hint,
+    Label,
+    Measure,
+    Month,
+    More,
+    Number,
+    Physical,
+    Quoted,
+    Rank,
+    Refusal,
+    Sign,
+    Source,
+    Standing,
+    TimeOfDay,
+    Unit,
+    Weekday,
+    Weekdays,
+    Year,
+)
+from truthdeck.core.chat.linking.spelling import respelled
+from truthdeck.core.chat.linking.terms import NOTHING, Term, has, joined
+from truthdeck.core.chat.linking.vocabulary import Language, detect
+from truthdeck.core.chat.linking.words import Word, keys, split, unquoted, unspaced
+from truthdeck.core.tables.query.parts import Filter
 
 _LONGEST_PHRASE = 12
-_SHORT_WORD = 6
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _NUMBER = re.compile(r"\d+(?:[., ]\d+)*")
+_TOOLS = Cue.TOPIC | Cue.TAGGED | Cue.DESCRIBE | Cue.TRUTHS | Cue.COMMITMENTS | Cue.CONFLICTS
+_TOOLS |= Cue.DECIDED | Cue.FILES | Cue.SEARCH | Cue.GREP
+NOT_ABOUT_TABLES = (_TOOLS, Refusal, Standing, CommitmentKind, Source)
+"""To a question about a table, a word with only these senses is unknown."""
+_WEAK = (Cue.THING | Cue.KIND, *NOT_ABOUT_TABLES, Currency, Physical, Sign)
+"""A word with only these senses gives way to a column or a value of that name."""
+_OF_TABLE = (Field, Hint, Computed, Cue.ROWS | Cue.TITLE)
 
 
-def link(question: str, glossary: Glossary | None = None) -> list[Term]:
+def link(question: str, glossary: Glossary | None = None, links: Iterable[Link] = ()) -> list[Term]:
     words = split(question)
     speech = detect([word.key for word in words])
-    linker = _Linker(question, speech, glossary)
+    linker = _Linker(question, speech, glossary, {keys(each.phrase): each for each in links})
     terms = linker.terms(words)
-    if glossary:
-        terms = _with_loose_names(question, terms, glossary, speech)
-    if mended := linker.mended(words, terms):
-        terms = linker.terms(mended)
-        if glossary:
-            terms = _with_loose_names(question, terms, glossary, speech)
-    terms = [_inflected_filler(term, speech) for term in _with_kana_nouns(terms)]
+    unknown = {term.start for term in terms if not term.senses}
+    fixed = [
+        replace(word, key=respelled(words, at, speech, glossary, name=linker.is_name(words, at)))
+        if word.start in unknown and word.key.isalpha() and not word.quoted
+        else word
+        for at, word in enumerate(words)
+    ]
+    terms = _with_kana_nouns(linker.terms(fixed) if fixed != words else terms)
     return _unknown_runs_joined(question, terms)
 
 
@@ -41,6 +73,7 @@ class _Linker:
     question: str
     speech: Language
     glossary: Glossary | None
+    links: dict[tuple[str, ...], Link]
 
     def terms(self, words: Sequence[Word]) -> list[Term]:
         """From the left, the longest phrase that means anything."""
@@ -48,78 +81,101 @@ class _Linker:
         at = 0
         while at < len(words):
             for end in range(min(at + _LONGEST_PHRASE, len(words)), at, -1):
-                if senses := self._senses(words, at, end):
+                if (term := self._term(words, at, end)).senses:
                     break
-            start, stop = words[at].start, words[end - 1].end
-            terms.append(Term(start, stop, self.question[start:stop], senses))
+            terms.append(term)
             at = end
-        return terms
+        return self._with_loose_names(terms, self.glossary) if self.glossary else terms
 
-    def _senses(self, words: Sequence[Word], at: int, end: int) -> dict[str, Any]:
-        span = words[at:end]
+    def _term(self, words: Sequence[Word], at: int, end: int) -> Term:
+        span, glossary = words[at:end], self.glossary
         phrase = tuple(word.key for word in span)
+        term = Term(span[0].start, span[-1].end, self.question[span[0].start : span[-1].end])
+        if glossary and (given := self.links.get(phrase)):
+            return replace(term, senses=tuple(given.senses(glossary)), notes=(str(given),))
         if any(word.quoted for word in span):
-            named = exact_name(phrase[0], self.glossary) if end - at == 1 else None
-            return {"value": named} if named else {}
-        senses = self.speech.senses(phrase)
+            return self._quoted(term) if len(span) == 1 else term
         if re.fullmatch(r"['’]\d\d", " ".join(phrase)):
-            return {"year": 2000 + int(phrase[0][1:])}
-        if "deed" in senses and any("did" in self.speech.senses((w.key,)) for w in words[:at]):
-            return {"filler": True}  # In `how many did Ann open`, it is no status.
-        if len(span) == 1 and (number := _number(phrase[0], self.speech)) is not None:
-            senses["number"] = number
-        if self.glossary:
-            senses = _with_columns(senses, self.glossary.senses(phrase, self.speech))
-            edges = (phrase[0], phrase[-1])
-            named = (
-                exact_name(self._written(span), self.glossary)
-                if all(map(_wordlike, edges))
-                else None
-            )
-            if named:
-                return self._with_value(senses, named, words, at, end)
-        if len(span) == 1 and not senses and _HIRAGANA.fullmatch(phrase[0]):
-            return {"filler": True, "glue": True}
-        return {} if self._is_unknown_name(senses, words, at) else senses
+            return term.meaning(Year(2000 + int(phrase[0][1:])))
+        term = term.meaning(*self.speech.senses(phrase), *_numbers(phrase, self.speech))
+        if glossary and phrase[0][0].isalnum() and phrase[-1][0].isalnum():
+            term = self._with_columns(term, phrase, glossary)
+            if named := exact_name(self._written(span), glossary):
+                return self._with_value(term, named, words, at, end)
+        if len(span) == 1 and not term.senses and _HIRAGANA.fullmatch(phrase[0]):
+            return term.meaning(Cue.FILLER, Cue.GLUE)
+        # In `hours for Tracker`, the name would be dropped as the filler that it also is.
+        passable = term.only(Cue.FILLER | Cue.THING | Cue.TOPIC, Refusal)
+        return term.meaning() if passable and self._capitalised(words, at) else term
 
-    def _is_unknown_name(self, senses: dict[str, Any], words: Sequence[Word], at: int) -> bool:
-        """`Hours for Tracker`: as the word that it also is, the name would be dropped."""
-        if not self._capitalised(words, at):
-            return False
-        empty = _is_empty(senses) and "named" not in senses and self._governed(words, at)
-        return empty or senses.keys() <= {"filler", "refuse", "topic"}
+    def _quoted(self, term: Term) -> Term:
+        """A value, a header, or text to look for."""
+        text = unquoted(term.text)
+        if not self.glossary or not keys(text):
+            return term
+        named = exact_name(text, self.glossary) or exact_name(text.title(), self.glossary)
+        header = self.glossary.senses(keys(text), self.speech)
+        found = [named] if named else [s for s in header if isinstance(s, Field) and s.exact]
+        return term.meaning(*found, Quoted(text))
 
-    def _governed(self, words: Sequence[Word], at: int) -> bool:
-        """Whether a word follows one such as `for` or `except`, with at most a `the` between."""
-        earlier = (self.speech.senses((word.key,)) for word in reversed(words[:at]))
-        nearest = next((senses for senses in earlier if "glue" not in senses), {})
-        return not senses_called("governing").isdisjoint(nearest)
-
-    def _written(self, span: Sequence[Word]) -> str:
-        """With the marks that end `C++` and `C#`, and with any mended spelling."""
-        text = self.question[span[0].start : span[-1].end]
-        if split(text) and [word.key for word in split(text)] != [word.key for word in span]:
-            return " ".join(word.key for word in span)
-        return text + re.split("[^+#]", self.question[span[-1].end :])[0]
+    def _with_columns(self, term: Term, phrase: tuple[str, ...], glossary: Glossary) -> Term:
+        own = term.meaning(*glossary.senses(phrase, self.speech))
+        field = own.get(Field)
+        if field and not term.only(*_WEAK):
+            # A word of the language is not taken for a part of a header: `last` in Last Name.
+            spelled = any(form in keys(field.column.name) for form in phrase[-1:])
+            if not field.exact and (spelled or term.has(Unit, Number)) and not term.has(Cue.ROWS):
+                own = own.without(Field)
+            elif term.has(Rank, Number, Cue.NOT | Cue.GLUE | Cue.IN | Cue.VERB):
+                whole = keys(field.column.name) == phrase and not term.has(Cue.GLUE | Cue.IN)
+                own = own if whole and term.text[0].isupper() else own.without(Field)
+        if (field := own.get(Field)) and field.exact and (yes := yes_of(field.column)):
+            own = own.meaning(*own.senses, Named((yes,)))
+        senses = [
+            replace(sense, columns=glossary.first(*sense.concepts))
+            if isinstance(sense, Rank | More)
+            else sense
+            for sense in (term.without(*NOT_ABOUT_TABLES) if own.senses else term).senses
+        ]
+        days = (term[Weekday],) if term.has(Weekday) else ()
+        if glossary.weekdays and (days or term.has(Weekdays)):
+            each = [glossary.weekdays[day] for day in days or term[Weekdays].days]
+            values = tuple(value for day in each for value in day.values)
+            named = Named((Filter(column=each[0].column, values=values),))
+            return term.meaning(named, *(senses if glossary.table.date and days else ()))
+        return term.meaning(*senses, *own.senses)
 
     def _with_value(
-        self, senses: dict[str, Any], named: Named, words: Sequence[Word], at: int, end: int
-    ) -> dict[str, Any]:
-        """A value that is also a word of the language counts only beside its column's name."""
+        self, term: Term, named: Named, words: Sequence[Word], at: int, end: int
+    ) -> Term:
         assert self.glossary
-        if "flow" in senses and "measure" in senses and self.glossary.two_way:
-            return senses  # `Income` is the money that came in, however the table marks it.
-        if senses.keys() <= senses_called("yielding"):
-            return {"value": named} | {k: v for k, v in senses.items() if k == "dated"}
-        if senses.keys() & {"month", "weekday"} or re.fullmatch(r"(19|20)\d\d", words[at].key):
-            around = [self.speech.senses((word.key,)) for word in words[max(at - 1, 0) : at]]
-            dated = any("during" in each for each in around) or "month" not in senses
+        table, field = self.glossary.table, term.get(Field)
+        if term.has(Named) or (field and field.column in (table.money_out, table.money_in)):
+            return term
+        written = self._written(words[at:end])
+        as_written = any(written in f.values for f in named.options if isinstance(f, Filter))
+        marked = as_written and self._capitalised(words, at)
+        if field and field.exact and not marked:
+            is_value = False
+        elif term.has(Month, Weekday):
+            before = Term(0, 0, "", self.speech.senses((words[at - 1].key,)) if at else ())
             numbered = any(word.key[0].isdigit() for word in words[max(at - 1, 0) : end + 1])
-            is_value = not self.glossary.table.date or not (dated or numbered)
+            in_calendar = table.date or self.glossary.months
+            is_value = not (in_calendar and (before.has(Cue.DURING) or numbered))
+        elif term.only(*_WEAK, *_OF_TABLE):  # `as` and `id` are no codes, but `AS` and `ID` are.
+            is_value = as_written or len(written) > 2 or not term.senses
         else:
-            as_written = self._written(words[at:end]) in named.options[0].values
-            is_value = as_written and self._capitalised(words, at) and "named" not in senses
-        return {"value": named} if is_value else senses | {"code": named}
+            is_value = marked
+        if is_value:
+            return term.meaning(named, *filter(None, [term.get(Dated)]))
+        return term.meaning(*term.senses, Code(named))
+
+    def _written(self, span: Sequence[Word]) -> str:
+        """With the marks that end `C++` and `C#`, and with any corrected spelling."""
+        text = self.question[span[0].start : span[-1].end]
+        if list(keys(text)) != [word.key for word in span]:
+            return " ".join(word.key for word in span)
+        return text + re.split("[^+#]", self.question[span[-1].end :])[0]
 
     def _capitalised(self, words: Sequence[Word], at: int) -> bool:
         """Whether a capital marks the word out as a name."""
@@ -128,189 +184,107 @@ class _Linker:
         plain = self.speech.code == "de" or all(marked) or words[at].text == "I"
         return words[at].text[0].isupper() and not opens and not plain
 
-    def mended(self, words: Sequence[Word], terms: Sequence[Term]) -> list[Word] | None:
-        """The words with slips for known words put right, or None if there are none."""
-        unknown = {term.start for term in terms if not term.senses}
-        mended = [
-            replace(word, key=self._meant(words, at))
-            if word.start in unknown and word.key.isalpha() and not word.quoted
-            else word
-            for at, word in enumerate(words)
-        ]
-        return mended if mended != list(words) else None
+    def is_name(self, words: Sequence[Word], at: int) -> bool:
+        """Whether a word has a capital, or follows one such as `for` or `except`."""
+        earlier = (Term(0, 0, "", self.speech.senses((word.key,))) for word in words[:at][::-1])
+        nearest = next((term for term in earlier if not term.has(Cue.GLUE)), NOTHING)
+        governed = nearest.has(Cue.IN | Cue.EXCEPT | Cue.VERSUS | Cue.THAN)
+        return governed or self._capitalised(words, at)
 
-    def _meant(self, words: Sequence[Word], at: int) -> str:
-        key, name = words[at].key, self._capitalised(words, at)
-        known: list[Iterable[Phrase]] = [self.speech.phrases.whole, language("en").phrases.whole]
-        if self.glossary:
-            known += (concept_words(part).whole for part in ("names", "hints", "rows"))
-        vocabulary = {word for phrases in known for phrase in phrases for word in phrase}
-        if self.glossary:
-            own = {word for name in self.glossary.names for word in name}
-            vocabulary.update(own, (f"{word}s" for word in own), keys(self.glossary.table.name))
-        if key in vocabulary:
-            return key
-        if (drawn_out := re.sub(r"(.)\1{2,}", r"\1", key)) in vocabulary:
-            return drawn_out
-        near = sorted(
-            w for w in vocabulary if abs(len(w) - len(key)) < 3 and is_slip(key, w, name=name)
-        )
-        following = [word.key for word in words[at + 1 : at + 2]]
-        paired = [w for w in near if following and self.speech.senses((w, *following))]
-        as_a_name = name or self._governed(words, at)
-        if paired and not as_a_name:
-            near = paired  # `Hwo many` is `how many`, though `who` is as near.
-        elif as_a_name or at == 0:
-            near = [word for word in near if not self._would_drop_a_name(word)]
-        # A slip for filler would drop a word, and one for a cue would change the tool.
-        risky = senses_called("risky")
-        plain = [w for w in near if len(w) > 6 and OSA.distance(key, w) == 1]
-        telling = [w for w in near if w in plain or risky.isdisjoint(self.speech.senses((w,)))]
-        near = [word for word in near if sorted(word) == sorted(key)] or telling
-        meanings = {repr(sorted(self._senses([Word(w, w, 0, 0)], 0, 1))) for w in near}
-        return near[0] if len(meanings) == 1 else key
-
-    def _would_drop_a_name(self, meant: str) -> bool:
-        """Where a name could stand, Acme is no slip for `came`, nor Ben for `been`."""
-        senses = self.speech.senses((meant,))
-        grammar = senses.keys() & {"glue", "which", "show", "polite", "clock"}
-        return len(meant) <= _SHORT_WORD and _is_empty(senses) and not grammar
+    def _with_loose_names(self, terms: list[Term], glossary: Glossary) -> list[Term]:
+        """Each unknown word, with its neighbours if need be, as some form or part of a name."""
+        at = 0
+        while at < len(terms):
+            term = terms[at]
+            unknown = term.only(*_WEAK, Quoted) and not term.has(Cue.THING | Cue.KIND)
+            guess = term.only(Label) and not term.has(Cue.ROWS) and not _is_exact(term)
+            if not term.notes and (unknown or guess or _is_first_name(terms, at, glossary)):
+                for first, last in _spans(terms, at, alone=unknown or not guess):
+                    whole = joined(self.question, terms[first : last + 1])
+                    noun = _is_noun(terms, first, last)
+                    if named := loose_name(whole.text, glossary, self.speech, noun):
+                        quoted = filter(None, [term.get(Quoted)])
+                        terms[first : last + 1], at = [whole.meaning(named, *quoted)], first
+                        break
+            at += 1
+        for at, (one, other) in enumerate(pairwise(terms)):
+            if _are_one_name(self.question, one, other):
+                terms[at : at + 2] = one.meaning(), other.meaning()
+        return terms
 
 
-def _is_empty(senses: dict[str, Any]) -> bool:
-    """Whether a word could be passed by with no argument standing for it."""
-    telling = senses.keys() & {"dimension", "title", "month", "weekday"}
-    return not telling and not senses_called("passable").isdisjoint(senses)
+def _is_exact(term: Term) -> bool:
+    return any(isinstance(sense, Field) and sense.exact for sense in term.senses)
 
 
-def _wordlike(key: str) -> bool:
-    return key[0].isalnum()
-
-
-def _number(key: str, speech: Language) -> float | None:
+def _numbers(phrase: tuple[str, ...], speech: Language) -> list[object]:
     """`1,000` is a thousand in English and one in German; `2,5` is two and a half in both."""
+    key = phrase[0] if len(phrase) == 1 else ""
     if clock := re.fullmatch(r"(\d+):([0-5]\d)", key):
-        return int(clock[1]) + int(clock[2]) / 60
+        hours = int(clock[1]) + int(clock[2]) / 60
+        return [Number(hours), *([TimeOfDay(hours)] if hours < 24 else [])]
     if not _NUMBER.fullmatch(key) or len(key) > 18:
-        return None
+        return []
     grouping = "," if speech.code in ("en", "ja") else r"\."
     digits = re.sub(rf"(?:{grouping}| )(?=\d{{3}}(?!\d))", "", key).replace(",", ".")
-    return float(digits) if digits.count(".") <= 1 else None
-
-
-def _with_columns(known: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
-    """`Total` and `count` may head a column, and still ask for a total or a count."""
-    if "measure" in table and known.keys() & {"operation", "count", "together"}:
-        return known | ({"hint": table["measure"]} if "named" in table else {})
-    if known.keys() & {"unit", "weekday"} and "named" not in table:
-        return known
-    if "unit" in known and "dimension" in table:  # A label called `day` is no calendar.
-        return table
-    flags = [column for column in table.get("dimension", ()) if yes_of(column)]
-    if flags:
-        yes = Filter(column=flags[0].name, values=(yes_of(flags[0]) or "",))
-        return {"dimension": (flags[0],), "value": Named((yes,))}
-    return known | table
-
-
-def _with_loose_names(
-    question: str, terms: list[Term], glossary: Glossary, speech: Language
-) -> list[Term]:
-    """Each unknown word, with its neighbours if need be, as some form or part of a name."""
-    terms = list(terms)
-    at = 0
-    while at < len(terms):
-        if _may_be_a_name(terms, at) or _is_first_name(terms, at, glossary):
-            for first, last in _spans(terms, at):
-                start, end = terms[first].start, terms[last].end
-                if senses := loose_name(
-                    question[start:end], glossary, speech, _is_noun(terms, first, last)
-                ):
-                    terms[first : last + 1] = [Term(start, end, question[start:end], senses)]
-                    at = first
-                    break
-        at += 1
-    for at, (one, other) in enumerate(pairwise(terms)):
-        if _are_one_name(question, one, other):
-            terms[at : at + 2] = replace(one, senses={}), replace(other, senses={})
-    return terms
+    return [Number(digits)] if digits.count(".") <= 1 else []
 
 
 def _are_one_name(question: str, first: Term, last: Term) -> bool:
     """`Sweet Potatoes` is a name that the data lacks, and not Sweet Corn with New Potatoes."""
-    one, other = first.sense("value"), last.sense("value")
+    one, other = first.get(Named), last.get(Named)
     if not (one and other) or question[first.end : last.start] != " ":
         return False
-    return one.columns == other.columns and not one.in_prose
-
-
-def _may_be_a_name(terms: Sequence[Term], at: int) -> bool:
-    senses = terms[at].senses.keys()
-    if senses <= {"filler", "refuse", "topic"} and "filler" in senses:
-        return _follows(terms, at, "in")
-    return senses <= senses_called("yielding") - senses_called("own_meaning")
+    return one.columns == other.columns and not one.in_prose and (one.loose or other.loose)
 
 
 def _is_first_name(terms: Sequence[Term], at: int, glossary: Glossary) -> bool:
     """`Rose`, `Will` and `June` are people where the table has them and a person would stand."""
     term, before, after = terms[at], terms[max(at - 1, 0) : at], terms[at + 1 : at + 2]
-    if term.has("value", "glue", "in", "verb", "measure", "dimension", "rows"):
+    if term.has(Named, Field, Cue.GLUE | Cue.IN | Cue.VERB | Cue.ROWS):
         return False
     people = {column.name for column in glossary.about("person")}
     held = glossary.labels.holding(term.text) if people else ()
     if not any(column in people and keys(name)[:1] == keys(term.text) for column, name in held):
         return False
-    if term.has("month"):
-        return has(before, "did") and has(after, "hint")
-    placed = has(before, "did", "in", "versus", "than") or any(t.text == "s" for t in after)
-    return placed or (term.text.istitle() and (at > 0 or has(after, "versus", "and", "or")))
+    if term.has(Month):
+        return has(before, Cue.VERB) and has(after, Hint)
+    placed = has(before, Cue.VERB | Cue.IN | Cue.VERSUS | Cue.THAN)
+    listed = term.text.istitle() and (at > 0 or has(after, Cue.VERSUS | Cue.AND | Cue.OR))
+    return placed or listed or any(each.text == "s" for each in after)
 
 
-def _spans(terms: Sequence[Term], at: int) -> list[tuple[int, int]]:
+def _spans(terms: Sequence[Term], at: int, *, alone: bool) -> list[tuple[int, int]]:
     """The stretches of up to four terms that hold this one, the longest first."""
-    edges = [
-        n
-        for n in range(max(at - 3, 0), min(at + 4, len(terms)))
-        if n == at
-        or not terms[n].has("glue", "in", "verb", "subject", "and", "or", "by", "month", "unit")
-    ]
+    grammar = Cue.GLUE | Cue.IN | Cue.VERB | Cue.SUBJECT | Cue.AND | Cue.OR | Cue.BY | Cue.STOP
+    near = range(max(at - 3, 0), min(at + 4, len(terms)))
+    edges = [n for n in near if n == at or not terms[n].has(grammar, Month, Unit, Quoted)]
     spans = [(first, last) for first in edges for last in edges if first <= at <= last < first + 4]
-    return sorted(spans, key=lambda span: span[0] - span[1])
+    kept = (span for span in spans if alone or span != (at, at))
+    return sorted(kept, key=lambda span: span[0] - span[1])
 
 
 def _is_noun(terms: Sequence[Term], first: int, last: int) -> bool:
     """Whether the words stand where a condition would: `on hosting`, `hosting costs`."""
-    before_noun = any(term.has("rows", "measure") for term in terms[last + 1 : last + 2])
+    before = [term for term in terms[:first] if not term.has(Cue.GLUE)][-1:]
     marked = not terms[first].text[0].islower() and first > 0
-    return marked or before_noun or _follows(terms, first, "in", "mentions", "except", "count")
-
-
-def _follows(terms: Sequence[Term], at: int, *kinds: str) -> bool:
-    before = [term for term in terms[:at] if not term.has("glue")]
-    return bool(before) and before[-1].has(*kinds)
+    governed = has(before, Cue.IN | Cue.MENTIONS | Cue.EXCEPT | Cue.COUNT | Cue.CALLED)
+    return marked or governed or has(terms[last + 1 : last + 2], Cue.ROWS, Measure)
 
 
 def _with_kana_nouns(terms: Sequence[Term]) -> list[Term]:
     """Leftover hiragana is grammar, except where it stands between particles, as a noun does."""
 
     def is_loose(term: Term) -> bool:
-        return len(term.text) == 1 and bool(_HIRAGANA.match(term.text)) and not term.has("particle")
+        is_kana = len(term.text) == 1 and bool(_HIRAGANA.match(term.text))
+        return is_kana and not term.has(Cue.PARTICLE)
 
     runs = [list(run) for _, run in groupby(terms, key=is_loose)]
     for at, run in enumerate(runs[:-1]):
         opens = at == 0 or runs[at - 1][-1].text == "の"
-        if is_loose(run[0]) and len(run) > 2 and opens and runs[at + 1][0].has("particle"):
-            run[:] = (replace(term, senses={}) for term in run)
+        if is_loose(run[0]) and len(run) > 2 and opens and runs[at + 1][0].has(Cue.PARTICLE):
+            run[:] = (term.meaning() for term in run)
     return [term for run in runs for term in run]
-
-
-def _inflected_filler(term: Term, speech: Language) -> Term:
-    """`Wants` and `checking` are as empty as `want` and `check`, unless they stand as a noun."""
-    if term.senses or not term.text.islower() or speech.code != "en":
-        return term
-    roots = (form for form in speech.forms(term.text) if len(form) < len(term.text))
-    empty = any(speech.senses((root,)).keys() == {"filler"} for root in roots)
-    return replace(term, senses={"aside": True}) if empty else term
 
 
 def _unknown_runs_joined(question: str, terms: list[Term]) -> list[Term]:
@@ -318,8 +292,8 @@ def _unknown_runs_joined(question: str, terms: list[Term]) -> list[Term]:
     for term in terms:
         last = runs[-1] if runs else None
         touching = last and last.end == term.start and not unspaced(term.text)
-        if last and not last.senses and (not term.senses or (touching and term.has("number"))):
-            runs[-1] = Term(last.start, term.end, question[last.start : term.end], {})
+        if last and not last.senses and (not term.senses or (touching and term.has(Number))):
+            runs[-1] = joined(question, [last, term])
         else:
             runs.append(term)
     return runs

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from truthdeck.core.chat.linking.glossary import Glossary, same_labels, yes_of
-from truthdeck.core.chat.linking.labels import Label, spaced
+from truthdeck.core.chat.linking.labels import Value, spaced
+from truthdeck.core.chat.linking.senses import Field
 from truthdeck.core.chat.linking.vocabulary import Language
 from truthdeck.core.chat.linking.words import keys, unquoted
-from truthdeck.core.tables.query.plan import Filter
+from truthdeck.core.tables.query.parts import Condition, Filter, filters_in
+from truthdeck.core.tables.schema import Column
 from truthdeck.core.text import fold
 
 _OFFERED = 5
@@ -19,59 +20,68 @@ _OFFERED = 5
 
 @dataclass(frozen=True)
 class Named:
-    options: tuple[Filter, ...]
-    """More than one means that the user must choose."""
+    """A condition on rows that needs no more than its own words."""
+
+    options: tuple[Condition, ...]
+    """If the other words leave more than one, the user must choose."""
     loose: bool = False
     """It was not written as the table has it, so the answer says what it was taken for."""
     negated: bool = False
     in_prose: bool = False
     """It is a word within free text, and no label."""
+    usual_first: bool = False
+    """Unless the question points to another option, the first is meant."""
 
     @property
     def columns(self) -> set[str]:
-        return {option.column for option in self.options}
+        return {str(each.column) for each in filters_in(self.options)}
 
-    def within(self, columns: Iterable[str]) -> "Named | None":
-        names = set(columns)
-        options = tuple(option for option in self.options if option.column in names)
-        return replace(self, options=options) if options else None
+    def within(self, columns: Iterable[Column | str]) -> "Named | None":
+        names = {each if isinstance(each, str) else each.name for each in columns}
+        options = [each for each in self.options if not names.isdisjoint(Named((each,)).columns)]
+        return replace(self, options=tuple(options)) if options else None
 
 
-def exact_name(text: str, glossary: Glossary | None) -> Named | None:
-    if glossary is None:
-        return None
+@dataclass(frozen=True)
+class Code:
+    """A value that is also a common word or a number. It counts only beside its column's name."""
+
+    named: Named
+
+
+def exact_name(text: str, glossary: Glossary) -> Named | None:
     found = glossary.labels.whole(text)
     if not found and re.search(r"\d", text):
         found = glossary.ids.whole(text)
+    if not found and (" " in text or text[0].isupper()):
+        found = glossary.prose.whole(text) or glossary.ids.whole(text)
     return Named(_by_column(found)) if found else None
 
 
-def loose_name(text: str, glossary: Glossary, speech: Language, noun: bool) -> dict[str, Any]:
-    """The senses of words that are not exactly a name. Only a noun is looked for in prose."""
+def loose_name(text: str, glossary: Glossary, speech: Language, noun: bool) -> Named | None:
+    """Words that are not exactly a name. Only a noun is looked for in prose."""
     text = unquoted(text)
     *start, last = keys(text) or ("",)
     forms = [" ".join((*start, form)) for form in speech.forms(last)]
-    if not start and not _whole(forms, glossary) and (part := glossary.part_of_name(last, speech)):
-        return part
     named = (
-        _whole(forms, glossary)
+        _whole([*forms, " ".join((last, *start))], glossary)
         or _in_part([text, *forms], glossary)
         or _same_meaning([fold(text), *forms], glossary)
-        or _negated(last, glossary, speech, bool(start))
+        or (None if start else _negated(last, glossary, speech))
         or _mistyped(text, glossary)
-        or (in_prose(text, glossary, forms) if noun else None)
+        or (_in_prose(text, glossary, forms) if noun else None)
     )
-    return {"value": replace(named, loose=True)} if named else {}
+    return named and replace(named, loose=True)
 
 
-def in_prose(text: str, glossary: Glossary, forms: Iterable[str] = ()) -> Named | None:
+def _in_prose(text: str, glossary: Glossary, forms: Iterable[str]) -> Named | None:
+    if found := glossary.prose.whole(text) or glossary.prose.whole(" ".join(text.split()[::-1])):
+        return Named(_by_column(found))
     for form in (text, *(form for form in forms if fold(text).startswith(form))):
         if found := glossary.prose.holding(form):
             columns = dict.fromkeys(column for column, _ in found)
-            return Named(
-                tuple(_containing(form, column, found, glossary) for column in columns),
-                in_prose=True,
-            )
+            options = (_containing(form, column, found, glossary) for column in columns)
+            return Named(tuple(options), in_prose=True)
     return None
 
 
@@ -88,7 +98,7 @@ def _in_part(forms: Iterable[str], glossary: Glossary) -> Named | None:
             # Branches of one shop differ only in their numbers.
             distinct = {re.sub(r"[\d\s]+", "", spaced(str(value))) for value in every.values}
             if len(every.values) > _OFFERED:
-                options.append(_containing(form, every.column, found, glossary))
+                options.append(_containing(form, str(every.column), found, glossary))
             elif len(distinct) == 1:
                 options.append(every)
             else:
@@ -110,20 +120,20 @@ def _same_meaning(forms: Iterable[str], glossary: Glossary) -> Named | None:
     return None
 
 
-def _negated(key: str, glossary: Glossary, speech: Language, several: bool) -> Named | None:
+def _negated(key: str, glossary: Glossary, speech: Language) -> Named | None:
     """`Unpaid` is not Paid, `nonbillable` is not Billable, and `unassigned` has no assignee."""
-    for prefix in () if several else filter(key.startswith, speech.negating):
+    for prefix in filter(key.startswith, speech.negating):
         rest = key.removeprefix(prefix)
         if len(rest) < 4:
             continue
         if named := _whole([rest], glossary) or _same_meaning([rest], glossary):
             return replace(named, negated=True)
         roots = (rest, re.sub("i[sz]ed$", "y", rest))
-        senses = [glossary.senses((root,), speech) for root in roots]
-        for column in (c for each in senses for c in each.get("dimension", each.get("dated", ()))):
+        senses = (sense for root in roots for sense in glossary.senses((root,), speech))
+        for column in (sense.column for sense in senses if isinstance(sense, Field)):
             if yes := yes_of(column):
-                return Named((Filter(column=column.name, values=(yes,)),), negated=True)
-            return Named((Filter(column=column.name, op="empty"),))
+                return Named((yes,), negated=True)
+            return None if column.numeric else Named((Filter(column=column.name, op="empty"),))
     return None
 
 
@@ -134,7 +144,7 @@ def _mistyped(text: str, glossary: Glossary) -> Named | None:
     return _in_part(meant, glossary) if len(meant) == 1 else None
 
 
-def _containing(text: str, column: str, found: list[Label], glossary: Glossary) -> Filter:
+def _containing(text: str, column: str, found: list[Value], glossary: Glossary) -> Filter:
     """By `contains` where that picks just these values: `api` is also in `capital`."""
     values = [value for name, value in found if name == column]
     wanted = fold(text)
@@ -143,15 +153,15 @@ def _containing(text: str, column: str, found: list[Label], glossary: Glossary) 
     return Filter(column=column, values=tuple(values))
 
 
-def _each(labels: Iterable[Label]) -> tuple[Filter, ...]:
+def _each(labels: Iterable[Value]) -> tuple[Filter, ...]:
     """One option a label, where labels that differ only in case are one."""
-    alike: dict[Label, list[Label]] = defaultdict(list)
+    alike: dict[Value, list[Value]] = defaultdict(list)
     for column, value in dict.fromkeys(labels):
         alike[column, fold(value)].append((column, value))
     return tuple(option for each in alike.values() for option in _by_column(each))
 
 
-def _by_column(labels: Iterable[Label]) -> tuple[Filter, ...]:
+def _by_column(labels: Iterable[Value]) -> tuple[Filter, ...]:
     values: dict[str, list[str]] = defaultdict(list)
     for column, value in labels:
         values[column].append(value)

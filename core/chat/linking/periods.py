@@ -4,6 +4,8 @@ from calendar import monthrange
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from truthdeck.core.tables.query.parts import Period
+
 UNITS = ("day", "week", "month", "quarter", "year")
 MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 DAYS_IN = {"day": 1, "week": 7}
@@ -11,7 +13,7 @@ _DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
-class Period:
+class Span:
     """From one day to another, both included. `date.min` and `date.max` leave an end open."""
 
     start: date
@@ -19,7 +21,7 @@ class Period:
     yearless: bool = False
     """The question gave no year, so a neighbouring period may supply one."""
     relative: bool = False
-    """It was told from today, as `last year` is."""
+    """It is relative to today, as `last year` is."""
 
     @property
     def has_year(self) -> bool:
@@ -29,7 +31,14 @@ class Period:
     def closed(self) -> bool:
         return self.start != date.min and self.end != date.max
 
-    def same(self, other: "Period") -> bool:
+    @property
+    def period(self) -> Period:
+        return Period(
+            start=None if self.start == date.min else self.start,
+            end=None if self.end == date.max else self.end,
+        )
+
+    def same(self, other: "Span") -> bool:
         return (self.start, self.end) == (other.start, other.end)
 
     @property
@@ -43,19 +52,19 @@ class Period:
             return 0
         return (self.end.year - self.start.year) * 12 + self.end.month - self.start.month + 1
 
-    def moved(self, unit: str, count: int) -> "Period":
+    def moved(self, unit: str, count: int) -> "Span":
         if unit in DAYS_IN:
             step = timedelta(days=DAYS_IN[unit] * count)
-            return Period(self.start + step, self.end + step)
+            return Span(self.start + step, self.end + step)
         months = MONTHS_IN[unit] * count
         end = add_months(self.end, months)
-        return Period(add_months(self.start, months), _month_end(end) if self.months else end)
+        return Span(add_months(self.start, months), _month_end(end) if self.months else end)
 
-    def previous(self) -> "Period":
+    def previous(self) -> "Span":
         """The period of the same length that ends where this one starts."""
         return self.moved("month", -self.months) if self.months else self.moved("day", -self.days)
 
-    def in_year(self, year: int) -> "Period":
+    def in_year(self, year: int) -> "Span":
         return self.moved("year", year - self.start.year)
 
 
@@ -65,24 +74,26 @@ class Calendar:
     week_start: int = 0
     """Monday is 0."""
     data_end: date | None = None
+    has_years: bool = True
+    """False where the table has no dates and no years, so that 2010 is only a number."""
 
-    def around(self, day: date, unit: str) -> Period:
+    def around(self, day: date, unit: str) -> Span:
         """The day, week, month, quarter, half or year that holds `day`."""
         if unit in DAYS_IN:
             start = day - timedelta((day.weekday() - self.week_start) % DAYS_IN[unit])
-            return Period(start, start + timedelta(DAYS_IN[unit] - 1))
+            return Span(start, start + timedelta(DAYS_IN[unit] - 1))
         months = MONTHS_IN[unit]
         start = date(day.year, (day.month - 1) // months * months + 1, 1)
-        return Period(start, add_months(start, months) - _DAY)
+        return Span(start, add_months(start, months) - _DAY)
 
-    def relative(self, unit: str, offset: int) -> Period:
+    def relative(self, unit: str, offset: int) -> Span:
         return replace(self.around(self.today, unit).moved(unit, offset), relative=True)
 
-    def trailing(self, unit: str, count: int) -> Period:
+    def trailing(self, unit: str, count: int) -> Span:
         """So many days, weeks or months that end today."""
-        return Period(Period(self.today, self.today).moved(unit, -count).start + _DAY, self.today)
+        return Span(Span(self.today, self.today).moved(unit, -count).start + _DAY, self.today)
 
-    def numbered(self, unit: str, number: int, year: int | None = None) -> Period | None:
+    def numbered(self, unit: str, number: int, year: int | None = None) -> Span | None:
         """Month 3, quarter 1 or ISO week 10. Without a year, the latest that has begun."""
         if year is None:
             found = (self.numbered(unit, number, self._anchor.year - back) for back in range(7))
@@ -95,7 +106,7 @@ class Calendar:
         except (KeyError, ValueError):
             return None
 
-    def day(self, month: int, day: int, year: int | None = None) -> Period | None:
+    def day(self, month: int, day: int, year: int | None = None) -> Span | None:
         if year is None:
             found = (self.day(month, day, self._anchor.year - back) for back in range(5))
             return self._latest([period for period in found if period])
@@ -104,12 +115,12 @@ class Calendar:
         except ValueError:
             return None
 
-    def weekday(self, weekday: int, *, before_today: bool) -> Period:
-        back = (self.today.weekday() - weekday) % 7 or 7 * before_today
+    def weekday(self, weekday: int, *, before_today: bool) -> Span:
+        back = (self.today.weekday() - weekday) % 7 or (7 if before_today else 0)
         return self.relative("day", -back)
 
-    def until_today(self, period: Period) -> Period:
-        return Period(period.start, min(period.end, max(self.today, period.start)))
+    def until_today(self, period: Span) -> Span:
+        return Span(period.start, min(period.end, max(self.today, period.start)))
 
     @property
     def _anchor(self) -> date:
@@ -119,12 +130,12 @@ class Calendar:
             return date(end.year, 12, 31) if end.month == 12 else end
         return self.today
 
-    def _latest(self, periods: list[Period]) -> Period | None:
+    def _latest(self, periods: list[Span]) -> Span | None:
         begun = [period for period in periods if period.start <= self._anchor]
         return replace(begun[0], yearless=True) if begun else None
 
 
-def span(first: Period, last: Period) -> Period | None:
+def spanning(first: Span, last: Span) -> Span | None:
     """From one period to another. An end without a year takes it from the other end."""
     wraps = (last.end.month, last.end.day) < (first.start.month, first.start.day)
     if first.yearless and (wraps or not last.yearless):
@@ -133,7 +144,7 @@ def span(first: Period, last: Period) -> Period | None:
         last = last.in_year(first.start.year + wraps)
     if first.start > last.end:
         return None
-    return Period(first.start, last.end, first.yearless and last.yearless)
+    return Span(first.start, last.end, first.yearless and last.yearless)
 
 
 def add_months(day: date, months: int) -> date:

@@ -1,118 +1,144 @@
-"""Stretches of a question with what they may mean, and the rewriting that joins them.
+"""Stretches of a question with their senses, and the rules that join them into larger ones.
 
 A word starts with every sense that it could have: `last` may open `last month` or ask for the
 latest row. A rule consumes the senses that fit it and leaves one larger term. Whatever no rule
-consumes stays in view, which is how no word can be dropped unnoticed.
+consumes stays in view, so no word can be dropped unnoticed.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-Senses = Mapping[str, Any]
+from truthdeck.core.chat.linking.senses import Cue
+
+_Sense = TypeVar("_Sense")
+Kind = object
+"""What a term is tested for: cues (any of them), a class of senses, or one exact sense."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Term:
     start: int
     end: int
     text: str
-    senses: Senses
-    """A kind of meaning, to its value. Empty for a word that nothing has linked."""
+    senses: tuple[object, ...] = ()
+    """Empty for a word that nothing has linked."""
     notes: tuple[str, ...] = ()
     """What was assumed in reading it, for the user to see."""
 
-    def has(self, *kinds: str) -> bool:
-        return any(kind in self.senses for kind in kinds)
+    def has(self, *kinds: Kind) -> bool:
+        return any(_is(sense, kind) for kind in kinds for sense in self.senses)
 
-    def sense(self, *kinds: str) -> Any:
-        """The value of the first of these kinds that it has."""
-        return next((self.senses[kind] for kind in kinds if kind in self.senses), None)
+    def get(self, kind: type[_Sense]) -> _Sense | None:
+        return next((sense for sense in self.senses if isinstance(sense, kind)), None)
 
+    def __getitem__(self, kind: type[_Sense]) -> _Sense:
+        return next(sense for sense in self.senses if isinstance(sense, kind))
 
-@dataclass(frozen=True)
-class Rule:
-    """`Rule("last NUMBER UNIT", "period", make)`: kinds in a row become a term of another kind.
+    def only(self, *kinds: Kind) -> bool:
+        """Whether it has no sense of another kind."""
+        return all(any(_is(sense, kind) for kind in kinds) for sense in self.senses)
 
-    The values of the kinds in capitals are passed to `make`, which returns None to decline.
-    `a|b` takes either kind, `a?` may be missing, and `unit=month` asks for that value.
-    """
+    def meaning(self, *senses: object) -> "Term":
+        return replace(self, senses=senses)
 
-    pattern: str
-    makes: str
-    """The kind of the new term, or several."""
-    make: Callable[..., object] = lambda: True
-    tight: bool = False
-    """Nothing at all may stand between the parts."""
-    after: str = ""
-    """Kinds, one of which must come just before."""
-    unless: str = ""
-    """Kinds, none of which may come next."""
+    def without(self, *kinds: Kind) -> "Term":
+        return self.meaning(*(s for s in self.senses if not any(_is(s, kind) for kind in kinds)))
+
+    @property
+    def plural(self) -> bool:
+        words = self.text.lower().split(" of ")[0]
+        return words.endswith(("s", "people", "men")) and not words.endswith(("ss", "us"))
 
 
-def rewrite(question: str, terms: Sequence[Term], rules: Iterable[Rule], skip: str) -> list[Term]:
-    """Apply each rule in turn wherever it fits. Terms of the kind `skip` may stand in between."""
-    current = list(terms)
-    for rule in rules:
-        parts = rule.pattern.split()
-        at = 0
-        while at < len(current):
-            end, values = _match(current, at, parts, "" if rule.tight else skip)
-            fits = end > at and _in_place(rule, current[:at], current[end:][:1], skip)
-            value = rule.make(*values) if fits else None
-            if value is not None:
-                current[at:end] = [
-                    joined(question, current[at:end], dict.fromkeys(rule.makes.split(), value))
-                ]
-            # A term that has grown may grow again, as in a list of names.
-            if value is None or end - at == 1:
-                at += 1
-    return current
+NOTHING = Term(0, 0, "")
 
 
-def has(terms: Iterable[Term], *kinds: str) -> bool:
+def _is(sense: object, kind: Kind) -> bool:
+    if isinstance(kind, Cue):
+        return isinstance(sense, Cue) and bool(sense._value_ & kind._value_)
+    if isinstance(kind, type):
+        return isinstance(sense, kind)
+    return type(sense) is type(kind) and sense == kind
+
+
+def has(terms: Iterable[Term], *kinds: Kind) -> bool:
     return any(term.has(*kinds) for term in terms)
 
 
-def senses_of(terms: Iterable[Term], kind: str) -> list[Any]:
-    return [term.senses[kind] for term in terms if term.has(kind)]
+def senses_of(terms: Iterable[Term], kind: type[_Sense]) -> list[_Sense]:
+    return [term[kind] for term in terms if term.has(kind)]
 
 
-def joined(question: str, terms: Sequence[Term], senses: Senses) -> Term:
+def joined(question: str, terms: Sequence[Term], *senses: object) -> Term:
     start, end = terms[0].start, terms[-1].end
     notes = tuple(note for term in terms for note in term.notes)
     return Term(start, end, question[start:end], senses, notes)
 
 
-def _in_place(rule: Rule, before: list[Term], following: list[Term], skip: str) -> bool:
-    nearest = [*before[-1:], *[term for term in before if not term.has(skip)][-1:]]
-    if rule.after and not has(nearest, *rule.after.split()):
-        return False
-    return not has(following, *rule.unless.split())
+@dataclass(frozen=True)
+class Maybe:
+    """A part of a rule that may be missing."""
+
+    part: Kind
 
 
-def _match(terms: list[Term], start: int, parts: list[str], skip: str) -> tuple[int, list[Any]]:
+@dataclass(frozen=True)
+class Rule:
+    """Terms in a row that become one: `Rule([Cue.LAST, Number, Unit], make)`.
+
+    A part is a kind, or a tuple of kinds of which one must fit. Parts that are classes pass
+    their sense to `make`, which returns the new sense, a list of them, or None to decline.
+    """
+
+    parts: Sequence[Kind]
+    make: Callable[..., object]
+    tight: bool = False
+    """Not even `GLUE` may stand between the parts."""
+    after: Sequence[Kind] = ()
+    """One of these must come just before."""
+    unless: Sequence[Kind] = ()
+    """None of these may come next."""
+
+
+def rewrite(question: str, terms: Sequence[Term], rules: Iterable[Rule]) -> list[Term]:
+    """Apply each rule in turn, wherever it fits."""
+    current = list(terms)
+    for rule in rules:
+        at = 0
+        while at < len(current):
+            end, values = _match(current, at, rule)
+            fits = end > at and _in_place(rule, current[:at], current[end:][:1])
+            made = rule.make(*values) if fits else None
+            if made is not None:
+                senses = made if isinstance(made, list) else [made]
+                current[at:end] = [joined(question, current[at:end], *senses)]
+            # A term that has grown may grow again, as in a list of names.
+            if made is None or end - at == 1:
+                at += 1
+    return current
+
+
+def _in_place(rule: Rule, before: list[Term], following: list[Term]) -> bool:
+    nearest = [*before[-1:], *[term for term in before if not term.has(Cue.GLUE)][-1:]]
+    return (not rule.after or has(nearest, *rule.after)) and not has(following, *rule.unless)
+
+
+def _match(terms: list[Term], start: int, rule: Rule) -> tuple[int, list[object]]:
     """Where a match that begins at `start` ends, and its values. No match ends at `start`."""
     end, values = start, []
-    for part in parts:
-        at, value = end, None
-        while at < len(terms):
-            value = _sense(terms[at], part)
-            if value is not None or end == start or not terms[at].has(skip):
+    for part in rule.parts:
+        wanted = part.part if isinstance(part, Maybe) else part
+        kinds = wanted if isinstance(wanted, tuple) else (wanted,)
+        found = None
+        for at in range(end, len(terms)):
+            found = next((s for kind in kinds for s in terms[at].senses if _is(s, kind)), None)
+            if found is not None:
+                end = at + 1
+            if found is not None or end == start or rule.tight or not terms[at].has(Cue.GLUE):
                 break
-            at += 1
-        if value is not None:
-            end = at + 1
-        elif not part.endswith("?"):
+        if found is None and not isinstance(part, Maybe):
             return start, []
-        if part[0].isupper():
-            values.append(value)
+        if isinstance(kinds[0], type):
+            values.append(found)
     return end, values
-
-
-def _sense(term: Term, part: str) -> Any:
-    for option in part.rstrip("?").lower().split("|"):
-        kind, _, wanted = option.partition("=")
-        if kind in term.senses and wanted in ("", str(term.senses[kind])):
-            return term.senses[kind]
-    return None

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from truthdeck.core.chat.linking.periods import UNITS
+from truthdeck.core.chat.linking.senses import VALUED, Cue, Month, Relative, Unit, Weekday, Weekdays
 from truthdeck.core.chat.linking.words import keys, unspaced
 from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.text import fold
 
 LANGUAGES = ("en", "sk", "cs", "de", "es", "fr", "ja")
-_WHOLE_NUMBERS = ("month", "ordinal", "number", "scale", "clock", "half", "offset")
-_MODIFIERS = {-1: "last", 0: "this", 1: "next"}
+_MODIFIERS = {-1: Cue.LAST, 0: Cue.THIS, 1: Cue.NEXT}
 
 Phrase = tuple[str, ...]
 _Meaning = TypeVar("_Meaning")
@@ -46,7 +46,7 @@ class Phrases(Generic[_Meaning]):
 @dataclass(frozen=True)
 class Language:
     code: str
-    phrases: Phrases[tuple[str, Any]]
+    phrases: Phrases[object]
     endings: tuple[str, ...]
     """What inflection adds to a word."""
     stems: tuple[str, ...]
@@ -54,10 +54,9 @@ class Language:
     negating: tuple[str, ...]
     """Prefixes such as the `un` of `unpaid`."""
 
-    def senses(self, phrase: Phrase) -> dict[str, Any]:
+    def senses(self, phrase: Phrase) -> tuple[object, ...]:
         """People mix English into any language, so its words stand where there is no other."""
-        found = self.phrases.get(phrase) or language("en").phrases.get(phrase)
-        return dict(found)
+        return tuple(self.phrases.get(phrase) or language("en").phrases.get(phrase))
 
     def forms(self, key: str) -> list[str]:
         """Other forms of a word: `refunds` for `refunded`, `Praha` for `Prahe`."""
@@ -76,11 +75,11 @@ def language(code: str) -> Language:
         tuple(fold(each) for each in listed.pop(key, "").split(", ") if each)
         for key in ("endings", "stems", "negating")
     )
-    phrases: Phrases[tuple[str, Any]] = Phrases()
+    phrases: Phrases[object] = Phrases()
     for name, words in listed.items():
-        kind, _, value = name.partition(" ")
-        phrases.add(words, (kind, _typed(kind, value)))
-    phrases.whole[(",",)] = phrases.whole[("、",)] = [("comma", True), ("glue", True)]
+        kind, *values = name.split()
+        phrases.add(words, VALUED[kind](*values) if values else Cue[kind.upper()])
+    phrases.whole[(",",)] = phrases.whole[("、",)] = [Cue.COMMA, Cue.GLUE]
     for words, sense in _calendar_words(code, endings):
         phrases.add(words, sense)
     return Language(code, phrases, endings, stems, negating)
@@ -100,16 +99,22 @@ def detect(words: Sequence[str]) -> Language:
     )
 
 
+def is_english(words: Sequence[str]) -> bool:
+    """Whether English is likely. In a language with no lexicon, even the small words are unknown."""
+    letters = [word for word in words if word.isalpha()]
+    known = [word for word in letters if len(word) > 1 and language("en").phrases.get((word,))]
+    short = [word for word in letters if len(word) < 4 and word not in known]
+    is_terse = len(short) < 2 and len(letters) < 5 and all(map(str.isascii, letters))
+    return detect(words).code == "en" and (
+        len(known) * 3 > len(letters) or len(known) > len(short) or is_terse
+    )
+
+
 def _only_english() -> set[Phrase]:
     """An English question may quote Japanese labels, and then has words like these."""
-    wanted = {"in", "verb", "which", "by"}
+    wanted = {Cue.IN, Cue.VERB, Cue.WHICH, Cue.BY}
     known = language("en").phrases.whole.items()
-    return {phrase for phrase, senses in known if wanted & dict(senses).keys()}
-
-
-@cache
-def senses_called(name: str) -> frozenset[str]:
-    return frozenset(read_lexicon("senses")[name].split())
+    return {phrase for phrase, senses in known if not wanted.isdisjoint(senses)}
 
 
 def read_lexicon(name: str) -> dict[str, Any]:
@@ -117,13 +122,7 @@ def read_lexicon(name: str) -> dict[str, Any]:
     return dict(parse_yaml(file.read_text("utf-8"), Path(file.name)))
 
 
-def _typed(kind: str, value: str) -> object:
-    if kind == "weekdays":
-        return tuple(map(int, value.split()))
-    return int(value) if kind in _WHOLE_NUMBERS else value or True
-
-
-def _calendar_words(code: str, endings: Sequence[str]) -> Iterator[tuple[str, tuple[str, Any]]]:
+def _calendar_words(code: str, endings: Sequence[str]) -> Iterator[tuple[str, object]]:
     from babel import Locale
     from babel.dates import get_relative_name
     from babel.units import format_unit
@@ -132,31 +131,31 @@ def _calendar_words(code: str, endings: Sequence[str]) -> Iterator[tuple[str, tu
     inflecting = () if code == "en" else endings
     for context, width in (("format", "wide"), ("stand-alone", "wide")):
         for number, name in locale.months[context][width].items():
-            yield _inflected(name, inflecting), ("month", number)
+            yield _inflected(name, inflecting), Month(number)
         for number, name in locale.days[context][width].items():
-            yield _inflected(name, inflecting), ("weekday", number + 1)
+            yield _inflected(name, inflecting), Weekday(number + 1)
     if code in ("en", "de"):  # Czech and Slovak abbreviations are ordinary words too.
         for number, name in locale.months["format"]["abbreviated"].items():
-            yield name, ("month", number)
+            yield name, Month(number)
     if code == "en":
         for number, name in locale.days["format"]["wide"].items():
-            yield name + "s", ("weekdays", (number + 1,))
+            yield name + "s", Weekdays((number + 1,))
     for unit in UNITS:
         for count in (1, 2, 5):
             name = format_unit(count, f"duration-{unit}", locale=locale).removeprefix(str(count))
-            yield name, ("unit", unit)
+            yield name, Unit(unit)
         for offset in range(-2, 3):
             yield from _relative(get_relative_name(unit, offset, locale=locale), unit, offset)
     if code == "ja":
-        yield "月", ("unit", "month")
+        yield "月", Unit("month")
 
 
-def _relative(name: str | None, unit: str, offset: int) -> Iterator[tuple[str, tuple[str, Any]]]:
+def _relative(name: str | None, unit: str, offset: int) -> Iterator[tuple[str, object]]:
     """`last month` is kept as two words, since each is also found with others."""
     if name and " " not in name:
-        yield name, ("relative", (unit, offset))
+        yield name, Relative(unit, offset)
     elif name and offset in _MODIFIERS and len(name.split()) == 2:
-        yield name.split()[0], (_MODIFIERS[offset], True)
+        yield name.split()[0], _MODIFIERS[offset]
 
 
 def _inflected(name: str, endings: Sequence[str]) -> str:

@@ -1,179 +1,199 @@
-"""What the names in a question do: keep rows, leave them out, or stand against each other."""
+"""Find the conditions on rows that a question states in names, text, numbers and blanks."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from collections.abc import Sequence
 
-from truthdeck.core.chat.linking.names import Named
-from truthdeck.core.chat.linking.terms import Term, senses_of
-from truthdeck.core.chat.planning.draft import COMPARING, RANKS, SECOND, Draft
-from truthdeck.core.tables.query.plan import Filter, Versus
+from truthdeck.core.chat.linking.clauses import Amount, Test
+from truthdeck.core.chat.linking.glossary import yes_of
+from truthdeck.core.chat.linking.names import Code, Named
+from truthdeck.core.chat.linking.senses import (
+    SOFT,
+    Bound,
+    Cue,
+    Dated,
+    Field,
+    Hint,
+    Label,
+    Measure,
+    Number,
+    Operation,
+    Ordinal,
+    Quoted,
+    Rank,
+    TextTest,
+    Unit,
+)
+from truthdeck.core.chat.linking.terms import NOTHING, Term, senses_of
+from truthdeck.core.chat.planning.draft import Draft, Placed
+from truthdeck.core.tables.query.parts import Combined, Condition, Filter, negated
+from truthdeck.core.tables.schema import Column
 
-_OFFERED = 6
-_NEGATED = {"is": "is_not", "contains": "lacks", "empty": "not_empty"}
-
-_OWN_LAYOUT = ("groups", "per_unit", "habit", "every", "dimension", "unit", "list", *RANKS)
-
-_Placed = list[tuple[Term, Filter]]
-
-
-def settle_names(draft: Draft) -> Iterator[Draft]:
-    terms = draft.find("names")
-    named = [(term, each) for term in terms for each in term.senses["names"].each]
-    options = [_options(each, [other for _, other in named], draft) for _, each in named]
-    for (term, _), offered in zip(named, options, strict=True):
-        if len(offered) > 1:
-            draft = draft.doubting(f"“{term.text}” fits more than one thing in the data")
-    for chosen in islice(product(*options), _OFFERED):
-        placed = [(term, wanted) for (term, _), wanted in zip(named, chosen, strict=True)]
-        taken = (
-            f"took “{t.text}” as {f}" for (t, n), f in zip(named, chosen, strict=True) if n.loose
-        )
-        yield from _applied(draft.taking(*terms).noting(*taken), placed)
-
-
-def note_first_person(draft: Draft) -> Iterator[Draft]:
-    """`My hours` in a team's table are everyone's, since nothing says who is asking."""
-    people = [column for column in draft.glossary.about("person") if len(column.values) > 1]
-    used = {*draft.get("group_by"), *(each.column for each in draft.get("filters"))}
-    if draft.says("first_person") and people and used.isdisjoint(c.name for c in people):
-        draft = draft.noting(f"this covers every {people[0].name}; name one to narrow it")
-    yield draft
+_EQUALS = Bound("=")
+_ASKING = Cue.WHICH | Cue.BY | Cue.EACH | Cue.PER | Cue.SHOW | Cue.LIST | Cue.DISTINCT
 
 
-def _options(named: Named, all_named: Sequence[Named], draft: Draft) -> list[Filter]:
-    """A name that several columns hold goes with its companions, or with the question before."""
-    company = {
-        c
-        for other in all_named
-        if other != named and len(other.columns) == 1
-        for c in other.columns
-    }
-    listed = any(len(term.senses["names"].each) > 1 for term in draft.find("names"))
-    if listed or draft.says(*COMPARING):
-        named = named.within(company) or named
-    named = named.within(each.column for each in draft.earlier.get("filters", ())) or named
-    options = draft.glossary.different(named.options)
-    return [_negated(option) for option in options] if named.negated else list(options)
+def settle_conditions(draft: Draft) -> None:
+    for term in draft.find(Cue.MENTIONS, TextTest):
+        _text(draft, term)
+    for term in draft.find(Code, Number, Ordinal, Amount):
+        _beside_its_column(draft, term)
+    for term in draft.find(Named):
+        _name(draft, term)
+    for term in draft.find(Cue.EMPTY | Cue.LACKING | Cue.NOT):
+        _blank(draft, term)
 
 
-def _negated(wanted: Filter) -> Filter:
-    return wanted.model_copy(update={"op": _NEGATED[wanted.op]})
+def _place(draft: Draft, term: Term, condition: Condition, *also: Term) -> None:
+    draft.placed.append(Placed(term, condition))
+    draft.take(term, *also)
 
 
-def _applied(draft: Draft, placed: _Placed) -> Iterator[Draft]:
-    columns: dict[str, _Placed] = defaultdict(list)
-    for term, wanted in placed:
-        columns[wanted.column].append((term, wanted))
-    for term, _ in placed:
-        if term.senses["names"].either and len({f.column for t, f in placed if t == term}) > 1:
-            draft = draft.doubting("a query cannot join conditions on different columns by “or”")
-    if draft.earlier and len(placed) == 1 and draft.says(*COMPARING) and not draft.compared:
-        ((term, wanted),) = placed  # `How does that compare with Cinder?`
-        columns[wanted.column][:0] = [
-            (term, each) for each in draft.earlier["filters"] if each.column == wanted.column
-        ]
-    draft = _without(draft, columns)
-    sides = next((each for each in columns.values() if _are_sides(each)), None)
-    rest = [pair for each in columns.values() if each is not sides for pair in each]
-    if sides:
-        yield from _sided(_filtered(draft, rest), [wanted for _, wanted in sides])
-    elif len(rest) == 2 and any(
-        t.has("versus", "than") for t in draft.between(rest[0][0], rest[1][0])
-    ):
-        apart = [{"filters": (*draft.get("filters"), wanted)} for _, wanted in rest]
-        yield draft.taking(*COMPARING).varying(apart)
-    elif rest and _asks_share(draft):
-        yield from _parted(draft, rest)
-    else:
-        yield _filtered(draft, rest)
+def _text(draft: Draft, cue: Term) -> None:
+    """`Whose name contains "ALA"`, `with "Database" in the title`, `starting with S`."""
+    following = [t for t in draft.terms if t.start >= cue.end and not t.has(Cue.MENTIONS)]
+    literal = next((t for t in following if not t.has(Cue.GLUE) or t.text.isupper()), NOTHING)
+    is_text = literal.has(Quoted, Named, Number) or not literal.senses or literal.text.isupper()
+    if literal is NOTHING or literal in draft.taken or not is_text:
+        return
+    near = (draft.before(cue, SOFT, Cue.MENTIONS | Cue.NOT | Cue.WHICH), draft.after(literal, SOFT))
+    label = next((t for t in near if draft.is_free(t, Label) and not t.has(Cue.TITLE)), None)
+    column = draft.column_of(label, Label) if label else None
+    if cue.has(TextTest):
+        column = column or draft.glossary.name_column
+    elif not column and literal.has(Quoted, Named) and not cue.has(Cue.FILLER):
+        text = literal.get(Quoted) or literal.text
+        held = draft.glossary.labels.holding(text) + draft.glossary.prose.holding(text)
+        names = list(dict.fromkeys(name for name, _ in held))
+        why = f"“{text}” is in more than one column"
+        column = draft.glossary.table.column(draft.choose(names, why)) if names else None
+    if column and not column.numeric:
+        op = cue[TextTest].op if cue.has(TextTest) else "contains"
+        wanted = Filter(column=column.name, op=op, values=(literal.get(Quoted) or literal.text,))
+        only_named = label and not draft.before(label).has(_ASKING)
+        _place(draft, literal, wanted, cue, *([label] if label and only_named else []))
 
 
-def _without(draft: Draft, columns: dict[str, _Placed]) -> Draft:
-    """A follow-up's names replace what the question before said of the same columns."""
-    replaced = {c for c, placed in columns.items() if any(f.op != "is_not" for _, f in placed)}
-    versus, part = draft.get("versus"), draft.get("part") or ()
-    return draft.taking(
-        filters=draft.filters_but(replaced),
-        group_by=tuple(name for name in draft.get("group_by") if name not in replaced),
-        versus=None if versus and versus.column in columns else versus,
-        part=tuple(each for each in part if each.column not in columns),
+def _beside_its_column(draft: Draft, term: Term) -> None:
+    """`Room 111`, `3 bedrooms`, `aged 18`, `grade A`, `first class`."""
+    before = draft.before(term, SOFT, _EQUALS)
+    if before.has(Cue.OR | Cue.AND | Cue.COMMA) and draft.placed:  # `Room 111 or 112`.
+        last = draft.placed[-1]
+        if draft.before(before) is last.term and isinstance(last.condition, Filter):
+            column = draft.glossary.table.column(str(last.condition.column))
+            if wanted := _equal(term, [column]):
+                return _place(draft, term, wanted)
+    if term.has(Amount) and (own := term[Amount].columns) and not term[Amount].unit:
+        return _place(draft, term, Filter(column=own[0].name, op="=", values=(term[Amount].value,)))
+    after = draft.after(term)
+    is_word = term.has(Cue.FILLER | Cue.GLUE | Cue.IN | Cue.VERB | Cue.SUBJECT, Rank)
+    for near in (after, before) if is_word or after.has(Measure) else (before, after):
+        if is_word and near is before and not term.text[0].isupper() and not term.has(Cue.NOT):
+            continue
+        columns = list(draft.pointed(near)) if draft.is_free(near, Field, Hint) else []
+        if near.has(Cue.ROWS) and near is before and term.has(Code):
+            columns += filter(draft.glossary.identifies_rows, draft.glossary.columns)
+        if draft.before(near).has(Operation) and near.has(Measure):
+            continue
+        if wanted := _equal(term, columns):
+            own = near if near.has(Field, Hint) and not near.has(Cue.ROWS) else NOTHING
+            return _place(draft, term, wanted, own, *draft.between(before, term))
+    return None
+
+
+def _equal(term: Term, columns: Sequence[Column]) -> Condition | None:
+    if term.has(Code) and (named := term[Code].named.within(columns)):
+        return named.options[0]
+    number = term[Amount].value if term.has(Amount) else term.get(Number) or term.get(Ordinal)
+    number = 0 if term.has(Number) and not number else number
+    for column in columns if number is not None else ():
+        if column.numeric or f"{number:.15g}" in column.values:
+            return Filter(column=column.name, op="=" if column.numeric else "is", values=(number,))
+    return None
+
+
+def _name(draft: Draft, term: Term) -> None:
+    named = term[Named]
+    if term.has(Field) and _is_column_here(draft, term):
+        return
+    # `Region West`, `the West region`: the column's name settles which column, and is no more.
+    for near in (draft.before(term, SOFT, _EQUALS, Cue.NOT), draft.after(term, Cue.IN)):
+        own = [c for sense in near.senses if isinstance(sense, Field) for c in sense.columns]
+        if near not in draft.taken and not near.has(Named) and (found := named.within(own)):
+            named = found
+            if not draft.before(near).has(_ASKING) or near.start > term.start:
+                draft.take(near, *(t for t in draft.between(near, term) if t.has(_EQUALS)))
+            break
+    options = _options(draft, term, named)
+    wanted = draft.choose(options, f"“{term.text}” fits more than one thing in the data")
+    wanted = negated(wanted) if named.negated else wanted
+    if named.loose:
+        draft.notes.append(f"took “{term.text}” as {wanted}")
+    _place(draft, term, wanted)
+
+
+def _is_column_here(draft: Draft, term: Term) -> bool:
+    """A yes-or-no column is mostly its yes, but not in `by billable` or `billable is No`."""
+    valued = draft.after(term, SOFT, _EQUALS)
+    has_value = valued.has(Test) or any(
+        each.within(term[Field].columns)
+        for each in (*senses_of([valued], Named), *(c.named for c in senses_of([valued], Code)))
+        if not valued.has(Field)
     )
+    return has_value or draft.before(term).has(Cue.BY | Cue.EACH | Cue.PER, Operation("average"))
 
 
-def _are_sides(placed: _Placed) -> bool:
-    kept = [wanted for _, wanted in placed if wanted.op in ("is", "contains")]
-    complement = len(placed) == 2 and placed[0][1].values == placed[1][1].values
-    return len(set(kept)) > 1 or (len(kept) == 1 and complement)
+def _options(draft: Draft, term: Term, named: Named) -> Sequence[Condition]:
+    """A name that several columns hold goes with the words around it, or with its companions."""
+    table = draft.glossary.table
+    if len(named.columns) > 1:
+        columns = [column for column in table.columns if column.name in named.columns]
+        lead = draft.before(term)
+        ends = "origin" if lead.has(Cue.FROM) else "destination" if lead.has(Cue.TO) else ""
+        placed = [c for c in columns if c in draft.glossary.about(ends)] if ends else []
+        others = (each for each in senses_of(draft.terms, Named) if len(each.columns) == 1)
+        company = {name for each in others for name in each.columns}
+        company |= {str(getattr(each, "column", "")) for each in draft.query.filters}
+        listed = draft.says(Cue.AND | Cue.OR | Cue.VERSUS | Cue.THAN) or draft.earlier
+        named = named.within(placed or draft.narrowed(term, columns)) or named
+        named = (named.within(company) if listed else None) or named
+        named = named.within(c for c in columns if not c.origin) or named
+    options = named.options
+    if named.usual_first or len(options) == 1:
+        return options[:1]
+    if len(named.columns) == len(options):
+        # A client and a project of one name may hold the same rows.
+        shared = draft.glossary.count(options)
+        if all(draft.glossary.count([option]) == shared for option in options):
+            return options[:1]
+        return (*options, Combined(combine="any", filters=options))
+    return options
 
 
-def _asks_share(draft: Draft) -> bool:
-    was_part = draft.earlier.get("part") and not draft.get("part")
-    portion = draft.says("portion") and not draft.says("operation") and not draft.get("per")
-    return bool(draft.says("share") or portion or was_part) and not draft.compared
+def _blank(draft: Draft, cue: Term) -> None:
+    """`With no client`, `the age is missing`, `without a tip`."""
+    following = draft.after(cue, Cue.ALL | Cue.ANY)
+    near = following if draft.is_free(following, Field) else NOTHING
+    if cue.has(Cue.EMPTY) and near is NOTHING:
+        near = draft.before(cue, SOFT, Cue.NOT)
+    elif not cue.has(Cue.EMPTY | Cue.LACKING):  # `Not resolved`, `does not have a tip`.
+        near = draft.after(cue, Cue.VERB)
+        near = near if near.has(Dated) or draft.after(cue).has(Cue.VERB) else NOTHING
+    if not draft.is_free(near, Field) or near.has(Cue.ROWS, Unit):
+        return
+    if draft.after(near, SOFT).has(Test, Named) and not draft.after(near).has(Cue.IN):
+        return
+    column = draft.column_of(near)
+    wanted: Condition = Filter(column=column.name, op="empty")
+    if yes := yes_of(column):
+        wanted = wanted if cue.has(Cue.EMPTY) else negated(yes)
+    elif near.has(Measure) and not cue.has(Cue.EMPTY):
+        zero = Filter(column=column.name, op="=", values=(0,))
+        whole = column.filled == draft.glossary.table.rows
+        wanted = zero if whole else Combined(combine="any", filters=(zero, wanted))
+    _place(draft, cue, wanted, near)
 
 
-def _filtered(draft: Draft, placed: _Placed) -> Draft:
-    return draft.filtered(*_merged([each for _, each in placed]))
-
-
-def _merged(filters: Sequence[Filter]) -> list[Filter]:
-    values: dict[tuple[str, str], dict[str | float, None]] = defaultdict(dict)
-    for each in filters:
-        values[each.column, each.op] |= dict.fromkeys(each.values)
-    return [
-        Filter.model_validate({"column": column, "op": op, "values": tuple(held)})
-        for (column, op), held in values.items()
-    ]
-
-
-def _sided(draft: Draft, sides: list[Filter]) -> Iterator[Draft]:
-    """Several values of one column: set against each other, each by itself, or all as one."""
-    column = draft.glossary.table.column(sides[0].column)
-    held = [draft.glossary.values_kept(side) for side in sides]
-    every = Filter(column=column.name, values=tuple(dict.fromkeys(v for h in held for v in h)))
-    union = draft.filtered(every)
-    each = union.taking(group_by=(*draft.get("group_by"), column.name))
-    either = any(names.either for names in senses_of(draft.terms, "names"))
-    contest = draft.says(*COMPARING, "between") and not draft.get("against")
-    if contest and [len(values) for values in held] == [1, 1]:
-        versus = Versus(column=column.name, first=held[0][0], second=held[1][0])
-        yield draft.taking(versus=versus, part=(), share=False)
-    elif contest and any(len(values) > 1 for values in held):
-        apart = [{"filters": (*draft.get("filters"), side)} for side in sides]
-        yield draft.taking(*COMPARING).varying(apart)
-    elif contest or (draft.says("versus") and len(senses_of(draft.terms, "names")) > 1):
-        yield each if draft.get("against") else each.taking(*COMPARING)
-    elif _asks_share(draft):
-        yield draft.taking("share", part=(every,))
-    elif (
-        draft.says("split")
-        or any(side.op == "is_not" for side in sides)
-        or (draft.says(*RANKS) and not draft.says("dimension", "unit", "rows", "who"))
-    ):
-        yield each
-    elif either or draft.says("together", "operation", *_OWN_LAYOUT):
-        yield union
-    elif draft.get("against") or draft.grouped:
-        yield union
-        yield each.taking(weight=SECOND)
-    else:  # Each by itself and then their total, since the words do not say which.
-        yield union.varying([{"group_by": (column.name,)}, {}])
-
-
-def _parted(draft: Draft, placed: _Placed) -> Iterator[Draft]:
-    """In `what share of Atlas hours were billable`, one name is the part and one the whole."""
-    terms = [term for term in draft.terms if any(term == own for own, _ in placed)]
-    cue = next(iter(draft.find("share", "portion")), terms[-1])
-    leading = [term for term in terms if term.start < cue.start]
-    stated = [t for t in terms if any(v.has("verb") for v in draft.between(cue, t))]
-    whole_only = not leading and not stated and draft.says("groups", "per_unit", "every")
-    if whole_only:  # `Share of Atlas hours by task`.
-        yield _filtered(draft, placed)
-    if leading and not stated:
-        part = leading[-1:] if draft.before(cue).has("names") else leading
-    else:
-        part = stated or terms[:1]
-    wanted = _merged([each for term, each in placed if term in part])
-    whole = _filtered(draft, [(term, each) for term, each in placed if term not in part])
-    yield whole.taking("share", part=tuple(wanted), share=False, weight=SECOND if whole_only else 1)
+def present(column: Column) -> Condition:
+    """That a row has this: a date of closing, a tip."""
+    if column.numeric and column.role in ("measure", "rate") and not column.negative:
+        return Filter(column=column.name, op=">", values=(0,))
+    return Filter(column=column.name, op="not_empty")

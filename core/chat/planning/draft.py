@@ -1,156 +1,188 @@
 """A query in the making, with the words that it has yet to account for."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from truthdeck.core.chat.linking.glossary import Glossary
+from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Calendar
-from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.linking.vocabulary import senses_called
-from truthdeck.core.tables.query.plan import Filter
+from truthdeck.core.chat.linking.senses import SOFT, Columns, Cue, Field, Hint, Rank
+from truthdeck.core.chat.linking.terms import NOTHING, Kind, Term, has
+from truthdeck.core.tables.query.parts import Condition, Expression, filters_in
+from truthdeck.core.tables.query.plan import Figure, Query
 from truthdeck.core.tables.schema import Column
 
-EXTREMES = ("largest", "longest", "dearest")
-RANKS = ("most", *EXTREMES, "commonest", "sorted")
-COMPARING = ("versus", "compare", "change", "more", "than")
-SECOND, UNLIKELY = 0.4, 0.1
-"""The weights of a reading that is plausible but not the usual one, and of a far one."""
-
-_NOUNS = ("rows", "measure", "dimension")
+_Option = TypeVar("_Option")
 
 
-def is_plural(term: Term) -> bool:
-    word = term.text.lower()
-    return word.endswith(("s", "people")) and not word.endswith(("ss", "us"))
+@dataclass(frozen=True)
+class Doubt:
+    """Something that only the user can settle. Reading again with a pick gives each option."""
+
+    why: str
+    options: int = 1
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass
+class Placed:
+    """A condition on rows, and the words that state it."""
+
+    term: Term
+    condition: Condition
+
+    @property
+    def columns(self) -> set[str]:
+        return {str(each.column) for each in filters_in([self.condition])}
+
+
+@dataclass
+class Ranking:
+    """A superlative or a request to sort."""
+
+    term: Term
+    rank: Rank
+    key: Expression | None = None
+    """A column or a formula ranks rows or groups. A total ranks groups."""
+    limit: int | None = None
+    sorts: bool = False
+    directed: bool = True
+    """False where the question asks for an order but gives no direction."""
+
+
+@dataclass(kw_only=True)
 class Draft:
-    """Each step of planning takes terms out of `left` and puts arguments in."""
+    """Each step of planning takes terms, and adds parts."""
 
     glossary: Glossary
     calendar: Calendar
-    terms: tuple[Term, ...]
-    left: tuple[Term, ...]
-    arguments: Mapping[str, Any]
-    earlier: Mapping[str, Any] = field(default_factory=dict)
-    """The arguments of the query that this one follows on from."""
-    variants: tuple[Mapping[str, Any], ...] = ({},)
+    terms: Sequence[Term]
+    query: Query
+    """Not yet valid. For a follow-up, it starts as the earlier query."""
+    earlier: Query | None = None
+    pick: int = 0
+    """Which option to take at the first doubt."""
+    taken: set[Term] = field(default_factory=set)
+    placed: list[Placed] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    groups: list[str] = field(default_factory=list)
+    """Names of columns and grains."""
+    subjects: list[str] = field(default_factory=list)
+    """Grains that are asked for, as in `which month`."""
+    asked: list[tuple[Term, Column]] = field(default_factory=list)
+    """Columns that are named with nothing to be done to them."""
+    ranking: Ranking | None = None
+    quotient: tuple[Condition, Condition] | None = None
+    """The rows of one figure, and those of the figure that it is divided by."""
+    variants: list[Mapping[str, Any]] = field(default_factory=lambda: [{}])
     """One call for each, where a single query cannot hold all that was asked."""
-    side: Column | None = None
-    """Of a statement's columns for money in and money out, the one that is meant."""
-    weight: float = 1
-    """How well the words fit, against the other drafts of the question."""
-    doubt: str = ""
-    """What only the user can settle."""
-    notes: tuple[str, ...] = ()
+    doubt: Doubt | None = None
+    notes: list[str] = field(default_factory=list)
 
-    def find(self, *kinds: str) -> list[Term]:
-        return [term for term in self.left if term.has(*kinds)]
+    def find(self, *kinds: Kind) -> Iterator[Term]:
+        """The terms of these kinds that are not taken by the time they are reached."""
+        return (term for term in self.terms if term.has(*kinds) and term not in self.taken)
 
-    def first(self, kind: str) -> Any:
-        return next((term.senses[kind] for term in self.find(kind)), None)
+    def first(self, *kinds: Kind) -> Term | None:
+        return next(self.find(*kinds), None)
 
-    def says(self, *kinds: str) -> bool:
+    def says(self, *kinds: Kind) -> bool:
         """Whether the question has such a term, taken or not."""
-        return any(term.has(*kinds) for term in self.terms)
+        return has(self.terms, *kinds)
 
-    def before(self, term: Term, skip: tuple[str, ...] = ("glue",)) -> Term:
-        earlier = [t for t in self.terms if t.end <= term.start and not t.has(*skip)]
-        return earlier[-1] if earlier else Term(0, 0, "", {})
+    def take(self, *terms: Term | None) -> None:
+        self.taken.update(filter(None, terms))
 
-    def after(self, term: Term, skip: tuple[str, ...] = ("glue",)) -> Term:
-        later = [t for t in self.terms if t.start >= term.end and not t.has(*skip)]
-        return later[0] if later else Term(0, 0, "", {})
+    def take_all(self, *kinds: Kind) -> None:
+        self.take(*self.find(*kinds))
+
+    def is_free(self, term: Term, *kinds: Kind) -> bool:
+        return term.has(*kinds) and term not in self.taken
+
+    def before(self, term: Term, *skip: Kind) -> Term:
+        """The nearest earlier term, past `GLUE` and terms that are only of the `skip` kinds."""
+        return _nearest((t for t in reversed(self.terms) if t.end <= term.start), skip)
+
+    def after(self, term: Term, *skip: Kind) -> Term:
+        return _nearest((t for t in self.terms if t.start >= term.end > 0), skip)
 
     def between(self, first: Term, last: Term) -> list[Term]:
         return [term for term in self.terms if first.end <= term.start < last.start]
 
-    def taking(self, *taken: Term | str, weight: float = 1, **arguments: Any) -> Self:
-        """With these terms, or all of these kinds, accounted for by these arguments."""
-        kinds = [each for each in taken if isinstance(each, str)]
-        return replace(
-            self,
-            left=tuple(term for term in self.left if term not in taken and not term.has(*kinds)),
-            arguments={**self.arguments, **arguments},
-            weight=self.weight * weight,
+    def set(self, **arguments: Any) -> None:
+        self.query = self.query.model_copy(update=arguments)
+
+    def vary(self, variants: Iterable[Mapping[str, Any]]) -> None:
+        self.variants = [{**old, **new} for new in variants for old in self.variants]
+
+    def choose(self, options: Sequence[_Option], why: str) -> _Option:
+        """The only option, or else the picked one, with a doubt."""
+        if len(options) == 1 or self.doubt:
+            return options[0]
+        self.doubt = Doubt(why, len(options))
+        return options[self.pick]
+
+    def column_of(self, term: Term, kind: type[Field] = Field) -> Column:
+        """The one column that a term names, given the rest of the question."""
+        found = term[kind]
+        columns = list(found.columns)
+        if len(columns) > 1:
+            columns = [c for c in columns if len(c.values) != 1] or columns
+            columns = self.narrowed(term, columns)
+        sides = (self.glossary.table.money_out, self.glossary.table.money_in)
+        if columns[0] in self.glossary.about("money") and (hinted := self.hinted()):
+            columns = [side for side in hinted if side in sides][:1] or columns
+        # `Hours` may fit Duration and Rounded duration, of which the first is the usual one.
+        word = term.text.lower().removesuffix("s")
+        if columns[0].numeric and sum(word in c.name.lower() for c in columns) < 2:
+            return columns[0]
+        names = " or ".join(column.name for column in columns[:4])
+        return self.choose(columns, f"“{term.text}” could be {names}")
+
+    def narrowed(self, term: Term, columns: Sequence[Column]) -> list[Column]:
+        """Those that the nearest words point to, as `pickup` does for `zone`."""
+        others = sorted(self.terms, key=lambda other: abs(other.start - term.start))
+        for other in others:
+            if other is not term and other.has(Field, Hint, Cue.ROWS):
+                pointed = self.pointed(other)
+                if 0 < len(kept := [c for c in columns if c in pointed]) < len(columns):
+                    return kept
+        return list(columns)
+
+    def pointed(self, term: Term) -> Columns:
+        named = (s.columns for s in term.senses if isinstance(s, Field | Hint))
+        return (*(c for each in named for c in each), *self.glossary.holding(term.text))
+
+    def hinted(self) -> list[Column]:
+        return [column for term in self.terms if term.has(Hint) for column in term[Hint].columns]
+
+    def is_pinned(self, column: Column) -> bool:
+        """Whether the rows all have one value of the column."""
+        conditions = [*self.query.filters, *(each.condition for each in self.placed)]
+        return any(
+            getattr(each, "column", None) == column.name
+            and getattr(each, "op", None) in ("is", "=")
+            and len(getattr(each, "values", ())) == 1
+            for each in conditions
         )
 
-    def doubting(self, doubt: str) -> Self:
-        return replace(self, doubt=self.doubt or doubt)
-
-    def noting(self, *notes: str) -> Self:
-        return replace(self, notes=(*self.notes, *notes))
-
-    def varying(self, variants: list[dict[str, Any]]) -> Self:
-        return replace(self, variants=tuple({**a, **b} for a in self.variants for b in variants))
-
-    def get(self, argument: str) -> Any:
-        return self.arguments.get(argument)
-
-    def inherits(self, argument: str) -> bool:
-        return bool(self.earlier) and self.get(argument) == self.earlier.get(argument)
-
-    def filters_but(
-        self, columns: Collection[str], *, inherited: bool = False
-    ) -> tuple[Filter, ...]:
-        """Without those on these columns, or only without the ones from the question before."""
-        dropped = self.earlier.get("filters", ()) if inherited else self.get("filters")
-        return tuple(f for f in self.get("filters") if f.column not in columns or f not in dropped)
-
-    def filtered(self, *more: Filter) -> Self:
-        return self.taking(filters=(*self.get("filters"), *more))
-
-    def is_pinned(self, columns: Collection[str]) -> bool:
-        """Whether the query already names a value of one of the columns, or groups by it."""
-        named = [each.column for each in self.get("filters") if each.op == "is"]
-        named += [self.get("versus").column] if self.get("versus") else []
-        return any(name in columns for name in (*named, *self.get("group_by")))
-
     @property
-    def measured(self) -> Column | None:
-        return self.glossary.table.column(self.get("column")) if self.get("column") else None
+    def is_question_of_fact(self) -> bool:
+        """Whether it opens as `did we`, `is there` do, and so asks for a yes or a no."""
+        opening = next((t for t in self.terms if not t.has(Cue.POLITE | Cue.COMMA)), NOTHING)
+        open_ended = self.says(Cue.WHICH | Cue.WHO | Cue.WHEN | Cue.COUNT | Cue.HOW_MUCH)
+        return opening.has(Cue.VERB) and opening.text.isascii() and not open_ended
 
-    @property
-    def is_one_row(self) -> bool:
-        """Whether a row is named by its id."""
-        return self.is_pinned([c.name for c in self.glossary.columns if c.role == "id"])
 
-    @property
-    def grouped(self) -> bool:
-        return bool(self.get("group_by") or self.get("every"))
+def _nearest(terms: Iterable[Term], skip: Sequence[Kind]) -> Term:
+    for term in terms:
+        meaningful = term.has(Field, Named, Cue.COMMA | Cue.STOP)
+        skipped = term.has(*skip) and not (meaningful and not _asked_to_skip(term, skip))
+        if not skipped and not (term.has(Cue.GLUE) and not meaningful):
+            return term
+    return NOTHING
 
-    @property
-    def compared(self) -> bool:
-        return bool(self.get("against") or self.get("versus"))
 
-    @property
-    def unread(self) -> tuple[Term, ...]:
-        """The terms that would be dropped if the query ran now."""
-        return tuple(term for term in self.left if not self._harmless(term))
-
-    def _harmless(self, term: Term) -> bool:
-        before = self.before(term)
-        if term.has("rows"):
-            return True
-        if term.has("purpose"):  # `For my manager` says why; `by account manager` does not.
-            owned = self.before(term, ()).has("glue", "purpose")
-            return owned and not before.has("on", "by", "per")
-        if term.has("thing", "hint") and before.has("on"):  # `Hours on the report`.
-            return False
-        if term.has("filler") and self.before(term, ()).has("on"):  # `On hold`.
-            return term.has("any", "all", "it", "glue", "subject", "polite")
-        if term.has("occasion") and self.before(term, ()).has("names"):  # `A Tesco trip`.
-            return True
-        following = self.after(term, ())
-        narrows = following.has(*_NOUNS, "only") and following.start <= term.end + 1
-        astray = self.measured and self.measured not in term.senses.get("hint", [self.measured])
-        if astray and before.has("copula") and not term.has("filler"):  # `Hours that were paid`.
-            return False
-        if term.has("greeting"):  # `Morning!` greets, and `yesterday morning` does not.
-            return term == self.terms[0] and not narrows
-        if term.has("aside"):  # `Flagged payments` and `are flagged` are conditions.
-            predicate = before.has("copula") and not self.measured
-            return not (predicate or narrows or before.has("in", "count", "only"))
-        return term.has(*senses_called("harmless")) and not term.has("state")
+def _asked_to_skip(term: Term, skip: Sequence[Kind]) -> bool:
+    """A column, a name or a comma is passed only on purpose, not for also being filler."""
+    return term.has(*(kind for kind in skip if kind is not SOFT))

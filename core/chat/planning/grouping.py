@@ -1,188 +1,208 @@
-"""What the rows are grouped by."""
+"""What the rows are grouped by, and which columns a question only names."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
-
-from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.planning.draft import RANKS, UNLIKELY, Draft, is_plural
+from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.glossary import is_unique
+from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.senses import (
+    SOFT,
+    Clock,
+    Cue,
+    Dated,
+    Every,
+    Field,
+    Hint,
+    Label,
+    Measure,
+    Number,
+    Rank,
+    Record,
+    Unit,
+)
+from truthdeck.core.chat.linking.terms import NOTHING, Term
+from truthdeck.core.chat.planning.conditions import present
+from truthdeck.core.chat.planning.draft import Draft, Placed
 from truthdeck.core.tables.schema import Column
 
 _PRONOUNS = {
-    "who": ("person", "customer", "payee"),
-    "where": ("payee", "store", "region", "city", "country", "category", "project"),
-    "which": ("project", "category", "product", "task"),
+    Cue.WHO: ("person", "customer", "payee"),
+    Cue.WHERE: ("payee", "store", "region", "city", "country", "category", "project"),
+    Cue.WHICH: ("project", "category", "product", "task"),
 }
 """The concepts that a question word may ask for, the likeliest first."""
-_GRAINS = ("per_unit", "habit", "every", "unit")
-_OFFERED = 5
+_BY = Cue.BY | Cue.EACH | Cue.PER
+_LISTING = Cue.AND | Cue.COMMA
+_KEYS = (Field, Unit, Record, Clock(1))
 
 
-def settle_groups(draft: Draft) -> Iterator[Draft]:
-    """`By project`, `per client and task`."""
-    if draft.says("together"):  # `Every channel, added together`.
-        draft = draft.taking(*(term for term in draft.find("spanning") if term.has("groups")))
-    terms = draft.find("groups")
-    drafts = [_regrouped(draft).taking(*terms) if terms else draft]
-    for columns in (columns for term in terms for columns in term.senses["groups"]):
-        drafts = [new for each in drafts for new in _grouped(each, columns)]
-    yield from drafts
+def settle_groups(draft: Draft) -> None:
+    """`By project`, `for each client and month`, `monthly`."""
+    for cue in draft.find(_BY | Cue.BY_LAST | Cue.ONE, Every, Cue.YEAR_ON_YEAR):
+        if cue.has(Every, Cue.YEAR_ON_YEAR):
+            if add_grain(draft, cue.get(Every) or "year"):
+                draft.take(cue)
+            continue
+        term = draft.before(cue) if cue.has(Cue.BY_LAST) else _key_after(draft, cue)
+        if cue.has(Cue.ONE) and not (
+            term.has(Unit) and draft.before(cue).has(Measure, Hint, Cue.ROWS)
+        ):
+            continue
+        if cue.has(Cue.ALL) and draft.says(Cue.TOGETHER):  # `Every channel, added together`.
+            draft.take(cue, term)
+        while draft.is_free(term, *_KEYS) and _add_key(draft, term):
+            draft.take(cue, term, *draft.between(cue, term))
+            joint = draft.after(term)
+            term = draft.after(joint, _BY) if joint.has(_LISTING) else NOTHING
+            if term.has(Measure) or draft.after(term, SOFT).has(Named, Test):
+                break
 
 
-def _regrouped(draft: Draft) -> Draft:
-    """A follow-up's grouping replaces the one before. `And which project?` keeps the ranking."""
-    fresh: dict[str, Any] = {"group_by": (), "every": None, "having": (), "per": None}
-    fresh |= {} if draft.says("which", "who") else {"limit": None, "order": None}
-    stale = {name: value for name, value in fresh.items() if draft.inherits(name)}
-    return draft.taking(**stale)
-
-
-def _grouped(draft: Draft, columns: Sequence[Column]) -> Iterator[Draft]:
-    varied = [column for column in columns if len(column.values) != 1] or columns[:1]
-    if len(varied) > 1:
-        draft = draft.doubting("more than one column could be meant for the grouping")
-    for column in varied[:_OFFERED]:
-        yield draft.taking(group_by=tuple(dict.fromkeys((*draft.get("group_by"), column.name))))
-
-
-def settle_dimensions(draft: Draft) -> Iterator[Draft]:
-    """A column that is only named: `which project`, `how many clients`, `all customers`."""
-    drafts = [draft]
-    for term in draft.find("dimension"):
-        drafts = [new for each in drafts for new in _named_column(each, term)]
-    yield from drafts
-
-
-def _named_column(draft: Draft, term: Term) -> Iterator[Draft]:
-    columns, taken = term.senses["dimension"], draft.taking(term)
-    names = {column.name for column in columns}
-    before = draft.before(term, ("glue", "distinct", "all"))
-    asked = _is_asked_for(draft, term)
-    if term.has("measure", "rows", "hint") and not asked:  # `Items` is mostly a quantity.
-        yield draft
-    elif (
-        before.has("count") or draft.after(term).has("count") or draft.before(term).has("distinct")
-    ):
-        if draft.says("test"):  # `How many clients had over 10 hours` lists them.
-            yield from _grouped(taken.taking("count"), columns)
-        else:
-            yield taken.taking("count", "distinct", operation="distinct", column=columns[0].name)
-    elif draft.before(term).has("all") and not asked:
-        yield taken.taking(filters=draft.filters_but(names, inherited=True))
-    elif (draft.is_pinned(names) and not asked) or draft.is_one_row:
-        yield taken
-    elif before.has("most") and is_plural(term) and _is_possession(draft, term):
-        yield taken.taking(operation="distinct", column=columns[0].name)
-    elif asked:
-        yield from _grouped(_regrouped(taken), columns) if not draft.is_pinned(names) else [taken]
-    elif _only_describes(draft, term):
-        yield taken
-        yield from (each.taking(weight=UNLIKELY) for each in _grouped(taken, columns))
-    elif draft.before(term, ()).has(
-        "it", "this", "same"
-    ):  # Which one `that client` is, is unknown.
-        yield draft
-    else:
-        yield from _grouped(_regrouped(taken), columns)
-
-
-def _only_describes(draft: Draft, term: Term) -> bool:
-    """`Corporate customers`, `the cost of goods` and `the team` ask for no grouping."""
-    owned = draft.before(term).has("measure") and draft.before(term, ()).has("of")
-    acts = draft.before(term).has("verb") and _asks_which(draft)  # `What topic do people raise`.
-    return owned or acts or draft.before(term).has("names") or term.has("filler", "thing")
-
-
-def _is_possession(draft: Draft, term: Term) -> bool:
-    """`Who has the most clients` counts them, and `who are the top clients` does not."""
-    owner = _asks_which(draft) or (draft.says("who") and not draft.says("copula"))
-    return owner and not term.has("measure", "rows") and not draft.says("number")
-
-
-def _asks_which(draft: Draft) -> bool:
-    """Whether `which client`, say, has already given the grouping."""
-    taken = (term for term in draft.terms if term.has("dimension") and term not in draft.left)
-    return any(draft.before(term).has("which") for term in taken)
-
-
-def _is_asked_for(draft: Draft, term: Term) -> bool:
-    before = draft.before(term, ("glue", "number", "hint", "names", "all"))
-    if draft.before(term).has("all") and draft.says(*RANKS, "compare") and not draft.earlier:
-        return not draft.grouped and len(draft.find("dimension", "unit", "who")) == 1
-    ranked = before.has(*RANKS) and not (term.has("measure") and draft.says("who", "which"))
-    ranked |= draft.after(term).has("with") and draft.after(term, ("glue", "with")).has("most")
-    return ranked or before.has("which", "show", "list") or draft.after(term).has("split")
-
-
-def settle_grain(draft: Draft) -> Iterator[Draft]:
-    """`By month`, `which week`, `how many days`."""
-    terms, dates = draft.find(*_GRAINS), draft.glossary.table.date
-    if not terms or not dates:
-        yield draft
-        return
-    term, grain = terms[0], terms[0].sense(*_GRAINS)
-    taken = draft.taking(*(each for each in terms if each.sense(*_GRAINS) == grain))
-    before = draft.before(term, ("glue", "distinct", "hint"))
-    series = draft.says(*RANKS, "test", "groups", "split", "operation", "list") or before.has(
-        "which"
+def _key_after(draft: Draft, cue: Term) -> Term:
+    term = draft.after(cue, Cue.SINGLE | Cue.DISTINCT | Cue.EACH)
+    following = draft.after(term, Cue.KIND)
+    if term.has(Cue.KIND) and not term.has(Field):
+        return draft.after(term)
+    modifies = (
+        term.has(Cue.ROWS, Dated) and following.has(Label) and following.start == term.end + 1
     )
-    if term.has("unit") and before.has("count") and not draft.says("test"):
-        column = draft.get("date_column") or dates.name
-        days = taken.taking("count", "distinct", operation="distinct", column=column)
-        yield days if grain == "day" and not draft.before(term, ()).has("whole") else draft
-    elif grain == "half" or (term.has("unit") and not series) or _is_one_period(draft, term):
-        yield draft
+    return following if modifies else term
+
+
+def _add_key(draft: Draft, term: Term) -> bool:
+    if record := term.get(Record):
+        draft.groups.append(record.column.name)
+        return True
+    literal = term.has(Label, Measure) and term[Field].exact
+    if term.has(Unit, Clock(1)) and not (literal and not draft.glossary.table.date):
+        is_weekday = literal and draft.glossary.weekdays.get(1, NOTHING) is not NOTHING
+        if not (is_weekday and term.has(Unit("day"))) and add_grain(
+            draft, term.get(Unit) or "hour"
+        ):
+            return True
+    if not term.has(Field):
+        return False
+    column = draft.column_of(term, Label if term.has(Label) else Field)
+    if term.has(Cue.ROWS) and (is_unique(column) or not term.has(Label)):
+        return False  # `For each student` is each row.
+    if column is draft.glossary.table.date:
+        return add_grain(draft, "day")
+    draft.groups.append(column.name)
+    return True
+
+
+def add_grain(draft: Draft, grain: str) -> bool:
+    """Group by a grain of time, or by the columns that stand for it in a table with no dates."""
+    glossary = draft.glossary
+    if grain == "hour":
+        keys = ["hour"] if glossary.times and glossary.table.date else []
+    elif glossary.table.date:
+        keys = [] if grain == "half" else [grain]
     else:
-        taken = taken.taking(before) if before.has("count") else taken
-        yield (taken if draft.says("groups") else _regrouped(taken)).taking(every=grain)
+        named = {"month": glossary.months, "weekday": glossary.weekdays, "day": glossary.weekdays}
+        keys = [str(each.column) for each in named.get(grain, {}).values()][:1]
+        keys = [column.name for column in glossary.years[:1]] if grain == "year" else keys
+    draft.groups += keys
+    return bool(keys)
+
+
+def settle_asked(draft: Draft) -> None:
+    """The columns and grains that are still untaken, unless they only repeat a condition."""
+    for term in draft.find(Field, Unit, Clock(1)):
+        before = draft.before(term, Number, Cue.DISTINCT | Cue.SINGLE)
+        wanted = before.has(Cue.WHICH, Rank) or draft.says(Test, Rank, Cue.SPLIT | Cue.LIST)
+        is_hour = term.has(Clock(1)) and before.has(Cue.WHICH, Rank) and not term.plural
+        if is_hour or (term.has(Unit) and wanted and not _is_one_period(draft, term)):
+            count = len(draft.groups)
+            if _add_key(draft, term.without(Measure)):
+                draft.subjects += draft.groups[count:]
+                del draft.groups[count:]
+                draft.take(term)
+                continue
+        if term.has(Field) and not (term.has(Cue.ROWS) and _is_only_rows(draft, term)):
+            _ask(draft, term)
 
 
 def _is_one_period(draft: Draft, term: Term) -> bool:
     """`In the week of the launch` names a week that nothing has dated."""
-    within = term.has("unit") and draft.before(term).has("during") and not is_plural(term)
-    return within and draft.first("operation") == "sum" and not draft.says(*RANKS, "test")
+    within = draft.before(term).has(Cue.DURING) and not term.plural
+    return within and not draft.says(Rank, Test)
 
 
-def settle_pronouns(draft: Draft) -> Iterator[Draft]:
-    """`Who worked most` and `what did I spend most on` name no column, yet ask for one."""
-    of_rows = draft.says("number", "single") and draft.says("rows")
-    of_totals = draft.says("most", "commonest") and not of_rows
-    ranked = of_totals or (draft.says(*RANKS) and not draft.says("rows"))
-    asking = next((kind for kind in ("who", "where") if draft.find(kind)), None)
-    if draft.grouped:
-        yield draft.taking("who", "when", "where")
-    elif draft.get("against") and of_totals and draft.says("which") and draft.says("change"):
-        yield from _any_label(draft, "which")
-    elif of_totals and any(draft.before(t).has("which") for t in draft.terms if t.has("dated")):
-        yield draft.taking(every="day")
-    elif draft.compared and not (asking and ranked and draft.get("against")):
-        yield draft.taking("who")
-    elif (record := draft.first("record")) and draft.says(*RANKS):
-        yield draft.taking(group_by=(record.name,))
-    elif draft.find("when") and of_totals:
-        unsure = draft.doubting("a day, a week or a month could be meant")
-        yield from (unsure.taking("when", every=grain) for grain in ("month", "week", "day"))
-    elif asking and (ranked or not draft.says("latest", *RANKS)) and not draft.is_one_row:
-        yield from _any_label(draft, asking)
-    elif of_totals or _asks_what_on(draft) or (draft.find("split") and not draft.says("names")):
-        yield from _any_label(draft, "which")
+def _is_only_rows(draft: Draft, term: Term) -> bool:
+    """Whether a noun that names both the rows and a column means the rows here."""
+    if term.has(Measure):
+        return draft.says(Test, Rank, Cue.LIST) and not term[Measure].exact and not draft.subjects
+    column = term[Field].column
+    named = term[Field].exact and term.text.lower().startswith(column.name.lower().rstrip("sy"))
+    owns = draft.before(term, Cue.ALL, Named).has(Field) or draft.after(term).has(Field)
+    if named and not owns:
+        return False
+    return (
+        is_unique(column) or not term[Field].exact or owns or draft.glossary.identifies_rows(column)
+    )
+
+
+def _ask(draft: Draft, term: Term) -> None:
+    following = next((t for t in draft.terms if t.start >= term.end), NOTHING)
+    if draft.is_free(following, Field) and not following.has(Cue.ROWS):
+        shared = set(map(id, draft.pointed(term))) & set(map(id, following[Field].columns))
+        if shared or (term.has(Measure) and following.has(Measure) and not term[Field].exact):
+            return draft.take(term)  # `Sales volume` names one column.
+    leading = next((t for t in reversed(draft.terms) if t.end <= term.start), NOTHING)
+    if not term[Field].exact and draft.figures and term.has(Measure):
+        if leading.has(Measure) or draft.before(term).has(Measure):
+            return draft.take(term)  # `The total amount of tips`.
+    column = draft.column_of(term, Measure if term.has(Measure) else Field)
+    before = draft.before(term, Cue.DISTINCT, Number)
+    is_asked = before.has(Cue.WHICH | Cue.SHOW | Cue.LIST | Cue.BY | _LISTING, Rank)
+    if before.has(Cue.ALL) and draft.earlier and not column.numeric:  # `And for all projects?`
+        kept = (f for f in draft.query.filters if getattr(f, "column", "") != column.name)
+        draft.set(filters=tuple(kept))
+    elif _is_predicate(draft, term, column):
+        draft.placed.append(Placed(term, present(column)))
+    elif any(column.name in each.columns for each in draft.placed) and not is_asked:
+        if not term.has(Measure):
+            return draft.take(term)
+        draft.asked.append((term, column))
+    elif term.has(Label) and not is_asked and _only_describes(draft, term):
+        return draft.take(term) if not draft.before(term).has(Cue.IT | Cue.THIS) else None
     else:
-        yield draft
+        draft.asked.append((term, column))
+    return draft.take(term)
 
 
-def _asks_what_on(draft: Draft) -> bool:
-    """`What did I work on last week`: the question word is what `on` lacks."""
-    following = (draft.after(term) for term in draft.find("on"))
-    dangling = any(not term.text or term.has("period", "shift", "in") for term in following)
-    return (dangling or draft.says("what_on")) and draft.says("which") and draft.says("hint")
+def _is_predicate(draft: Draft, term: Term, column: Column) -> bool:
+    """`How many were resolved`, `orders with a discount`."""
+    nearest = next((t for t in reversed(draft.terms) if t.end <= term.start), NOTHING)
+    has_one = nearest.has(Cue.ONE | Cue.ANY) and draft.before(nearest).has(Cue.WITH | Cue.VERB)
+    if has_one and not draft.before(nearest).has(Cue.COPULA):
+        return True
+    partial = column.filled < draft.glossary.table.rows
+    is_verb = term.text.lower().endswith("ed") or not term.text.isascii() or bool(term.notes)
+    counts = draft.says(Cue.COUNT | Cue.SHARE | Cue.ROWS) or draft.is_question_of_fact
+    return column.dated and partial and is_verb and counts
 
 
-def _any_label(draft: Draft, pronoun: str) -> Iterator[Draft]:
-    labels = draft.glossary.table.labels
-    free = [c for c in labels if not draft.is_pinned({c.name}) and len(c.values) > 1]
-    fitting = (c for concept in _PRONOUNS[pronoun] for c in draft.glossary.about(concept))
-    if column := next((column for column in fitting if column in free), None):
-        yield from _grouped(draft.taking(pronoun), (column,))
-    elif free:
-        yield from _grouped(draft.taking(pronoun), free)
-    else:
-        yield draft
+def _only_describes(draft: Draft, term: Term) -> bool:
+    """`Corporate customers`, `the cost of goods` and `do people raise` ask for no grouping."""
+    before = draft.before(term)
+    owned = before.has(Measure) and bool(draft.between(before, term)) and not term[Field].exact
+    acts = before.has(Cue.VERB) and not before.has(Cue.COPULA)
+    acts = acts and bool(draft.asked or draft.figures or draft.says(Cue.HOW_MUCH | Cue.WHEN))
+    is_verb = term.has(Hint) and draft.column_of(term) is draft.glossary.table.date
+    named = before.has(Named) and not draft.between(before, term) and not term[Field].exact
+    return owned or acts or named or is_verb or before.has(Cue.IT | Cue.THIS)
+
+
+def label_for(draft: Draft, pronoun: Cue) -> Column | None:
+    """The column that `who`, `where` or `what` asks for."""
+    glossary = draft.glossary
+    free = [c for c in glossary.table.labels if not draft.is_pinned(c) and len(c.values) > 1]
+    hinted = [c for c in draft.hinted() if c in free]
+    fitting = [c for concept in _PRONOUNS[pronoun] for c in glossary.about(concept)]
+    name = glossary.name_column
+    if name and pronoun is not Cue.WHERE and is_unique(name) and not draft.is_pinned(name):
+        fitting.insert(0, name) if pronoun is Cue.WHO else fitting.append(name)
+    usable = (c for c in (*hinted, *fitting) if c in free or c is name)
+    if column := next(usable, None):
+        return column
+    return draft.choose(free, "more than one column could be meant") if free else None

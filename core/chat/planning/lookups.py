@@ -5,10 +5,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from truthdeck.core.chat.answer import Choice
+from truthdeck.core.chat.linking.dates import Shift
+from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.periods import Span
+from truthdeck.core.chat.linking.senses import (
+    SOFT,
+    CommitmentKind,
+    Cue,
+    Every,
+    Hint,
+    Measure,
+    Month,
+    Number,
+    Rank,
+    Ranks,
+    Relative,
+    Source,
+    Standing,
+    Unit,
+)
 from truthdeck.core.chat.linking.terms import Term, has, senses_of
 from truthdeck.core.chat.linking.words import unquoted
 from truthdeck.core.chat.planning.declining import Declined
-from truthdeck.core.chat.planning.readings import Readings
+from truthdeck.core.chat.planning.reading import Reading
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Arguments, Commitments, Search, Truths, call_of
 from truthdeck.core.text import fold
@@ -16,13 +35,21 @@ from truthdeck.core.text import fold
 _ID = re.compile(r"(?<![\w-])[a-z][a-z0-9]*(?:-[a-z0-9]+)*-\d+(?![\w-])", re.IGNORECASE)
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]+"|'[^']+'|`[^`]+`|“[^”]+”)(?!\w)""")
 _CODE = re.compile(r"[_.(]\w|[a-z][A-Z]")
-_CUES = ("truths", "commitments", "conflicts", "decided", "standing", "sort", "source", "topic")
+_RECORDS = Cue.TRUTHS | Cue.COMMITMENTS | Cue.CONFLICTS | Cue.DECIDED | Cue.TOPIC
+_CUES = (_RECORDS, Standing, CommitmentKind, Source)
 _GRAMMAR = (
-    *("glue", "subject", "verb", "in", "all", "and", "or", "also", "that", "filler", "aside"),
-    *("which", "who", "when", "where", "show", "list", "count", "how_much", "any", "mentions"),
-    *("clock_time", "greeting", "together", "by", "split"),
+    (SOFT & ~Cue.THING) | Cue.ALL | Cue.AND | Cue.OR | Cue.ALSO | Cue.FOLLOWS | Cue.THAT | Cue.STOP,
+    Cue.WHICH | Cue.WHO | Cue.WHEN | Cue.WHERE | Cue.SHOW | Cue.LIST | Cue.COUNT | Cue.HOW_MUCH,
+    Cue.ANY | Cue.MENTIONS | Cue.TOGETHER | Cue.BY | Cue.EACH | Cue.SPLIT,
 )
-_DATING = ("this", "last", "next", "past", "unit", "ago", "since", "month", "relative", "number")
+_DATING = (
+    Cue.THIS | Cue.LAST | Cue.NEXT | Cue.PAST | Cue.AGO | Cue.SINCE,
+    Unit,
+    Month,
+    Relative,
+    Number,
+)
+_LAYOUT = (Span, Every, Cue.BY | Cue.PER | Cue.EACH)
 _NO_FILTER = {
     Truths: ("unbacked", "challenged", "denied", "refined"),
     Commitments: ("tentative", "stale", "needs_look"),
@@ -40,7 +67,7 @@ class Lookup:
 
 
 def named_lookups(
-    question: str, terms: Sequence[Term], sources: Sources, table: Readings | None
+    question: str, terms: Sequence[Term], sources: Sources, table: Reading | None
 ) -> list[Lookup]:
     """The calls that the question asks for in so many words, or by an id."""
     ids = _ID.findall(question)
@@ -48,14 +75,14 @@ def named_lookups(
         return [Lookup(Commitments(ids=tuple(board_ids)))]
     if truth_ids := [id_ for id_ in ids if _is_truth_id(id_, sources)]:
         return [Lookup(Truths(ids=tuple(truth_ids)))]
-    if table and table.ties > 2 and table.says("period", "groups", "per_unit"):
+    if table and table.ties > 2 and table.says(*_LAYOUT):
         return []
-    in_files = has(terms, "files") and has(terms, "search", "mentions", "where", "which")
-    if not in_files and has(terms, "conflicts", "commitments"):
+    in_files = has(terms, Cue.FILES) and has(terms, Cue.SEARCH, Cue.MENTIONS, Cue.WHERE, Cue.WHICH)
+    if not in_files and has(terms, Cue.CONFLICTS, Cue.COMMITMENTS):
         return [Lookup(_commitments(terms))]
-    if not in_files and has(terms, "truths"):
+    if not in_files and has(terms, Cue.TRUTHS):
         return [Lookup(_truths(terms, sources))]
-    if (in_files or has(terms, "grep")) and (text := _sought(question, terms)):
+    if (in_files or has(terms, Cue.GREP)) and (text := _sought(question, terms)):
         return [Lookup(Search(text=text))]
     return []
 
@@ -68,15 +95,17 @@ def unmet(terms: Sequence[Term], lookup: Lookup, sources: Sources) -> Declined |
     if not isinstance(asked, Truths | Commitments) or asked.ids:
         return None
     lacking = _NO_FILTER[type(asked)]
-    unread = " ".join(term.text for term in terms if term.sense("standing") in lacking)
-    if asked.text and not has(terms, "mentions"):
+    unread = " ".join(term.text for term in terms if term.get(Standing) in lacking)
+    if asked.text and not has(terms, Cue.MENTIONS):
         own = [term for term in terms if not term.has(*_CUES, *_GRAMMAR)]
-        around = [t for t in terms if t.end == own[0].start - 1 and t.has("in")]
+        around = [t for t in terms if t.end == own[0].start - 1 and t.has(Cue.IN)]
         around += (t for t in terms if t.start == own[-1].end + 1 and t.has(*_CUES))
-        negated = has(own[:1], "not", "except") and has(terms, "standing", "sort", "source")
+        negated = has(own[:1], Cue.NOT, Cue.EXCEPT) and has(terms, Standing, CommitmentKind, Source)
         held = best_truth(asked.text, sources.library()).words
         held += best_commitment(asked.text, sources.board()).words
-        is_subject = held or around or has(terms, "topic", "decided") or not asked.text.islower()
+        is_subject = (
+            held or around or has(terms, Cue.TOPIC, Cue.DECIDED) or not asked.text.islower()
+        )
         if negated or not is_subject or all(term.has(*_DATING) for term in own):
             unread = asked.text
     if not unread:
@@ -96,19 +125,21 @@ def _is_truth_id(id_: str, sources: Sources) -> bool:
 
 
 def likely_lookups(
-    question: str, terms: Sequence[Term], sources: Sources, table: Readings | None
+    question: str, terms: Sequence[Term], sources: Sources, table: Reading | None
 ) -> list[Lookup]:
     """The calls that would find a record that holds words of the question."""
-    if table and table.ties and table.says("period", "shift", "groups", "per_unit"):
+    if table and table.ties and table.says(Shift, *_LAYOUT):
         return []
     found = _matching_records(_respelled(terms, sources), sources, table)
     if table and table.ties > 1:
         return found
     sought = _sought(question, terms)
-    named = _QUOTED.search(question) or _CODE.search(sought) or has(terms, "search", "mentions")
-    if sought and named and has(terms, "search", "where"):
+    named = _QUOTED.search(question) or _CODE.search(sought) or has(terms, Cue.SEARCH, Cue.MENTIONS)
+    if sought and named and has(terms, Cue.SEARCH, Cue.WHERE):
         found.append(Lookup(Search(text=sought), 1.5))
-    about_board = has(terms, "decided", "sort") or (has(terms, "standing") and not _subject(terms))
+    about_board = has(terms, Cue.DECIDED, CommitmentKind) or (
+        has(terms, Standing) and not _subject(terms)
+    )
     if about_board and not any(each.sure for each in found) and sources.board().stores:
         return [Lookup(_commitments(terms))]
     return found
@@ -123,13 +154,13 @@ def _respelled(terms: Sequence[Term], sources: Sources) -> list[Term]:
 
 
 def _matching_records(
-    terms: Sequence[Term], sources: Sources, table: Readings | None
+    terms: Sequence[Term], sources: Sources, table: Reading | None
 ) -> list[Lookup]:
     from truthdeck.core.chat.tools.matching import best_commitment, best_truth
 
-    text, decided = _subject(terms), has(terms, "decided", "sort")
+    text, decided = _subject(terms), has(terms, Cue.DECIDED, CommitmentKind)
     # `Revenue from refunds` asks a table, though a truth about refunds holds half its words.
-    nouns = [t for t in table.terms if t.has("measure", "rows", "names", "hint")] if table else []
+    nouns = [t for t in table.terms if t.has(Measure, Cue.ROWS, Named, Hint)] if table else []
     of_table = any(not term.text.lower().startswith("how") for term in nouns)
     return [
         Lookup(
@@ -147,24 +178,24 @@ def _matching_records(
     ]
 
 
-def _subject(terms: Sequence[Term], *also: str) -> str:
+def _subject(terms: Sequence[Term], *also: object) -> str:
     """The question without the words that only say what kind of question it is."""
     return " ".join(term.text for term in terms if not term.has(*_CUES, *_GRAMMAR, *also))
 
 
 def _standing(terms: Sequence[Term], among: dict[str, str]) -> str | None:
-    return next((among[each] for each in senses_of(terms, "standing") if each in among), None)
+    return next((among[each] for each in senses_of(terms, Standing) if each in among), None)
 
 
 def _truths(terms: Sequence[Term], sources: Sources) -> Truths:
     text = _subject(terms)
     tags = {fold(tag) for truth in sources.library().truths for tag in truth.tags}
-    listed = fold(text) in tags and has(terms, "truths") and not has(terms, "mentions")
+    listed = fold(text) in tags and has(terms, Cue.TRUTHS) and not has(terms, Cue.MENTIONS)
     statuses = {"current": "current", "tentative": "tentative"}
     statuses |= dict.fromkeys(("deprecated", "superseded", "retracted"), "deprecated")
     return Truths.model_validate(
         {
-            "tag" if text and (listed or has(terms, "tagged")) else "text": text,
+            "tag" if text and (listed or has(terms, Cue.TAGGED)) else "text": text,
             "status": _standing(terms, statuses),
             "needs_look": _standing(terms, {"stale": "stale", "needs_look": "any"}),
         }
@@ -173,20 +204,21 @@ def _truths(terms: Sequence[Term], sources: Sources) -> Truths:
 
 def _commitments(terms: Sequence[Term]) -> Commitments:
     only = _standing(terms, {mark: mark for mark in ("unbacked", "challenged", "denied")})
-    if has(terms, "conflicts"):
-        only = "contradictions" if has(terms, "truths") else "conflicts"
-    latest = "highest" in senses_of(terms, "latest")
-    text = _subject(terms, *["latest", "number"] * latest)
+    if has(terms, Cue.CONFLICTS):
+        only = "contradictions" if has(terms, Cue.TRUTHS) else "conflicts"
+    newest = Rank("highest", Ranks.DATES)
+    latest = has(terms, newest)
+    text = _subject(terms, newest, Number) if latest else _subject(terms)
     statuses = {status: status for status in ("refined", "superseded", "retracted")}
     statuses |= {"current": "live", "deprecated": "superseded"}
     return Commitments.model_validate(
         {
             "text": text,
             "status": _standing(terms, statuses),
-            "kind": None if text else next(iter(senses_of(terms, "sort")), None),
-            "source": next(iter(senses_of(terms, "source")), None),
+            "kind": None if text else next(iter(senses_of(terms, CommitmentKind)), None),
+            "source": next(iter(senses_of(terms, Source)), None),
             "only": only,
-            "latest": int(max([1, *senses_of(terms, "number")])) if latest else None,
+            "latest": int(max([1, *senses_of(terms, Number)])) if latest else None,
         }
     )
 
@@ -194,7 +226,11 @@ def _commitments(terms: Sequence[Term]) -> Commitments:
 def _sought(question: str, terms: Sequence[Term]) -> str:
     if quoted := _QUOTED.search(question):
         return unquoted(quoted[0])
-    own = [term for term in terms if not term.has("files", "search", "grep", "topic", *_GRAMMAR)]
+    own = [
+        term
+        for term in terms
+        if not term.has(Cue.FILES, Cue.SEARCH, Cue.GREP, Cue.TOPIC, *_GRAMMAR)
+    ]
     if not own:
         return ""
     # A name in code, such as `get_user`, was split into words of which some may be grammar.

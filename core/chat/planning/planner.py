@@ -1,26 +1,30 @@
 """From a question to the calls that answer it, or to the reason why none is made."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
-from truthdeck.core.chat.answer import FOLLOWS
+from truthdeck.core.chat.answer import FOLLOWS, Route
 from truthdeck.core.chat.linking.link import link
-from truthdeck.core.chat.linking.terms import Term, has
-from truthdeck.core.chat.planning import declining, wide
-from truthdeck.core.chat.planning.choosing import choose
+from truthdeck.core.chat.linking.links import Link
+from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.periods import Span
+from truthdeck.core.chat.linking.senses import Cue, Label, Measure, Operation, Rank, Refusal
+from truthdeck.core.chat.linking.terms import Term, has, senses_of
+from truthdeck.core.chat.planning import declining
 from truthdeck.core.chat.planning.declining import Declined
-from truthdeck.core.chat.planning.lookups import Lookup, likely_lookups, named_lookups, unmet
-from truthdeck.core.chat.planning.ranking import NESTED
-from truthdeck.core.chat.planning.readings import Readings, calendar_of, read
+from truthdeck.core.chat.planning.lookups import likely_lookups, named_lookups, unmet
+from truthdeck.core.chat.planning.reading import Reading, calendar_of, read
 from truthdeck.core.chat.sources import Sources
-from truthdeck.core.chat.tools.arguments import Arguments, Describe
-from truthdeck.core.chat.tools.data import query
+from truthdeck.core.chat.tools.arguments import Arguments, Describe, Sql
 from truthdeck.core.models.model import Model
 from truthdeck.core.tables.query.plan import Query
+from truthdeck.core.tables.schema import Table
 
-_ASKING = ("count", "how_much", "often", "which", "who")
+_ASKING = Cue.COUNT | Cue.HOW_MUCH | Cue.OFTEN | Cue.WHICH | Cue.WHO
+_TYPED_SQL = re.compile(r"\s*(select\b.*\bfrom\b|with\b.*\bas\s*\(.*\bselect\b)", re.I | re.S)
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,8 @@ class Planned:
     calls: tuple[Arguments, ...]
     notes: tuple[str, ...] = ()
     """What was assumed in reading the question."""
+    route: Route = "code"
+    links: tuple[Link, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +41,11 @@ class Planner:
     sources: Sources
     model: Model | None
     today: date
+    links: tuple[Link, ...] = ()
+    """The user's own, which the model is not asked about."""
     narrow: bool = True
+    trust_sql: bool = False
+    translated: bool = False
 
     def plan(self, question: str, earlier: Query | None) -> Planned | Declined:
         """`earlier` is the query on which a follow-up builds."""
@@ -45,123 +55,140 @@ class Planner:
         top = found[0] if found else None
         if _is_command(words) and not (top and _opens_with_a_name(top)):
             return declining.refused("change", tables)
-        if top and top.complete and top.is_about_data and self.narrow:
-            return self._narrowed(question, found)
-        if lookups := named_lookups(question, words, self.sources, top):
-            return unmet(words, lookups[0], self.sources) or self._looked_up(question, lookups)
-        if has(words, "describe") and not (top and top.says("period", "names", "groups")):
+        if _asks_for_description(words, top):
             named = top and top.ties and len(tables) > 1
-            return Planned((Describe(table=top.glossary.table.name if top and named else None),))
+            return Planned((Describe(table=top.table.name if top and named else None),))
+        if top and top.complete and top.is_about_data and self.narrow:
+            return self.settled(question, found, earlier)
+        if lookups := named_lookups(question, words, self.sources, top):
+            return unmet(words, lookups[0], self.sources) or Planned((lookups[0].arguments,))
         lookups = likely_lookups(question, words, self.sources, top)
         if sure := [lookup for lookup in lookups if lookup.sure]:
-            return self._looked_up(question, sure)
+            return Planned((max(sure, key=lambda lookup: lookup.weight).arguments,))
         plan = self._otherwise(question, words, found, earlier)
         return plan if isinstance(plan, Planned) else plan.offering(o.arguments for o in lookups)
 
-    def _otherwise(
-        self, question: str, words: list[Term], found: list[Readings], earlier: Query | None
-    ) -> Planned | Declined:
-        if (why := _refusal(found[0].unread if found else words)) or not found:
-            return declining.refused(why or "other", self.sources.tables().tables)
-        return self._in_parts(question, words, earlier) or self._widened(question, found)
+    def typed_sql(self, question: str) -> Sql | None:
+        """A SELECT that the user typed. `Select the cheapest from each shop` is a question."""
+        if not _TYPED_SQL.match(question):
+            return None
+        from truthdeck.core.tables.sql.parse import is_sql
 
-    def read(self, question: str, earlier: Query | None) -> list[Readings]:
+        is_marked = question.lstrip().startswith(("SELECT", "WITH"))
+        return (
+            Sql(select=question) if is_marked or is_sql(question, self.sources.tables()) else None
+        )
+
+    def read(
+        self, question: str, earlier: Query | None, links: Sequence[Link] = ()
+    ) -> list[Reading]:
         """The question on each table, the best fit first."""
-        tables = self.sources.tables()
-        found = [
-            read(question, table, calendar_of(table, self.today, tables.week_start), earlier)
-            for table in tables.tables
-        ]
-        return sorted(found, key=lambda readings: readings.fit, reverse=True)
+        tables = self.sources.tables().tables
+        found = [self.read_on(table, question, earlier, links) for table in tables]
+        return sorted(found, key=lambda reading: reading.fit, reverse=True)
 
-    def _narrowed(self, question: str, found: list[Readings]) -> Planned | Declined:
-        """Every word is accounted for. The model settles what the words leave open."""
-        top, best = found[0], found[0].best
-        rivals = [each.best[0].queries[0] for each in found if each.fit == top.fit]
+    def read_on(
+        self,
+        table: Table,
+        question: str,
+        earlier: Query | None,
+        links: Sequence[Link],
+        pick: int = 0,
+    ) -> Reading:
+        calendar = calendar_of(table, self.today, self.sources.tables().week_start)
+        return read(question, table, calendar, earlier, (*links, *self.links), pick)
+
+    def settled(
+        self, question: str, found: list[Reading], earlier: Query | None
+    ) -> Planned | Declined:
+        """Every word is accounted for. What the words leave open is asked back."""
+        top = found[0]
+        rivals = [each.queries[0] for each in found if each.fit == top.fit]
         if len(rivals) > 1:
             return declining.unsure("more than one table could answer this", rivals)
-        if best[0].doubt == NESTED and self.model and self.model.traits.capable:
-            return self._widened(question, found)
-        if best[0].doubt:
-            return declining.unsure(best[0].doubt, (each.queries[0] for each in top.likely))
-        readings = [each for each in best if not each.doubt]
-        options = [reading.queries[0] for reading in readings]
-        chosen = readings[choose(self.model, question, options, [r.weight for r in readings])]
-        return Planned(chosen.queries, chosen.notes)
+        if top.doubt:
+            picks = range(min(top.doubt.options, declining.CHOICES))
+            each = (self.read_on(top.table, question, earlier, top.links, pick) for pick in picks)
+            return declining.unsure(top.doubt.why, (r.queries[0] for r in each if r.complete))
+        return Planned(top.queries, top.notes, links=top.links)
 
-    def _looked_up(self, question: str, lookups: list[Lookup]) -> Planned:
-        options = [lookup.arguments for lookup in lookups]
-        weights = [lookup.weight for lookup in lookups]
-        return Planned((options[choose(self.model, question, options, weights)],))
+    def _otherwise(
+        self, question: str, words: list[Term], found: list[Reading], earlier: Query | None
+    ) -> Planned | Declined:
+        tables = self.sources.tables().tables
+        if (why := _refusal(found[0].unread if found else words)) or not found:
+            return declining.refused(why or "other", tables)
+        if in_parts := self._in_parts(question, words, earlier):
+            return in_parts
+        if self.model and self.model.traits.capable:
+            from truthdeck.core.chat.assist.route import with_model
+
+            return with_model(self, self.model, question, found, earlier)
+        return decline(question, found[0], tables)
 
     def _in_parts(self, question: str, words: list[Term], earlier: Query | None) -> Planned | None:
         """Two questions joined by `and`, if each is understood by itself."""
-        joints = ((a, b) for a, b in pairwise(words) if a.has("and") and b.has(*_ASKING))
+        joints = ((a, b) for a, b in pairwise(words) if a.has(Cue.AND) and b.has(_ASKING))
         joint, opening = next(joints, (None, None))
         if not joint or not opening or not self.narrow:
             return None
+        alone = replace(self, model=None)
         rest = question[opening.start :]
-        first, alone = self.plan(question[: joint.start], earlier), self.read(rest, None)[0]
+        first, second = alone.plan(question[: joint.start], earlier), self.read(rest, None)[0]
         if not isinstance(first, Planned) or not isinstance(own := first.calls[-1], Query):
             return None
-        if alone.says("it") or (own.period and alone.says("names") and not alone.says("period")):
+        if second.says(Cue.IT) or (own.period and second.says(Named) and not second.says(Span)):
             return None  # It leans on the first part in a way that only the user can settle.
-        if alone.says("period", "names"):
-            second = self.plan(rest, None)
+        if second.says(Span, Named):
+            last = alone.plan(rest, None)
         else:  # `... and how many orders` keeps the first part's period and names.
             kept = Query(table=own.table, operation="count", period=own.period, filters=own.filters)
-            second = self.plan(f"and {rest}", kept)
-            if isinstance(second, Planned) and FOLLOWS not in second.notes:
+            last = alone.plan(f"and {rest}", kept)
+            if isinstance(last, Planned) and FOLLOWS not in last.notes:
                 return None
-        if not isinstance(second, Planned):
+        if not isinstance(last, Planned):
             return None
-        notes = (note for note in (*first.notes, *second.notes) if note != FOLLOWS or earlier)
-        return Planned((*first.calls, *second.calls), tuple(notes))
-
-    def _widened(self, question: str, found: list[Readings]) -> Planned | Declined:
-        """Some words are unread. Only a capable model's reading of them runs unasked."""
-        top, tables, guess = found[0], self.sources.tables(), None
-        if self.model and (not self.narrow or _worth_planning(top, self.model)):
-            made = wide.plan(self.model, question, found, lambda q: query(q, tables, self.today))
-            if made.queries and made.verdict == "done":
-                asked = next(r for r in found if r.glossary.table.name == made.queries[-1].table)
-                sound = wide.is_faithful(made, asked)
-                if not self.narrow or (sound and self.model.traits.capable):
-                    return Planned(made.queries, made.notes)
-                guess = made.queries[-1] if sound else None
-        if top.off_topic:
-            return declining.refused("other", tables.tables, guess)
-        return declining.unread(question, top, guess)
+        notes = (note for note in (*first.notes, *last.notes) if note != FOLLOWS or earlier)
+        return Planned((*first.calls, *last.calls), tuple(notes))
 
 
-def _worth_planning(readings: Readings, model: Model) -> bool:
-    """A name that the data lacks is never left to a model, which would pick one that it has."""
-    unknown = [term for term in readings.unread if not term.senses]
-    named = [term for term in unknown if term.start and term.text[0] != term.text[0].lower()]
-    if readings.foreign:
-        return True
-    return not named and (model.traits.capable or (len(unknown) > 1 and not readings.off_topic))
+def decline(question: str, reading: Reading, tables: Sequence[Table]) -> Declined:
+    """A question is refused as off topic only if nothing in it could be about a table."""
+    if reading.is_about_data or reading.says(Rank, Cue.LIST):
+        return declining.unread(question, reading)
+    return declining.refused("other", tables)
+
+
+def _asks_for_description(words: Sequence[Term], top: Reading | None) -> bool:
+    """`What columns are there`, but not `which columns of the temple are the tallest`."""
+    if not has(words, Cue.DESCRIBE):
+        return False
+    if top is None:
+        return not has(words, Cue.TRUTHS | Cue.COMMITMENTS)
+    others = [t for t in top.terms if not t.has(Cue.DESCRIBE | Cue.TITLE)]
+    return all(t.senses for t in others) and not has(
+        others, Label, Measure, Named, Span, Rank, Operation
+    )
 
 
 def _is_command(words: Sequence[Term]) -> bool:
     """Whether the question opens with a verb that asks for a change."""
     for at, term in enumerate(words):
-        if term.senses.get("refuse") == "change":
-            return not has(words[at + 1 : at + 2], "in", "of")
-        if not term.has("polite", "comma", "subject"):
+        if term.has(Refusal("change")):
+            return not has(words[at + 1 : at + 2], Cue.IN | Cue.OF)
+        if not term.has(Cue.POLITE | Cue.COMMA | Cue.SUBJECT):
             break
     return False
 
 
-def _opens_with_a_name(readings: Readings) -> bool:
-    """`Mark Little` and `Mark's hours` ask for nothing to be marked."""
-    first, *rest = readings.terms
-    if not first.has("names"):
-        return False
-    owns = any(term.text == "s" or term.has("versus", "measure") for term in rest[:1])
-    return owns or " " in first.text
+def _opens_with_a_name(reading: Reading) -> bool:
+    """`Mark Little`, `Mark's hours` and `pay by department` ask for no change."""
+    first, *rest = reading.terms
+    if first.has(Label, Measure) and reading.complete:
+        return not has(rest[:1], Cue.GLUE | Cue.ALL)
+    owns = any(term.text == "s" or term.has(Cue.VERSUS, Measure) for term in rest[:1])
+    return first.has(Named) and (owns or " " in first.text)
 
 
 def _refusal(unread: Sequence[Term]) -> str | None:
-    kinds = (term.senses.get("refuse") for term in unread)
-    return next((kind for kind in kinds if kind not in (None, "change")), None)
+    return next((kind for kind in senses_of(unread, Refusal) if kind != "change"), None)

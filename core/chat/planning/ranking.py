@@ -1,147 +1,181 @@
-"""Thresholds, rankings and shares: what is done with the figures once they are chosen."""
+"""Superlatives and sorting: in which order, by what, and how many."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
-from truthdeck.core.chat.linking.clauses import Test
-from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.planning.draft import COMPARING, RANKS, UNLIKELY, Draft, is_plural
-from truthdeck.core.chat.planning.flow import is_negative
-from truthdeck.core.tables.query.plan import Filter, Relation, Threshold
-from truthdeck.core.tables.schema import Column
+from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.senses import (
+    SOFT,
+    Computed,
+    Cue,
+    Dated,
+    Field,
+    Label,
+    Measure,
+    More,
+    Number,
+    Operation,
+    Ordinal,
+    Rank,
+    Ranks,
+    Sorted,
+    Unit,
+)
+from truthdeck.core.chat.linking.terms import NOTHING, Term
+from truthdeck.core.chat.planning.draft import Draft, Ranking
+from truthdeck.core.chat.planning.figures import COUNT, counted, figure_of, is_extreme
+from truthdeck.core.tables.query.parts import Expression
 
-NESTED = "it ranks within two groupings at once, which takes two questions"
-"""A doubt that a capable model can settle by chaining queries."""
-
-_MIRRORED: dict[Relation, Relation] = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
-_REVERSED = {"highest": "lowest", "lowest": "highest"}
-_SEVERAL = 5
-"""How many rows `the largest expenses` lists."""
-
-
-def settle_tests(draft: Draft) -> Iterator[Draft]:
-    drafts = [draft]
-    for term in draft.find("test"):
-        drafts = [new for each in drafts for new in list(_tested(each, term)) or [each]]
-    yield from drafts
-
-
-def _tested(draft: Draft, term: Term) -> Iterator[Draft]:
-    """`Over 6 hours` is said of each row, or of each group's figure."""
-    test: Test = term.senses["test"]
-    measured = draft.measured
-    meant = measured or draft.side
-    own = [meant or draft.glossary.main] if test.columns is None else test.columns
-    column = meant if meant in own else next(iter(own), None)
-    test = test.on(column) if column and not draft.after(term).has("rows") else test
-    nouns = ("rows", "dimension", "groups", "unit", "who")
-    subject = [t for t in draft.terms if t.start < term.start and t.has(*nouns)][-1:]
-    about_rows = any(t.has("rows") and not t.has("measure") for t in subject)
-    counts_rows = test.columns is None and draft.after(term).has("rows")
-    fits_figure = measured is None if counts_rows else column == measured and not about_rows
-    of_groups = draft.grouped and fits_figure
-    if of_groups:
-        bounds = _bounds(test, is_negative(draft, draft.get("column")))
-        having = [*(() if draft.inherits("having") else draft.get("having") or ())]
-        having += (Threshold(op=op, value=value) for op, value in bounds)
-        yield draft.taking(term, having=tuple(having))
-    if column and not counts_rows and not (of_groups and subject):
-        yield from _on_rows(draft.taking(term, weight=UNLIKELY if of_groups else 1), test, column)
+_SORTING = (Cue.SORT_BY | Cue.ALPHABETICAL, Sorted)
+_NOUNS = (Label, Unit, Cue.ROWS)
+_MOST_LISTED = 10_000
 
 
-def _on_rows(draft: Draft, test: Test, column: Column) -> Iterator[Draft]:
-    def filters(negative: bool) -> tuple[Filter, ...]:
-        bounds = _bounds(test, negative)
-        return tuple(Filter(column=column.name, op=op, values=(value,)) for op, value in bounds)
-
-    stale = [
-        f for f in draft.earlier.get("filters", ()) if f.column == column.name and any(f.values)
-    ]
-    draft = draft.taking(filters=tuple(f for f in draft.get("filters") if f not in stale))
-    negative = is_negative(draft, column.name)
-    undirected = not draft.says("flow") and filters(True) != filters(False) and not negative
-    if undirected and column in draft.glossary.about("money") and draft.glossary.signed(column):
-        unsure = draft.doubting("money going out is negative here, so either way could be meant")
-        yield from (unsure.filtered(*filters(sign)) for sign in (True, False))
-    elif draft.find("share") and not draft.compared:
-        yield draft.taking("share", part=filters(negative))
-    else:
-        yield draft.filtered(*filters(negative))
-
-
-def _bounds(test: Test, negative: bool) -> list[tuple[Relation, float]]:
-    if negative and all(value > 0 for _, value in test.bounds):
-        return [(_MIRRORED.get(op, op), -value) for op, value in test.bounds]
-    return list(test.bounds)
+def settle_ranking(draft: Draft) -> None:
+    ranks = [t for t in draft.find(Rank) if not _is_column(draft, t) and not is_extreme(draft, t)]
+    if ranks and not any(_is_unlinked(draft, term) for term in ranks):
+        # In `the top 3 highest prices`, the second superlative says most.
+        doubled = len(ranks) > 1 and draft.after(ranks[0], Number) is ranks[1]
+        term = ranks[1] if doubled else ranks[0]
+        draft.take(term, ranks[0])
+        draft.ranking = Ranking(term, term[Rank], limit=_limit(draft, term, ranks[0]))
+        draft.ranking.key = _rank_key(draft, term)
+        if draft.first(*_SORTING):
+            _sorted_too(draft)
+    elif draft.first(*_SORTING):
+        _sorting(draft)
+    elif (
+        (more := draft.first(More)) and draft.says(Cue.WHICH | Cue.WHO) and not draft.says(Cue.THAN)
+    ):
+        # `Which city is windier` asks for the top one.
+        rank = Rank("highest" if more[More].op == ">" else "lowest", Ranks.TOTALS)
+        draft.ranking = Ranking(more, replace(rank, columns=more[More].columns))
+        draft.ranking.key = _rank_key(draft, more.meaning(draft.ranking.rank))
+        draft.take(more)
 
 
-def settle_ranking(draft: Draft) -> Iterator[Draft]:
-    listing = draft.get("operation") == "list"
-    kinds = (*RANKS, *["latest"] * listing)
-    ranks = draft.find(*kinds)
-    if not ranks or not (draft.grouped or listing):
-        yield draft
-        return
-    rank = next((term for term in ranks if not term.has("sorted")), ranks[0])
-    order = rank.sense(*kinds)
-    # `Top three by the most hours` says one thing twice. Opposite ranks are two questions.
-    same = [term for term in ranks if term.sense(*kinds) == order or term.has("sorted")]
-    if rank.has("slack") and draft.get("every") and draft.get("operation") in ("sum", "count"):
-        order = "lowest"  # The slowest month has the least, and the slowest ticket the most.
-    if degree := draft.first("degree"):  # Japanese `最も時間が少ない` is `most`, `time`, `little`.
-        order, same = degree, [*same, *draft.find("degree")]
-    trend = draft.first("change") if draft.compared else None
-    if trend in _REVERSED:
-        order = trend if order == "highest" else _REVERSED[trend]
-    if is_negative(draft, draft.get("column")):
-        order = _REVERSED[order]
-    by = "value" if not trend else "change" if draft.says("share") else "difference"
-    number, limit = _limit(draft, rank)
-    if (place := draft.before(rank, ())).has("ordinal") and not number and not place.has(*kinds):
-        number, limit = [place], place.senses["ordinal"]
-        draft = draft.noting(f"the {place.text} {rank.text} is number {limit} of these")
-    ranked = draft.taking(*same, *number, order=order, order_by=by, limit=limit)
-    if limit and len(draft.get("group_by")) + bool(draft.get("every")) > 1:
-        yield ranked.doubting(NESTED)
-    elif trend is True:
-        unsure = ranked.doubting("a change could be a rise or a fall")
-        yield from (unsure.taking(order=each) for each in _REVERSED)
-    else:
-        yield ranked
+def _is_column(draft: Draft, term: Term) -> bool:
+    """`First` in `first and last names` or `first class` ranks nothing."""
+    return term.has(Field) and not draft.after(term).has(Measure)
 
 
-def _limit(draft: Draft, rank: Term) -> tuple[list[Term], int | None]:
-    nouns = ("dimension", "unit", "rows")
-    for term in draft.find("number"):
-        beside = (draft.before(term), draft.after(term))
-        ranked = any(each.has(*nouns, *RANKS, "latest", "counter") for each in beside)
-        if ranked and term.senses["number"] in range(1, 10_000):
-            return [term], int(term.senses["number"])
-    if rank.has("sorted"):
-        return [], None
-    if draft.earlier.get("limit") and not draft.says(*nouns):
-        return [], draft.earlier["limit"]
-    listing = draft.get("operation") == "list"
-    named = [term for term in draft.terms if term.has(*(nouns[2:] if listing else nouns[:2]))]
-    named = [term for term in named if draft.before(term).has("which")] or named
-    if not any(map(is_plural, named)):
-        return [], 1
-    return [], _SEVERAL if listing else None
+def _is_unlinked(draft: Draft, term: Term) -> bool:
+    """`The oldest` means nothing in a table with no ages, unless a column follows it."""
+    rank = term[Rank]
+    named = draft.after(term, Number, Operation).has(Measure, Dated, Computed)
+    return bool(rank.concepts) and not rank.columns and rank.of is Ranks.VALUES and not named
 
 
-def settle_layout(draft: Draft) -> Iterator[Draft]:
-    """Takes the words that a comparison, a share or a series has answered."""
-    negative = is_negative(draft, draft.get("column"))
-    unordered = draft.get("group_by") and not draft.get("order") and not draft.get("every")
-    if unordered and draft.compared and (trend := draft.first("change")) in _REVERSED:
-        draft = draft.taking(order=_REVERSED[trend] if negative else trend, order_by="difference")
-    elif unordered and negative:
-        draft = draft.taking(order="lowest")
-    if draft.compared:
-        draft = draft.taking(*COMPARING, "share", *(() if draft.grouped else (*RANKS, "unit")))
-    elif draft.grouped:
-        draft = draft.taking("compare", "list", *["change"] * bool(draft.get("every")))
-        draft = draft.taking("share", share=True) if draft.find("share") else draft
-    draft = draft if draft.get("every") else draft.taking("running")
-    if not draft.grouped and draft.get("operation") != "list":
-        draft = draft.taking(order=None, limit=None, having=(), share=False)
-    yield draft
+def _limit(draft: Draft, rank: Term, opening: Term) -> int | None:
+    for term in draft.find(Number):
+        beside = draft.before(term), draft.after(term, Named, Cue.DISTINCT)
+        by_rank = any(each in (rank, opening) or each.has(Cue.COUNTER) for each in beside)
+        by_noun = beside[1].has(*_NOUNS) and beside[1].plural
+        if (by_rank or by_noun) and term[Number] in range(1, _MOST_LISTED):
+            draft.take(term)
+            return int(term[Number])
+    place = draft.before(rank)
+    if draft.is_free(place, Ordinal):
+        draft.take(place)
+        draft.notes.append(f"the {place.text} {rank.text} is number {place[Ordinal]} of these")
+        return int(place[Ordinal])
+    return None
+
+
+def _rank_key(draft: Draft, term: Term) -> Expression | None:
+    rank = term[Rank]
+    following = draft.after(term, Number, Named, Cue.SINGLE | Cue.DISTINCT | Cue.FILLER)
+    if rank.of is Ranks.COUNTS:
+        return COUNT
+    if rank.of is Ranks.DATES:
+        return _key_at(draft, following) if following.has(Dated) else None
+    if rank.columns and not (following.has(Measure) and following[Measure].exact):
+        if following.has(Measure) and not following.has(Cue.ROWS):
+            draft.take(following)
+        return rank.columns[0].name
+    for by in draft.find(Cue.BY | Cue.SORT_BY):
+        if draft.after(by).has(Measure, Computed, Operation, Cue.COUNT):
+            draft.take(by)
+            return _key_at(draft, draft.after(by))
+    if following.has(Cue.ROWS, Label, Unit) and not following.has(Measure):
+        # `The most orders` counts them; `the top clients` are what is ranked.
+        others = [
+            t for t in draft.find(Label, Dated, Unit, Cue.WHO | Cue.WHEN) if t is not following
+        ]
+        counts = rank.of is Ranks.TOTALS and following.plural and not draft.says(Number)
+        counts = counts or not following.text.isascii()
+        if counts and others and term.text.lower() not in ("top", "best", "worst", "bottom"):
+            draft.take(following)
+            distinct = draft.first(Cue.DISTINCT)
+            draft.take(distinct)
+            return counted(draft, following, distinct is not None)
+    elif following.has(Measure, Computed, Operation, Cue.COUNT, Dated):
+        is_noun = following.has(Cue.ROWS) and rank.of is Ranks.VALUES
+        return _key_at(draft, following, keep=is_noun)
+    before = draft.before(term, SOFT)
+    return _key_at(draft, before) if before.has(Measure, Computed) else None
+
+
+def _key_at(draft: Draft, term: Term, keep: bool = False) -> Expression | None:
+    """The column, count or total that starts at this term."""
+    if term in draft.taken:
+        return None
+    following = draft.after(term, Cue.DISTINCT, Named)
+    if term.has(Operation) and following.has(Measure, Computed, Cue.COUNT):
+        draft.take(term)
+        key = _key_at(draft, following)
+        if isinstance(key, str) or following.has(Computed):
+            subject = following[Computed].formula if following.has(Computed) else None
+            column = subject or draft.glossary.table.column(str(key))
+            return figure_of(draft, column, term[Operation].name)
+        return key
+    if term.has(Cue.COUNT) and not term.has(Field):
+        draft.take(term)
+        if following.has(Measure) and not following.has(Cue.ROWS):
+            return _key_at(draft, following)
+        noun = following if draft.is_free(following, *_NOUNS) else NOTHING
+        distinct = draft.before(noun).has(Cue.DISTINCT)
+        draft.take(noun, draft.before(noun) if distinct else None)
+        return counted(draft, noun, distinct)
+    if term.has(Cue.ROWS) and following.has(Field) and not term.has(Measure):
+        return _key_at(draft, following)
+    if term.has(Computed):
+        draft.take(term)
+        return term[Computed].formula
+    if not term.has(Field):
+        return None
+    if term.has(Measure) and not term[Measure].exact and draft.is_free(following, Measure):
+        draft.take(term)  # `The highest amount of tips`.
+        term = following
+    draft.take(None if keep else term)
+    return draft.column_of(term, Measure if term.has(Measure) else Field).name
+
+
+def _sorting(draft: Draft) -> None:
+    cues = list(draft.find(*_SORTING))
+    stated = next((term[Sorted].order for term in cues if term.has(Sorted)), None)
+    alphabetical = any(term.has(Cue.ALPHABETICAL) for term in cues)
+    order = stated or "lowest"
+    draft.ranking = Ranking(cues[0], Rank(order), sorts=True, directed=bool(stated or alphabetical))
+    draft.take(*cues)
+    leads = [t for t in draft.terms if t in cues or (t.has(Cue.BY) and t not in draft.taken)]
+    later = [t for t in leads if t.has(Cue.BY | Cue.SORT_BY)] + [t for t in leads if t in cues]
+    for lead in later:
+        start = draft.after(lead, *_SORTING, Cue.BY | Cue.THING | Cue.FILLER)
+        opens = lead is draft.terms[0] and not lead.has(Cue.BY)
+        if not opens and (key := _key_at(draft, start)):
+            draft.ranking.key = key
+            draft.take(lead)
+            # A second key only breaks ties.
+            joint = draft.after(start)
+            if joint.has(Cue.AND) and draft.after(draft.after(joint)) is NOTHING:
+                draft.take(draft.after(joint))
+            return
+
+
+def _sorted_too(draft: Draft) -> None:
+    """`The top 5, sorted by revenue`."""
+    assert draft.ranking
+    ranking = draft.ranking
+    _sorting(draft)
+    ranking.key = ranking.key or draft.ranking.key
+    draft.ranking = ranking

@@ -1,4 +1,4 @@
-"""The arguments of each tool. The model, the planner and a user who edits a call all meet these."""
+"""The arguments of each tool. They come from the planner, or from a user who edits a call."""
 
 from typing import Annotated, Literal
 
@@ -48,13 +48,19 @@ class Search(_Arguments):
     """Look in hidden and ignored files too."""
 
 
-Arguments = Query | Describe | Truths | Commitments | Search
+class Sql(_Arguments):
+    select: str = Field(min_length=1)
+    """One SELECT in DuckDB's dialect, over the tables by their names."""
+
+
+Arguments = Query | Describe | Truths | Commitments | Search | Sql
 TYPES: dict[Tool, type[Arguments]] = {
     "query": Query,
     "describe": Describe,
     "truths": Truths,
     "commitments": Commitments,
     "search": Search,
+    "sql": Sql,
 }
 
 

@@ -1,15 +1,15 @@
-"""The two tools over the user's tables."""
+"""The tools over the user's tables."""
 
 from datetime import date
 
 from truthdeck.core.chat.answer import Result
 from truthdeck.core.chat.tools import phrasing
-from truthdeck.core.chat.tools.arguments import Describe, call_of
+from truthdeck.core.chat.tools.arguments import Describe, Sql, call_of
 from truthdeck.core.tables.catalog import Tables
 from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.schema import Table
 from truthdeck.core.tables.summary import summary
-from truthdeck.core.text import counted
+from truthdeck.core.text import counted, one_line
 
 NO_TABLE = "No table is loaded; name a file with --data, or under [[data]] in truthdeck.toml."
 
@@ -25,6 +25,26 @@ def query(asked: Query, tables: Tables, today: date) -> Result:
         sentence=phrasing.sentence(asked, found),
         units=tuple(heading.unit if heading.numeric else None for heading in found.headings),
         notes=found.warnings,
+        caveats=found.caveats,
+        ambiguities=found.ambiguities,
+        problems=tables.problems,
+    )
+
+
+def sql(asked: Sql, tables: Tables) -> Result:
+    from truthdeck.core.tables.sql.run import run_select
+
+    found = run_select(asked.select, tables)
+    return Result(
+        call=call_of(asked),
+        understood=one_line(asked.select),
+        columns=found.columns,
+        rows=found.rows,
+        scope=found.scope,
+        sentence=phrasing.rows_sentence(found),
+        units=tuple(heading.unit if heading.numeric else None for heading in found.headings),
+        notes=found.warnings,
+        caveats=found.caveats,
         problems=tables.problems,
     )
 

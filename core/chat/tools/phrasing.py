@@ -1,45 +1,49 @@
-"""A query and its result in plain words. These sentences are exact by construction."""
+"""A query and its result in plain words. Code writes these sentences, so they are exact."""
 
 import calendar
 from collections.abc import Sequence
 
-from truthdeck.core.tables.query.plan import Query
+from truthdeck.core.tables.query.parts import describe_all
+from truthdeck.core.tables.query.plan import Query, Threshold, Versus
 from truthdeck.core.tables.query.result import Heading, Result, figure, shown
 from truthdeck.core.tables.schema import Value
 from truthdeck.core.text import counted, one_line
 
 _Row = Sequence[Value]
 
-_NAMED, _COMPARED = 6, 2
-"""How many groups a sentence names. The table shows the rest."""
+_NAMED, _COMPARED, _CELLS = 6, 2, 4
+"""How many groups, compared groups and cells of a row a sentence names. The table has the rest."""
 _CELL_CHARACTERS = 60
-_OPERATIONS = {"sum": "total", "min": "lowest", "max": "highest", "distinct": "number of different"}
+_DAYS = {"streaks": "run of days with rows", "gaps": "run of days with no rows"}
+_SERIES = {"running": "with a running total", "change": "with the change from the one before"}
 
 
 def understood(query: Query) -> str:
     """`total Duration by Project in 2025-03 where Billable is Yes`."""
     parts = [subject(query), grouping(query), conditions(query)]
-    if query.versus:
+    if isinstance(query.versus, Versus):
         parts.append(
             f"for {query.versus.column} {query.versus.first} against {query.versus.second}"
         )
+    elif query.versus:
+        parts.append("for {} against {}".format(*query.versus))
     if query.part:
-        parts.append(f"with the share where {' and '.join(map(str, query.part))}")
+        parts.append(f"with the share where {describe_all(query.part)}")
     elif query.share:
         parts.append("with shares")
-    parts += (f"keeping those {test.op} {figure(test.value)}" for test in query.having)
-    return _spaced(*parts, ranking(query))
+    parts += (_SERIES.get(query.series or "", ""), _kept(query), ranking(query))
+    parts.append(f"then their {query.summary}" if query.summary else "")
+    parts.append(f"and whether it is {_test(query.whether)}" if query.whether else "")
+    return _spaced(*parts)
 
 
 def subject(query: Query) -> str:
-    per = f" per {query.per}" if query.per else ""
+    if query.days:
+        return _DAYS.get(query.days, "days with no rows")
     if query.operation == "list":
-        return "list of rows"
-    if query.operation == "count":
-        return "number of rows" + (f" with {query.column}" if query.column else "")
-    if query.operation == "sum" and (query.column or "").lower().startswith("total"):
-        return str(query.column)
-    return f"{_OPERATIONS.get(query.operation, query.operation)} {query.column or 'rows'}{per}"
+        names = ", ".join(map(str, query.show)) or "rows"
+        return f"list of different {names}" if query.unique else f"list of {names}"
+    return ", ".join(map(str, query.wanted))
 
 
 def grouping(query: Query) -> str:
@@ -50,11 +54,12 @@ def grouping(query: Query) -> str:
 def ranking(query: Query) -> str:
     if not query.order and not query.limit:
         return ""
-    by: str = "" if query.order_by == "value" else query.order_by
+    by: object = "" if query.order_by == "value" else query.order_by
     if query.operation == "list":
         by = query.column or "date"
-    end = _spaced(query.order or "first", by)
-    return f"({end} first)" if query.limit is None else f"({end}: {query.limit})"
+    end = _spaced(query.order or "first", str(by))
+    within = f" in each {' and '.join(query.within)}" if query.within else ""
+    return f"({end} first)" if query.limit is None else f"({end}: {query.limit}{within})"
 
 
 def conditions(query: Query, *, compared: bool = True) -> str:
@@ -69,86 +74,134 @@ def conditions(query: Query, *, compared: bool = True) -> str:
     if query.date_column:
         parts.append(f"(dated by {query.date_column})")
     if query.filters:
-        parts.append(f"where {' and '.join(map(str, query.filters))}")
+        parts.append(f"where {describe_all(query.filters)}")
     return _spaced(*parts)
+
+
+def _test(test: Threshold) -> str:
+    return f"{test.op} {'the average' if test.value == 'average' else figure(test.value)}"
+
+
+def _kept(query: Query) -> str:
+    several = len(query.figures) > 1
+    tests = (
+        _spaced(str(query.figures[t.figure]) if several else "", _test(t)) for t in query.having
+    )
+    return f"keeping those {' and '.join(tests)}" if query.having else ""
 
 
 def sentence(query: Query, result: Result) -> str:
     if not result.rows:
-        return _nothing(query, result)
-    if query.operation == "list":
-        return _listed(query, result)
+        said = _nothing(query, result)
+    elif query.operation == "list":
+        said = _listed(query, result)
+    else:
+        said = _totalled(query, result)
+    if result.verdict is not None:
+        said = f"{'yes' if result.verdict else 'no'}: {said}"
+    return finished(said, result.caveats)
+
+
+def rows_sentence(result: Result) -> str:
+    """For rows of which nothing more is known than their headings."""
+    if len(result.rows) == 1:
+        return finished(_cells(result.rows[0], result.headings), result.caveats)
+    return finished(counted(result.scope.hits, "row"), result.caveats)
+
+
+def finished(text: str, caveats: Sequence[str]) -> str:
+    """A whole sentence, which states the assumptions behind its figures."""
+    assumed = f" ({'; '.join(caveats)})" if caveats else ""
+    return f"{text[0].upper()}{text[1:]}{assumed}."
+
+
+def _totalled(query: Query, result: Result) -> str:
     keys = sum(not heading.numeric for heading in result.headings)
-    about = _spaced(subject(query), conditions(query, compared=False))
+    where = conditions(query, compared=False)
+    if query.summary:
+        groups = "days" if query.days == "empty" else grouping(query).removeprefix("by ")
+        what = _spaced(subject(query), grouping(query), where, _kept(query))
+        lead = f"number of {groups} for" if query.summary == "count" else f"{query.summary} of"
+        lead = "number of" if query.days == "empty" else lead
+        return f"{lead} {what}: {cell(result.rows[0][0], result.headings[0])}"
     if not keys:
-        return _sentence(f"{about}: {_figures(query, result.headings, result.rows[0])}")
-    named, more = _named(query, result.rows)
+        about = _spaced(subject(query), where) if len(query.figures) < 2 else where
+        said = _figures(query, result.headings, result.rows[0])
+        return f"{about}: {said}" if about else said
+    named = result.rows[: _COMPARED if query.compares or len(query.figures) > 1 else _NAMED]
+    joint = " to " if query.days in _DAYS and not query.group_by else " / "
     lines = [
-        " / ".join(map(_cell, row[:keys], result.headings))
+        joint.join(map(cell, row[:keys], result.headings))
         + f": {_figures(query, result.headings[keys:], row[keys:])}"
         for row in named
-    ] + [f"{more:,} more in the table"] * bool(more)
-    about = _spaced(subject(query), grouping(query), conditions(query, compared=False))
+    ]
+    if more := len(result.rows) - len(named):
+        lines.append(f"{more:,} more in the table")
+    about = _spaced(subject(query), grouping(query), where)
     if query.having:
-        tests = " and ".join(f"{test.op} {figure(test.value)}" for test in query.having)
-        about += f", {len(result.rows):,} with {tests}"
+        about += f", {len(result.rows):,} with {_kept(query).removeprefix('keeping those ')}"
     elif query.limit:
         about += f", the {query.order or 'highest'}"
         about += "" if query.order_by == "value" else f" {query.order_by}"
-        about += " (a tie)" * (len(result.rows) > query.limit)
-    return _sentence(f"{about} — {'; '.join(lines)}")
+        about += " (a tie)" if len(result.rows) > query.limit and not query.within else ""
+    return f"{about} — {'; '.join(lines)}"
 
 
-def _named(query: Query, rows: Sequence[_Row]) -> tuple[Sequence[_Row], int]:
-    """The groups that a sentence names, and how many that leaves."""
-    named = rows[: _COMPARED if query.against or query.versus else _NAMED]
-    return named, len(rows) - len(named)
-
-
-def _figures(query: Query, headings: Sequence[Heading], cells: Sequence[Value]) -> str:
-    said = list(map(_cell, cells, headings))
+def _figures(query: Query, headings: Sequence[Heading], cells: _Row) -> str:
+    said = list(map(cell, cells, headings))
+    if len(query.figures) > 1 or query.series:
+        return _cells(cells, headings, len(cells))
     if query.part:
         return f"{said[2]} where {headings[0].name} ({said[0]} of {said[1]})"
     if query.share:
         return f"{said[0]} ({said[1]})"
     if len(said) == 1:
-        return said[0]
+        return f"{said[0]} {'day' if cells[0] == 1 else 'days'}" if query.days else said[0]
     word = "in" if query.against else "for"
     both = f"{said[0]} {word} {headings[0].name} against {said[1]} {word} {headings[1].name}"
     if cells[2] is None or (grouping(query) and query.order_by == "value"):
         return both
-    return f"{both}, a difference of {said[2]}" + f" ({said[3]})" * (cells[3] is not None)
+    return f"{both}, a difference of {said[2]}" + ("" if cells[3] is None else f" ({said[3]})")
 
 
-def _cell(value: Value, heading: Heading) -> str:
+def cell(value: Value, heading: Heading) -> str:
     text = one_line(shown(value, heading))
     if len(text) > _CELL_CHARACTERS:
         return text[: _CELL_CHARACTERS - 1] + "…"
     return _spaced(text, heading.unit if value is not None and heading.unit != "%" else "")
 
 
+def _cells(row: _Row, headings: Sequence[Heading], most: int = 2 * _CELLS) -> str:
+    filled = [(value, h) for value, h in zip(row, headings, strict=True) if value is not None]
+    return ", ".join(f"{h.name} {cell(value, h)}" for value, h in filled[:most]) or "no value"
+
+
 def _listed(query: Query, result: Result) -> str:
+    """The asked cell comes first. Of a whole row, the sentence names only a few."""
+    rows, headings = result.rows, result.headings
     found = _spaced(counted(result.scope.hits, "row"), conditions(query))
-    if len(result.rows) > 1:
-        cut = len(result.rows) < result.scope.hits
-        return _sentence(found + _spaced(";", f"{len(result.rows):,} shown", ranking(query)) * cut)
-    cells = zip(result.rows[0], result.headings, strict=True)
-    row = ", ".join(f"{h.name} {_cell(value, h)}" for value, h in cells if value is not None)
-    if result.scope.hits > 1:
-        found = f"of {found}, the {query.order or 'first'} by {query.column or 'date'}"
-    return _sentence(f"{found}: {row}")
+    if len(rows) > 1:
+        if query.show:
+            names = ", ".join(cell(row[0], headings[0]) for row in rows[:_NAMED])
+            more = f" and {len(rows) - _NAMED:,} more" if len(rows) > _NAMED else ""
+            return f"{headings[0].name}: {names}{more}; from {_spaced(found, ranking(query))}"
+        cut = len(rows) < result.scope.hits
+        return _spaced(f"{found}; {len(rows):,} shown", ranking(query)) if cut else found
+    if result.scope.hits > 1 and not query.unique:
+        found = f"the {query.order or 'first'} by {query.column or 'date'} of {found}"
+    places = list(range(len(headings)))
+    if not query.show:
+        keys = [n for n in places if headings[n].name == query.column]
+        places = list(dict.fromkeys((*places[: _CELLS - 1], *keys, *places)))[:_CELLS]
+    return f"{_cells([rows[0][n] for n in places], [headings[n] for n in places])} — {found}"
 
 
 def _nothing(query: Query, result: Result) -> str:
     if result.scope.hits:
-        return _sentence(f"no group qualifies for the {understood(query)}")
+        return f"no group qualifies for the {understood(query)}"
     covers = [warning for warning in result.warnings if warning.startswith("the data covers")]
-    return _sentence("; ".join([_spaced("there are no rows", conditions(query)), *covers]))
+    return "; ".join([_spaced("there are no rows", conditions(query)), *covers])
 
 
 def _spaced(*parts: str) -> str:
     return " ".join(filter(None, parts))
-
-
-def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."

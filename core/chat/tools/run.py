@@ -5,7 +5,7 @@ from datetime import date
 from truthdeck.core.chat.answer import Result
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools import data
-from truthdeck.core.chat.tools.arguments import Arguments, Commitments, Describe, Truths
+from truthdeck.core.chat.tools.arguments import Arguments, Commitments, Describe, Sql, Truths
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.tables.query.plan import Query
 
@@ -22,6 +22,8 @@ def run_tool(arguments: Arguments, sources: Sources, today: date) -> Result:
             return data.query(arguments, tables, today)
         except TruthdeckError as error:
             raise Unanswerable(str(error)) from error
+    if isinstance(arguments, Sql):
+        return data.sql(arguments, sources.tables())
     if isinstance(arguments, Describe):
         return data.describe(arguments, sources.tables())
     # A question about a table should not pay for the readers of registries and stores.

@@ -4,16 +4,15 @@ import pytest
 
 from truthdeck.core.chat.linking.dates import read_periods
 from truthdeck.core.chat.linking.link import link
-from truthdeck.core.chat.linking.periods import Calendar
-from truthdeck.core.chat.planning.timing import as_argument
+from truthdeck.core.chat.linking.periods import Calendar, Span
 
 TODAY = date(2025, 4, 16)
 
 
 def period(text, calendar=None):
     terms = read_periods(text, link(text), calendar or Calendar(TODAY))
-    (found,) = (term.senses["period"] for term in terms if term.has("period"))
-    return as_argument(found).label
+    (found,) = (term[Span] for term in terms if term.has(Span))
+    return found.period.label
 
 
 @pytest.mark.parametrize(

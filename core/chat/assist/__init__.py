@@ -1,0 +1,1 @@
+"""What the model does for the chat: link words, translate, draft SQL and word an answer."""

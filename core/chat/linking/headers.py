@@ -1,0 +1,134 @@
+"""Match the words of a question to column headers, which may be joined or abbreviated."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from truthdeck.core.chat.linking.vocabulary import Phrase
+from truthdeck.core.chat.linking.words import keys
+from truthdeck.core.tables.schema import Column
+
+NUMBERING = frozenset({"id", "no", "nr", "num", "number", "key"})
+JOINING = frozenset({"of", "the", "in", "at", "on", "by", "s", "a", "for", "their", "is", "has"})
+_NAMING = ("name", "title", "desc", "description", "code")
+_OPTIONAL = NUMBERING | {*_NAMING, "total", "count", "amount", "value"}
+_CAMEL = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
+
+
+class Fit(IntEnum):
+    NONE = 0
+    PART = 1
+    """The phrase is some of the header's words."""
+    NEAR = 2
+    """It lacks only words such as `name`, a unit or the table's own name."""
+    SHORT = 3
+    """It spells out an abbreviated header."""
+    FULL = 4
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word of the question."""
+
+    key: str
+    forms: Collection[str]
+    known: bool
+    """Whether the lexicon has it, so that it is no abbreviation."""
+
+
+def header_words(name: str) -> Phrase:
+    """`unitCst (EUR)` has the words `unit` and `cst`."""
+    bare = _BRACKETS.sub(" ", name).strip() or name
+    return tuple(word for word in keys(_CAMEL.sub(" ", bare)) if word.isalnum())
+
+
+class Header:
+    def __init__(self, column: Column, title: Phrase, known: Collection[str]) -> None:
+        """`known` words are split off a joined header, as are those of the table's `title`."""
+        self.column = column
+        self._title = (*title, *(header_words(column.origin.table) if column.origin else ()))
+        self._known = known
+        parts = {*self._title, *(word.removesuffix("s") for word in self._title), *known}
+        self.words = tuple(
+            p for word in header_words(column.name) for p in self._split(word, parts)
+        )
+        self._core = [word for word in self.words if word not in JOINING] or list(self.words)
+        self._spellings = {"".join(self.words), *("".join(keys(each)) for each in column.synonyms)}
+        self._spellings.add("".join(filter(str.isalnum, keys(column.name))))
+
+    def fit(self, phrase: Sequence[Word], spare: Collection[str]) -> Fit:
+        """`spare` words, such as units, need not be said."""
+        start = "".join(word.key for word in phrase[:-1])
+        if any(start + form in self._spellings for form in phrase[-1].forms):
+            return Fit.FULL
+        if len(phrase) > 2 and "".join(word.key[0] for word in phrase) in self._spellings:
+            return Fit.SHORT
+        said = [word for word in phrase if word.key not in JOINING]
+        if not said or phrase[0] is not said[0] or phrase[-1] is not said[-1]:
+            return Fit.NONE
+        left, short = list(self._core), 0
+        for word in said:
+            own = next((each for each in left if each in word.forms), None)
+            short += own is None
+            own = own or next((w for w in left if self._stands_for(w, word, len(said))), None)
+            if own is None:
+                return Fit.NONE
+            left.remove(own)
+        if not left:
+            return Fit.SHORT if short else Fit.FULL
+        optional = _OPTIONAL - set(_NAMING) if self.column.numeric else _OPTIONAL - {"count"}
+        if all(word in optional or word in spare or self.is_title(word) for word in left):
+            return Fit.NEAR
+        return Fit.PART
+
+    def is_title(self, word: str) -> bool:
+        return any(
+            each.startswith(word.removesuffix("s")) or abbreviates(word, each)
+            for each in self._title
+        )
+
+    @property
+    def preference(self) -> tuple[bool, int]:
+        """`Customer` means the table's own column, and its name before its code or id."""
+        place = (_NAMING.index(word) for word in self.words if word in _NAMING)
+        is_id = not NUMBERING.isdisjoint(self.words)
+        return bool(self.column.origin) and not self.words[-1:] == ("name",), (
+            len(_NAMING) if is_id else next(place, 0)
+        )
+
+    def _stands_for(self, own: str, word: Word, said: int) -> bool:
+        if len(own) == 1:
+            return said > 1 and own.isalpha() and word.key.startswith(own) and len(word.key) > 3
+        if own in NUMBERING - {"id", "key"} or own == "count":
+            return word.key == "number" and said > 1
+        if own not in self._known and abbreviates(own, word.key.removesuffix("s")):
+            return True
+        return not word.known and abbreviates(word.key.removesuffix("s"), own)
+
+    def _split(self, word: str, parts: Collection[str]) -> list[str]:
+        """`clubname` is `club` and `name`."""
+        if word in self._known or not word.isascii():
+            return [word]
+        for at in range(len(word) - 2, 0, -1):
+            head, tail = word[:at], word[at:]
+            both = at > 2 and head in parts and (tail in parts or tail in JOINING or tail == "id")
+            ending = tail in ("name", "type") or (tail == "date" and self.column.dated)
+            of_title = at > 3 and len(tail) > 3 and self.is_title(head) and head in parts
+            if both or ending or of_title or (tail == "id" and self.is_title(head)):
+                return [head, tail]
+        return [word]
+
+
+def abbreviates(short: str, word: str) -> bool:
+    """`qty` for quantity, `dept` for department, `temp` for temperature."""
+    shared = len(os.path.commonprefix([short, word]))
+    rest = short[shared:]
+    if len(short) < 3 or not shared or not short.isalpha() or len(word) <= len(short):
+        return False
+    if not rest:
+        return len(word) >= max(len(short) + 3, 7)
+    letters = iter(word[shared:])
+    return not set(rest) & set("aeiou") and all(letter in letters for letter in rest)
