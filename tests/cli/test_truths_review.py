@@ -68,6 +68,12 @@ def test_what_main_did_meanwhile_is_not_the_branch_s(run, root, branch):
     assert since_main(run) == ({}, [])
 
 
+def test_a_check_that_follows_a_renamed_folder_is_not_weakened(run, root, branch):
+    git(root, "mv", "app", "service")
+    assert run("truths", "check", "--fix").out.startswith("fixed GT-T-2: app is now service")
+    assert since_main(run) == ({"GT-T-2": "changed"}, [])
+
+
 def test_deleting_a_registry_removes_its_truths(run, branch):
     branch.unlink()
     assert set(since_main(run)[0].values()) == {"removed"}

@@ -131,18 +131,21 @@ def _affected(
         return Affected(old, "removed") if old else None
     if old is None:
         return Affected(new, "added")
-    weakenings, changes = list(_weakenings(old, new)), list(_changes(old, new))
+    weakenings, changes = list(_weakenings(old, new, places)), list(_changes(old, new))
     touches = list(_touches(new, files, places, health)) if new.status != "deprecated" else []
     effect: Effect = "weakened" if weakenings else "changed" if changes else "touched"
     details = (*weakenings, *changes, *touches)
     return Affected(new, effect, details) if details else None
 
 
-def _weakenings(old: Truth, new: Truth) -> Iterator[str]:
+def _weakenings(old: Truth, new: Truth, places: Places) -> Iterator[str]:
     if _STRENGTH[new.status] < _STRENGTH[old.status]:
         yield f"was {old.status or 'without a status'}, is now {new.status or 'without a status'}"
     for check in old.checks:
-        if check not in new.checks:
+        # A check that follows its files to a new path is as strong as before.
+        kept = any(replace(each, path=check.path) == check for each in new.checks)
+        has_moved = kept and not places.coverage.target(old.registry, check.path or ".")
+        if check not in new.checks and not has_moved:
             yield f"no longer checks for {check}"
     yield from (f"no longer pins {key}" for key in old.pins if key not in new.pins)
     if len(new.evidence) < len(old.evidence):
