@@ -20,7 +20,7 @@ from truthdeck.core.evaluation.active import weights_digest
 from truthdeck.core.evaluation.fabrication import fabrications
 from truthdeck.core.evaluation.report import Conditions, Outcome, Report
 from truthdeck.core.evaluation.scoring import judge
-from truthdeck.core.evaluation.sets import Case
+from truthdeck.core.evaluation.sets import Case, Expectation
 from truthdeck.core.evaluation.suite import Inputs, Suite
 from truthdeck.core.models import catalogue
 from truthdeck.core.models.load import open_model
@@ -124,6 +124,7 @@ def _outcome(case: Case, conversation: Conversation) -> Outcome:
     }
     try:
         answer, to_result, seconds = _timed(conversation, asked.after, asked.question)
+        sql = _judge_sql(asked.expect, answer, conversation)
     except Exception as error:  # One broken question must not cost a long run its results.
         if isinstance(error, Cancelled | ModelError) and not isinstance(error, UnusableReply):
             raise
@@ -132,6 +133,8 @@ def _outcome(case: Case, conversation: Conversation) -> Outcome:
     invented = _fabrication_check(answer, conversation.sources)
     return Outcome(
         **about,
+        **sql,
+        route=answer.route,
         verdict=verdict,
         fault=fault,
         status=answer.status,
@@ -147,6 +150,18 @@ def _outcome(case: Case, conversation: Conversation) -> Outcome:
         seconds_to_result=round(to_result, 3),
         seconds=round(seconds, 3),
     )
+
+
+def _judge_sql(expected: Expectation, answer: Answer, conversation: Conversation) -> dict[str, Any]:
+    """Run the SQL that the answer offers, as a user who accepts it would."""
+    for choice in answer.choices:
+        if choice.call and choice.call.tool == "sql":
+            verdict, _ = judge(expected, conversation.run(choice.call))
+            return {
+                "sql": " ".join(map(str, choice.call.arguments.values())),
+                "sql_verdict": verdict,
+            }
+    return {}
 
 
 def _timed(

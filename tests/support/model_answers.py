@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 
-from truthdeck.core.chat.answer import Answer, Call, Result
+from truthdeck.core.chat.answer import Answer, Call, Choice, Result
 from truthdeck.core.evaluation import shipped
 from truthdeck.core.models import catalogue, load
 from truthdeck.core.scope import Scope
@@ -32,10 +32,12 @@ def answer(*calls, status="answered", text="", question="How many?", **more):
     return Answer(question=question, status=status, answer=text, calls=calls, **more)
 
 
-def golden_set(split="own"):
-    """Ten ordinary questions and two hard ones. Question `n` expects the figure 100 + n."""
+def golden_set(split="own", count=12):
+    """Ten ordinary questions, then hard ones. Question `n` expects the figure 100 + n."""
     entry = "- {{question: '{0}', tier: {1}, expect: {{values: {2}}}}}\n"
-    entries = [entry.format(n, "hard" if n > 10 else "ordinary", 100 + n) for n in range(1, 13)]
+    entries = [
+        entry.format(n, "hard" if n > 10 else "ordinary", 100 + n) for n in range(1, count + 1)
+    ]
     return f"split: {split}\ntoday: 2025-01-15\nquestions:\n" + "".join(entries)
 
 
@@ -48,16 +50,20 @@ class Script:
     fabricates: tuple = ()
     drafts_badly: tuple = ()
     breaks: tuple = ()
+    offers_sql: tuple = ()
     asked: list = field(default_factory=list)
     traits = None
 
-    def answer(self, question, model_words):
+    def answer(self, question, model_words, narrow):
         self.asked.append(number := int(question))
         if number in self.breaks:
             raise RuntimeError("the planner broke")
         if number in self.declines:
             return answer(status="clarify", text="Which?")
         figure = 100 + number + 50 * (number in self.wrong)
+        if number in self.offers_sql or not narrow:
+            offer = Choice("Run it", Call("sql", {"sql": f"SELECT {figure}"}))
+            return answer(status="clarify", text="Run this?", choices=(offer,), route="sql")
         true, false = f"It was {figure} hours.", f"Globex had {figure} hours."
         draft = false if number in (*self.drafts_badly, *self.fabricates) else true
         text = false if number in self.fabricates else true
@@ -99,4 +105,8 @@ class _Conversation:
     narrow: bool
 
     def ask(self, question, on_result=None):
-        return self.model.answer(question, self.model_words)
+        return self.model.answer(question, self.model_words, self.narrow)
+
+    def run(self, call):
+        figure = int(call.arguments["sql"].split()[1])
+        return answer(result(["Hours"], (figure,), tool="sql"))

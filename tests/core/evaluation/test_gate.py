@@ -48,6 +48,41 @@ def test_a_run_counts_each_kind_of_outcome_and_shows_each_failure(models, model)
     assert "9 of 12 right, 1 wrong, 0 fabricated on the dev split" in model("list").stdout
 
 
+def test_a_run_is_reported_by_route_and_beside_no_model(models, model):
+    models["none"].declines = range(4, 13)
+    models.add("other", offers_sql=(11, 12), wrong=(12,))
+    routes = json.loads(model("eval", "other", "--json").stdout)["routes"]
+    keys = ("questions", "right", "right_without_model", "wrong", "sql_drafts", "sql_right")
+    counts = {name: [route[key] for key in keys] for name, route in routes.items()}
+    assert counts == {"code": [10, 10, 3, 0, 0, 0], "sql": [2, 0, 0, 0, 2, 1]}
+    assert "offered SQL (wrong): SELECT 162" in model("eval", "other").stdout
+
+
+@pytest.mark.parametrize(
+    ("questions", "offers_sql", "wrong", "runs", "trusted"),
+    [
+        (50, range(11, 51), (11, 12), 1, True),
+        (50, range(11, 51), (11, 12, 13), 1, False),
+        (50, (11, 12), (), 2, True),
+        (50, (11, 12), (13, 14, 15), 2, False),
+        (50, (11, 12), (11,), 1, False),
+        (39, (11, 12), (), 2, False),
+    ],
+)
+def test_a_model_answers_with_sql_only_if_enough_drafts_were_right(
+    models, model, write, questions, offers_sql, wrong, runs, trusted
+):
+    write("golden.yaml", golden_set(count=questions))
+    models.add("tiny", declines=range(1, 51))
+    other = models.add("other", offers_sql=offers_sql, wrong=wrong)
+    decision = json.loads(model("promote", "other", "--golden", "golden.yaml", "--json").stdout)
+    assert (choose().spec, choose().trust_sql, decision["trust_sql"]) == ("other", trusted, trusted)
+    assert len(other.asked) == runs * questions
+    assert (decision["report"]["routes"]["sql"]["right"] > 0) == trusted
+    models.planner = "second"
+    assert not choose().trust_sql
+
+
 def test_the_splits_are_reported_apart(models, model):
     tiers = json.loads(model("eval", "--split", "all", "--json").stdout)["tiers"]
     assert list(tiers) == ["dev, ordinary", "dev, hard", "test, ordinary", "test, hard"]
