@@ -1,8 +1,6 @@
 """What the model is told. The part that never changes comes first, so that it is read once."""
 
-import hashlib
 from collections.abc import Sequence
-from pathlib import Path
 
 from truthdeck.core.models.model import Message
 
@@ -139,7 +137,3 @@ def _chat(system: str, examples: Examples, asked: str) -> list[Message]:
     for question, reply in examples:
         messages += Message("user", question), Message("assistant", reply)
     return [*messages, Message("user", asked)]
-
-
-def fingerprint() -> str:
-    return hashlib.sha256(Path(__file__).read_bytes()).hexdigest()

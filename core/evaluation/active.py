@@ -24,7 +24,7 @@ class GateResult(Record):
     golden: str
     golden_sha256: str
     prompts_sha256: str
-    planner_sha256: str = ""
+    """Covers the whole planner: its code, prompts and word lists."""
     measured: date
     accuracy: float
     """Outside the hard tier."""
@@ -146,7 +146,7 @@ def _shipped_result(spec: str) -> GateResult | None:
 
 def _lapse(result: GateResult, is_shipped: bool) -> str:
     """Why a result no longer holds. The user's own set may grow without undoing a promotion."""
-    if result.planner_sha256 != shipped.planner_digest():
+    if result.prompts_sha256 != shipped.planner_digest():
         return "the planner has changed since it was measured"
     if is_shipped and result.golden_sha256 != shipped.split_digest("test"):
         return "the test split has changed since it was measured"

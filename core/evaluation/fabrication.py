@@ -62,8 +62,8 @@ def fabrications(
 
 def _output(result: Result) -> Iterator[str]:
     """All that the user is shown of a call, except its figures."""
-    yield from (result.understood, result.sentence, *result.notes, str(result.scope))
-    yield from (*result.columns, *filter(None, result.units))
+    yield from (result.understood, result.sentence, *result.notes, *result.caveats)
+    yield from (str(result.scope), *result.columns, *filter(None, result.units))
     yield from (cell for row in result.rows for cell in row if isinstance(cell, str))
 
 

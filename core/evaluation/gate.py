@@ -140,7 +140,6 @@ def _gate_result(decision: Decision, settings: ModelSettings) -> GateResult:
         golden=report.golden,
         golden_sha256=report.conditions.golden_sha256,
         prompts_sha256=report.conditions.prompts_sha256,
-        planner_sha256=report.conditions.planner_sha256,
         measured=report.measured.date(),
         accuracy=report.ordinary.accuracy,
         min_accuracy=settings.min_accuracy,

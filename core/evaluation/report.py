@@ -143,7 +143,7 @@ class Conditions(Record):
     """None for a server, whose weights cannot be seen, and for no model."""
     golden_sha256: str
     prompts_sha256: str
-    planner_sha256: str = ""
+    """Covers the whole planner: its code, prompts and word lists."""
     version: str
     narrowing: bool = True
     model_words: bool = True

@@ -10,7 +10,6 @@ from importlib.metadata import version
 from typing import Any
 
 from truthdeck.core.board.read import BoardReader
-from truthdeck.core.chat import prompts
 from truthdeck.core.chat.answer import Answer
 from truthdeck.core.chat.conversation import Conversation
 from truthdeck.core.chat.sources import Sources
@@ -53,8 +52,7 @@ class Trial:
         return Conditions(
             model_sha256=weights_digest(self.spec),
             golden_sha256=suite.sha256,
-            prompts_sha256=prompts.fingerprint(),
-            planner_sha256=shipped.planner_digest(),
+            prompts_sha256=shipped.planner_digest(),
             version=version("truthdeck"),
             narrowing=self.narrowing,
             model_words=self.model_words,

@@ -40,7 +40,7 @@ def test_a_run_counts_each_kind_of_outcome_and_shows_each_failure(models, model)
     assert done.exit_code == 0
     assert report["overall"].items() >= counts.items()
     assert [tier["right"] for tier in report["tiers"].values()] == [8, 1]
-    assert all(report["conditions"][f"{part}_sha256"] for part in ("model", "golden", "planner"))
+    assert all(report["conditions"][f"{part}_sha256"] for part in ("model", "golden", "prompts"))
 
     printed = model("eval", "other").stdout
     assert "wrong set-001: 1\n    expected 101, got 151\n    call: query {}" in printed
