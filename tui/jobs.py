@@ -1,4 +1,4 @@
-"""Slow work off the screen's thread, with the results of outdated requests dropped.
+"""Run slow work in background threads, and drop the results of outdated requests.
 
 Textual's own thread workers cannot be stopped, hold up the exit, and end the app on an error.
 """
@@ -29,7 +29,7 @@ class Job:
         self.finished = threading.Event()
 
     def report(self, callback: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
-        """From the job's thread: run `callback` on the screen's, unless cancelled by then."""
+        """From the job's thread: run `callback` on the UI thread, unless cancelled by then."""
 
         def deliver() -> None:
             if not self.cancelled.is_set():
@@ -54,7 +54,7 @@ class Jobs:
         *,
         group: str | None = None,
     ) -> Job:
-        """Run `work` in a thread, then `done` or `failed` (by default a toast) on the screen's.
+        """Run `work` in a thread, then `done` or `failed` (by default a toast) on the UI thread.
 
         A new job cancels the previous one of its group. Give writes no group.
         """
@@ -66,7 +66,7 @@ class Jobs:
         def run() -> None:
             try:
                 job.report(done, work(job))
-            except Exception as error:  # A fault of ours must not take the screen down.
+            except Exception as error:  # A bug in a job must not crash the app.
                 job.report(failed or self._toast, explain(error))
             finally:
                 job.finished.set()

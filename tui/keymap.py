@@ -18,7 +18,7 @@ _Chosen = Mapping[str, Mapping[str, Sequence[str]]]
 
 
 def read_keymap(root: Path, settings: Settings) -> tuple[dict[str, str], list[Problem]]:
-    """Binding ids to keys, for Textual, and what is wrong with the rest."""
+    """Binding ids to keys, for Textual, and a problem for each invalid entry."""
     keymap: dict[str, str] = {}
     problems = []
     for group, chosen in settings.keys.items():

@@ -71,7 +71,7 @@ class Pane(Widget):
         """
 
     def enter(self) -> None:
-        """The user has come to this pane: give the focus to the widget that they want first."""
+        """Called when the user switches to this pane. Focus its main widget."""
 
     def reveal(self, target: str) -> None:
         """Select the item with this id, which another pane has asked for."""

@@ -22,7 +22,7 @@ class _Remembered(BaseModel):
 
 
 class Memory:
-    """One file of conveniences. Losing it costs nothing, so it never raises."""
+    """One file of saved state. It is only a convenience, so errors are ignored."""
 
     def __init__(self, path: Path | None) -> None:
         self._path = path

@@ -30,7 +30,7 @@ class BestLine(NamedTuple):
 
 
 class SkippedFile(NamedTuple):
-    """A file that a lead points to."""
+    """A skipped file that has hits."""
 
     path: str
 
@@ -44,7 +44,7 @@ class Rows(RowList[Row]):
         self._rewrap = rewrap
 
     def on_resize(self) -> None:
-        """Sentences are cut into rows for one width."""
+        """Advice is wrapped for one width, so wrap it again."""
         if any(isinstance(row, Content) for row in self.items[:1]):
             self._rewrap()
 

@@ -1,4 +1,4 @@
-"""A one-line text field that drives a list and remembers what was typed."""
+"""A one-line text field with history, whose arrow keys can move in a list."""
 
 from collections.abc import Callable
 from typing import Any, ClassVar

@@ -35,7 +35,7 @@ class KeyHints(Widget):
     def render(self) -> Content:
         width = self.size.width
         shown = self._shown()
-        # Leaving a dialog, and finding the other keys, are never crowded out.
+        # The hints for closing a dialog and for help are always shown.
         kept = [shown.pop(word) for word in _LEAVING if word in shown]
         kept += list(self._always())[: 2 if width >= _ROOM_FOR_BOTH else 1]
         right, left = joined("  ", kept), Content("")

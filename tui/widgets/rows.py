@@ -36,7 +36,7 @@ class RowMessage(Message):
 
 @dataclass(frozen=True)
 class _Place:
-    """The keys of the selected row and of the first in view, and where they stood."""
+    """The keys of the selected row and of the first in view, and their indexes."""
 
     selected: Hashable = None
     index: int = 0
@@ -106,7 +106,7 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         The selection and the rows in view stay where they were, unless `from_top` (a new query).
         """
         before = self.selected
-        # A file is empty for a moment while it is saved in place, so the place outlasts the items.
+        # A file is empty for a moment while it is saved in place, so keep the position.
         if from_top or self.items:
             self._place = _Place() if from_top else self._present_place()
         self.items, self._empty = items, empty or Content("")
@@ -186,7 +186,7 @@ class RowList(ScrollView, Generic[T], can_focus=True):
             self.move_to(index)
 
     def on_resize(self) -> None:
-        """Keys act on the selection, so less room must not push it out of view."""
+        """Keys act on the selection, so keep it in view when the list shrinks."""
         was_in_view = 0 <= (self.index or 0) * self.row_height - self.scroll_y < self._lines_in_view
         if height := self.scrollable_content_region.height:
             self._lines_in_view = height
