@@ -103,6 +103,8 @@ DURATION = Words(
     "duracao durata duur trwania odpracovan* длительность продолжительность 時間 期間 工数 时长"
 )
 TIMED = Words("moving_time active_time idle_time total_time talk_time play_time watch_time")
+TIMED_IF_CLOCK = Words("length pace lap split runtime playtime")
+"""Headers under which `12:31` is a duration, and not a time of day."""
 BREAK = Words("break breaks lunch pause* prestavk* pauza pausa перерыв 休憩")
 HOURS = Words("hours hrs h *stunden std hodin* hod heures horas ore uren godzin* часы часов 小时")
 MINUTES = Words("minutes mins minuten minut minuty minutos minuti минуты минут 分钟")
@@ -173,7 +175,10 @@ LABEL = Words(
     "kategori* klient zakaznik jahr monat woche kw rok mesiac mesic tyzden tyden annee mois ano "
     "mes год месяц"
 )
-VARIANT = Words("size model type variant option tier plan pack package interval timeframe")
+VARIANT = Words(
+    "size model type variant option tier plan pack package interval timeframe term tenor window "
+    "frequency granularity bucket"
+)
 YEAR = Words("year jahr rok annee ano anno jaar год 年")
 IN_A_YEAR = Words(
     "year jahr rok annee ano anno jaar год 年 fy season vintage since date founded foundation "
@@ -193,6 +198,8 @@ PROSE = Words(
 TAGS = Words("tags labels keywords schlagworte schlagworter stitky znacky etiquet* теги タグ")
 CURRENCY = Words("currency ccy *wahrung waehrung mena devise moneda moeda waluta валюта 通貨")
 PERSON = Words("user customer client employee member patient student account")
+PERIOD = Words("year quarter month week day period season")
+UNIT = Words("unit units uom einheit jednotka mj unite unidad 単位")
 NAME = Words("name title label nazov nazev meno jmeno nom nombre nome naam bezeichnung 名前 名称")
 
 TOTAL = Words(

@@ -77,7 +77,7 @@ class Column:
     """Set where the values are years, months (`Mar`, `3`) or days of the week (`Sat`)."""
     unit: str = ""
     unit_column: str | None = None
-    """The label that gives each row's currency, where rows differ in it."""
+    """The label that gives each row's currency or unit, where rows differ in it."""
     synonyms: tuple[str, ...] = ()
     values: tuple[str, ...] = field(default=(), repr=False)
     """The distinct values of a label, text or id, the commonest first."""

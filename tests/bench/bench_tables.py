@@ -45,6 +45,7 @@ def untidy_copies(clean):
     continental = clean.translate(str.maketrans(",.", ";,")).replace("Build", "Büro")
     stray = "2023-01-01,Acme, Inc,P1,Build,1,1\n"
     yield "one extra comma", (clean[:middle] + stray + clean[middle:]).encode()
+    yield "one stray quote", (clean[:middle] + stray.replace("A", '"A') + clean[middle:]).encode()
     yield "a title and a footer", f"Time report\n\n{clean}\nEnd of report\n".encode()
     yield "decimal commas, CRLF, cp1252", continental.replace("\n", "\r\n").encode("cp1252")
 

@@ -36,6 +36,7 @@ _WITH_POINT = re.compile(_SPELLING.format(",", r"\."))
 _WITH_COMMA = re.compile(_SPELLING.format(r"\.", ","))
 _YEN_OR_WON = re.compile(r"(?<![^-(])\\")
 """The Japanese and Korean code pages save their currency's sign as a backslash."""
+_SIDE_LETTER = re.compile(r"(?<=[\d ])[SHDC]$")
 _ROUND = re.compile(r"^[.,]-+|^\.$")
 _LARGEST = 1e100
 """Small enough for sums and products to stay finite."""
@@ -109,6 +110,11 @@ def parse_number(text: str) -> Number | None:
     if point is None and comma is None:
         return None
     return Number(point, comma, UNITS.get(after or before, ""))
+
+
+def parse_amount(text: str) -> Number | None:
+    """A number in a column of money, where a last letter marks a debit or a credit."""
+    return parse_number(_SIDE_LETTER.sub(lambda found: "DR" if found[0] in "SD" else "CR", text))
 
 
 def currency_in(text: str) -> str:

@@ -29,6 +29,7 @@ class CsvLines:
         self.separator = separator
         self.notes = notes
         self.rows: list[Row] = []
+        self.parts = 0
         self.wrapped = False
         self._unclosed: list[int] = []
 
@@ -39,6 +40,7 @@ class CsvLines:
             self.wrapped |= bare != rows
             rows = bare
         self.rows += rows
+        self.parts += 1
 
     def sheet(self) -> Sheet:
         rows = sorted(self.rows, key=lambda row: row.line or 0)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from truthdeck.core import limits
@@ -15,7 +16,7 @@ from truthdeck.core.tables.shape.typical_row import shape
 from truthdeck.core.tables.sheet import Sheet, encoding_notes
 from truthdeck.core.text import byte_size
 
-SCANNED_FROM = 200_000
+SCANNED_FROM = 1_000_000
 """From this many characters on, DuckDB reads most of a file."""
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
@@ -49,7 +50,11 @@ def read_delimited(path: Path, source: DataSource, scan: bool) -> Sheet:
         )
     lines = CsvLines(path, separator, notes)
     lines.add(text, 1)
-    return lines.sheet()
+    sheet = lines.sheet()
+    if len(sheet.headers) == 1 and not source.separator:
+        hint = "found only one column; if there are more, set `separator` under [[data]]"
+        return replace(sheet, notes=(*sheet.notes, hint))
+    return sheet
 
 
 def _sniff(path: Path, text: str) -> str:

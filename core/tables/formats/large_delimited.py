@@ -7,6 +7,7 @@ file. DuckDB reads the lines between them, and hands back the few that it cannot
 import glob
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,12 +22,13 @@ _HEAD_CHARACTERS = 24_000
 _TAIL_CHARACTERS = 8_000
 _BLOCK_CHARACTERS = 1 << 22
 _MOST_REJECTS = 20_000
+_MOST_MOVED_ROWS = 10
 _LONGEST_CELL_LINES = 50
 
 
 def scan_delimited(path: Path, text: str, separator: str, notes: tuple[str, ...]) -> Sheet | None:
     """The sheet, with its middle left for DuckDB. None if every row needs a closer look."""
-    start, end = _head_end(text), _tail_start(text)
+    start, end = _record_end(text, 0, len(text), _HEAD_CHARACTERS), _tail_start(text)
     if not 0 < start < end:
         return None
     ends = CsvLines(path, separator, notes)
@@ -42,12 +44,12 @@ def scan_delimited(path: Path, text: str, separator: str, notes: tuple[str, ...]
     return replace(sheet, rows=head, scan=middle.sql(), finish=middle.finish)
 
 
-def _head_end(text: str) -> int:
-    """A line start near the top that is not inside a quoted cell, or 0."""
-    at = _HEAD_CHARACTERS
+def _record_end(text: str, start: int, end: int, at_least: int = 0) -> int:
+    """The first line start, `at_least` past `start`, that is outside any quoted cell. Or 0."""
+    at = start + at_least
     for _ in range(_LONGEST_CELL_LINES):
-        at = text.find("\n", at) + 1
-        if text.count('"', 0, at) % 2 == 0:
+        at = text.find("\n", at, end) + 1
+        if not at or text.count('"', start, at) % 2 == 0:
             return at
     return 0
 
@@ -77,10 +79,38 @@ class _Middle:
         self._has_quotes = False
 
     def write(self, text: str, start: int, end: int) -> None:
-        self._has_quotes = text.find('"', start, end) >= 0
-        for at in range(start, end, _BLOCK_CHARACTERS):
-            self._file.write(text[at : min(at + _BLOCK_CHARACTERS, end)].encode())
+        """Copy the lines. Those that Python should read become blank, to keep the numbering."""
+        line = self._first_line
+        for first, last in sorted({*self._lines_for_python(text, start, end), (end, end)}):
+            first = max(first, start)
+            self._has_quotes |= text.find('"', start, first) >= 0
+            for at in range(start, first, _BLOCK_CHARACTERS):
+                self._file.write(text[at : min(at + _BLOCK_CHARACTERS, first)].encode())
+            if first < last:
+                line += text.count("\n", start, first)
+                self._ends.add(text[first:last], line)
+                taken = text.count("\n", first, last)
+                self._file.write(b"\n" * taken)
+                line += taken
+            start = max(first, last)
         self._file.flush()
+
+    def _lines_for_python(self, text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """The start and end of each line that repeats the header or has a stray quote."""
+        above = text[:start].split("\n")[: (self._sheet.rows[0].line or 1) - 1]
+        header = f"\n{above[-1]}\n" if above and above[-1].strip() else None
+        at = start - 1
+        while header and (at := text.find(header, at, end) + 1):
+            yield at, at + len(header) - 1
+        # DuckDB would skip every line up to the next quote, which may be far away in such a file.
+        seldom_quotes = '"' not in text[:start] and text.count('"') < _MOST_REJECTS
+        at = start
+        while seldom_quotes and (quote := text.find('"', at, end)) >= 0:
+            first = text.rfind("\n", 0, quote) + 1
+            closed = _record_end(text, first, end)
+            at = closed or text.find("\n", first) + 1
+            if not closed and text[quote - 1] in ("\n", self._ends.separator):
+                yield first, at
 
     def sql(self) -> str:
         """A query for the rows, which fails on one that cannot be judged by itself."""
@@ -142,8 +172,11 @@ class _Middle:
             line += middle.count(b"\n", at, found)
             self._ends.add(reject, line)
             at, line = found + 1, line + 1
-        sheet = self._ends.sheet() if rejects else self._sheet
+        sheet = self._ends.sheet() if self._ends.parts > 2 else self._sheet
         if sheet.places != self._sheet.places or _has_sections(sheet):
             raise DatabaseError("the rejected lines change the table")
         rest = [row for row in sheet.rows if (row.line or 0) >= self._first_line]
+        # Rejected lines that turn out to be rows lose their place in the file's order.
+        if len(sheet.rows) - len(self._sheet.rows) > _MOST_MOVED_ROWS:
+            raise DatabaseError("too many irregular rows")
         return replace(sheet, rows=rest)

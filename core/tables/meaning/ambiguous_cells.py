@@ -140,12 +140,19 @@ def settle_short_clocks(name: str, texts: Sequence[str], headers: Sequence[str])
         unit, sure = "minutes", has_seconds or max(leads) > max(_LONG_DAY_HOURS, *full)
     elif any(map(words.BRIEF.within, headers)):
         unit, sure = "minutes", words.BRIEF.within(name)
-    elif statistics.median(leads) > _LONG_DAY_HOURS and max(leads) < 60:
-        unit, sure = "minutes" if any(int(found[2]) % 5 for found in short) else "hours", False
     else:
         # People round to five minutes, and a stopwatch does not.
         rounded = not any(int(found[2]) % 5 for found in short)
-        unit, sure = "hours", rounded and statistics.median(leads) <= _LONG_DAY_HOURS
+        long = statistics.median(leads) > _LONG_DAY_HOURS
+        timed = (
+            (long and max(leads) < 60)
+            or words.TIMED_IF_CLOCK.within(name)
+            or words.TIMED.within(name)
+        )
+        unit, sure = (
+            "minutes" if timed and not rounded else "hours",
+            rounded and not (long or timed),
+        )
     example = short[0][0]
     if sure:
         return Settled(unit, f"{example} is {_CLOCK_PARTS[unit]}" if unit == "minutes" else "")

@@ -8,13 +8,20 @@ from typing import Literal
 from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.dates import from_number, may_count_from_2001, parse_moment
 from truthdeck.core.tables.cells.durations import parse_duration, parse_time
-from truthdeck.core.tables.cells.numbers import SIZE_UNITS, is_placeholder, parse_number
+from truthdeck.core.tables.cells.numbers import (
+    SIZE_UNITS,
+    Number,
+    is_placeholder,
+    parse_amount,
+    parse_number,
+)
 from truthdeck.core.tables.sheet import ITEM
 
 Kind = Literal["empty", "list", "moment", "time", "duration", "number", "id", "label", "text"]
 """`id` and `label` are for numbers that are not quantities."""
 
 _WHOLE = re.compile(r"\d[\d ]*(?:[.,]0+)?")
+_NUMBER_AND_LETTERS = re.compile(r"[\d.,]+[A-Za-z]{1,7}")
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?")
 _WORDS_IN_ID = words.Words("*aid *bid *oid *valid solid liquid fluid hybrid grid acid covid mid")
 """Ordinary words that end as `stuid` does."""
@@ -52,6 +59,11 @@ def _names_a_time(name: str) -> bool:
     return words.CLOCKED.within(name) or (outer and not names_a_duration(name))
 
 
+def number_parser(name: str) -> Callable[[str], Number | None]:
+    is_money = words.MONEY.within(name) and not (words.TOTAL.within(name) or names_a_duration(name))
+    return parse_amount if is_money else parse_number
+
+
 def kind_of(name: str, sample: Sequence[str], configured: str, sparse: bool, declared: str) -> Kind:
     """`name` is empty where the file has no header.
 
@@ -71,7 +83,7 @@ def kind_of(name: str, sample: Sequence[str], configured: str, sparse: bool, dec
         known = {text for text in set(values) if parse(text) is not None}
         return sum(text in known for text in values) / len(values)
 
-    numbers, lengths = share(parse_number), share(parse_duration)
+    numbers, lengths = share(number_parser(name)), share(parse_duration)
     # As a version or an account, 1.2.10 is no date.
     coded = (words.NUMBERED.whole(name) or words.ID.whole(name)) and max(map(len, values)) <= 8
     if numbers < 1 and not coded and share(parse_moment) >= enough:
@@ -97,7 +109,10 @@ def _are_sizes(name: str, values: list[str]) -> bool:
     numbers = list(map(parse_number, distinct))
     sized = all(number and number.unit in SIZE_UNITS for number in numbers)
     if words.VARIANT.ends(name):
-        return sized or all(text[-1].isalpha() and parse_duration(text) for text in distinct)
+        return all(_NUMBER_AND_LETTERS.fullmatch(text.replace(" ", "")) for text in distinct)
+    if all(map(_NUMBER_AND_LETTERS.fullmatch, distinct)) and not sized:
+        # One `1y` shows that the `1m` beside it is neither a metre nor a minute.
+        return any(not parse_number(text) and parse_duration(text) is None for text in distinct)
     written_as_one_word = not any(" " in text for text in distinct)
     repeated = len(distinct) < len(values) or all(text[:-1].isdigit() for text in distinct)
     return sized and written_as_one_word and repeated and not words.SIZE.within(name)
@@ -112,7 +127,13 @@ def _duration_or_time(name: str, values: list[str], configured: str) -> Kind:
         worded = any(not text.lower().endswith("m") or "h" in text for text in values)
         return "duration" if worded or words.TIME.within(name) else "text"
     times = [each for each in hours if each is not None]
-    if len(times) < len(hours) or words.TOTAL.within(name):
+    # A stopwatch shows 18:31, then 1:10:02.
+    longer = [parse_time(text) or 0 for text in values if text.count(":") == 2]
+    stopwatch = (
+        0 < len(longer) < len(hours) and 1 <= min(longer) <= max(longer) < _EARLIEST_USUAL_HOUR
+    )
+    named = any(each.within(name) for each in (words.TOTAL, words.TIMED, words.TIMED_IF_CLOCK))
+    if len(times) < len(hours) or stopwatch or named:
         return "duration"
     return "duration" if statistics.median(times) < _EARLIEST_USUAL_HOUR else "time"
 
@@ -120,7 +141,7 @@ def _duration_or_time(name: str, values: list[str], configured: str) -> Kind:
 def _kind_of_numbers(name: str, values: list[str], configured: str) -> Kind:
     if configured == "measure":
         return "number"
-    numbers = [number for text in values if (number := parse_number(text))]
+    numbers = [number for number in map(number_parser(name), values) if number]
     figures = [number.value(".") or 0 for number in numbers]
     if _are_moments(name, figures, configured):
         return "moment"

@@ -1,6 +1,6 @@
 """Read the cells of each column as numbers, dates, durations, times or text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, timedelta
 from typing import Any
@@ -21,7 +21,7 @@ from truthdeck.core.tables.meaning.ambiguous_cells import (
     settle_order,
     settle_short_clocks,
 )
-from truthdeck.core.tables.meaning.column_kinds import Kind, kind_of
+from truthdeck.core.tables.meaning.column_kinds import Kind, kind_of, number_parser
 from truthdeck.core.tables.meaning.duration_columns import PER_HOUR, named_unit, time_unit
 from truthdeck.core.tables.meaning.field import configured_role, configured_unit
 from truthdeck.core.tables.meaning.sql_casts import plain_moments, plain_numbers
@@ -75,7 +75,7 @@ class ColumnReader:
         }
         self.odd = {at: self._odd(at) for at in self.plain}
         self.numbers = {
-            at: {text: parse_number(text) for text in (*odd, *staged.samples[at])}
+            at: _parsed(number_parser(staged.name(at)), (*odd, *staged.samples[at]))
             for at, odd in self.odd.items()
             if self.kinds[at] == "number"
         }
@@ -216,6 +216,12 @@ class ColumnReader:
         zone = literal(self.zone.key) if self.zone else "current_setting('TimeZone')"
         cast = f"timezone({zone}, {plain.instant})" if moved else plain.value
         return Reading(column, values, instants, cast, f"make_timestamp(epoch_us({plain.instant}))")
+
+
+def _parsed(
+    parse: Callable[[str], Number | None], texts: Iterable[str]
+) -> dict[str, Number | None]:
+    return {text: parse(text) for text in dict.fromkeys(texts)}
 
 
 def _moment(text: str, epoch: int) -> Moment | None:

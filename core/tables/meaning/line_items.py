@@ -22,14 +22,13 @@ def with_line_items(staged: Staged, fields: list[Field]) -> tuple[list[Field], s
     An order's labels and dates are copied to all its rows. Its amounts count on the first only.
     """
     own = [f for f in fields if not f.column.origin and f.column.role != "empty"]
-    if not any(_ORDER.within(field.name) or _ITEM.within(field.name) for field in own):
-        return fields, None
-    rows = first_rows(staged, own)
-    for key in list(_keys(own, rows))[:_KEYS_TRIED]:
+    candidates = list(_keys(own))[:_KEYS_TRIED]
+    rows = first_rows(staged, own) if candidates else {}
+    for key in candidates:
         keys = rows[key.name]
         later = [n for n in range(1, len(keys)) if keys[n] in (None, keys[n - 1])]
         first = sorted(set(range(len(keys))) - set(later))
-        if not later or len({keys[n] for n in first}) < max(len(first), 2):
+        if not later or keys[0] is None or len({keys[n] for n in first}) < max(len(first), 2):
             continue
         once = [
             field
@@ -38,23 +37,25 @@ def with_line_items(staged: Staged, fields: list[Field]) -> tuple[list[Field], s
             and any(rows[field.name][n] is not None for n in first)
         ]
         always = [f for f in once if all(rows[f.name][n] is not None for n in first)]
+        once = once if len(always) > 1 else []
         repeated = [field for field in own if _repeats(field, rows[field.name], first, later)]
         has_items = any(f.column.numeric and f not in (*once, *repeated) for f in own)
-        if has_items and (len(always) > 1 or repeated):
+        # In a database the orders have a table of their own.
+        named = _ORDER.within(key.name) and not staged.sheets[0].typed and None not in keys
+        listed = named and any(_ITEM.within(f.name) or words.COUNT.within(f.name) for f in own)
+        if has_items and (once or repeated or listed):
             _spread(staged, key, [f for f in once if not f.column.numeric], repeated)
             return updated(fields, *_described(key, once, repeated)), key.name
     return fields, None
 
 
-def _keys(fields: list[Field], rows: _Rows) -> Iterator[Field]:
+def _keys(fields: list[Field]) -> Iterator[Field]:
     """Columns that could number the orders: by their header, or the first if it holds codes."""
-    for field in fields:
-        values = rows[field.name]
-        if field.column.type != "text" or not values or values[0] is None:
-            continue
-        coded = all(any(map(str.isdigit, value)) for value in values if value)
+    for field in (field for field in fields if field.column.type == "text"):
+        coded = all(any(map(str.isdigit, value)) for value in field.column.values[:50])
         numbered = _ORDER.within(field.name) and (coded or names_an_id(field.name))
-        if numbered or (coded and field is fields[0] and not words.PERSON.within(field.name)):
+        first = coded and field is fields[0] and not words.PERSON.within(field.name)
+        if numbered or (first and not words.PERIOD.within(field.name)):
             yield field
 
 

@@ -57,7 +57,9 @@ def _possible_divisors(staged: Staged, amounts: list[Field], fields: list[Field]
     if codes and all(code.upper() in _NO_CENTS for code in codes):
         return []
     like_prices = sum(size % 100 in _PRICE_ENDINGS for size in sizes) * 3 >= len(sizes)
-    if lower_case or (codes and like_prices):
+    stamped = any(field.column.type == "datetime" for field in fields)
+    uneven = sum(size % 5 > 0 for size in sizes) * 3 >= len(sizes)
+    if lower_case or (codes and (like_prices or (stamped and uneven))):
         return [100, 1]
     signed = min(values) < 0 and any(money.AMOUNT.within(field.name) for field in amounts)
     in_tens = not any(size % 10 for size in sizes) and any(size % 100 for size in sizes)

@@ -22,6 +22,9 @@ IN = Words(
     "einnahme einnahmen eingang gutschrift bij abono abonos credito accredit* entrat* prijem "
     "przychod insattning доход приход 収入 收入 入金 預入 預り 입금"
 )
+OUT_KINDS = Words("purchase purchases fee fees atm pos")
+IN_KINDS = Words("refund salary")
+DIRECTION = Words("direction richtung smer")
 OUT_AND_IN_LETTERS = (("s", "h"), ("d", "c"), ("o", "i"), ("-", "+"))
 NEITHER = Words("transfer* neutral adjustment umbuchung prevod 振替")
 CARDS = Words("debit credit")
@@ -32,16 +35,17 @@ CARD_REPAYMENT = Words(
     "thank_you thankyou autopay auto_pay payments_and_credits kartenabrechnung "
     "ausgleich_kreditkarte* paiement_merci"
 )
+PAYMENT = Words("payment pymt pmt")
 INCOME = Words(
     "salary payroll wages deposit topup top_up gehalt lohn salaire salaris nomina stipendio mzda "
     "vyplata 給料 給与"
 )
 
-STATUS = Words("*status state result stav statut estado stato статус 状態")
+STATUS = Words("*status state result stav statut estado stato статус 状態 状态")
 VOID = Words(
-    "reverted reversed declined denied rejected failed cancelled canceled void voided deleted "
-    "storniert abgelehnt fehlgeschlagen annule* refuse* cancelad* rechazad* annullat* zrusen* "
-    "zamietnut* zamitnut* geannuleerd отменен* отклонен* 取消"
+    "reverted reversed declined denied rejected failed cancelled canceled void voided refunded "
+    "deleted storniert abgelehnt fehlgeschlagen annule* refuse* cancelad* rechazad* annullat* "
+    "zrusen* zamietnut* zamitnut* geannuleerd отменен* отклонен* 取消 关闭 失败"
 )
 
 MINOR_UNITS = {

@@ -6,9 +6,16 @@ from itertools import pairwise, permutations
 
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
+from truthdeck.core.tables.cells.durations import HOURS_IN
 from truthdeck.core.tables.cells.numbers import CURRENCIES, UNITS, currency_in
 from truthdeck.core.tables.meaning.column_kinds import names_an_amount
-from truthdeck.core.tables.meaning.field import Field, configured_role, configured_unit, first_rows
+from truthdeck.core.tables.meaning.field import (
+    Field,
+    configured_role,
+    configured_unit,
+    first_rows,
+    updated,
+)
 from truthdeck.core.tables.staging import Staged
 
 _Figures = Sequence[float | None]
@@ -101,6 +108,7 @@ def is_running_sum(level: _Figures, step: _Figures, either_sign: bool = False) -
 def with_units(staged: Staged, fields: list[Field], source: DataSource) -> list[Field]:
     """The fields with the unit that a setting, a header or a column of currencies gives them."""
     currencies = [field for field in fields if holds_currencies(field)]
+    fields = _with_unit_columns(fields)
     result = []
     for at, field in enumerate(fields):
         column = field.column
@@ -109,9 +117,23 @@ def with_units(staged: Staged, fields: list[Field], source: DataSource) -> list[
             unit = configured_unit(source, field.name) or column.unit or UNITS.get(stated, stated)
             field = field.but(unit=unit or _unit_in(field.name))
             if currencies and not field.column.unit and could_be_money(field):
-                field = _in_currency(field, _own_currency(at, fields, currencies))
+                field = _in_unit_of(field, _own_currency(at, fields, currencies))
         result.append(field)
     return result
+
+
+def _with_unit_columns(fields: list[Field]) -> list[Field]:
+    """A column of units, such as `km` and `m`, belongs to the number before it or else after it."""
+    for at, label in enumerate(fields):
+        values = label.column.values
+        known = sum(value in UNITS or value.lower() in (*UNITS, *HOURS_IN) for value in values[:50])
+        if not (words.UNIT.ends(label.name) and 2 * known > len(values[:50])):
+            continue
+        beside = (*fields[max(at - 1, 0) : at], *fields[at + 1 : at + 2])
+        numbers = (f for f in beside if f.column.type == "number" and not f.column.unit)
+        if number := next((f for f in numbers if not words.PRICE.within(f.name)), None):
+            fields = updated(fields, _in_unit_of(number, label))
+    return fields
 
 
 def _unit_in(name: str) -> str:
@@ -153,8 +175,8 @@ def _own_currency(at: int, fields: list[Field], currencies: list[Field]) -> Fiel
     return min(currencies, key=rank)
 
 
-def _in_currency(field: Field, currency: Field) -> Field:
-    values = currency.column.values
+def _in_unit_of(field: Field, label: Field) -> Field:
+    values = label.column.values
     if len(values) > 1:
-        return field.but(unit_column=currency.name)
+        return field.but(unit_column=label.name)
     return field.but(unit=currency_in(values[0].upper()) or currency_in(values[0]) or values[0])

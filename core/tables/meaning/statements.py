@@ -1,30 +1,19 @@
-"""Which rows of a statement are money going out, and which are money coming in."""
+"""Derive `money out` and `money in` for a statement, leaving out rows that moved no money."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import permutations
-from typing import Any
 
 from truthdeck.core.settings import DataSource
-from truthdeck.core.tables import header_words as words
-from truthdeck.core.tables.cells.numbers import SIDES
-from truthdeck.core.tables.database import literal
 from truthdeck.core.tables.meaning import money_words as money
-from truthdeck.core.tables.meaning.field import Field, ask, first_rows, same_name, updated
-from truthdeck.core.tables.meaning.rates_and_units import (
-    could_be_money,
-    has_currency,
-    is_running_sum,
+from truthdeck.core.tables.meaning.field import Field, same_name, updated
+from truthdeck.core.tables.meaning.statement_layout import (
+    MOST_KINDS,
+    StatementLayout,
+    is_any,
+    is_named_as_money,
 )
-from truthdeck.core.tables.schema import Ambiguity
 from truthdeck.core.tables.staging import Staged
 from truthdeck.core.text import counted, fold
-
-_COLUMNS_COMPARED = 12
-_MOST_KINDS = 12
-"""A column of directions or statuses has no more values than this."""
-_REFUND_SHARE = 0.25
-"""Negative amounts below this share, by count and by value, are refunds or corrections."""
 
 
 @dataclass(frozen=True)
@@ -35,26 +24,29 @@ class Statement:
 
 
 def read_statement(staged: Staged, fields: list[Field], source: DataSource) -> Statement:
-    reader = _Reader(staged, fields, source)
-    amount = reader.amount()
-    sides = None if source.amount else reader.by_columns()
+    layout = StatementLayout(staged, fields, source)
+    amount = layout.amount()
+    sides = None if source.amount else layout.by_columns()
     if amount and not sides:
-        sides = reader.by_sign(amount) or reader.by_label(amount)
-        if label := reader.direction:
+        sides = layout.by_sign(amount) or layout.by_label(amount)
+    fields = layout.fields
+    if amount and sides:
+        if label := layout.direction:
             caveat = f"adding up money out and money in, which {label.name} tells apart"
             amount = _mixing(amount, caveat, label.name)
-    void = next(_void_rows(fields), None)
-    if amount and not any(same_name(field.name, "amount") for field in fields):
-        named = money.AMOUNT.within(amount.name) and sides is not None
-        if named or source.amount:
+        named = source.amount or money.AMOUNT.within(amount.name)
+        if named and not any(same_name(field.name, "amount") for field in fields):
             amount = amount.but(synonyms=(*amount.column.synonyms, "amount"))
-    if amount and void and (sides or _is_named_as_money(amount)):
-        amount = _mixing(amount, f"including any rows where {void.text}", void.column)
-    fields = updated(reader.fields, *filter(None, [amount]))
+        fields = updated(fields, amount)
+    if void := next(_void_rows(fields), None):
+        caveat = f"including any rows where {void.text}"
+        sums = (f for f in fields if f.column.role == "measure" and f.column.type == "number")
+        changed = (_mixing(f, caveat, void.column) for f in sums if is_named_as_money(f))
+        fields = updated(fields, *changed)
     if not sides:
         return Statement(fields)
-    names = ("money out", "outgoing"), ("money in", "incoming")
-    out, into = (_finished(staged, *each, fields, void) for each in zip(sides, names, strict=True))
+    out = _finished(staged, sides[0], ("money out", "outgoing"), fields, void)
+    into = _finished(staged, sides[1], ("money in", "incoming"), fields, void)
     return Statement(fields, out, into)
 
 
@@ -72,15 +64,16 @@ class _VoidRows:
 
 def _void_rows(fields: list[Field]) -> Iterator[_VoidRows]:
     """Rows whose status says that no money moved."""
-    for field in (field for field in fields if len(field.column.values) <= _MOST_KINDS):
+    for field in (field for field in fields if len(field.column.values) <= MOST_KINDS):
         if money.STATUS.within(field.name):
-            values = [value for value in field.column.values if money.VOID.within(value)]
+            whole = (value for value in field.column.values if "partial" not in fold(value))
+            values = list(filter(money.VOID.within, whole))
         elif money.VOID.ends(field.name):
             values = [value for value in field.column.values if fold(value) in ("true", "yes", "1")]
         else:
             continue
         if values and field.column.type == "text":
-            test = f"coalesce({_is_any(field, values)}, false)"
+            test = f"coalesce({is_any(field, values)}, false)"
             yield _VoidRows(field.name, test, f"{field.name} is {' or '.join(values)}")
 
 
@@ -94,249 +87,3 @@ def _finished(
             side = side.assuming(f"leaving out {counted(count, 'row')} where {void.text}")
     taken = any(same_name(field.name, names[0]) for field in fields)
     return side.but(name=names[1] if taken else names[0], role="measure", synonyms=())
-
-
-def _is_any(field: Field, values: list[str]) -> str:
-    return f"{field.sql} IN ({', '.join(map(literal, values)) or 'NULL'})"
-
-
-def _rows_of(amount: Field, test: str, which: str) -> Field:
-    """The amount in the rows that pass an SQL test."""
-    side = replace(amount, sql=f"CASE WHEN {test} THEN {amount.sql} END")
-    return side.but(note=f"{amount.name} where {which}")
-
-
-class _Reader:
-    """Each `by_` method gives money out and money in, if the statement is laid out that way."""
-
-    def __init__(self, staged: Staged, fields: list[Field], source: DataSource) -> None:
-        self.staged = staged
-        self.fields = fields
-        self.source = source
-        numbers = [field for field in fields if could_be_money(field)]
-        self.numbers = [f for f in numbers if not f.column.origin][:_COLUMNS_COMPARED]
-        self.measures = [field for field in self.numbers if field.column.role == "measure"]
-        self.labels = [
-            field
-            for field in fields
-            if field.column.type == "text" and 0 < len(field.column.values) <= _MOST_KINDS
-        ]
-        self.rows = first_rows(staged, [*self.numbers, *self.labels] if self.measures else [])
-        self.rivals: list[Field] = []
-        """Other columns that could as well be the amount."""
-        self.direction: Field | None = None
-        """The label that tells money out from money in, where amounts have no sign."""
-
-    def amount(self) -> Field | None:
-        """The column that holds each row's amount."""
-        if chosen := self.source.amount:
-            numbers = (field for field in self.fields if field.column.type == "number")
-            return next((field for field in numbers if same_name(field.name, chosen)), None)
-
-        def rank(field: Field) -> tuple[bool, ...]:
-            sizes = self.rows[field.name]
-            return (
-                any(is_running_sum(self.rows[f.name], sizes, True) for f in self.numbers),
-                not money.FOREIGN.within(field.name),
-                money.AMOUNT.within(field.name),
-                money.AMOUNT.whole(_title(field)),
-                any((size or 0) < 0 for size in sizes) and self.staged.headless,
-                any((size or 0) % 1 for size in sizes) and self.staged.headless,
-            )
-
-        ranks = {f.name: rank(f) for f in self.measures if not money.FEE.within(_title(f))}
-        best = [
-            field
-            for field in self.measures
-            if field.name in ranks and ranks[field.name] == max(ranks.values())
-            if ranks[field.name][0] or self._is_money(field)
-        ]
-        self.rivals = [f for f in best[1:] if self.rows[f.name] != self.rows[best[0].name]]
-        return best[0] if best else None
-
-    def _is_money(self, field: Field) -> bool:
-        return _is_named_as_money(field) or len(self.measures) == 1 or self.staged.headless
-
-    def _balance_of(self, steps: list[Any]) -> Field | None:
-        """The column that goes up and down by these amounts."""
-        return next((f for f in self.numbers if is_running_sum(self.rows[f.name], steps)), None)
-
-    def _moves_a_balance(self, steps: list[Any]) -> bool:
-        """Whether there is such a column, which is then no longer summed."""
-        balance = self._balance_of(steps)
-        if balance and balance.column.role == "measure":
-            marked = balance.but(role="rate", note="not summed: a running balance")
-            self.fields = updated(self.fields, marked)
-        return balance is not None
-
-    def by_columns(self) -> tuple[Field, Field] | None:
-        """One column for each direction, of which a row fills one."""
-        empty = [field for field in self.fields if field.column.role == "empty"]
-        found = []
-        for out, into in permutations([*self.measures, *empty[:_COLUMNS_COMPARED]], 2):
-            paid, got = (self.rows.get(f.name) or [None] * self._height for f in (out, into))
-            rows = list(zip(paid, got, strict=True))
-            if sum(bool(one and other) for one, other in rows) > 0.02 * len(rows):
-                continue
-            named = _names(money.OUT, money.IN, out) and _names(money.IN, money.OUT, into)
-            steps = [abs(other or 0) - abs(one or 0) for one, other in rows]
-            signed = self.staged.headless and all((a or 0) <= 0 <= (b or 0) for a, b in rows)
-            proven = any(paid) and any(got) and (self._moves_a_balance(steps) or signed)
-            if proven or (named and (any(paid) or any(got))):
-                found.append((not named, out, into))
-        if not found:
-            return None
-        _, out, into = min(found, key=lambda each: each[0])
-        return _own_column(out), _own_column(into)
-
-    @property
-    def _height(self) -> int:
-        return max(map(len, self.rows.values()), default=0)
-
-    def by_label(self, amount: Field) -> tuple[Field, Field] | None:
-        """Amounts with no sign, beside a column such as `debit` or `credit`."""
-        for label in self.labels:
-            outs, ins = self._named_directions(label) or self._proven_directions(label, amount)
-            if not (outs or ins):
-                continue
-            if amount.column.unit_column == label.name:
-                amount = amount.but(unit_column=None)
-            elif outs and ins:
-                self.direction = label
-            others = [value for value in label.column.values if value not in (*outs, *ins)]
-            if others:
-                amount = amount.assuming(f"leaving out rows where {label.name} is {_or(others)}")
-            amount = self._with_rivals(amount)
-            return _labelled(amount, label, outs, ins), _labelled(amount, label, ins, outs)
-        return None
-
-    def _named_directions(self, label: Field) -> tuple[list[str], list[str]] | None:
-        values = label.column.values
-        outs = [value for value in values if _is_direction(money.OUT, money.IN, value)]
-        ins = [value for value in values if _is_direction(money.IN, money.OUT, value)]
-        for out, into in money.OUT_AND_IN_LETTERS:
-            if set(map(fold, values)) <= {out, into}:
-                outs, ins = ([v for v in values if fold(v) == letter] for letter in (out, into))
-        header_says_so = money.OUT.within(label.name) and money.IN.within(label.name)
-        marks_one_side = set(values) <= set(SIDES)
-        cards = money.PAYMENT_METHOD.within(label.name) and any(map(money.CARDS.within, values))
-        if cards or not all(map(money.NEITHER.within, set(values) - {*outs, *ins})):
-            return None
-        return (outs, ins) if (outs and ins) or header_says_so or marks_one_side else None
-
-    def _proven_directions(self, label: Field, amount: Field) -> tuple[list[str], list[str]]:
-        """In any language: the label under which the balance goes down."""
-        values = label.column.values
-        for out, into in permutations(values) if len(values) == 2 else ():
-            rows = zip(self.rows.get(amount.name, ()), self.rows[label.name], strict=False)
-            steps = [size and (-size if kind == out else size) for size, kind in rows]
-            if self._moves_a_balance(steps) and not self._balance_of(self.rows[amount.name]):
-                return [out], [into]
-        return [], []
-
-    def by_sign(self, amount: Field) -> tuple[Field, Field] | None:
-        """One column, with a minus sign for one direction."""
-        spending, question = self.source.spending, None
-        if not spending:
-            spending, question = self._sign_of_spending(amount)
-        if not spending:
-            return None
-        amount = self._with_rivals(amount)
-        below = _rows_of(amount, f"{amount.sql} < 0", "it is negative")
-        above = _rows_of(amount, f"{amount.sql} > 0", "it is positive")
-        out, into = (below, above) if spending == "negative" else (above, below)
-        if question:
-            caveat = f"taking {spending} amounts as spending"
-            return out.assuming(caveat, question), into.assuming(caveat, question)
-        return out, into
-
-    def _sign_of_spending(self, amount: Field) -> tuple[Any, Ambiguity | None]:
-        """`negative`, `positive` or None, and the question to ask where that is a guess."""
-        below, above, paid, got = self.staged.database.row(
-            f"SELECT count_if(x < 0), count_if(x > 0), sum(greatest(-x, 0)), sum(greatest(x, 0)) "
-            f"FROM (SELECT {amount.sql} AS x FROM typed)"
-        )
-        if not below:
-            return None, None
-        for label in self.labels:
-            if directions := self._named_directions(label):
-                rows = zip(self.rows.get(amount.name, ()), self.rows[label.name], strict=False)
-                # A sign that does not follow the label marks a reversal, and the label decides.
-                signs = {(kind in directions[0]) == (size < 0) for size, kind in rows if size}
-                if len(signs) != 1:
-                    return None, None
-                return "negative" if signs == {True} else "positive", None
-        if not self._is_two_way(amount):
-            return None, None
-        if below >= above:
-            return "negative", None
-        # Mostly positive: a card with its repayments, an account with much income, or a list of
-        # sales with a few refunds.
-        repaid = self._mentions(money.CARD_REPAYMENT, f"{amount.sql} < 0")
-        earned = self._mentions(money.INCOME, f"{amount.sql} > 0")
-        balanced = self._balance_of(self.rows.get(amount.name, []))
-        small = below < _REFUND_SHARE * above and paid < _REFUND_SHARE * got
-        if small and not (repaid or earned or balanced):
-            return None, None
-        like_a_card = repaid or (below * 2 < above and not (earned or balanced))
-        order = ("positive", "negative") if like_a_card else ("negative", "positive")
-        options = {f"{sign} amounts": {"spending": sign} for sign in order}
-        return order[0], ask(f"Which amounts in {amount.name} are spending?", options)
-
-    def _is_two_way(self, amount: Field) -> bool:
-        """Whether a minus sign is a direction, which it is not under `Profit` or `Temperature`."""
-        name = amount.name
-        if self.source.amount or money.AMOUNT.within(name) or self.staged.headless:
-            return True
-        paid_to = any(money.PAYEE.within(field.name) for field in self.fields)
-        neutral = money.MAYBE_AMOUNT.whole(_title(amount)) or not words.MONEY.within(name)
-        in_context = has_currency(amount) or paid_to
-        return (neutral and in_context) or bool(self._balance_of(self.rows[name]))
-
-    def _mentions(self, wanted: words.Words, rows: str) -> bool:
-        texts = [f.sql for f in self.fields if f.column.role in ("label", "text")]
-        found = self.staged.database.rows(
-            f"SELECT concat_ws(' ; ', '', {', '.join(texts)}) FROM typed WHERE {rows} LIMIT 300"
-        )
-        return any(wanted.within(text) for (text,) in found)
-
-    def _with_rivals(self, amount: Field) -> Field:
-        if not self.rivals:
-            return amount
-        options = {field.name: {"amount": field.name} for field in (amount, *self.rivals)}
-        question = ask("Which column holds the amount of each payment?", options)
-        return amount.assuming(f"taking {amount.name} as the amount", question)
-
-
-def _is_named_as_money(field: Field) -> bool:
-    return money.AMOUNT.within(field.name) or words.MONEY.within(field.name) or has_currency(field)
-
-
-def _title(field: Field) -> str:
-    """`Amount (after fees)` is an amount."""
-    return field.name.partition("(")[0]
-
-
-def _or(values: list[str]) -> str:
-    return " or ".join(values)
-
-
-def _names(wanted: words.Words, opposite: words.Words, field: Field) -> bool:
-    title = _title(field).replace(" in ", " ")  # In `Debit in EUR`, `in` is no direction.
-    return wanted.within(title) and not opposite.within(title)
-
-
-def _is_direction(wanted: words.Words, opposite: words.Words, value: str) -> bool:
-    return len(value.split()) <= 2 and wanted.within(value) and not opposite.within(value)
-
-
-def _own_column(field: Field) -> Field:
-    side = replace(field, sql=f"nullif({field.sql}::DOUBLE, 0)")
-    return side.but(type="number", note=f"the column {field.name}")
-
-
-def _labelled(amount: Field, label: Field, own: list[str], opposite: list[str]) -> Field:
-    if own:
-        return _rows_of(amount, _is_any(label, own), f"{label.name} is {_or(own)}")
-    # Many statements mark only the credits.
-    return _rows_of(amount, f"{label.sql} IS NULL", f"{label.name} is not {_or(opposite)}")

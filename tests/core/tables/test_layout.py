@@ -121,11 +121,12 @@ def test_blank_and_repeated_names(load):
         HEADER,
     ],
 )
-def test_a_large_file_reads_the_same_whoever_parses_it(load, monkeypatch, middle):
-    text = (HEADER + ROWS * 1500 + middle + ROWS * 1500).encode(errors="surrogateescape")
+@pytest.mark.parametrize("rows", [ROWS, ROWS.replace("Cedar", '"Cedar"')], ids=["bare", "quoted"])
+def test_a_large_file_reads_the_same_whoever_parses_it(load, monkeypatch, middle, rows):
+    text = (HEADER + rows * 700 + middle + rows * 700).encode(errors="surrogateescape")
     monkeypatch.setattr(delimited, "SCANNED_FROM", 10**9)
     ours = load(text)
-    monkeypatch.setattr(delimited, "SCANNED_FROM", 100_000)
+    monkeypatch.setattr(delimited, "SCANNED_FROM", 50_000)
     theirs = load(text)
     assert (theirs.table.rows, theirs.table.skipped) == (ours.table.rows, ours.table.skipped)
     assert theirs.by("project", "amount") == ours.by("project", "amount")
@@ -139,6 +140,8 @@ def test_a_large_file_reads_the_same_whoever_parses_it(load, monkeypatch, middle
         ("", "", "Total,,28500\n", {"totals": 1}),
         ("", "", ",,28500\n", {"totals": 1}),
         ("", "2025-01-09,Acme, Inc,1\n", "", {"unreadable": 1}),
+        ("", '2025-01-09,"Acme,1\n', "", {"unreadable": 1}),
+        ("", f"{HEADER}2025-01-09,Acme\n", "", {"repeated headers": 1, "unreadable": 1}),
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -152,7 +155,9 @@ def test_duckdb_reads_the_body_of_a_large_untidy_file(
     text = above + HEADER + ROWS * 1500 + middle + ROWS * 1500 + below
     log = load(text.replace("\n", "\r\n").encode(encoding))
     assert (log.table.rows, log.sums, log.table.skipped) == (9000, {"amount": 28_500}, skipped)
-    assert [problem.line for problem in log.tables.problems] == ([4502] if middle else [])
+    assert [problem.line for problem in log.tables.problems] == (
+        [4501 + middle.count("\n")] if middle else []
+    )
     assert max(split_in_python) < len(text) / 5
 
 

@@ -70,6 +70,8 @@ def test_a_new_entry_names_its_file_from_the_project_folder(root, write):
     ("header", "cells", "hours", "assumed"),
     [
         ("Moving Time", ["42:30", "01:15:00", "32:30"], 2.5, False),
+        ("Time", ["18:30", "1:19:00", "22:30"], 2, False),
+        ("Call length", ["12:31", "17:29"], 0.5, False),
         ("Duration", ["5:30", "1:00:30"], 1.1, False),
         ("Duration", ["22:30 min", "2:15:00", "45 sec", "36:45 min"], 3.25, False),
         ("Duration", ["29:59.5", "30:00.5"], 1, False),

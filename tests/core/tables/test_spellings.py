@@ -155,6 +155,7 @@ def test_currencies_are_never_added_together(load):
         ("date", ["3.1.", "4.1."], "label"),
         ("Cable", ["1m", "2m", "1m"], "label"),
         ("Size", ["64 GB", "128 GB"], "label"),
+        ("Contract", ["1m", "12m", "1y"], "label"),
         ("Interval", ["1m", "1h"], "label"),
         ("Distance", ["100m", "100m", "400m"], "measure"),
         ("unitCst", ["1.5", "2"], "rate"),
@@ -201,6 +202,11 @@ def test_years_months_and_weekdays_are_marked_and_never_summed(load, header, cel
 )
 def test_a_unit_at_the_end_of_a_header(load, header, unit):
     assert load(column(header, ["1.5", "2"]))[header].unit == unit
+
+
+def test_a_column_of_units_keeps_its_numbers_apart(load):
+    log = load("Type,Distance,Distance unit\nRun,10,km\nSwim,1500,m\nRun,5,km\n")
+    assert set(log.ask(column="Distance").rows) == {("km", 15), ("m", 1500)}
 
 
 def test_a_weight_adds_up_for_parcels_but_not_for_people(load):

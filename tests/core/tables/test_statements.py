@@ -25,6 +25,9 @@ def statement(header, *rows):
         ("Type,Amount", ["Debit,10", "Credit,-90", "Debit,5"], 15, -90),
         ("Type,Amount", ["Debit,10", "Credit,90", "Debit,-4"], 6, 90),
         ("Text,Amount", ["a,10", "b,90 CR", "c,5"], 15, 90),
+        ("Text,Betrag", ["a,10.00 S", "b,90.00 H", "c,5.00 S"], 15, 90),
+        ("Type,Amount", ["Purchase,10", "Deposit,90", "Withdrawal,5"], 15, 90),
+        ("Direction,Fee amount,Paid amount", ["OUT,1,10", "OUT,1,5"], 15, None),
         ("Text,Amount,", ["a,10,", "b,90,CR", "c,5,"], 15, 90),
         ("Direction,Fee amount,Amount (after fees)", ["OUT,1,10", "IN,0,90"], 10, 90),
         ("Text,Amount,Original amount", ["a,-10,-12", "b,-5,-700"], -15, None),
@@ -146,6 +149,11 @@ def test_line_items(load, later):
     assert log.by("Status", "Qty") == {"paid": 11, "void": 3}
     assert log.by("Order", "Qty") == {"A-1": 7, "A-2": 3, "A-3": 4}
     assert log["Date"].filled == 6
+
+
+def test_an_order_number_that_repeats_marks_line_items(load):
+    log = load("InvoiceNo,Product,Qty,Note\n501,Pen,2,gift\n501,Ink,1,\n502,Pen,4,\n")
+    assert (log.table.item_of, log["Note"].filled) == ("InvoiceNo", 1)
 
 
 def test_gaps_in_an_ordinary_table_are_not_filled(load):
