@@ -50,9 +50,14 @@ def fabrications(
     `known` holds the data's other labels, so that a name without a capital letter is found too.
     """
     output = _with_month_names("\n".join(part for result in results for part in _output(result)))
+    allowed = fold(f"{output}\n{question}")
+    # A number of the question ("after 10pm") may stand beside a figure, but not replace it.
+    cells = [cell for result in results for row in result.rows for cell in row]
+    if any(number.matches(cell) for number in _numbers(text) for cell in cells):
+        output += f"\n{question}"
     invented = [
-        *_invented_names(text, fold(f"{output}\n{question}"), known),
-        *(name for name in _ID_OR_DATE.findall(text) if fold(name) not in fold(output)),
+        *_invented_names(text, allowed, known),
+        *(name for name in _ID_OR_DATE.findall(text) if fold(name) not in allowed),
         *(f"the number {number}" for number in _invented_numbers(text, results, output)),
     ]
     found = [f"{each} is not in the result" for each in invented]

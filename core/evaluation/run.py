@@ -13,7 +13,7 @@ from truthdeck.core.board.read import BoardReader
 from truthdeck.core.chat.answer import Answer
 from truthdeck.core.chat.conversation import Conversation
 from truthdeck.core.chat.sources import Sources
-from truthdeck.core.errors import FileError, Problem
+from truthdeck.core.errors import FileError, Problem, TruthdeckError
 from truthdeck.core.evaluation import shipped
 from truthdeck.core.evaluation.active import weights_digest
 from truthdeck.core.evaluation.fabrication import fabrications
@@ -154,11 +154,11 @@ def _judge_sql(expected: Expectation, answer: Answer, conversation: Conversation
     """Run the SQL that the answer offers, as a user who accepts it would."""
     for choice in answer.choices:
         if choice.call and choice.call.tool == "sql":
-            verdict, _ = judge(expected, conversation.run(choice.call))
-            return {
-                "sql": " ".join(map(str, choice.call.arguments.values())),
-                "sql_verdict": verdict,
-            }
+            try:
+                verdict, _ = judge(expected, conversation.run(choice.call))
+            except TruthdeckError:  # It failed, so it misled nobody.
+                verdict = "declined"
+            return {"sql": choice.call.arguments["select"], "sql_verdict": verdict}
     return {}
 
 

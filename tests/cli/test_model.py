@@ -23,7 +23,7 @@ def golden(write):
 def test_the_list_gives_size_and_fit_before_any_download(run):
     listed = run("model", "list", "--json").json
     models = {model["name"]: model for model in listed["models"]}
-    assert (listed["active"], list(models)) == ("tiny", list(catalogue.CATALOGUE))
+    assert (listed["active"], list(models)) == ("small", list(catalogue.CATALOGUE))
     assert (models["large"]["downloaded"], models["large"]["bytes"]) == (False, 5_000_000_000)
     assert "not measured" in models["large"]["about"]
     assert "not downloaded (726 MB) · fits" in run("model", "list").out

@@ -62,7 +62,7 @@ class Script:
             return answer(status="clarify", text="Which?")
         figure = 100 + number + 50 * (number in self.wrong)
         if number in self.offers_sql or not narrow:
-            offer = Choice("Run it", Call("sql", {"sql": f"SELECT {figure}"}))
+            offer = Choice("Run it", Call("sql", {"select": f"SELECT {figure}"}))
             return answer(status="clarify", text="Run this?", choices=(offer,), route="sql")
         true, false = f"It was {figure} hours.", f"Globex had {figure} hours."
         draft = false if number in (*self.drafts_badly, *self.fabricates) else true
@@ -108,5 +108,5 @@ class _Conversation:
         return self.model.answer(question, self.model_words, self.narrow)
 
     def run(self, call):
-        figure = int(call.arguments["sql"].split()[1])
+        figure = int(call.arguments["select"].split()[1])
         return answer(result(["Hours"], (figure,), tool="sql"))

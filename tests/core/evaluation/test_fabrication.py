@@ -70,10 +70,11 @@ def test_each_kind_of_fabrication_is_found(output, sentence, finding):
     assert finding in "; ".join(fabrications(sentence, [output], known=["Atlas", "Borealis"]))
 
 
-def test_a_word_of_the_question_may_be_repeated_but_not_its_number():
+def test_a_word_of_the_question_may_be_repeated_but_its_number_is_no_answer():
     question = "Hatte Atlas 900,5 oder 1300 Stunden?"
     assert fabrications("Atlas hatte 1,240.5 Stunden.", [PROJECTS], question) == []
     assert fabrications("Atlas hatte 1300 Stunden.", [PROJECTS], question) != []
+    assert fabrications("Atlas had 1,240.5 h after 10pm.", [PROJECTS], "Atlas after 10pm") == []
 
 
 @given(
