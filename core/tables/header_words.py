@@ -170,10 +170,10 @@ NUMBERED = Words(
 )
 LABEL = Words(
     "project client customer category name type status group team user employee product store "
-    "region department task activity priority level class grade room year month week quarter "
-    "season model tier advisor major manager supervisor classroom weekday day hour projekt kunde "
-    "kategori* klient zakaznik jahr monat woche kw rok mesiac mesic tyzden tyden annee mois ano "
-    "mes год месяц"
+    "region department task activity priority level *class subject participant grade room year "
+    "month week quarter season model tier advisor major manager supervisor classroom weekday day "
+    "hour projekt kunde kategori* klient zakaznik jahr monat woche kw rok mesiac mesic tyzden "
+    "tyden annee mois ano mes год месяц"
 )
 VARIANT = Words(
     "size model type variant option tier plan pack package interval timeframe term tenor window "

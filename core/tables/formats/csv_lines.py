@@ -31,7 +31,7 @@ class CsvLines:
         self.rows: list[Row] = []
         self.parts = 0
         self.wrapped = False
-        self._unclosed: list[int] = []
+        self.unclosed: list[int] = []
 
     def add(self, text: str, first_line: int) -> None:
         rows = list(self._split(io.StringIO(text).readlines(), first_line))
@@ -46,7 +46,7 @@ class CsvLines:
         rows = sorted(self.rows, key=lambda row: row.line or 0)
         sheet = find_table(self.path, rows, separator=self.separator)
         errors = [
-            FileError(self.path, "has a quote that is never closed", n) for n in self._unclosed
+            FileError(self.path, "has a quote that is never closed", n) for n in self.unclosed
         ]
         return replace(
             sheet,
@@ -70,7 +70,7 @@ class CsvLines:
             except csv.Error:
                 cells = next(csv.reader([lines[done]], delimiter=separator, skipinitialspace=True))
                 if lines[done].count('"') % 2:
-                    self._unclosed.append(first_line + done)
+                    self.unclosed.append(first_line + done)
                 else:
                     yield Row(first_line + done, tuple(map(str.strip, cells)))
                 done += 1

@@ -36,7 +36,8 @@ def scan_delimited(path: Path, text: str, separator: str, notes: tuple[str, ...]
     first_line = text.count("\n", 0, start) + 1
     ends.add(text[end:], first_line + text.count("\n", start, end))
     sheet = ends.sheet()
-    if not (sheet.places and sheet.rows) or ends.wrapped or _has_sections(sheet):
+    # After a stray quote, counting quotes may have put a cut inside a cell.
+    if not (sheet.places and sheet.rows) or ends.wrapped or ends.unclosed or _has_sections(sheet):
         return None
     middle = _Middle(ends, sheet, first_line)
     middle.write(text, start, end)
@@ -163,15 +164,8 @@ class _Middle:
             if len(rejects) >= _MOST_REJECTS:
                 raise DatabaseError("too many irregular lines")
             middle = b"\n" + Path(self._file.name).read_bytes() if rejects else b""
-        # DuckDB numbers records, not lines, so each is looked up.
-        at, line = 0, self._first_line
-        for reject in (text.strip("\n") for text in rejects):
-            found = middle.find(f"\n{reject}\n".encode(), at)
-            if found < 0:
-                raise DatabaseError("a quote is never closed")
-            line += middle.count(b"\n", at, found)
-            self._ends.add(reject, line)
-            at, line = found + 1, line + 1
+        for line, text in _located(rejects, middle):
+            self._ends.add(text, self._first_line + line)
         sheet = self._ends.sheet() if self._ends.parts > 2 else self._sheet
         if sheet.places != self._sheet.places or _has_sections(sheet):
             raise DatabaseError("the rejected lines change the table")
@@ -180,3 +174,21 @@ class _Middle:
         if len(sheet.rows) - len(self._sheet.rows) > _MOST_MOVED_ROWS:
             raise DatabaseError("too many irregular rows")
         return replace(sheet, rows=rest)
+
+
+def _located(rejects: list[str], middle: bytes) -> list[tuple[int, str]]:
+    """Each run of rejected lines, and its line number from 0. DuckDB numbers records, not lines."""
+    runs: list[tuple[int, str]] = []
+    at = line = 0
+    for reject in (text.strip("\n") for text in rejects):
+        wanted = f"\n{reject}\n".encode()
+        found = middle.find(wanted, at)
+        if found < 0:
+            raise DatabaseError("a quote is never closed")
+        line += middle.count(b"\n", at, found)
+        if runs and found == at:
+            runs[-1] = runs[-1][0], f"{runs[-1][1]}\n{reject}"
+        else:
+            runs.append((line, reject))
+        at, line = found + len(wanted) - 1, line + reject.count("\n") + 1
+    return runs

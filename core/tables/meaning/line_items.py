@@ -24,29 +24,32 @@ def with_line_items(staged: Staged, fields: list[Field]) -> tuple[list[Field], s
     own = [f for f in fields if not f.column.origin and f.column.role != "empty"]
     candidates = list(_keys(own))[:_KEYS_TRIED]
     rows = first_rows(staged, own) if candidates else {}
+    names_items = any(_ITEM.within(f.name) or words.COUNT.within(f.name) for f in own)
     for key in candidates:
         keys = rows[key.name]
         later = [n for n in range(1, len(keys)) if keys[n] in (None, keys[n - 1])]
         first = sorted(set(range(len(keys))) - set(later))
         if not later or keys[0] is None or len({keys[n] for n in first}) < max(len(first), 2):
             continue
-        once = [
-            field
-            for field in own
-            if all(rows[field.name][n] is None for n in later)
-            and any(rows[field.name][n] is not None for n in first)
-        ]
-        always = [f for f in once if all(rows[f.name][n] is not None for n in first)]
-        once = once if len(always) > 1 else []
-        repeated = [field for field in own if _repeats(field, rows[field.name], first, later)]
+        named = names_items or _ORDER.within(key.name)
+        once = _on_first_rows(own, rows, first, later) if named or len(later) > 2 else []
+        repeated = [f for f in own if named and _repeats(f, rows[f.name], first, later)]
+        # In a database, the orders have a table of their own.
+        numbered = _ORDER.within(key.name) and not staged.sheets[0].typed and None not in keys
         has_items = any(f.column.numeric and f not in (*once, *repeated) for f in own)
-        # In a database the orders have a table of their own.
-        named = _ORDER.within(key.name) and not staged.sheets[0].typed and None not in keys
-        listed = named and any(_ITEM.within(f.name) or words.COUNT.within(f.name) for f in own)
-        if has_items and (once or repeated or listed):
+        if has_items and (once or repeated or (numbered and names_items)):
             _spread(staged, key, [f for f in once if not f.column.numeric], repeated)
             return updated(fields, *_described(key, once, repeated)), key.name
     return fields, None
+
+
+def _on_first_rows(
+    fields: list[Field], rows: _Rows, first: list[int], later: list[int]
+) -> list[Field]:
+    """The fields that only an order's first row fills, if every order fills two or more of them."""
+    found = [field for field in fields if all(rows[field.name][n] is None for n in later)]
+    always = [field for field in found if all(rows[field.name][n] is not None for n in first)]
+    return found if len(always) > 1 else []
 
 
 def _keys(fields: list[Field]) -> Iterator[Field]:
