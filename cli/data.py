@@ -159,7 +159,9 @@ def _say_table(table: Table) -> None:
             f"  {column.name}{' ' * (width - cell_len(printable(column.name)))}  ",
             styled(f"{role:<11}", _COLOURS.get(role), dim=role not in _COLOURS),
             f"{column.type:<10}",
-            textwrap.shorten(summary(column, table.rows), room, placeholder=" …"),
+            textwrap.shorten(
+                summary(column, column.filled if is_side else table.rows), room, placeholder=" …"
+            ),
         )
         for line in textwrap.wrap("; ".join(column.remarks), room):
             say(indent, styled(line, dim=True))

@@ -4,7 +4,7 @@ import glob
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
 from pathlib import Path
 
 from truthdeck.core.errors import FileError, Problem
@@ -52,39 +52,29 @@ class _Load:
         sheets = [sheet for file in files for sheet in self._sheets(file, scan=True)]
         groups = _groups(sheets)
         if len(groups) > 1:
-            # Lookups are joined in Python, which needs all the rows of both sides.
-            linked = may_be_linked(sheets)
-            sheets = [
-                e for s in sheets for e in (self._read_in_python(s) if s.title in linked else [s])
-            ]
-            by_file = [[sheet for sheet in sheets if sheet.path == file] for file in files]
-            apart = all(len(own) > 1 for own in by_file)
-            groups = _groups(
-                [s for own in (by_file if apart else [sheets]) for s in join_lookups(own)]
-            )
+            groups = _groups(self._with_lookups(sheets, files))
         unreadable = [error.path.name for error in self.errors]
-        unread = [f"{name} could not be read" for name in unreadable]
+        caveats = tuple(f"without {name}, which could not be read" for name in unreadable)
+        warnings = [f"{name} could not be read" for name in unreadable]
         groups = self._chosen(groups, files)
         self._check_ignored([header for group in groups for s in group for header in s.headers])
-        unread += _left_apart(groups) if len(files) > 1 < len(groups) else ()
-        built = [(group, self._table(group, len(groups) == 1)) for group in groups]
+        warnings += _left_apart(groups) if len(files) > 1 < len(groups) else ()
+        built = []
+        for group in groups:
+            if table := self._table(group, alone=len(groups) == 1):
+                table = replace(table, warnings=(*warnings, *table.warnings))
+                built.append((group[0].title, replace(table, caveats=caveats + table.caveats)))
         self.database.seal()
-        missing = tuple(f"without {name}, which could not be read" for name in unreadable)
-        titled = [
-            (
-                group[0].title,
-                replace(t, warnings=(*unread, *t.warnings), caveats=missing + t.caveats),
-            )
-            for group, t in built
-            if t
-        ]
-        titled.sort(key=lambda each: (each[1].lookup, not (each[1].date and each[1].measures)))
-        names = [table.name for _, table in titled]
-        if self.source.name and names:
-            names[0] = self.source.name
-        by_title = {title: name for (title, _), name in zip(titled, names, strict=True)}
-        tables = [t.renamed(name, by_title) for (_, t), name in zip(titled, names, strict=True)]
-        return tables, self.errors
+        return _main_table_first(built, self.source.name), self.errors
+
+    def _with_lookups(self, sheets: list[Sheet], files: list[Path]) -> list[Sheet]:
+        # Lookups are joined in Python, which needs all the rows of both sides.
+        linked = may_be_linked(sheets)
+        read = (self._read_in_python(s) if s.title in linked else [s] for s in sheets)
+        sheets = list(chain.from_iterable(read))
+        by_file = [[sheet for sheet in sheets if sheet.path == file] for file in files]
+        apart = all(len(own) > 1 for own in by_file)
+        return [sheet for own in (by_file if apart else [sheets]) for sheet in join_lookups(own)]
 
     def _sheets(self, file: Path, scan: bool) -> list[Sheet]:
         try:
@@ -135,6 +125,17 @@ class _Load:
         # Some row in the middle needs the rows around it to be judged, so Python reads them all.
         group = [each for sheet in group for each in self._read_in_python(sheet)]
         return self._table(group, alone) if group else None
+
+
+def _main_table_first(built: list[tuple[str, Table]], name: str | None) -> list[Table]:
+    """Order the tables, each given with its sheet's title, and give the first one `name`.
+
+    Links name sheets by their titles up to here, and tables by their names from here on.
+    """
+    built.sort(key=lambda each: (each[1].lookup, not (each[1].date and each[1].measures)))
+    names = [name if name and n == 0 else table.name for n, (_, table) in enumerate(built)]
+    by_title = {title: names[n] for n, (title, _) in enumerate(built)}
+    return [table.renamed(names[n], by_title) for n, (_, table) in enumerate(built)]
 
 
 def _may_hold_totals(table: Table) -> bool:

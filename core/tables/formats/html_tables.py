@@ -22,7 +22,10 @@ _NOT_TEXT = ("script", "style", "comment")
 def read_html(path: Path, encoding: str | None) -> list[Sheet]:
     parser = _Parser()
     decoded = read_text(path, limits.TABLE_TEXT_BYTES, encoding)
-    parser.feed(decoded.text)
+    try:
+        parser.feed(decoded.text)
+    except AssertionError as error:  # This is how html.parser rejects a broken `<![`.
+        raise FileError(path, f"is not valid HTML: {error}", parser.getpos()[0]) from error
     grids = [table.rows() for table in parser.tables]
     tables = [rows for rows in grids if is_tabular(rows)]
     if not tables:

@@ -21,6 +21,7 @@ _CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"')
 _ROW = re.compile(rb' r="(\d{1,7})"')
 _COLUMN = re.compile(rb' r="([A-Z]{1,3})\d')
 _FAILED = re.compile(rb't="e"|</(?:\w+:)?f>(?!\s*<(?:\w+:)?v>[^<])')
+_DAMAGE = (BadZipFile, ParseError, zlib.error, EOFError, RuntimeError, ValueError)
 _CHEAP_CELLS = 100_000
 
 
@@ -41,7 +42,7 @@ def prepare_xlsx(path: Path) -> tuple[io.BytesIO, dict[str, SheetPart]]:
     parts: dict[str, SheetPart] = {}
     compact: dict[str, bytes] = {}
     # Other kinds of workbook have none of these parts, and calamine reports a damaged file.
-    with suppress(BadZipFile, KeyError, ParseError, zlib.error), ZipFile(raw) as book:
+    with suppress(KeyError, *_DAMAGE), ZipFile(raw) as book:
         if sum(entry.file_size for entry in book.infolist()) > limits.TABLE_BYTES:
             raise FileError(path, "is too large when unpacked")
         for name, entry in _sheet_entries(book).items():

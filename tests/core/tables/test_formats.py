@@ -125,6 +125,7 @@ def test_declared_keys_and_a_chosen_view(load, root):
         ("a.csv", b"\x1f\x8b\x08", "is compressed"),
         ("a.csv", bytes(range(8)) * 100 + bytes(900), "is not"),
         ("a.xls", b"<html><table>", "is HTML or XML"),
+        ("a.xls", b"<html><table><![x y", "HTML"),
         ("a.xlsx", b"date,amount", "is not a workbook file"),
         ("a.xlsx", b"PK\3\4 cut short", "cannot be read as a workbook"),
         ("a.parquet", b"PAR1 cut short", "cannot be read"),
