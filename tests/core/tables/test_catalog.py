@@ -13,7 +13,10 @@ from truthdeck.core.tables.database import DatabaseError
 from truthdeck.core.tables.query.plan import Query
 
 JANUARY = "Date,Project,Hours\n2025-01-02,Atlas,2\n2025-01-31,Cedar,3\n"
-HOURS = Query(table="log", column="Hours")
+
+
+def hours(tables):
+    return tables.run(Query(table="log", column="Hours")).rows[0][0]
 
 
 def test_a_glob_joins_exports_that_differ_in_spelling(load, write):
@@ -27,7 +30,9 @@ def test_a_glob_joins_exports_that_differ_in_spelling(load, write):
 def test_an_overlap_is_repeated_with_every_answer(load, write):
     write("exports/01.csv", JANUARY)
     write("exports/02.csv", "Date,Project,Hours\n2025-01-31,Cedar,3\n2025-02-03,Atlas,1\n")
-    assert load(name="exports").ask(column="Hours").warnings == (
+    log = load(name="exports")
+    assert log.table.caveats == ("counting 1 row twice where files overlap",)
+    assert log.ask(column="Hours").warnings[:1] == (
         "01.csv and 02.csv overlap from 2025-01-31 to 2025-01-31: 1 row in both, counted twice",
     )
 
@@ -62,7 +67,7 @@ def test_a_change_is_read_and_an_older_reading_stays_usable(root, write):
     assert catalog.load() is before
     write("log.csv", JANUARY.replace(",3", ",4"))
     after = catalog.load()
-    assert (before.run(HOURS).total, after.run(HOURS).total) == (5, 6)
+    assert (hours(before), hours(after)) == (5, 6)
     assert after.table("other") is before.table("other")
     (root / "log.csv").unlink()
     assert [problem.path for problem in catalog.load().problems] == ["log.csv"]
@@ -93,7 +98,7 @@ def test_two_files_of_one_name_stay_apart(root, write):
 def test_threads_share_a_catalog(root, write):
     catalog = Catalog(root, Settings(), [write("log.csv", JANUARY)])
     with ThreadPoolExecutor(4) as pool:
-        assert set(pool.map(lambda _: catalog.load().run(HOURS).total, range(16))) == {5}
+        assert set(pool.map(lambda _: hours(catalog.load()), range(16))) == {5}
 
 
 @pytest.mark.parametrize("journal", ["wal", "delete"])
@@ -106,10 +111,10 @@ def test_a_database_in_use_is_read_as_committed_and_left_as_it_was(root, journal
             "BEGIN EXCLUSIVE; INSERT INTO log VALUES ('Atlas', 4);"
         )
         before = {file: (file.stat().st_mtime_ns, file.read_bytes()) for file in root.iterdir()}
-        assert catalog.load().run(HOURS).total == 5
+        assert hours(catalog.load()) == 5
         assert before == {f: (f.stat().st_mtime_ns, f.read_bytes()) for f in root.iterdir()}
         writer.execute("COMMIT")
-        assert catalog.load().run(HOURS).total == 9
+        assert hours(catalog.load()) == 9
 
 
 def test_duckdb_can_reach_no_extension_and_no_file(load, root):
