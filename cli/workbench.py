@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-import os
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -39,8 +38,6 @@ def open_workbench(
 ) -> None:
     from truthdeck.tui.app import Workbench
 
-    if project.start != project.root:
-        data = [str(project.start / os.path.expanduser(path)) for path in data]
     app = Workbench(project, pane=pane, data=data, model=model, tour=tour)
     terminal = io.BufferedWriter(io.FileIO(2, "w", closefd=False))
     screen = _Screen(terminal, sys.stderr.encoding, sys.stderr.errors)

@@ -60,7 +60,9 @@ class Workbench(App[None], inherit_bindings=False):
         self._project = project
         self._preferences = Memory.of_user()
         memory = Memory(None) if tour else Memory.of_project(project.root)
-        self.session = Session(project.root, tuple(data), model, memory, self.action_rescan)
+        self.session = Session(
+            project.root, tuple(data), model, memory, self.action_rescan, project.start, bool(tour)
+        )
         start = next(name for name in (pane, memory.recall("pane"), PANES[0]) if name in PANES)
         self.deck = PaneSwitcher(self.session, start, project.settings.screen.board_beside)
         self._header, self._tabs = Header(project.root.name), Tabs(tour or {})

@@ -11,6 +11,7 @@ from typing import ParamSpec, TypeVar
 from textual.widget import Widget
 
 from truthdeck.core.files.error_log import explain
+from truthdeck.core.models.model import Cancelled
 from truthdeck.core.text import printable
 
 T = TypeVar("T")
@@ -37,6 +38,16 @@ class Job:
 
         if not self.cancelled.is_set():
             self.owner.call_later(deliver)
+
+    def progress(self, show: Callable[[T], object]) -> Callable[[T], None]:
+        """A callback for slow work. It reports to `show`, or raises once the job is cancelled."""
+
+        def on_progress(step: T) -> None:
+            if self.cancelled.is_set():
+                raise Cancelled
+            self.report(show, step)
+
+        return on_progress
 
 
 class Jobs:

@@ -36,6 +36,9 @@ class Session:
     memory: Memory
     rescan: Callable[[], None]
     """Ask for a fresh snapshot now. Call it after a write."""
+    start: Path
+    """The user's folder, which typed paths are relative to."""
+    demo: bool
 
 
 class Pane(Widget):

@@ -16,12 +16,12 @@ class CachedModel:
 
     def __init__(self, model: Model, folder: Path) -> None:
         self.name, self.cancel, self.close = model.name, model.cancel, model.close
-        self._model = model
+        self.uncached = model
         self._folder = folder
 
     @property
     def traits(self) -> Traits:
-        return Traits(**self._kept("traits", lambda: asdict(self._model.traits)))
+        return Traits(**self._kept("traits", lambda: asdict(self.uncached.traits)))
 
     def generate(
         self,
@@ -36,11 +36,11 @@ class CachedModel:
         options: dict[str, Any] = {"choices": choices, "schema": schema, "max_tokens": max_tokens}
         options |= {"temperature": temperature, "think": think}
         return str(
-            self._kept((messages, options), lambda: self._model.generate(messages, **options))
+            self._kept((messages, options), lambda: self.uncached.generate(messages, **options))
         )
 
     def weigh(self, messages: Sequence[Message], choices: Sequence[str]) -> list[float]:
-        return list(self._kept((messages, choices), lambda: self._model.weigh(messages, choices)))
+        return list(self._kept((messages, choices), lambda: self.uncached.weigh(messages, choices)))
 
     def _kept(self, request: object, ask: Callable[[], Any]) -> Any:
         file = self._folder / f"{request_hash(request)}.json"

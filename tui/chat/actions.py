@@ -3,13 +3,17 @@
 from truthdeck.tui.actions import Action
 
 ACTIONS = (
-    Action("stop", "escape", "Stop the answer that is being worked out", "stop"),
+    Action("stop", "escape", "Stop the answer in progress", "stop"),
     Action("ask", "i,slash", "Type a question", "ask"),
     Action("open", "enter", "Show every row of the result", "all rows"),
-    Action("edit", "e,ctrl+e", "Edit the call and run it again", "edit call"),
+    Action("run_draft", "enter", "Run the SQL that the model drafted", "run", yields=True),
+    Action("edit", "e,ctrl+e", "Edit the call or the SQL, and run it", "edit"),
+    Action("correct", "f,ctrl+f", "Correct what a word was taken to mean", yields=True),
+    Action("keep", "K,ctrl+k", "Keep a word's meaning as a synonym", yields=True),
     Action("again", "r,ctrl+r", "Run the call again on the data as it is now"),
     Action("data", "d,ctrl+o", "Open or close a data file", "data"),
     Action("models", "m,ctrl+t", "Download, evaluate or switch models", "models"),
+    Action("download", "p,f6", "Download the missing model, or cancel that", yields=True),
     Action("copy", "y,ctrl+y", "Copy the result as CSV", "copy"),
     Action("copy_answer", "Y", "Copy the answer with its call and scope"),
     Action("save", "s,ctrl+s", "Save the result as a CSV file", "save"),

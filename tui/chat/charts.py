@@ -33,7 +33,7 @@ def bars(values: Sequence[float | None], width: int) -> list[Content]:
 
 
 def columns(labels: Sequence[str], values: Sequence[float], peak: str, width: int) -> Content:
-    """Values over the periods in `labels`, with `peak` atop the axis. A gap in time stays a gap."""
+    """Values over the periods in `labels`, with `peak` on the axis. Empty periods stay empty."""
     room = max(width - len(peak) - 2, 1)
     places = [_place(label) for label in labels]
     first_place = min(places)
@@ -58,7 +58,9 @@ def columns(labels: Sequence[str], values: Sequence[float], peak: str, width: in
 
 
 def _place(period: str) -> int:
-    """A number that grows by one from each day, week, month, quarter or year to the next."""
+    """The position of an hour, day, week, month, quarter or year in its sequence."""
+    if period.endswith(":00"):
+        return int(period.removesuffix(":00"))
     year, _, part = period.partition("-")
     if "-" in part:
         return date.fromisoformat(period).toordinal()

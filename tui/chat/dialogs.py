@@ -1,4 +1,4 @@
-"""What opens over a result: all its rows, its call to edit, and the name to save it under."""
+"""Dialogs for a result: show all its rows, edit its call, and save it as a file."""
 
 import json
 import os
@@ -77,7 +77,7 @@ class AllRows(Dialog[None]):
 
 
 class CallForm(Form[Answer]):
-    """A call's arguments as YAML. It closes only once the call has run."""
+    """A call's arguments as YAML, or its SQL. It closes only once the call has run."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "submit", "run", priority=True)]
     DEFAULT_CSS = """
@@ -89,23 +89,30 @@ class CallForm(Form[Answer]):
     """
 
     def __init__(self, call: Call, tables: Tables | None, run: Callable[[Call], Answer]) -> None:
-        written = "".join(f"{name}: {_flow(value)}\n" for name, value in call.arguments.items())
-        entry = Entry("arguments", "Arguments", written, multiline=True)
-        super().__init__(
-            f"Edit the {call.tool} call",
-            [entry],
-            lambda values: run(Call(call.tool, _arguments(values["arguments"]))),
+        is_sql = call.tool == "sql"
+        as_yaml = "".join(f"{name}: {_flow(value)}\n" for name, value in call.arguments.items())
+
+        def submit(values: Values) -> Answer:
+            written = values["call"]
+            return run(Call(call.tool, {"select": written} if is_sql else _arguments(written)))
+
+        entry = Entry(
+            "call", "Call", str(call.arguments["select"]) if is_sql else as_yaml, multiline=True
         )
-        self._reference = {"arguments": ", ".join(TYPES[call.tool].model_fields)}
-        for table in tables.tables if tables and call.tool == "query" else ():
-            if table.name == call.arguments.get("table"):
-                self._reference["columns"] = ", ".join(column.name for column in table.columns)
-                self._reference["such as"] = _QUERY_HINT
+        super().__init__(
+            "Edit the SQL" if is_sql else f"Edit the {call.tool} call", [entry], submit
+        )
+        self._reference = {} if is_sql else {"arguments": ", ".join(TYPES[call.tool].model_fields)}
+        for table in tables.tables if tables else ():
+            if is_sql or table.name == call.arguments.get("table"):
+                self._reference[table.name] = ", ".join(column.name for column in table.columns)
+        if call.tool == "query":
+            self._reference["example"] = _QUERY_HINT
 
     def body(self) -> Iterable[Widget]:
         def reference(width: int) -> Content:
             rows = (
-                hanging(text((name.ljust(10), HEADING)), line(value, MUTED), width)
+                hanging(line(name, HEADING) + "  ", line(value, MUTED), width)
                 for name, value in self._reference.items()
             )
             return joined("\n", rows)
@@ -118,22 +125,21 @@ class CallForm(Form[Answer]):
         editor.move_cursor(editor.document.end)
 
 
-def save_form(root: Path, result: Result) -> Form[str]:
+def save_form(folder: Path, result: Result) -> Form[str]:
     """Closes with the name that the file was given."""
 
     def save(values: Values) -> str:
         name = values["path"].strip()
         if not name:
             raise TruthdeckError("name the file to write")
-        save_csv(root / os.path.expanduser(name), result.columns, result.rows)
+        save_csv(folder / os.path.expanduser(name), result.columns, result.rows)
         return name
 
     spaced = " ".join(re.findall(r"[\w-]+", fold(result.understood.split(": ", 1)[-1])))
-    words = shorten(spaced, _NAME_CHARACTERS, placeholder="", break_on_hyphens=False).replace(
-        " ", "-"
-    )
-    names = (f"{words or 'result'}{f'-{n}' * (n > 1)}.csv" for n in count(1))
-    free = next(name for name in names if not os.path.lexists(root / name))
+    words = shorten(spaced, _NAME_CHARACTERS, placeholder="", break_on_hyphens=False)
+    stem = words.replace(" ", "-") or "result"
+    names = (f"{stem}-{n}.csv" if n > 1 else f"{stem}.csv" for n in count(1))
+    free = next(name for name in names if not os.path.lexists(folder / name))
     title = f"Save {counted(len(result.rows), 'row')} as CSV"
     return Form(title, [Entry("path", "File", free)], save)
 
@@ -146,7 +152,7 @@ def _flow(value: object) -> str:
         return f"[{', '.join(map(_flow, value))}]"
     if not isinstance(value, str):
         return json.dumps(value)
-    # What the editor would show as a picture is escaped, so that it survives the edit.
+    # Control characters are escaped, because the editor would replace them with symbols.
     quoted = json.dumps(value, ensure_ascii=printable(value) != value)
     return value if _PLAIN.fullmatch(value) else quoted
 
@@ -155,7 +161,8 @@ def _arguments(written: str) -> dict[str, object]:
     try:
         arguments = parse_yaml(written, Path("call")) or {}
     except FileError as error:
-        raise TruthdeckError(f"line {error.line}: " * bool(error.line) + error.message) from None
+        place = f"line {error.line}: " if error.line else ""
+        raise TruthdeckError(place + error.message) from None
     if not isinstance(arguments, dict):
         raise TruthdeckError("write each argument on a line of its own, as `name: value`")
     return arguments

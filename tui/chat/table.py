@@ -1,4 +1,8 @@
-"""A result's rows as a table for a width. Text gives way; a figure is never cut."""
+"""Lay out a result's rows for a width. Text is cut or dropped first, and a figure is never cut.
+
+Rich's Table crops at the edge instead: in 38 columns it showed 2,234,567.89 as 2,23, and in 50 it
+dropped a column without saying so.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -46,16 +50,12 @@ class Table:
 
     def __init__(self, result: Result, rows: Sequence[Sequence[Cell]]) -> None:
         units = result.units or (None,) * len(result.columns)
-        decimals: dict[str | None, int] = {}
-        for row in rows:
-            for unit, value in zip(units, map(number, row), strict=True):
-                decimals[unit] = max(decimals.get(unit, 0), decimals_of(value))
         self._columns = [
-            _column(name, unit, [row[n] for row in rows], decimals.get(unit, 0))
+            _column(name, unit, [row[n] for row in rows])
             for n, (name, unit) in enumerate(zip(result.columns, units, strict=True))
         ]
-        # A group is nothing without its labels, but a listed row is nothing without its figures.
-        self._listed = result.call.arguments.get("operation") == "list"
+        # Where room is short, groups keep their labels, and listed rows keep their figures.
+        self._listed = is_listing(result)
 
     def widths(self, room: int) -> Widths:
         least = {n: column.least for n, column in enumerate(self._columns)}
@@ -79,6 +79,11 @@ class Table:
         for cell in cells:
             cell += [Content.blank(cell[0].cell_length)] * (used - len(cell))
         return lines(*(joined(GAP, parts) for parts in zip(*cells, strict=True)))
+
+
+def is_listing(result: Result) -> bool:
+    """Whether the rows are records, and not groups with their figures."""
+    return result.call.tool != "query" or result.call.arguments.get("operation") == "list"
 
 
 def span(widths: Collection[int]) -> int:
@@ -106,10 +111,11 @@ def decimals_of(value: float | None) -> int:
     return min(len(figure(value or 0).partition(".")[2]), 2)
 
 
-def _column(name: str, unit: str | None, values: Sequence[Cell], decimals: int) -> _Column:
+def _column(name: str, unit: str | None, values: Sequence[Cell]) -> _Column:
     if unit is None:
         cells = [NO_LABEL if v is None else _as_shown(str(v)) for v in values]
     else:
+        decimals = max((decimals_of(number(value)) for value in values), default=0)
         cells = [
             str("–" if value is None else value)
             if (n := number(value)) is None

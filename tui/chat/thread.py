@@ -9,21 +9,34 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
+from textual.style import Style
 
 from truthdeck.core import limits
-from truthdeck.tui.chat.offers import OFFER, Offer, offer_list
-from truthdeck.tui.chat.turn import Setting, Turn, drawn
+from truthdeck.tui.chat.turn import Turn
+from truthdeck.tui.chat.turn_view import Layout, draw_turn
 from truthdeck.tui.saved_state import Memory
-from truthdeck.tui.text import text
+from truthdeck.tui.text import KEY, MUTED, hanging, line, lines, text
 from truthdeck.tui.widgets.detail import Drawn, Scroller
 from truthdeck.tui.widgets.field import Field
 
+_PLACEHOLDER = "Ask a question, or type a SELECT"
 _KEPT_TURNS = 100
 _LINES_BESIDE_ROWS = 10
-_AIRY_HEIGHT = 22
+_SPACIOUS_HEIGHT = 22
 _FEWEST_ROWS = 5
 _MOST_ROWS = 24
 _WIDEST = 140
+_OFFER = "offer"
+"""The key, in a style's metadata, of the offer that is drawn there."""
+_KEYS_SHARED_WITH_PANE = ("end", "delete_right_all", "delete_right_word")
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A numbered next step, picked by its number, the arrow keys or a click."""
+
+    label: str
+    take: Callable[[], object]
 
 
 class Card(Drawn):
@@ -34,34 +47,33 @@ class Card(Drawn):
         self.turn = turn
         self._drawn: tuple[object, Content] | None = None
 
-    def draw(self, setting: Setting) -> None:
+    def draw(self, layout: Layout) -> None:
         def at(width: int) -> Content:
             # Every change lays the whole thread out again, so earlier turns must cost nothing.
-            basis = (self.turn, setting, width)
+            basis = (self.turn, layout, width)
             if self._drawn is None or self._drawn[0] != basis:
-                self._drawn = basis, drawn(self.turn, setting, min(width, _WIDEST))
+                self._drawn = basis, draw_turn(self.turn, layout, min(width, _WIDEST))
             return self._drawn[1]
 
         self.show(at)
 
 
 class Thread(Scroller):
-    """The first screen or the turns, of which one is selected, and then what is on offer."""
+    """The welcome text or the turns, one of them selected, followed by the offers."""
 
     DEFAULT_CSS = """
     Thread {
         height: 1fr;
         scrollbar-gutter: stable;
-        & > #welcome { margin: 1 1 0 1; }
-        & > #offers { margin: 0 1 1 2; }
-        & > Card { margin-top: 1; border-left: blank; }
+        & > #welcome { margin: 0 1; }
+        & > #offers { margin: 0 1 0 2; }
+        & > Card { margin-bottom: 1; border-left: blank; }
         &:focus > Card.-selected { border-left: outer $primary; }
     }
     """
 
-    @dataclass
-    class Moved(Message):
-        """Another turn is selected."""
+    class Changed(Message):
+        """A turn has changed, or another is selected."""
 
     def __init__(self, key: Callable[[str], str]) -> None:
         super().__init__()
@@ -74,7 +86,7 @@ class Thread(Scroller):
 
     @property
     def under_way(self) -> Turn | None:
-        """At most one turn is, and it is the latest."""
+        """The turn that is being answered. Only the latest can be."""
         return self.cards[-1].turn if self.cards and self.cards[-1].turn.doing else None
 
     def compose(self) -> ComposeResult:
@@ -96,12 +108,13 @@ class Thread(Scroller):
         self._draw(card)
         if card is self.selected is self.cards[-1]:
             self._reveal_latest()
+        self.post_message(self.Changed())
 
     def clear(self) -> None:
         self.remove_children(Card)
         self.cards, self.selected = [], None
         self.welcome.display = True
-        self.post_message(self.Moved())
+        self.post_message(self.Changed())
 
     def offer(self, offers: Sequence[Offer]) -> None:
         same = [offer.label for offer in offers] == [offer.label for offer in self.offers]
@@ -109,8 +122,8 @@ class Thread(Scroller):
         self.mark(self.marked if same else None)
 
     def mark(self, index: int | None) -> None:
-        self.marked, offers = index, self.offers
-        self._offered.show(lambda width: offer_list(offers, index, width) or text())
+        self.marked = index
+        self._offered.show(self._draw_offers)
         if index is not None:
             self.scroll_end(animate=False)
 
@@ -123,7 +136,7 @@ class Thread(Scroller):
             self._reveal_latest()
         else:
             self.call_after_refresh(self.scroll_to_widget, card, animate=False)
-        self.post_message(self.Moved())
+        self.post_message(self.Changed())
 
     def redraw(self) -> None:
         for card in self.cards:
@@ -144,7 +157,7 @@ class Thread(Scroller):
             self.select(self.cards[-1])
 
     def on_click(self, event: events.Click) -> None:
-        if (index := event.style.meta.get(OFFER)) is not None and index < len(self.offers):
+        if (index := event.style.meta.get(_OFFER)) is not None and index < len(self.offers):
             self.offers[index].take()
         elif isinstance(event.widget, Card):
             self.select(event.widget)
@@ -153,7 +166,7 @@ class Thread(Scroller):
         self.redraw()
 
     def _step(self, step: int) -> None:
-        """Through the selected turn while some of it is out of view, then on to the next."""
+        """Scroll while part of the selected turn is out of view, then select the next."""
         if card := self.selected:
             at, view = self.cards.index(card) + step, self.region
             hidden = card.region.bottom > view.bottom if step > 0 else card.region.y < view.y
@@ -164,22 +177,37 @@ class Thread(Scroller):
 
     def _draw(self, card: Card) -> None:
         rows = min(max(self.size.height - _LINES_BESIDE_ROWS, _FEWEST_ROWS), _MOST_ROWS)
-        above_scope_line = card is self.selected is self.cards[-1]
-        card.draw(Setting(self._key, rows, self.size.height >= _AIRY_HEIGHT, not above_scope_line))
+        spacious, selected = self.size.height >= _SPACIOUS_HEIGHT, card is self.selected
+        above_scope_line = selected and card is self.cards[-1]
+        card.draw(Layout(self._key, rows, spacious, selected, not above_scope_line))
+
+    def _draw_offers(self, width: int) -> Content:
+        rows = [
+            hanging(
+                text((f"{'▸' if n == self.marked else ' '}{n + 1} ", KEY)),
+                line(offer.label, KEY if n == self.marked else ""),
+                width,
+            ).stylize(Style.from_meta({_OFFER: n}))
+            for n, offer in enumerate(self.offers)
+        ]
+        how = text((" ↓", KEY), (" or a number, then ", MUTED), ("enter", KEY))
+        return lines(*rows, how if rows else None)
 
     def _reveal_latest(self) -> None:
-        """Its end, unless that would push out its beginning and nothing is on offer there."""
+        """Scroll to the start of the latest turn, or to its end if the user has a choice."""
 
         def reveal() -> None:
             if self.cards:
-                top = self.max_scroll_y if self.offers else self.cards[-1].virtual_region.y
+                card = self.cards[-1]
+                has_choice = self.offers or card.turn.draft
+                top = self.max_scroll_y if has_choice else card.virtual_region.y
                 self.scroll_to(y=min(top, self.max_scroll_y), animate=False, immediate=True)
 
         self.call_after_refresh(reveal)
 
 
 class Prompt(Field):
-    """The down arrow goes through what is on offer, and the up arrow back, then into history."""
+    """The down arrow moves through the offers. The up arrow moves back, then into history."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("pageup", "page(-1)", show=False),
@@ -187,15 +215,20 @@ class Prompt(Field):
     ]
 
     def __init__(self, thread: Thread, memory: Memory) -> None:
-        super().__init__(leave_to=thread, history=(memory, "chat"))
+        super().__init__(_PLACEHOLDER, leave_to=thread, history=(memory, "chat"))
         self.max_length = limits.QUESTION_CHARACTERS
         self._thread = thread
+
+    def suggest(self, follow_up: str | None) -> None:
+        self.placeholder = (
+            line(f"Ask, or follow up: {follow_up}").plain if follow_up else _PLACEHOLDER
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "leave" and self._thread.under_way:
             return False
-        # With the cursor at the end already, ctrl+e is free to edit the call.
-        at_end = action == "end" and not any(parameters) and self.cursor_at_end
+        # At the end of the text these do nothing, so ctrl+e, ctrl+k and ctrl+f go to the pane.
+        at_end = action in _KEYS_SHARED_WITH_PANE and not any(parameters) and self.cursor_at_end
         return not at_end and super().check_action(action, parameters)
 
     async def action_submit(self) -> None:

@@ -1,4 +1,4 @@
-"""The first screen: what there is to ask about, and what will answer."""
+"""The first screen: what there is to ask about."""
 
 from collections.abc import Callable, Iterator
 
@@ -8,10 +8,7 @@ from truthdeck.core.tables.catalog import Tables
 from truthdeck.core.tables.schema import Table
 from truthdeck.core.text import counted
 from truthdeck.core.workspace.snapshot import Snapshot
-from truthdeck.tui.chat.respondent import Standing
 from truthdeck.tui.text import (
-    ACCENT,
-    GOOD,
     HEADING,
     KEY,
     MUTED,
@@ -21,7 +18,6 @@ from truthdeck.tui.text import (
     joined,
     line,
     lines,
-    spread,
     text,
 )
 
@@ -30,11 +26,7 @@ _PROMISE = "Code works out every figure, and nothing leaves this machine."
 
 
 def welcome(
-    tables: Tables | None,
-    snapshot: Snapshot,
-    standing: Standing | None,
-    key: Callable[[str], str],
-    width: int,
+    tables: Tables | None, snapshot: Snapshot, key: Callable[[str], str], width: int
 ) -> Content:
     """It ends with the heading of the offers that follow it."""
     rows = [text(("Ask about your own data. ", "bold"), (_PROMISE, MUTED)), text()]
@@ -48,35 +40,7 @@ def welcome(
         if count
     ]
     rows.append(text((f"Also: {', '.join([*known, 'the text of your files'])}.", MUTED)))
-    if standing and standing.missing:
-        advice = f"Answers are made without a model, because {standing.missing}."
-        remedy = text(line(advice, WARN), " ", (key("models"), KEY), (" opens the models.", MUTED))
-        rows += text(), hanging(text(("! ", WARN)), remedy, width)
     return lines(*rows, text(), text(("Try", HEADING)))
-
-
-def masthead(tables: Tables | None, standing: Standing | None, width: int) -> Content:
-    """One line that stays in view: the data on the left, the model on the right."""
-    names = [table.name for table in tables.tables] if tables else []
-    data = (
-        line(", ".join(names), ACCENT)
-        if names
-        else text(("no data" if tables else "reading…", MUTED))
-    )
-    if standing is None:
-        model = text()
-    elif standing.missing:
-        model = line(f"! {standing.choice.name} is missing", WARN)
-    elif not standing.choice.has_model:
-        model = text(("no model", MUTED))
-    else:
-        gate = ("✓ gated", GOOD) if standing.choice.gated else ("ungated", WARN)
-        model = text(
-            line(standing.choice.name, MUTED).truncate(width // 3, ellipsis=True), " ", gate
-        )
-    left = text(("▤ ", MUTED), data, " ", ("─" * width, "$border-blurred"))
-    room = width - model.cell_length - 1
-    return spread(left.truncate(room, ellipsis=data.cell_length + 2 > room), model, width)
 
 
 def _data(tables: Tables | None, key: Callable[[str], str], width: int) -> Iterator[Content]:
@@ -100,7 +64,7 @@ def _table(table: Table, width: int) -> Iterator[Content]:
     if table.date_range and table.date and not table.date.doubt:
         facts.append("{} to {}".format(*table.date_range))
     yield fitted(text(line(table.name, KEY), "  ", (" · ".join(facts), MUTED)), width)
-    rates = [column for column in table.columns if column.role == "rate"]
+    rates = [column for column in table.columns if column.role == "rate" and not column.date_part]
     parts = [
         text((f"{verb} ", MUTED), line(", ".join(column.name for column in columns)))
         for verb, columns in (

@@ -17,13 +17,13 @@ from truthdeck.core.evaluation.sets import own_file
 from truthdeck.core.evaluation.suite import Inputs, Suite, own_suite, shipped_suite
 from truthdeck.core.models import catalogue, pull
 from truthdeck.core.models.load import missing, pinned
-from truthdeck.core.models.model import Cancelled, OnProgress, Progress
+from truthdeck.core.models.model import OnProgress, Progress
 from truthdeck.core.settings import Settings
 from truthdeck.core.text import relative
 from truthdeck.core.workspace.discovery import discover
-from truthdeck.tui.jobs import Job, Jobs
+from truthdeck.tui.jobs import Jobs
 from truthdeck.tui.models import display
-from truthdeck.tui.text import BAD, GOOD, KEY, MUTED, WARN, joined, line, lines, text
+from truthdeck.tui.text import BAD, GOOD, WARN, joined, line, lines, offer, text
 from truthdeck.tui.widgets.detail import Drawing, Drawn
 from truthdeck.tui.widgets.dialogs import Confirm, Dialog, Reader
 from truthdeck.tui.widgets.form import Entry, Form, Values
@@ -36,7 +36,7 @@ _ROWS_SHOWN = 7
 
 
 class ModelsDialog(Dialog[str]):
-    """Closes with the model that the chat should use from now on, or None to leave it be."""
+    """Closes with the model that the chat should use from now on, or None for no change."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "use", "use", priority=True),
@@ -51,8 +51,8 @@ class ModelsDialog(Dialog[str]):
     ]
     DEFAULT_CSS = """
     ModelsDialog {
-        & #detail { padding: 0 1; min-height: 6; border-top: solid $border-blurred; }
-        & #status { padding: 0 1; min-height: 3; border-top: solid $border-blurred; }
+        & #detail { padding: 0 1; min-height: 7; }
+        & #status { padding: 0 1; min-height: 2; }
     }
     """
 
@@ -67,9 +67,10 @@ class ModelsDialog(Dialog[str]):
         self._uses_own_set = False
         self._working = False
         self._promoted = False
-        self._news: Content | None = None
+        self._message: Content | None = None
         self._rows: RowList[Listing] = RowList(self._draw_row, lambda listing: listing.choice.spec)
         self._detail, self._status = Drawn(id="detail"), Drawn(id="status")
+        self._detail.add_class("panel")
         self._jobs = Jobs(self)
 
     def body(self) -> Iterable[Widget]:
@@ -77,7 +78,7 @@ class ModelsDialog(Dialog[str]):
 
     def on_mount(self) -> None:
         self._rows.styles.height = len(catalogue.CATALOGUE) + 1
-        self._rest()
+        self._finish()
         self._list(self._current)
 
     def on_unmount(self) -> None:
@@ -86,6 +87,7 @@ class ModelsDialog(Dialog[str]):
     def on_row_list_highlighted(self) -> None:
         if listing := self._rows.selected:
             in_use = listing.choice.spec == self._current
+            self._detail.border_title = line(listing.choice.name)
             self._detail.show(partial(display.detail, listing, in_use))
         self.refresh_bindings()
 
@@ -115,19 +117,19 @@ class ModelsDialog(Dialog[str]):
 
     def action_stop(self) -> None:
         self._jobs.cancel(_WORK)
-        self._rest(text(("Stopped.", WARN)))
+        self._finish(text(("Stopped.", WARN)))
 
     def action_switch_set(self) -> None:
         if os.path.exists(self._own_file):
             self._uses_own_set = not self._uses_own_set
-            self._rest()
+            self._finish()
         else:
             name = relative(self._own_file, self._root)
             self._fail(f"There is no {name} yet. Confirming an answer in the chat starts it")
 
     def action_download(self) -> None:
         spec = self._spec
-        self._work("Asking the hub", lambda _: pull.plan(spec), self._offer)
+        self._work("Asking the hub", lambda _: pull.plan(spec), self._confirm_download)
 
     def action_add(self) -> None:
         def found(values: Values) -> pull.Pull | str:
@@ -141,7 +143,7 @@ class ModelsDialog(Dialog[str]):
                 self._named.append(model)
                 self._list(model)
             elif model:
-                self._offer(model)
+                self._confirm_download(model)
 
         example = "OWNER/REPOSITORY, FILE.gguf or http://localhost:11434"
         entries = [Entry("model", "Model", placeholder=example)]
@@ -187,7 +189,7 @@ class ModelsDialog(Dialog[str]):
         def show(undone: tuple[str, str]) -> None:
             said, self._current = undone
             self._changed = True
-            self._rest(line(f"✓ {said}", GOOD))
+            self._finish(line(f"✓ {said}", GOOD))
             self._list(self._current)
 
         def answered(yes: bool | None) -> None:
@@ -212,7 +214,7 @@ class ModelsDialog(Dialog[str]):
             self._rows.select(select)
             self._promoted = found.promoted
             if found.problems:
-                self._news = line(f"▲ {found.problems[0]}", WARN)
+                self._message = line(f"▲ {found.problems[0]}", WARN)
             if not self._working:
                 self._show_status()
 
@@ -225,10 +227,10 @@ class ModelsDialog(Dialog[str]):
         project = Inputs(self._root, self._settings, layout.registries, layout.stores)
         return own_suite([self._own_file], project)
 
-    def _offer(self, planned: pull.Pull) -> None:
+    def _confirm_download(self, planned: pull.Pull) -> None:
         def fetched(_: Path) -> None:
             self._changed |= planned.name == self._current
-            self._rest(line(f"✓ {planned.name} is ready", GOOD))
+            self._finish(line(f"✓ {planned.name} is ready", GOOD))
             self._list(planned.name)
 
         def answered(yes: bool | None) -> None:
@@ -236,8 +238,7 @@ class ModelsDialog(Dialog[str]):
                 self._work(f"Getting {planned.name}", partial(pull.carry_out, planned), fetched)
 
         if planned.remotes:
-            warning = None if planned.fits else text(("! It may not run on this machine.", WARN))
-            self.app.push_screen(Confirm("Download", lines(line(str(planned)), warning)), answered)
+            self.app.push_screen(Confirm("Download", display.download_question(planned)), answered)
         else:
             answered(True)
 
@@ -246,37 +247,32 @@ class ModelsDialog(Dialog[str]):
         self.app.push_screen(Reader(f"{report.name} on {report.golden}", drawing))
 
     def _work(self, label: str, work: Callable[[OnProgress], T], done: Callable[[T], None]) -> None:
-        def run(job: Job) -> T:
-            def on_progress(progress: Progress) -> None:
-                if job.cancelled.is_set():
-                    raise Cancelled
-                job.report(self._show_progress, progress)
-
-            return work(on_progress)
-
         def finish(result: T) -> None:
-            self._rest()
+            self._finish()
             done(result)
 
         self._working = True
         self._show_progress(Progress(label))
         self.refresh_bindings()
-        self._jobs.start(run, finish, self._fail, group=_WORK)
+        self._jobs.start(
+            lambda job: work(job.progress(self._show_progress)), finish, self._fail, group=_WORK
+        )
 
     def _show_progress(self, progress: Progress) -> None:
-        self._status.show(partial(display.progress_bar, progress))
+        self._status.show(partial(display.progress_line, progress, offer("esc", "stops")))
 
     def _fail(self, message: str) -> None:
-        self._rest(line(f"✗ {message}", BAD))
+        self._finish(line(f"✗ {message}", BAD))
 
-    def _rest(self, news: Content | None = None) -> None:
-        """Take keys again, and say how the work ended."""
-        self._working, self._news = False, news
+    def _finish(self, message: Content | None = None) -> None:
+        """Accept keys again, and show how the work ended."""
+        self._working, self._message = False, message
         self._show_status()
 
     def _show_status(self) -> None:
         used = relative(self._own_file, self._root) if self._uses_own_set else "shipped"
-        more = [text(("s", KEY), (" golden set: ", MUTED), line(used))]
-        more += [text(("u", KEY), (" roll back", MUTED))] * self._promoted
-        self._status.show(lines(self._news or text(), joined("  ", more)))
+        more = [offer("s", f"golden set: {used}")]
+        if self._promoted:
+            more.append(offer("u", "roll back"))
+        self._status.show(lines(self._message or text(), joined("  ", more)))
         self.refresh_bindings()

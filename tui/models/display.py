@@ -1,4 +1,4 @@
-"""Models, reports and the gate's decisions, laid out for any width."""
+"""Draw models, progress, reports and the gate's decisions for any width."""
 
 from collections.abc import Iterable
 
@@ -8,6 +8,7 @@ from truthdeck.core.evaluation.checks import Check, Decision, run_checks
 from truthdeck.core.evaluation.overview import Listing
 from truthdeck.core.evaluation.report import Outcome, Report, Tally
 from truthdeck.core.models.model import Progress
+from truthdeck.core.models.pull import Pull
 from truthdeck.core.settings import ModelSettings
 from truthdeck.tui.text import (
     ACCENT,
@@ -17,6 +18,7 @@ from truthdeck.tui.text import (
     MUTED,
     WARN,
     fitted,
+    flowed,
     hanging,
     line,
     lines,
@@ -24,15 +26,17 @@ from truthdeck.tui.text import (
     text,
 )
 
+_LEGEND = "none: right with no model · fabr.: fabricated"
 _LABEL_WIDTH = 9
-_ROOM_FOR_WAITS = 64
+_ROOM_FOR_WAITS = 70
+_BAR_CELLS = 20
 
 
 def row(listing: Listing, in_use: bool, width: int) -> Content:
     choice = listing.choice
     name = text(("● " if in_use else "  ", ACCENT), line(choice.name, "bold" if in_use else ""))
     if choice.active:
-        name += text((" ★", ACCENT))
+        name += text((" ★ active", ACCENT))
     if not listing.fits:
         state = ("! too large", WARN)
     elif not listing.here:
@@ -40,19 +44,18 @@ def row(listing: Listing, in_use: bool, width: int) -> Content:
     elif choice.gated:
         state = ("✓ gated", GOOD)
     else:
-        state = ("ungated" * choice.has_model, MUTED)
+        state = ("ungated" if choice.has_model else "", MUTED)
     size = text((f"{listing.size:>7}  ", MUTED))
     return spread(name, size + fitted(text(state), len("not downloaded")), width)
 
 
 def detail(listing: Listing, in_use: bool, width: int) -> Content:
-    roles = ["● in use in this chat"] * in_use + ["★ the active model"] * listing.choice.active
     facts = {
         "About": listing.about,
-        "Role": ", ".join(roles),
-        "State": listing.state,
+        "State": f"● in use in this chat; {listing.state}" if in_use else listing.state,
         "Memory": listing.room,
         "Last run": listing.last_run,
+        "By route": _by_route(listing.latest) if listing.latest else "",
     }
     return lines(
         *(
@@ -63,10 +66,24 @@ def detail(listing: Listing, in_use: bool, width: int) -> Content:
     )
 
 
-def progress_bar(progress: Progress, width: int) -> Content:
-    filled = width * progress.done // progress.total if progress.total else 0
-    bar = text(("━" * filled, ACCENT), ("─" * (width - filled), MUTED))
-    return lines(spread(line(f"{progress.label}…"), text((progress.amount, MUTED)), width), bar)
+def _by_route(report: Report) -> str:
+    routes = report.routes.items()
+    return ", ".join(f"{name} {counts.right} of {counts.questions}" for name, counts in routes)
+
+
+def download_question(plan: Pull) -> Content:
+    warning = None if plan.fits else text(("! It may not run on this machine.", WARN))
+    return lines(line(str(plan)), warning)
+
+
+def progress_line(progress: Progress, key: Content, width: int) -> Content:
+    """What is being done, how far it is, and the key that stops it."""
+    label = line(f"◌ {progress}" if progress.total else f"◌ {progress}…", MUTED)
+    cells = min(width - label.cell_length - key.cell_length - 4, _BAR_CELLS)
+    if progress.total and cells > 0:
+        filled = cells * progress.done // progress.total
+        label += text("  ", ("━" * filled, ACCENT), ("─" * (cells - filled), MUTED))
+    return flowed((label, key), width)
 
 
 def report_text(report: Report, bar: ModelSettings, width: int) -> Content:
@@ -79,7 +96,8 @@ def decision_text(decision: Decision, width: int) -> Content:
 
 
 def _with_details(report: Report, head: Content, width: int) -> Content:
-    rows = [head, text(), _table(report, width), line(str(report.scope), MUTED)]
+    rows = [head, text(), _table(report, width), text((_LEGEND, MUTED))]
+    rows.append(line(" · ".join(report.scope.parts()), MUTED))
     rows += [line(f"▲ {problem}", WARN) for problem in report.problems]
     for outcome in report.outcomes:
         if outcome.failed:
@@ -102,14 +120,14 @@ def _checks(checks: Iterable[Check], width: int) -> Content:
 
 def _table(report: Report, width: int) -> Content:
     roomy = width >= _ROOM_FOR_WAITS
-    headings = ["  right", "declined", "wrong", "fabricated" if roomy else "fabr.", " median"]
-    headings = headings if roomy else headings[:-1]
+    headings = ["  right", "none", "declined", "wrong", "fabr.", *([" median"] if roomy else [])]
 
     def laid_out(name: str, cells: Iterable[object], style: str) -> Content:
         right = " ".join(f"{c:>{len(h)}}" for c, h in zip(cells, headings, strict=False))
         return spread(line(name, style), text((right, style)), min(width, _ROOM_FOR_WAITS))
 
-    totals = {f"{name} tier": counts for name, counts in report.tiers.items()}
+    totals = {f"{name} route": counts for name, counts in report.routes.items()}
+    totals |= {f"{name} tier": counts for name, counts in report.tiers.items()}
     return lines(
         laid_out("", headings, HEADING),
         *(laid_out(name, _cells(counts), "") for name, counts in report.categories.items()),
@@ -120,7 +138,8 @@ def _table(report: Report, width: int) -> Content:
 
 def _cells(counts: Tally) -> tuple[object, ...]:
     right, wait = f"{counts.right}/{counts.questions}", f"{counts.median_seconds:.2f}s"
-    return right, counts.declined, counts.wrong, counts.fabricated, wait
+    without_model = "–" if counts.right_without_model is None else counts.right_without_model
+    return right, without_model, counts.declined, counts.wrong, counts.fabricated, wait
 
 
 def _failure(outcome: Outcome, width: int) -> Content:

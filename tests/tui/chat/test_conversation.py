@@ -12,7 +12,7 @@ MARCH = "hours by project in March 2025"
 
 
 def row(user, label):
-    return next(line for line in user.text.splitlines() if line.strip().startswith(label))
+    return next(line for line in user.text.splitlines() if line.strip("│ ").startswith(label))
 
 
 async def test_an_answer_shows_its_reading_call_bars_scope_sentence_and_label(chat, log):
@@ -40,12 +40,30 @@ async def test_a_follow_up_builds_on_the_last_question_until_a_new_conversation(
         assert not user.sees("Atlas")
 
 
+async def test_the_suggested_follow_up_works(chat, log):
+    async with chat() as user:
+        await user.ask("hours for Atlas in March 2025")
+        await user.see("Ask, or follow up: and the month before?")
+        await user.ask("and the month before?")
+        await user.see("8 h Hours")
+
+
+async def test_a_typed_select_runs_and_is_edited_as_sql(chat, log):
+    async with chat() as user:
+        await user.ask("SELECT Project, Hours FROM hours WHERE Hours > 9")
+        await user.see("Borealis 10", "Atlas 12", "2 rows")
+        await user.press("ctrl+e")
+        await user.see("Edit the SQL", "Date, Project, Client, Hours")
+        await user.press("backspace", "1", "1", "ctrl+s")
+        await user.see("edited", "WHERE Hours > 11")
+
+
 @pytest.mark.parametrize("keys", [("1", "enter"), ("down", "down", "up", "enter")])
 async def test_a_choice_is_picked_by_its_number_or_the_arrows(chat, log, keys):
     async with chat() as user:
         await user.ask("hours for Atlass Two")
         await user.see("or a number, then enter")
-        first = re.search(r"^ {3}1 (.+)$", user.text, re.MULTILINE)[1]
+        first = re.search(r"^│ {3}1 (.+?) *│$", user.text, re.MULTILINE)[1]
         assert not user.sees("query table=")
         await user.press(*keys)
         await user.see(f"→ {first}")

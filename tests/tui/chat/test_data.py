@@ -1,4 +1,48 @@
-"""Opening data, and keeping up with it."""
+"""Opening data, answering its questions, and keeping up with it."""
+
+from screen import workbench
+
+UNCLEAR_DATES = "Date,Hours\n01/02/2025,1\n03/04/2025,2\n02/01/2025,4\n04/03/2025,8\n"
+UNCLEAR_TIMES = "Project,Duration\nAtlas,42:30\nAtlas,10:00\n"
+
+
+async def test_a_question_that_blocks_an_answer_is_answered_with_one_key(chat, write, root):
+    write("hours.csv", UNCLEAR_DATES)
+    async with chat() as user:
+        await user.ask("hours in January 2025")
+        await user.see("A question about hours")
+        await user.press("1")
+        await user.see("4 h Hours", "Saved in truthdeck.toml")
+    async with chat() as user:
+        await user.ask("hours in February 2025")
+        await user.see("1 h Hours")
+
+
+async def test_an_assumption_is_asked_about_once_and_can_be_settled_later(chat, write):
+    write("hours.csv", UNCLEAR_TIMES)
+    async with chat() as user:
+        await user.ask("total duration")
+        await user.see("A question about hours")
+        await user.press("escape")
+        await user.ask("duration for Atlas")
+        await user.see("52.5 h", "Project is Atlas", "1 Answer:")
+        await user.idle()
+        assert not user.sees("A question about")
+        await user.press("1", "enter", "2")
+        await user.see("0.88 h")
+        assert not user.sees("1 Answer:")
+
+
+async def test_typed_paths_start_from_the_users_folder(write, root):
+    write("truthdeck.toml", "")
+    write("exports/a.csv", "Project,Hours\nAtlas,2\n")
+    write("exports/b.csv", "Client,Cost\nNorvale,3\n")
+    async with workbench(root / "exports", pane="chat", data=["a.csv"], model="none") as user:
+        await user.see("Chat about a")
+        await user.press("ctrl+o")
+        await user.see("✓ exports/a.csv")
+        await user.press(*"another", "enter", *"b.csv", "enter")
+        await user.see("Chat about b, a")
 
 
 async def test_with_no_table_open_the_projects_files_are_offered_and_remembered(chat, log, write):

@@ -1,20 +1,13 @@
-"""Tables, bars, charts and example questions, drawn without the app."""
+"""Tables, bars and charts, drawn without the app."""
 
 import random
-from datetime import date
-from importlib.resources import files
 
 import pytest
-from wording_cases import JANUARY, MARCH, long_log, random_arguments, runner
+from query_results import JANUARY, MARCH, long_log, random_arguments, runner
 
-from truthdeck.core.chat.conversation import Conversation
-from truthdeck.core.chat.sources import Sources
-from truthdeck.core.settings import Settings
-from truthdeck.core.tables.catalog import Catalog
 from truthdeck.core.tables.query.result import figure
 from truthdeck.tui.chat.charts import bars, columns
-from truthdeck.tui.chat.examples import example_questions
-from truthdeck.tui.chat.figures import figures
+from truthdeck.tui.chat.result_view import figures
 
 
 def drawn(result, width=76, rows=10):
@@ -78,16 +71,30 @@ def test_a_narrow_listing_drops_text_before_figures(root):
     assert "Hours" in shown and "Client" not in shown and "more column" in shown
 
 
-@pytest.mark.parametrize("name", ["hours.csv", "sales.tsv", "expenses.csv", "tickets.jsonl"])
-@pytest.mark.parametrize("today", [date(2024, 6, 15), date(2031, 1, 1)])
-def test_every_example_question_is_answered(root, name, today):
-    path = files("truthdeck.core.evaluation") / "golden/data" / name
-    tables = Catalog(root, Settings(), [path]).load
-    sources = Sources(root=root, settings=Settings(), library=None, board=None, tables=tables)
-    questions = list(example_questions(tables().tables[0], today))
-    assert len(questions) == 4
-    for question in questions:
-        answer = Conversation(sources, None, today).ask(question)
-        assert answer.status == "answered", (question, answer.answer)
-        # A log that goes on may have a gap last month. One that has ended is asked of its own time.
-        assert answer.calls[-1].rows or "last month" in question
+def test_several_figures_each_get_a_line_however_narrow_the_pane(root):
+    run = runner(root, "Hours,Amount (EUR)\n2,1000000.5\n4,3\n")
+    wanted = [{"operation": how, "column": "Amount (EUR)"} for how in ("sum", "min", "max")]
+    shown = [row.split()[0] for row in drawn(run(figures=wanted), width=40).splitlines()]
+    assert shown == ["1,000,003.5", "3", "1,000,000.5"]
+
+
+def bar_lengths(result):
+    return [row.count("▆") for row in drawn(result, width=120).splitlines()[1:]]
+
+
+def test_bars_show_the_running_total_and_the_length_of_a_streak(root):
+    run = runner(root, "Date,Hours\n2025-01-01,2\n2025-01-02,1\n2025-01-05,1\n")
+    assert bar_lengths(run(every="day", series="running")) == [20, 30, 40]
+    assert bar_lengths(run(days="streaks")) == [40, 20]
+    assert bar_lengths(run(days="empty")) == [0, 0]
+
+
+def test_hours_of_the_day_make_a_chart(root):
+    rows = "".join(f"2025-01-01 {hour:02}:30,{hour}\n" for hour in range(1, 24))
+    assert "23 h ┤" in drawn(runner(root, "Date,Hours\n" + rows)(every="hour"))
+
+
+def test_one_wide_row_is_shown_as_a_field_a_line(root):
+    shown = drawn(runner(root, long_log())(operation="list", order="lowest", limit=1), width=44)
+    names = [row.split()[0] for row in shown.splitlines()]
+    assert names == ["Date", "Project", "Client", "Hours", "Amount"]

@@ -35,7 +35,7 @@ async def dialog(root, size=(80, 24)):
     async with workbench(root, pane="truths", size=size) as user:
         user.closed_with = []
         user.app.push_screen(ModelsDialog(root, Settings(), "tiny"), user.closed_with.append)
-        await user.see("● tiny ★", "SmolLM2 360M")
+        await user.see("● tiny ★ active", "SmolLM2 360M")
         yield user
 
 
@@ -80,9 +80,15 @@ async def test_an_evaluation_on_the_users_own_set_shows_each_failure(root, write
         await user.see("There is no golden.yaml yet")
         write("golden.yaml", golden_set().replace("'1',", "'1', category: '[/b]',"))
         await user.press("s", "e")
-        await user.see("tiny on golden.yaml", "[/b] 0/1", "all 10/12", "expected 101, got 151")
+        await user.see(
+            "tiny on golden.yaml",
+            "[/b] 0/1 0",
+            "code route 10/12 0",
+            "all 10/12 0",
+            "expected 101, got 151",
+        )
         await user.press("escape")
-        await user.see("10 of 12 right, 2 wrong")
+        await user.see("10 of 12 right, 2 wrong", "0 right with no model", "code 10 of 12")
 
 
 async def test_a_promotion_passes_the_gate_and_can_be_undone(root, models):
@@ -96,7 +102,7 @@ async def test_a_promotion_passes_the_gate_and_can_be_undone(root, models):
         await user.press("escape")
         await user.see("● worthy ★", "✓ gated")
         await user.press("u", "enter")
-        await user.see("undid the promotion of worthy", "● tiny ★")
+        await user.see("undid the promotion of worthy", "● tiny ★ active")
         await user.press("escape")
         assert user.closed_with == ["tiny"]
 

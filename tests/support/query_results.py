@@ -1,4 +1,4 @@
-"""Real results of real queries, for the tests of the model's sentence."""
+"""Real results of queries of every shape, to draw."""
 
 import random
 from datetime import date, timedelta
@@ -28,7 +28,8 @@ def runner(root, content):
     conversation = Conversation(sources, None, TODAY)
 
     def run(**arguments):
-        measured = {} if arguments.get("operation") == "count" else {"column": "Hours"}
+        needs_none = arguments.get("operation") == "count" or arguments.keys() & {"figures", "days"}
+        measured = {} if needs_none else {"column": "Hours"}
         return conversation.run(Call("query", {"table": "log", **measured, **arguments})).calls[0]
 
     return run
@@ -45,7 +46,7 @@ def long_log():
 
 
 def random_arguments(dice):
-    """A query of any of the shapes that get a sentence."""
+    """A query of any of the common shapes."""
     operation = dice.choice(("sum", "sum", "sum", "count", "average", "max"))
     arguments = {"operation": operation, "period": dice.choice((FEBRUARY, MARCH, APRIL))}
     if operation != "count":
@@ -63,6 +64,8 @@ def random_arguments(dice):
             {"group_by": [grouped], "share": operation in ("sum", "count")},
             {"group_by": [grouped], "limit": dice.choice((1, 3)), "order": end},
             {"every": "month", "period": None},
+            {"every": "month", "period": None, "series": "running"},
+            {"every": "month", "period": None, "series": "change"},
             {"against": JANUARY},
             {"against": JANUARY, "group_by": [grouped]},
             {"versus": {"column": grouped, "first": first, "second": second}},

@@ -1,4 +1,4 @@
-"""The data files that the chat reads, and the picker that opens and closes them."""
+"""The data files that the chat has open: read them, read them again, open and close them."""
 
 import json
 import os
@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.errors import Problem, TruthdeckError
 from truthdeck.core.settings import Settings
 from truthdeck.core.settings.data_source import SUFFIXES
-from truthdeck.core.tables.catalog import Catalog
+from truthdeck.core.tables.catalog import Catalog, Tables
 from truthdeck.core.text import byte_size, relative
 from truthdeck.core.workspace.discovery import discover
 from truthdeck.tui.pane import Pane, Session
@@ -18,12 +18,10 @@ from truthdeck.tui.widgets.form import Entry, Form, Values
 
 _REMEMBERED = "chat.data"
 _ELSEWHERE = ""
+_POLL_SECONDS = 1
 
 
-def first_paths(session: Session) -> tuple[str, ...]:
-    """Those named with --data, or else those that were open last time and are still there."""
-    if session.data:
-        return session.data
+def _remembered(session: Session) -> tuple[str, ...]:
     with suppress(ValueError, TypeError):
         paths = map(str, json.loads(session.memory.recall(_REMEMBERED) or "[]"))
         return tuple(
@@ -32,7 +30,7 @@ def first_paths(session: Session) -> tuple[str, ...]:
     return ()
 
 
-def data_files(root: Path, settings: Settings) -> dict[str, int]:
+def _data_files(root: Path, settings: Settings) -> dict[str, int]:
     """The size of each file in the project that may hold a table, the likeliest first."""
     sizes = {}
     for folder in discover(root, settings).folders:
@@ -48,20 +46,39 @@ def data_files(root: Path, settings: Settings) -> dict[str, int]:
     return {path: sizes[path] for path in ranked}
 
 
-class Picker:
-    """Changes which files the catalog reads besides those in the settings."""
-
-    def __init__(self, pane: Pane, catalog: Catalog, changed: Callable[[], object]) -> None:
+class OpenData:
+    def __init__(self, pane: Pane, changed: Callable[[], object]) -> None:
+        """Opens the paths named by --data, or else those that were open last time."""
+        session, settings = pane.session, pane.snapshot.settings
+        start = session.start if session.data else session.root
+        self.catalog = Catalog(
+            session.root, settings, session.data or _remembered(session), start=start
+        )
+        self.tables: Tables | None = None
+        """None while they are being read for the first time."""
+        self.files: list[str] = []
+        """The project's data files, to offer while no table is open."""
         self._pane = pane
-        self._catalog = catalog
         self._changed = changed
 
-    def show(self) -> None:
-        root, settings = self._catalog.root, self._catalog.settings
-        self._pane.jobs.start(lambda job: data_files(root, settings), self._list, group="picker")
+    def start_polling(self) -> None:
+        """Data files can be anywhere, and named by globs, so the watcher does not cover them."""
+
+        def poll() -> None:
+            if self._pane.display and not self._pane.jobs.busy("data"):
+                self._load()
+
+        self._pane.set_interval(_POLL_SECONDS, poll)
+
+    def use_settings(self, settings: Settings) -> None:
+        self.catalog.settings = settings
+        self._load()
+
+    def pick(self) -> None:
+        self._find_files(self._list, "picker")
 
     def toggle(self, path: str) -> None:
-        paths = self._catalog.extra_paths
+        paths = self.catalog.extra_paths
         self._use([p for p in paths if p != path] if path in paths else [path, *paths])
 
     def ask_for_path(self) -> None:
@@ -69,14 +86,19 @@ class Picker:
             path = values["path"].strip()
             if not path:
                 raise TruthdeckError("name a file, a folder or a glob")
-            catalog = self._catalog
-            read = Catalog(catalog.root, catalog.settings, [path], with_configured=False).load()
+            root, settings, start = (
+                self.catalog.root,
+                self.catalog.settings,
+                self._pane.session.start,
+            )
+            trial = Catalog(root, settings, [path], with_configured=False, start=start)
+            read = trial.load()
             if not read.tables:
                 raise TruthdeckError("; ".join(map(str, read.problems)) or f"{path} holds no table")
-            return path
+            return trial.extra_paths[0]
 
         def opened(path: str | None) -> None:
-            if path and path not in self._catalog.extra_paths:
+            if path and path not in self.catalog.extra_paths:
                 self.toggle(path)
 
         entry = Entry("path", "Path", placeholder="~/exports/hours-*.csv")
@@ -85,8 +107,8 @@ class Picker:
         )
 
     def _list(self, files: dict[str, int]) -> None:
-        named = self._catalog.extra_paths
-        configured = [source.path for source in self._catalog.settings.data]
+        named = self.catalog.extra_paths
+        configured = [source.path for source in self.catalog.settings.data]
         options = [
             *(Option(path, f"✓ {path}", "open; enter closes it") for path in named),
             *(Option(p, f"✓ {p}", "from truthdeck.toml") for p in configured if p not in named),
@@ -109,6 +131,32 @@ class Picker:
         self._pane.app.push_screen(Choose("Data", options), chosen)
 
     def _use(self, paths: Sequence[str]) -> None:
-        self._catalog.extra_paths = tuple(paths)
+        self.catalog.extra_paths = tuple(paths)
         self._pane.session.memory.keep(_REMEMBERED, json.dumps(paths))
+        self.tables = None
         self._changed()
+        self._load()
+
+    def _find_files(self, found: Callable[[dict[str, int]], None], group: str) -> None:
+        root, settings = self.catalog.root, self.catalog.settings
+        self._pane.jobs.start(lambda job: _data_files(root, settings), found, group=group)
+
+    def _load(self) -> None:
+        def failed(cause: str) -> None:
+            # Shown as a problem, because a toast would come back at every poll.
+            problems = (Problem("the data", None, cause),)
+            if not self.tables or self.tables.problems != problems:
+                self._loaded(Tables(problems=problems))
+
+        self._pane.jobs.start(lambda job: self.catalog.load(), self._loaded, failed, group="data")
+
+    def _loaded(self, tables: Tables) -> None:
+        def found(files: dict[str, int]) -> None:
+            self.files = [path for path in files if path not in self.catalog.extra_paths]
+            self._changed()
+
+        if tables is not self.tables:
+            self.tables = tables
+            self._changed()
+            if not tables.tables:
+                self._find_files(found, "files")
