@@ -62,11 +62,14 @@ def _follow_ups(table: Table, call: Call) -> Iterator[str]:
     if table.date and "every" not in call.arguments:
         yield "and the month before?" if "period" in call.arguments else "and by month?"
     used = str(call.arguments).replace("_", " ").lower()
-    yield from islice((f"and by {label}?" for label in _labels(table) if label not in used), 2)
+    yield from islice(
+        (f"and by {label}?" for label in _labels(table) if label.lower() not in used), 2
+    )
 
 
 def _spoken(column: Column) -> str:
-    return column.name.replace("_", " ").lower()
+    words = column.name.replace("_", " ").split()
+    return " ".join(word.lower() if word.istitle() else word for word in words)
 
 
 def _measure(table: Table) -> str:
@@ -86,7 +89,8 @@ def _labels(table: Table) -> list[str]:
         usual = _spoken(column) in ("project", "category")
         return column.in_digits, not handful, not usual, column.filled < table.rows
 
-    labels = (c for c in table.labels if len(c.values) > 1 and not c.date_part)
+    most = max(table.rows // 2, _MOST_VALUES)
+    labels = (c for c in table.labels if 1 < len(c.values) <= most and not c.date_part)
     return [_spoken(column) for column in sorted(labels, key=rank)]
 
 

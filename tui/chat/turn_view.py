@@ -119,7 +119,7 @@ def _sentence(answer: Answer, width: int) -> Iterator[Content]:
     if answer.worded_by == "model":
         notes.append(text(("✓ ", GOOD), (f"worded by {answer.model}, checked", MUTED)))
     elif answer.withheld and answer.draft is None:
-        yield _marked("✗", answer.withheld, BAD, width)
+        yield _marked("!", f"no sentence from the model: {answer.withheld}", WARN, width)
     elif answer.withheld:
         # The draft itself is never drawn: a false figure misleads even when it is marked as false.
         notes.append(line(f"{answer.model}'s sentence was withheld: {answer.withheld}", MUTED))

@@ -61,7 +61,7 @@ async def test_a_typed_select_runs_and_is_edited_as_sql(chat, log):
 @pytest.mark.parametrize("keys", [("1", "enter"), ("down", "down", "up", "enter")])
 async def test_a_choice_is_picked_by_its_number_or_the_arrows(chat, log, keys):
     async with chat() as user:
-        await user.ask("hours for Atlass Two")
+        await user.ask("hours for Zanzibar")
         await user.see("or a number, then enter")
         first = re.search(r"^│ {3}1 (.+?) *│$", user.text, re.MULTILINE)[1]
         assert not user.sees("query table=")
@@ -90,7 +90,7 @@ async def test_a_bad_edit_stays_open_with_its_cause_and_a_good_one_runs(chat, lo
         await user.press("backspace", "0", "ctrl+s")
         await user.see("limit: Input should be greater")
         await user.press("backspace", "1", "ctrl+s")
-        await user.see("edited", "limit=1", "1 of 3 groups shown")
+        await user.see("edited", "limit=1", "the highest")
 
 
 @pytest.mark.parametrize("name", ["null", "a: b, [c]", "007", "# x", "ESC\x1b[2J", "東京"])

@@ -8,7 +8,7 @@ from truthdeck.core.models.model import ModelError, Traits
 from truthdeck.tui.chat import model as chat_model
 from truthdeck.tui.chat import runner
 
-SALES = "Date,Shop,Fare,Tip\n2025-02-03,North,10,1\n2025-03-03,North,20,2\n2025-03-04,South,40,4\n"
+SALES = "Shop,Date,Fare,Tip\nBergen,2025-02-03,10,1\nBergen,2025-03-03,20,2\nOslo,2025-03-04,40,4\n"
 DRAFT = "SELECT Shop FROM sales WHERE Fare > (SELECT avg(Fare) FROM sales)"
 
 
@@ -55,26 +55,26 @@ def drafting(script, monkeypatch):
 
 async def test_a_link_is_shown_once_and_corrected_for_a_follow_up(sales):
     async with sales() as user:
-        await user.ask("fare for North in March 2025")
+        await user.ask("fare for Bergen in March 2025")
         await user.see("20 Fare")
-        await user.ask("and the takings?")
-        await user.see("took “takings” as Fare", "ctrl+f corrects")
-        assert user.text.count("took “takings”") == 1
+        await user.ask("and the moolah?")
+        await user.see("took “moolah” as Fare", "ctrl+f corrects")
+        assert user.text.count("took “moolah”") == 1
         await user.press("ctrl+f", *"tip", "enter")
-        await user.see("corrected", "took “takings” as Tip", "2 Tip")
+        await user.see("corrected", "took “moolah” as Tip", "2 Tip")
 
 
 async def test_a_kept_link_needs_no_model_next_time(sales, chat, root):
     async with sales() as user:
-        await user.ask("total takings")
+        await user.ask("moolah")
         await user.see("70 Fare", "ctrl+k keeps")
         await user.press("ctrl+k")
-        await user.see("Kept “takings” as a synonym in truthdeck.toml")
+        await user.see("Kept “moolah” as a synonym in truthdeck.toml")
         await user.until(lambda: user.app.snapshot.settings.data)
         await user.idle()
         assert not user.sees("The data has changed")
     async with chat(data=["sales.csv"]) as user:
-        await user.ask("takings for South")
+        await user.ask("moolah for Oslo")
         await user.see("40 Fare", "made without a model")
 
 
@@ -82,9 +82,9 @@ async def test_a_draft_is_shown_and_runs_only_on_enter(sales, drafting):
     async with sales() as user:
         await user.ask("which shop has a fare above the average fare?")
         await user.see(DRAFT[:20], "enter runs it", "ctrl+e edits it")
-        assert not user.sees("South")
+        assert not user.sees("Oslo")
         await user.press("enter")
-        await user.see("→ the model's draft", "South")
+        await user.see("→ the model's draft", "Oslo")
 
 
 async def test_a_draft_is_edited_before_it_runs(sales, drafting):
@@ -94,7 +94,7 @@ async def test_a_draft_is_edited_before_it_runs(sales, drafting):
         await user.press("ctrl+e")
         await user.type(" OR Tip = 1")
         await user.press("ctrl+s")
-        await user.see("edited", "North", "South")
+        await user.see("edited", "Bergen", "Oslo")
 
 
 async def test_the_models_sentence_follows_and_a_false_one_is_never_drawn(sales, script):
@@ -111,5 +111,5 @@ async def test_the_models_sentence_follows_and_a_false_one_is_never_drawn(sales,
 async def test_a_model_that_fails_is_named_and_code_answers(sales, script):
     script.reply = ModelError("the model stopped")
     async with sales() as user:
-        await user.ask("total takings")
-        await user.see("✗ the model stopped", "“takings”", "made without a model")
+        await user.ask("moolah")
+        await user.see("✗ the model stopped", "“moolah”", "made without a model")

@@ -48,7 +48,7 @@ async def test_figures_never_wait_for_a_stalled_model_and_escape_stops_it(chat, 
         await user.see("15.5 h Hours", "esc stops")
         await user.press("escape")
         await user.see_no("esc stops")
-        await user.ask("takings for Cinder")
+        await user.ask("moolah for Cinder")
         await user.see("Working on it")
         await user.press("escape")
         await user.see("Stopped.")
