@@ -8,7 +8,13 @@ from truthdeck.core.models.model import ModelError, Traits
 from truthdeck.tui.chat import model as chat_model
 from truthdeck.tui.chat import runner
 
-SALES = "Shop,Date,Fare,Tip\nBergen,2025-02-03,10,1\nBergen,2025-03-03,20,2\nOslo,2025-03-04,40,4\n"
+SALES = """\
+Date,Shop,Fare,Tip
+2025-02-03,Bergen,10,1
+2025-03-03,Bergen,20,2
+2025-03-04,Oslo,40,4
+2025-03-31,Narvik,0,0
+"""
 DRAFT = "SELECT Shop FROM sales WHERE Fare > (SELECT avg(Fare) FROM sales)"
 
 
