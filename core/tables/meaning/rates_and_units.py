@@ -96,6 +96,8 @@ def _is_product(product: _Figures, rate: _Figures, count: _Figures) -> bool:
 def is_running_sum(level: _Figures, step: _Figures, either_sign: bool = False) -> bool:
     """Whether `level` changes by `step` from row to row, with the oldest row first or last."""
     rows = [(a, b) for a, b in zip(level, step, strict=True) if a is not None and b]
+    if all(abs(a) == abs(b) for a, b in rows):
+        return False  # A column that doubles changes by its own values.
     for ordered in (rows, rows[::-1]):
         changes = [(now - before, by) for (before, _), (now, by) in pairwise(ordered)]
         changes = [(abs(change), abs(by)) for change, by in changes] if either_sign else changes

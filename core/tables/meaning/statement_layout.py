@@ -83,7 +83,8 @@ class StatementLayout:
 
     def _moves_a_balance(self, steps: list[Any]) -> bool:
         """Whether there is such a column, which is then no longer summed."""
-        balance = self._balance_of(steps)
+        # Three small numbers can add up by chance.
+        balance = self._balance_of(steps) if sum(map(bool, steps)) > 3 else None
         if balance and balance.column.role == "measure":
             marked = balance.but(role="rate", note="not summed: a running balance")
             self.fields = updated(self.fields, marked)

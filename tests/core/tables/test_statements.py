@@ -62,6 +62,8 @@ def test_a_statement_with_no_header(load, text, out):
         ("Size,Amount", ["S,10", "M,20", "H,5"]),
         ("Region,Profit", ["a,-10", "b,20", "c,-4"]),
         ("Sensor,Value", ["a,-10", "b,20", "c,-4"]),
+        ("Shop,Fare", ["North,10", "North,20", "North,40", "South,80"]),
+        ("Shop,Fare,Tip", ["North,5,9", "South,2,11", "North,4,7"]),
         ("Income,Expenses", ["90,10", "80,20"]),
     ],
 )
