@@ -52,7 +52,7 @@ revenue:
     pay me, paid me, pays me, pay us, paid us, pays us, send me, sent me, earn, earned, earns, earning, make,
     made, sell, sold, sells, selling, seller, sellers, bring in, brought in, brings in, took in, take in,
     pull in, pulled in, rake in, raked in, receive, received, came in, come in, comes in, coming in, incoming,
-    got paid, get paid, bill, billed, gross, grossed, netted, collect, collected, rake, raked, invoice, invoiced,
+    got paid, get paid, billed, gross, grossed, netted, collect, collected, invoice, invoiced,
     charge, charged, zarob*, vyděl*, utrž*, predal*, prodal*, prišlo, přišlo, dostal*, verdient, eingenommen,
     verkauft, umgesetzt, erhalten, bekommen, 稼, 売れ, 売っ, turn over, turned over, how's business, how is business,
     how was business, predáva*, prodáva*, inkasoval*, もらい, もらっ, 受け取, was i paid, were we paid, was i last paid,
@@ -133,9 +133,11 @@ pay:
 origin:
   of: label
   headers: from, origin, source, start, pickup, departure, home
+  hints: start, started, starts, leave, left
 destination:
   of: label
   headers: to, destination, dest, end, dropoff, arrival, away
+  hints: end, ended, ends
 person:
   of: label
   headers: who

@@ -28,7 +28,7 @@ called: named, called, titled, labelled, labeled, marked, marked as, listed as, 
 kind: kind, kinds, type, types, sort, sorts
 thing: >
   data, dataset, data set, database, table, file, sheet, spreadsheet, csv, export, column, field, numbers,
-  figure, figures, result, results, value, values, info, information, detail, details, list, level, basis, wise
+  figure, figures, result, results, value, values, info, information, detail, details, name, names, amount, list, level, basis, wise
 filler: >
   please, pls, plz, thanks, thank you, many thanks, thx, cheers, hey, hi, hello, good morning, ok, okay, so, well,
   um, hmm, ugh, oh, yeah, btw, lol, sorry, kindly, just, quickly, quick question, quick one, by the way, roughly,
@@ -42,7 +42,7 @@ filler: >
   alone, happen, happened, occurred, recorded, logged, tracked, listed, account for, accounts for, accounted for,
   make up, made up, makes up, represent, represents, contribute, contributed, amount to, come to, came to, comes to,
   where, whose, how, one, ones, worth, use, uses, used, using, via, generate, generated, bring, brought, brings,
-  in terms of, based on, according to, exist, exists, appear, appears, when, times, much, at all, both, either,
+  in terms of, terms, own, based on, according to, exist, exists, appear, appears, when, times, much, at all, both, either,
   corresponding, respective, present, available, given, each other, across the board, i meant, i mean
 dash: "-, –, —, ~, 〜"
 stop: "., ?, !, ;, :"
@@ -52,7 +52,8 @@ than: than, then
 # Dates.
 this: this, current, present
 last: last, final
-past: past, trailing, rolling, recent, most recent, latest
+past: past, trailing, rolling
+recent: recent, most recent, latest
 previous: previous, prior, preceding, prev
 next: next, coming, following, upcoming
 same: same, corresponding, equivalent, same for, same thing
@@ -267,8 +268,8 @@ lacking: no, without, w/o, lacking, lack, lacks, nothing
 empty: blank, missing, empty, unset, null, not recorded, not filled in, unknown
 mentions: >
   mention, mentions, mentioning, mentioned, containing, contain, contains, include, includes, including, word,
-  substring, string, letter, about, regarding, related to, matching, says, saying
-text starts: start with, starts with, starting with, begin with, begins with, beginning with
+  substring, string, phrase, letter, about, regarding, related to, matching, says, saying
+text starts: first letter, start with, starts with, starting with, begin with, begins with, beginning with
 text ends: end with, ends with, ending with, ending in
 
 # What follows on from the question before.
@@ -323,7 +324,7 @@ topic: format, version, kind, type, maximum, max, minimum, min, threshold, how l
 
 # What no tool does.
 refuse future: >
-  predict, prediction, forecast, estimate, extrapolate, will, going to, gonna, expect, expected, projection,
+  predict, prediction, forecast, estimate, extrapolate, will, is going to, are going to, am i going to, gonna, expect, expected, projection,
   projected, likely, project my, project our, on track to, on pace
 refuse reason: why, how come, reason, cause, caused, explain
 refuse advice: should, recommend, advise, advice, suggest, ought, what if, good idea, too much, enough

@@ -5,6 +5,8 @@ out: expense, expenses, debit, outflow, outgoing, výdaj, výdavok, výdavky, au
 yes: yes, y, true, t, 1, x, ja, áno, ano, oui, sí, sim, はい
 no: no, n, false, f, 0, nein, nie, ne, non, não, いいえ
 
+male: male, males, man, men, m
+female: female, females, woman, women, f
 closed: closed, resolved, solved, done, completed, complete, finished, fixed, uzavreté, uzavretý, uzavřeno, uzavřený, vyriešené, vyřešeno, geschlossen, erledigt, gelöst, cerrado, fermé, 完了, 解決済み
 open: open, backlog, outstanding, otvorené, otvorený, otevřeno, otevřený, offen, abierto, ouvert, 未対応, オープン
 cancelled: cancelled, canceled, zrušené, zrušeno, storniert, cancelado, annulé, キャンセル

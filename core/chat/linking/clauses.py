@@ -4,6 +4,7 @@ import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import time
+from itertools import pairwise
 
 from truthdeck.core.chat.linking.dates import DAY, HALF, YEAR
 from truthdeck.core.chat.linking.glossary import Glossary
@@ -17,6 +18,7 @@ from truthdeck.core.chat.linking.senses import (
     Currency,
     Dated,
     Field,
+    Label,
     Measure,
     Meridiem,
     More,
@@ -29,8 +31,9 @@ from truthdeck.core.chat.linking.senses import (
     Scale,
     Sign,
     TimeOfDay,
+    Unit,
 )
-from truthdeck.core.chat.linking.terms import Maybe, Rule, Term, rewrite
+from truthdeck.core.chat.linking.terms import NOTHING, Maybe, Rule, Term, joined, rewrite
 from truthdeck.core.tables.query.parts import (
     Arithmetic,
     Combined,
@@ -72,7 +75,31 @@ class Test:
 
 def read_clauses(question: str, terms: Sequence[Term], glossary: Glossary) -> list[Term]:
     rules = [*_times(glossary), *_amounts(glossary), *_formulas(glossary), *_tests(glossary)]
-    return rewrite(question, terms, rules)
+    return _without_relatives(rewrite(question, _one_noun_for_rows(question, terms), rules))
+
+
+def _one_noun_for_rows(question: str, terms: Sequence[Term]) -> list[Term]:
+    """`Faculty members`, `train stations` and `authors or tutors` each name the rows once."""
+    kept: list[Term] = []
+    for term in terms:
+        either = len(kept) > 1 and kept[-1].has(Cue.OR) and kept[-2].has(Cue.TITLE)
+        first = kept[-2] if either else kept[-1] if kept else NOTHING
+        titled = term.has(Cue.TITLE) and (either or (first.has(Label) and not first.plural))
+        vague = term.has(Cue.ROWS) or (term.has(Label) and not term[Label].exact and term.plural)
+        if titled or (first.has(Cue.TITLE) and not first.plural and vague and not either):
+            del kept[kept.index(first) :]
+            term = joined(question, [first, term], *(term if titled else first).senses)
+        kept.append(term)
+    return kept
+
+
+def _without_relatives(terms: list[Term]) -> list[Term]:
+    """`Students who` and `the day when` ask for no person and no date."""
+    for at, (before, term) in enumerate(pairwise(terms), 1):
+        is_noun = not before.senses or before.has(Cue.ROWS, Field, Unit)
+        if is_noun and term.has(Cue.WHO | Cue.WHEN | Cue.WHERE) and term.text.isascii():
+            terms[at] = term.meaning(Cue.FILLER)
+    return terms
 
 
 def _times(glossary: Glossary) -> list[Rule]:
@@ -150,7 +177,7 @@ def _amounts(glossary: Glossary) -> list[Rule]:
         Rule([Number, Cue.SHARE], lambda n: Amount(n, None, Percent()), tight=True, after=bounded),
         Rule([HALF, Clock(1)], lambda: duration(0.5, Clock(1))),
         Rule([Number, Clock], duration, tight=True),
-        Rule([Cue.ONE, Clock], lambda unit: duration(1, unit), tight=True, after=bounded),
+        Rule([Cue.ONE, Clock], lambda unit: duration(1.0, unit), tight=True, after=bounded),
         Rule([Number, YEAR], lambda number: calendar(number, "year"), tight=True),
         Rule([Number, DAY], lambda number: calendar(number, "day"), tight=True, after=bounded),
     ]

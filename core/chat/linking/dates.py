@@ -40,7 +40,7 @@ _IN_FIGURES = re.compile(
 _LONGEST = 1200
 """The most days, weeks or months that a period may reach back."""
 _THROUGH = Cue.DASH | Cue.TO | Cue.UNTIL
-_RECENT = Cue.LAST | Cue.PAST | Cue.PREVIOUS
+_RECENT = Cue.LAST | Cue.PAST | Cue.RECENT | Cue.PREVIOUS
 
 
 @dataclass(frozen=True)

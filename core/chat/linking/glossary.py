@@ -86,6 +86,7 @@ class Glossary:
             Word(key, {key, *speech.forms(key)}, bool(speech.senses((key,)))) for key in phrase
         ]
         said, hinted, of_rows = _concepts_of(phrase, speech)
+        said += (each.kind for each in speech.senses(phrase) if isinstance(each, Physical))
         fits = [(header.fit(words, _unit_words()), header) for header in self.headers]
         best = max((fit for fit, _ in fits), default=Fit.NONE)
         named = sorted((h for fit, h in fits if fit == best and fit), key=lambda h: h.preference)
@@ -97,8 +98,14 @@ class Glossary:
             columns = [column for column in alike if column in columns] or list(alike)
         elif not columns and self.name_column and "name" in words[-1].forms and len(words) == 1:
             columns = [self.name_column]
-        senses: list[object] = [*fields(columns, exact=best >= Fit.NEAR)]
         titled = self._is_title(words) or not self._row_concepts.isdisjoint(said)
+        if not (columns or titled or words[0].known) and len(words) == 1:
+            columns = [h.column for h in self.headers if h.has_stem_of(phrase[0])]
+        senses: list[object] = [*fields(columns, exact=best >= Fit.NEAR)]
+        if titled and best < Fit.SHORT:  # `Transactions` is not `transaction_amount`.
+            senses = [sense for sense in senses if not isinstance(sense, Measure)]
+        elif best < Fit.NEAR and self._are_rows(alike, said) and "name" not in words[-1].forms:
+            senses = [*fields([self.name_column or alike[0]], exact=False), Cue.ROWS]
         record = next((c for c in columns if self.identifies_rows(c) and best == Fit.NEAR), None)
         if (
             titled
@@ -117,10 +124,19 @@ class Glossary:
             senses.append(Cue.FILLER)
         return senses
 
+    def _are_rows(self, columns: Columns, said: Sequence[str]) -> bool:
+        """`People` are the rows of a table that has each person once."""
+        own = [column for column in columns if not column.origin and column.type == "text"]
+        return not {"person", "customer", "product"}.isdisjoint(said) and any(map(is_unique, own))
+
     def holding(self, text: str) -> Columns:
         """The columns whose header has any word of the text."""
         said = {form for key in keys(text) for form in (key, *language("en").forms(key))}
-        return tuple(h.column for h in self.headers if not said.isdisjoint(h.words))
+        return tuple(
+            header.column
+            for header in self.headers
+            if not said.isdisjoint(header.words) or any(map(header.has_stem_of, keys(text)))
+        )
 
     def about(self, concept: str, *, loosely: bool = False) -> Columns:
         """The columns that have a concept, or that stand in for it."""
@@ -175,8 +191,19 @@ class Glossary:
         """What a question that names no measure is about. None where the rows are what counts."""
         if self.about("wait") or self.about("priority") or not self.table.date:
             return None
-        found = self.first("duration", "money", "quantity") or self.table.measures
+        order = ("duration", "money", "quantity")
+        found = self.first(*order[0 if self.logs_time else 1 :]) or self.table.measures
         return found[0] if found else None
+
+    @property
+    def has_one_amount(self) -> bool:
+        """False for a statement with one column for money out and another for money in."""
+        return not (self._by_concept.get("cost") and self._by_concept.get("revenue"))
+
+    @property
+    def logs_time(self) -> bool:
+        """Whether durations are what the table is for, and not one figure among many."""
+        return bool(self.about("duration")) and len(self.table.measures) <= 3
 
     @cached_property
     def name_column(self) -> Column | None:
@@ -247,6 +274,7 @@ class Glossary:
             for found, names in ((whole, [header.words, core]), (partly, zip(header.words))):
                 for concept in {each for name in names for each in _header_concepts(name)}:
                     found[concept] += [header.column] if _can_have(header.column, concept) else []
+        del partly["category"][:]  # `Customer type` is not what `category` means.
         whole["duration"][:0] = (c for c in self.table.measures if c.type == "duration")
         return {
             concept: unique(
@@ -287,7 +315,7 @@ def unique(columns: Iterable[Column]) -> Columns:
 
 def is_unique(column: Column) -> bool:
     """Whether nearly every row has a value of its own, as with names and ids."""
-    return len(column.values) >= 0.9 * column.filled or (column.role == "id" and not column.values)
+    return len(column.values) >= 0.8 * column.filled > 0 or (column.role == "id" and not column.values)
 
 
 def yes_of(column: Column) -> Filter | None:

@@ -14,6 +14,7 @@ NUMBERING = frozenset({"id", "no", "nr", "num", "number", "key"})
 JOINING = frozenset({"of", "the", "in", "at", "on", "by", "s", "a", "for", "their", "is", "has"})
 _NAMING = ("name", "title", "desc", "description", "code")
 _OPTIONAL = NUMBERING | {*_NAMING, "total", "count", "amount", "value"}
+_ENDINGS = re.split(",", ",s,d,e,ed,ee,er,ers,or,ors,ing,ion,ions,al,ment,ments,led,ated,ation")
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
 
@@ -84,6 +85,9 @@ class Header:
             return Fit.NEAR
         return Fit.PART
 
+    def has_stem_of(self, key: str) -> bool:
+        return any(same_stem(key, word) for word in self.words)
+
     def is_title(self, word: str) -> bool:
         return any(
             each.startswith(word.removesuffix("s")) or abbreviates(word, each)
@@ -106,7 +110,8 @@ class Header:
             return word.key == "number" and said > 1
         if own not in self._known and abbreviates(own, word.key.removesuffix("s")):
             return True
-        return not word.known and abbreviates(word.key.removesuffix("s"), own)
+        short = abbreviates(word.key.removesuffix("s"), own) and word.key not in self._known
+        return not word.known and short
 
     def _split(self, word: str, parts: Collection[str]) -> list[str]:
         """`clubname` is `club` and `name`."""
@@ -120,6 +125,13 @@ class Header:
             if both or ending or of_title or (tail == "id" and self.is_title(head)):
                 return [head, tail]
         return [word]
+
+
+def same_stem(first: str, second: str) -> bool:
+    """`Directed` and `director`, `survival` and `survived`."""
+    shared = len(os.path.commonprefix([first, second]))
+    ends = (first[shared:], second[shared:])
+    return shared >= 5 and all(end in _ENDINGS for end in ends)
 
 
 def abbreviates(short: str, word: str) -> bool:

@@ -21,11 +21,15 @@ from truthdeck.core.chat.linking.senses import (
     Month,
     More,
     Number,
+    Operation,
+    OrMore,
     Physical,
     Quoted,
     Rank,
+    Ranks,
     Refusal,
     Sign,
+    Sorted,
     Source,
     Standing,
     TimeOfDay,
@@ -49,6 +53,7 @@ NOT_ABOUT_TABLES = (_TOOLS, Refusal, Standing, CommitmentKind, Source)
 """To a question about a table, a word with only these senses is unknown."""
 _WEAK = (Cue.THING | Cue.KIND, *NOT_ABOUT_TABLES, Currency, Physical, Sign)
 """A word with only these senses gives way to a column or a value of that name."""
+_COLUMN_WORDS = (Sorted, Cue.RANGE | Cue.MARGIN | Cue.RATE | Cue.GAP | Cue.STREAK | Cue.RATIO)
 _OF_TABLE = (Field, Hint, Computed, Cue.ROWS | Cue.TITLE)
 
 
@@ -85,7 +90,17 @@ class _Linker:
                     break
             terms.append(term)
             at = end
-        return self._with_loose_names(terms, self.glossary) if self.glossary else terms
+        if self.glossary is None:
+            return terms
+        return self._with_loose_names(self._with_shared_ends(terms, self.glossary), self.glossary)
+
+    def _with_shared_ends(self, terms: list[Term], glossary: Glossary) -> list[Term]:
+        """In `first and last names`, the first is a name too."""
+        for at, (term, joint, last) in enumerate(zip(terms, terms[1:], terms[2:], strict=False)):
+            if joint.has(Cue.AND) and _is_exact(last) and len(end := keys(last.text)) > 1:
+                whole = term.meaning(*glossary.senses((*keys(term.text), *end[1:]), self.speech))
+                terms[at] = whole if _is_exact(whole) and not _is_exact(term) else term
+        return terms
 
     def _term(self, words: Sequence[Word], at: int, end: int) -> Term:
         span, glossary = words[at:end], self.glossary
@@ -98,8 +113,15 @@ class _Linker:
         if re.fullmatch(r"['’]\d\d", " ".join(phrase)):
             return term.meaning(Year(2000 + int(phrase[0][1:])))
         term = term.meaning(*self.speech.senses(phrase), *_numbers(phrase, self.speech))
+        then = self._plain(words, end)
+        if len(span) > 1 and (
+            (term.has(OrMore) and then.has(Cue.THAN)) or (glossary and term.only(*NOT_ABOUT_TABLES))
+        ):
+            term = term.meaning()  # `Or less than 9` and `the code of` are read word by word.
         if glossary and phrase[0][0].isalnum() and phrase[-1][0].isalnum():
             term = self._with_columns(term, phrase, glossary)
+            if at and _is_exact(term) and len(span) == 1:  # A column may be called Rank or Share.
+                term = term.without(*_COLUMN_WORDS)
             if named := exact_name(self._written(span), glossary):
                 return self._with_value(term, named, words, at, end)
         if len(span) == 1 and not term.senses and _HIRAGANA.fullmatch(phrase[0]):
@@ -107,6 +129,11 @@ class _Linker:
         # In `hours for Tracker`, the name would be dropped as the filler that it also is.
         passable = term.only(Cue.FILLER | Cue.THING | Cue.TOPIC, Refusal)
         return term.meaning() if passable and self._capitalised(words, at) else term
+
+    def _plain(self, words: Sequence[Word], at: int) -> Term:
+        """One word with its senses in the lexicon, if there is a word at that place."""
+        known = self.speech.senses((words[at].key,)) if 0 <= at < len(words) else ()
+        return NOTHING.meaning(*known)
 
     def _quoted(self, term: Term) -> Term:
         """A value, a header, or text to look for."""
@@ -124,13 +151,15 @@ class _Linker:
         if field and not term.only(*_WEAK):
             # A word of the language is not taken for a part of a header: `last` in Last Name.
             spelled = any(form in keys(field.column.name) for form in phrase[-1:])
-            if not field.exact and (spelled or term.has(Unit, Number)) and not term.has(Cue.ROWS):
+            if not field.exact and (spelled or term.has(Unit, Number, Operation)) and not term.has(Cue.ROWS):
                 own = own.without(Field)
             elif term.has(Rank, Number, Cue.NOT | Cue.GLUE | Cue.IN | Cue.VERB):
                 whole = keys(field.column.name) == phrase and not term.has(Cue.GLUE | Cue.IN)
                 own = own if whole and term.text[0].isupper() else own.without(Field)
         if (field := own.get(Field)) and field.exact and (yes := yes_of(field.column)):
             own = own.meaning(*own.senses, Named((yes,)))
+        if term.has(Rank("highest", Ranks.TOTALS, ("duration",))) and not glossary.logs_time:
+            return term  # `Busiest` then counts rows.
         senses = [
             replace(sense, columns=glossary.first(*sense.concepts))
             if isinstance(sense, Rank | More)
@@ -158,7 +187,7 @@ class _Linker:
         if field and field.exact and not marked:
             is_value = False
         elif term.has(Month, Weekday):
-            before = Term(0, 0, "", self.speech.senses((words[at - 1].key,)) if at else ())
+            before = self._plain(words, at - 1)
             numbered = any(word.key[0].isdigit() for word in words[max(at - 1, 0) : end + 1])
             in_calendar = table.date or self.glossary.months
             is_value = not (in_calendar and (before.has(Cue.DURING) or numbered))
@@ -186,7 +215,7 @@ class _Linker:
 
     def is_name(self, words: Sequence[Word], at: int) -> bool:
         """Whether a word has a capital, or follows one such as `for` or `except`."""
-        earlier = (Term(0, 0, "", self.speech.senses((word.key,))) for word in words[:at][::-1])
+        earlier = (self._plain(words, n) for n in reversed(range(at)))
         nearest = next((term for term in earlier if not term.has(Cue.GLUE)), NOTHING)
         governed = nearest.has(Cue.IN | Cue.EXCEPT | Cue.VERSUS | Cue.THAN)
         return governed or self._capitalised(words, at)
@@ -268,7 +297,7 @@ def _is_noun(terms: Sequence[Term], first: int, last: int) -> bool:
     """Whether the words stand where a condition would: `on hosting`, `hosting costs`."""
     before = [term for term in terms[:first] if not term.has(Cue.GLUE)][-1:]
     marked = not terms[first].text[0].islower() and first > 0
-    governed = has(before, Cue.IN | Cue.MENTIONS | Cue.EXCEPT | Cue.COUNT | Cue.CALLED)
+    governed = has(before, Cue.IN | Cue.MENTIONS | Cue.EXCEPT | Cue.CALLED)
     return marked or governed or has(terms[last + 1 : last + 2], Cue.ROWS, Measure)
 
 

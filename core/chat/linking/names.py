@@ -50,7 +50,7 @@ class Code:
 
 
 def exact_name(text: str, glossary: Glossary) -> Named | None:
-    found = glossary.labels.whole(text)
+    found = glossary.labels.whole(text) or glossary.labels.whole(text.replace(" and ", " & "))
     if not found and re.search(r"\d", text):
         found = glossary.ids.whole(text)
     if not found and (" " in text or text[0].isupper()):
@@ -111,13 +111,19 @@ def _in_part(forms: Iterable[str], glossary: Glossary) -> Named | None:
 def _same_meaning(forms: Iterable[str], glossary: Glossary) -> Named | None:
     for form in forms:
         for name, words in same_labels().items():
-            if form in words and name not in ("yes", "no"):
+            if form in words and len(form) > 1 and name not in ("yes", "no"):
                 found = [label for word in words for label in glossary.labels.whole(word)]
+                found = [v for v in found if len(v[1]) > 1 or _is_no_size(v[0], glossary)]
                 if not found and name == "open":  # Whatever is not closed.
                     closed = _same_meaning(["closed"], glossary)
                     return replace(closed, negated=True) if closed else None
                 return Named(_each(found)) if found else None
     return None
+
+
+def _is_no_size(column: str, glossary: Glossary) -> bool:
+    """M is male beside F, but a size beside S and L."""
+    return not {"s", "l"} & set(map(fold, glossary.table.column(column).values))
 
 
 def _negated(key: str, glossary: Glossary, speech: Language) -> Named | None:

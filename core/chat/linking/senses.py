@@ -50,6 +50,7 @@ class Cue(Flag):
     LAST = auto()
     LAST_AFTER = auto()
     PAST = auto()
+    RECENT = auto()
     PREVIOUS = auto()
     NEXT = auto()
     SAME = auto()

@@ -63,8 +63,8 @@ def _text(draft: Draft, cue: Term) -> None:
         text = literal.get(Quoted) or literal.text
         held = draft.glossary.labels.holding(text) + draft.glossary.prose.holding(text)
         names = list(dict.fromkeys(name for name, _ in held))
-        why = f"“{text}” is in more than one column"
-        column = draft.glossary.table.column(draft.choose(names, why)) if names else None
+        columns = draft.narrowed(literal, list(map(draft.glossary.table.column, names)))
+        column = draft.choose(columns, f"“{text}” is in more than one column") if names else None
     if column and not column.numeric:
         op = cue[TextTest].op if cue.has(TextTest) else "contains"
         wanted = Filter(column=column.name, op=op, values=(literal.get(Quoted) or literal.text,))
@@ -113,7 +113,7 @@ def _equal(term: Term, columns: Sequence[Column]) -> Condition | None:
 def _name(draft: Draft, term: Term) -> None:
     named = term[Named]
     if term.has(Field) and _is_column_here(draft, term):
-        return
+        return None
     # `Region West`, `the West region`: the column's name settles which column, and is no more.
     for near in (draft.before(term, SOFT, _EQUALS, Cue.NOT), draft.after(term, Cue.IN)):
         own = [c for sense in near.senses if isinstance(sense, Field) for c in sense.columns]
@@ -127,7 +127,9 @@ def _name(draft: Draft, term: Term) -> None:
     wanted = negated(wanted) if named.negated else wanted
     if named.loose:
         draft.notes.append(f"took “{term.text}” as {wanted}")
-    _place(draft, term, wanted)
+    if any(each.condition == wanted for each in draft.placed):  # `Male (sex is M)`.
+        return draft.take(term)
+    return _place(draft, term, wanted)
 
 
 def _is_column_here(draft: Draft, term: Term) -> bool:

@@ -1,5 +1,7 @@
 """The figures that a question asks for: totals, counts, averages and formulas."""
 
+from collections.abc import Sequence
+
 from truthdeck.core.chat.linking.clauses import SUM, Test
 from truthdeck.core.chat.linking.glossary import is_unique, yes_of
 from truthdeck.core.chat.linking.names import Named
@@ -25,7 +27,7 @@ from truthdeck.core.chat.linking.senses import (
 from truthdeck.core.chat.linking.terms import NOTHING, Term
 from truthdeck.core.chat.planning.conditions import present
 from truthdeck.core.chat.planning.draft import Draft
-from truthdeck.core.tables.query.parts import Aggregate, Formula, Total, columns_in
+from truthdeck.core.tables.query.parts import Aggregate, Expression, Formula, Total, columns_in
 from truthdeck.core.tables.query.plan import Figure
 from truthdeck.core.tables.schema import Column
 
@@ -63,13 +65,15 @@ def _total_of(draft: Draft, side: object) -> Figure | float:
 def is_extreme(draft: Draft, term: Term) -> bool:
     """Whether a superlative asks for the value itself, and not for the row that has it."""
     rank = term[Rank]
-    if rank.of not in (Ranks.VALUES, Ranks.DATES) or draft.says(Number):
-        return False
     following, before = draft.after(term, Cue.COUNT, Named), draft.before(term)
+    if any(near.has(Number) and not near.has(Cue.FILLER) for near in (before, following)):
+        return False
     if before.has(_LISTING) and draft.before(before).has(Operation, Rank, Field, Cue.ROWS):
-        return not following.has(Cue.ROWS) or following.has(Measure)
+        return following.has(Measure) or (rank.of is Ranks.VALUES and not following.has(Cue.ROWS))
     if following.has(_LISTING) and draft.after(following).has(Operation, Rank):
         return True
+    if rank.of not in (Ranks.VALUES, Ranks.DATES) or draft.before(draft.before(term)).has(Rank):
+        return False
     valued = Dated if rank.of is Ranks.DATES else Measure
     if not following.has(valued, Computed) or following.has(Cue.ROWS):
         return False
@@ -104,6 +108,8 @@ def settle_figures(draft: Draft) -> None:
         if term.has(Operation) and (is_word or not pending and _has_other_measure(draft, term)):
             pending.append((term, term[Operation].name))
         elif term.has(Rank) and is_word:
+            if term[Rank].concepts and not term[Rank].columns and not following.has(Measure):
+                continue
             pending.append((term, "max" if term[Rank].order == "highest" else "min"))
         elif term.has(Cue.COUNT | Cue.OFTEN) and not (term.has(Field) and pending):
             pending = _count(draft, term, pending)
@@ -121,6 +127,14 @@ def settle_figures(draft: Draft) -> None:
             subject = _subject(draft, term, applied)
             draft.figures += (figure_of(draft, subject, name) for name in applied if subject)
             draft.take(term)
+    # `How many, their total and the biggest` leaves the column unsaid.
+    if len(pending) + len(draft.figures) > 1 and draft.says(_LISTING):
+        named = [t for t in draft.terms if t.has(Measure) and not t.has(Operation)]
+        for own, name in pending if any(own.has(Rank) for own, _ in pending) or len(pending) > 1 else ():
+            columns = own[Rank].columns if own.has(Rank) else ()
+            if column := next(iter(columns), None) or (draft.column_of(named[0], Measure) if named else implied_column(draft)):
+                draft.figures.append(figure_of(draft, column, name))
+                draft.take(own, *named[:1])
     if range_ := draft.first(Cue.RANGE):
         _range(draft, range_)
 
@@ -251,7 +265,7 @@ def implied_column(draft: Draft) -> Column | None:
     if found:
         return found[0]
     sides = [side for side in (glossary.table.money_out, glossary.table.money_in) if side]
-    if sides and not (glossary.main and glossary.main.filled == glossary.table.rows):
+    if sides and not glossary.has_one_amount:
         return _used_side(draft, sides)
     return glossary.main
 
@@ -271,3 +285,16 @@ def any_column(draft: Draft) -> Column | None:
     money = draft.glossary.about("money") if draft.says(Cue.HOW_MUCH, SUM, Cue.ROWS) else ()
     options = list(money[:1]) or numbers
     return draft.choose(options, "the question does not say what to measure") if options else None
+
+
+def in_own_unit(draft: Draft, shown: Sequence[Expression]) -> list[Formula]:
+    """Durations are held in hours. Where the question or the header says minutes, add those."""
+    said = [term[Clock] for term in draft.terms if term.has(Clock)]
+    found = []
+    for each in shown:
+        name = each.column if isinstance(each, Total) and each.operation != "count" else each
+        column = draft.glossary.table.column(name) if isinstance(name, str) else None
+        if column and column.type == "duration" and not (draft.query.part or draft.says(Cue.SHARE)):
+            per_hour = said[0] if said else draft.glossary.unit_of(column, Clock) or 1
+            found += [Formula(left=each, op="*", right=per_hour)] if per_hour > 1 else []
+    return found

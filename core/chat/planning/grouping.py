@@ -14,6 +14,7 @@ from truthdeck.core.chat.linking.senses import (
     Label,
     Measure,
     Number,
+    Operation,
     Rank,
     Record,
     Unit,
@@ -21,6 +22,7 @@ from truthdeck.core.chat.linking.senses import (
 from truthdeck.core.chat.linking.terms import NOTHING, Term
 from truthdeck.core.chat.planning.conditions import present
 from truthdeck.core.chat.planning.draft import Draft, Placed
+from truthdeck.core.tables.query.parts import columns_in
 from truthdeck.core.tables.schema import Column
 
 _PRONOUNS = {
@@ -48,12 +50,22 @@ def settle_groups(draft: Draft) -> None:
             continue
         if cue.has(Cue.ALL) and draft.says(Cue.TOGETHER):  # `Every channel, added together`.
             draft.take(cue, term)
+        if cue.has(Cue.EACH | Cue.BY) and term.has(Cue.TITLE) and draft.says(Operation, Cue.COUNT):
+            _group_by_row(draft, cue, term)
         while draft.is_free(term, *_KEYS) and _add_key(draft, term):
             draft.take(cue, term, *draft.between(cue, term))
             joint = draft.after(term)
             term = draft.after(joint, _BY) if joint.has(_LISTING) else NOTHING
             if term.has(Measure) or draft.after(term, SOFT).has(Named, Test):
                 break
+
+
+def _group_by_row(draft: Draft, cue: Term, noun: Term) -> None:
+    """`The total for each manufacturer`, in the table of manufacturers."""
+    name = draft.glossary.name_column
+    if not noun.plural and name and is_unique(name) and not draft.after(noun).has(Field):
+        draft.groups.append(name.name)
+        draft.take(cue, noun)
 
 
 def _key_after(draft: Draft, cue: Term) -> Term:
@@ -82,7 +94,7 @@ def _add_key(draft: Draft, term: Term) -> bool:
         return False
     column = draft.column_of(term, Label if term.has(Label) else Field)
     if term.has(Cue.ROWS) and (is_unique(column) or not term.has(Label)):
-        return False  # `For each student` is each row.
+        return False
     if column is draft.glossary.table.date:
         return add_grain(draft, "day")
     draft.groups.append(column.name)
@@ -134,6 +146,7 @@ def _is_only_rows(draft: Draft, term: Term) -> bool:
     column = term[Field].column
     named = term[Field].exact and term.text.lower().startswith(column.name.lower().rstrip("sy"))
     owns = draft.before(term, Cue.ALL, Named).has(Field) or draft.after(term).has(Field)
+    owns = owns or (term.has(Cue.TITLE) and draft.before(term, Cue.ALL).has(Cue.IN, Cue.OF) and bool(draft.asked))
     if named and not owns:
         return False
     return (
@@ -154,6 +167,12 @@ def _ask(draft: Draft, term: Term) -> None:
     column = draft.column_of(term, Measure if term.has(Measure) else Field)
     before = draft.before(term, Cue.DISTINCT, Number)
     is_asked = before.has(Cue.WHICH | Cue.SHOW | Cue.LIST | Cue.BY | _LISTING, Rank)
+    owner = draft.after(term, Cue.EACH | Cue.ALL | Cue.DISTINCT)
+    is_name = term.text.lower() in ("name", "names") and following.has(Cue.OF)
+    if column.name in draft.groups or (is_name and owner.has(Label) and not owner.has(Cue.ROWS)):
+        return draft.take(term)  # `The names of the directors` are the directors.
+    if term.has(Measure) and draft.figures and not is_asked and not _leads_a_list(draft, term):
+        return draft.take(term) if any(column.name in columns_in(f) for f in draft.figures) else None
     if before.has(Cue.ALL) and draft.earlier and not column.numeric:  # `And for all projects?`
         kept = (f for f in draft.query.filters if getattr(f, "column", "") != column.name)
         draft.set(filters=tuple(kept))
@@ -163,11 +182,22 @@ def _ask(draft: Draft, term: Term) -> None:
         if not term.has(Measure):
             return draft.take(term)
         draft.asked.append((term, column))
+    elif column.dated and not is_asked and _is_event(term):
+        draft.set(date_column=None if column is draft.glossary.table.date else column.name)
     elif term.has(Label) and not is_asked and _only_describes(draft, term):
         return draft.take(term) if not draft.before(term).has(Cue.IT | Cue.THIS) else None
     else:
         draft.asked.append((term, column))
     return draft.take(term)
+
+
+def _leads_a_list(draft: Draft, term: Term) -> bool:
+    return draft.after(term).has(_LISTING) or draft.says(Cue.EACH)
+
+
+def _is_event(term: Term) -> bool:
+    """`Pickups` are rows, though a column of times has that name."""
+    return not any(word in term.text.lower() for word in ("date", "day", "time", "birth"))
 
 
 def _is_predicate(draft: Draft, term: Term, column: Column) -> bool:
@@ -176,10 +206,10 @@ def _is_predicate(draft: Draft, term: Term, column: Column) -> bool:
     has_one = nearest.has(Cue.ONE | Cue.ANY) and draft.before(nearest).has(Cue.WITH | Cue.VERB)
     if has_one and not draft.before(nearest).has(Cue.COPULA):
         return True
-    partial = column.filled < draft.glossary.table.rows
-    is_verb = term.text.lower().endswith("ed") or not term.text.isascii() or bool(term.notes)
+    partial = column.filled < draft.glossary.table.rows * (1 if column.dated else 0.8)
+    is_verb = term.text.lower().endswith("ed") or (column.dated and _is_event(term))
     counts = draft.says(Cue.COUNT | Cue.SHARE | Cue.ROWS) or draft.is_question_of_fact
-    return column.dated and partial and is_verb and counts
+    return partial and is_verb and counts and not draft.before(term).has(Cue.WHICH | Cue.BY)
 
 
 def _only_describes(draft: Draft, term: Term) -> bool:
@@ -188,7 +218,7 @@ def _only_describes(draft: Draft, term: Term) -> bool:
     owned = before.has(Measure) and bool(draft.between(before, term)) and not term[Field].exact
     acts = before.has(Cue.VERB) and not before.has(Cue.COPULA)
     acts = acts and bool(draft.asked or draft.figures or draft.says(Cue.HOW_MUCH | Cue.WHEN))
-    is_verb = term.has(Hint) and draft.column_of(term) is draft.glossary.table.date
+    is_verb = term.text.endswith(("ed", "ing")) and not term[Field].exact
     named = before.has(Named) and not draft.between(before, term) and not term[Field].exact
     return owned or acts or named or is_verb or before.has(Cue.IT | Cue.THIS)
 
@@ -201,7 +231,7 @@ def label_for(draft: Draft, pronoun: Cue) -> Column | None:
     fitting = [c for concept in _PRONOUNS[pronoun] for c in glossary.about(concept)]
     name = glossary.name_column
     if name and pronoun is not Cue.WHERE and is_unique(name) and not draft.is_pinned(name):
-        fitting.insert(0, name) if pronoun is Cue.WHO else fitting.append(name)
+        fitting.append(name)
     usable = (c for c in (*hinted, *fitting) if c in free or c is name)
     if column := next(usable, None):
         return column

@@ -32,6 +32,7 @@ from truthdeck.core.chat.planning.figures import (
     counted,
     figure_of,
     implied_column,
+    in_own_unit,
 )
 from truthdeck.core.chat.planning.grouping import label_for
 from truthdeck.core.tables.query.parts import Aggregate, Formula, Total, columns_in
@@ -63,7 +64,7 @@ def lay_out(draft: Draft, having: Having) -> None:
         draft.set(every=grains[-1] if grains else None)
     figures = _thresholds(draft, figures, having)
     if figures:
-        _set_figures(draft, figures)
+        _set_figures(draft, [*figures, *in_own_unit(draft, figures)])
     _order(draft, subjects)
     _steps(draft)
 
@@ -187,6 +188,9 @@ def _is_habit(draft: Draft) -> bool:
 
 def _implied(draft: Draft, operation: Aggregate | None, has_subject: bool) -> list[Figure]:
     rows = draft.first(Cue.ROWS)
+    if days := next((term for term in draft.find(Unit("day")) if term.plural), None):
+        draft.take(days)
+        return [counted(draft, days)]
     pointed = draft.says(Hint) or any(s.columns for s in senses_of(draft.terms, More))
     pointed = pointed or bool(draft.ranking and draft.ranking.rank.columns)
     if draft.earlier and not rows and not pointed and draft.earlier.operation != "list":

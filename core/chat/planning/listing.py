@@ -20,7 +20,7 @@ from truthdeck.core.chat.linking.senses import (
 )
 from truthdeck.core.chat.planning.conditions import present
 from truthdeck.core.chat.planning.draft import Draft, Ranking
-from truthdeck.core.chat.planning.figures import any_column, implied_column
+from truthdeck.core.chat.planning.figures import any_column, implied_column, in_own_unit
 from truthdeck.core.chat.planning.grouping import label_for
 from truthdeck.core.tables.query.parts import Formula, columns_in, filters_in, totals_in
 from truthdeck.core.tables.schema import Column
@@ -153,6 +153,7 @@ def list_rows(draft: Draft) -> None:
     once = bool(shown) and (distinct is not None or (not limit and _repeats(draft)))
     if shown and key and not once:
         shown = [*draft.groups, *shown, key] if draft.groups else [*shown, key]
+    shown += in_own_unit(draft, shown)
     columns = [each for each in shown if each not in ("day", "week", "month", "quarter", "year")]
     columns = columns if glossary.table.date else shown
     order = ranking.rank.order if ranking else None
@@ -160,7 +161,8 @@ def list_rows(draft: Draft) -> None:
     if ranking and spent and spent.negative and key == spent.name:
         order = "lowest" if order == "highest" else "highest"
     sides = [c for c in draft.hinted() if c in (glossary.table.money_out, glossary.table.money_in)]
-    filters = (*draft.query.filters, *map(present, sides[:1]))
+    sides += (c for _, c in draft.asked if c in (glossary.table.money_out, glossary.table.money_in))
+    filters = (*draft.query.filters, *map(present, sides[-1:]))
     draft.set(operation="list", figures=(), per=None, group_by=(), every=None, having=())
     draft.set(share=False, part=(), against=None, versus=None, series=None, order_by="value")
     draft.set(filters=tuple(dict.fromkeys(filters)), unique=once, within=tuple(draft.groups))
@@ -178,7 +180,7 @@ def _key(draft: Draft, ranking: Ranking) -> str | Formula | None:
             draft.asked[0][1].name if draft.asked else _name(glossary.main or glossary.name_column)
         )
     if ranking.rank.of is not Ranks.DATES:
-        named = [column for term, column in draft.asked if term.has(Measure)]
+        named = [c for t, c in draft.asked if t.has(Measure) and t.start > ranking.term.start]
         column = named[0] if named and not ranking.rank.columns else any_column(draft)
         if column is None:
             draft.taken.discard(ranking.term)

@@ -191,7 +191,8 @@ def _with_sides(draft: Draft, sides: list[Placed]) -> list[Placed]:
         draft.set(part=(union.condition,))
         return []
     ranked = draft.says(Rank) and not (draft.asked or draft.groups or draft.says(Cue.ROWS))
-    apart = contest or ranked or draft.says(Cue.SPLIT) or _has_loose_each(draft)
+    apart = contest or ranked or draft.says(Cue.SPLIT) or bool(draft.first(Cue.EACH))
+    apart = apart and not draft.says(Cue.TOGETHER)
     apart = apart or (not either and draft.says(Operation("average")) and not draft.groups)
     if column and (apart or not all(map(_is_positive, conditions))):
         draft.groups.append(column)
@@ -199,10 +200,6 @@ def _with_sides(draft: Draft, sides: list[Placed]) -> list[Placed]:
     elif column and not either and _is_bare_total(draft):
         draft.vary([{"group_by": (column,)}, {}])  # Each by itself, and then their total.
     return [union]
-
-
-def _has_loose_each(draft: Draft) -> bool:
-    return draft.first(Cue.EACH) is not None
 
 
 def _is_bare_total(draft: Draft) -> bool:
@@ -216,7 +213,8 @@ def _asks_share(draft: Draft) -> bool:
     was_part = bool(draft.earlier and draft.earlier.part and not draft.query.part)
     portion = draft.says(Cue.PORTION) and not draft.says(Operation)
     every = draft.is_question_of_fact and draft.after(draft.terms[0]).has(Cue.ALL)
-    return bool(draft.first(Cue.SHARE | Cue.RATE) or portion or was_part or every)
+    asked = draft.first(Cue.SHARE | Cue.RATE) or portion or was_part or every
+    return bool(asked) and not draft.query.compares
 
 
 def _part(draft: Draft, placed: list[Placed]) -> list[Placed]:

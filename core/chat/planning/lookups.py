@@ -78,6 +78,7 @@ def named_lookups(
     if table and table.ties > 2 and table.says(*_LAYOUT):
         return []
     in_files = has(terms, Cue.FILES) and has(terms, Cue.SEARCH, Cue.MENTIONS, Cue.WHERE, Cue.WHICH)
+    in_files = in_files and not (table and table.ties > 3)
     if not in_files and has(terms, Cue.CONFLICTS, Cue.COMMITMENTS):
         return [Lookup(_commitments(terms))]
     if not in_files and has(terms, Cue.TRUTHS):

@@ -87,7 +87,8 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
     if rank.of is Ranks.COUNTS:
         return COUNT
     if rank.of is Ranks.DATES:
-        return _key_at(draft, following) if following.has(Dated) else None
+        year = following.has(Unit("year")) and not (draft.glossary.table.date or draft.says(Measure))
+        return _key_at(draft, following) if following.has(Dated) or year else None
     if rank.columns and not (following.has(Measure) and following[Measure].exact):
         if following.has(Measure) and not following.has(Cue.ROWS):
             draft.take(following)
@@ -123,7 +124,7 @@ def _key_at(draft: Draft, term: Term, keep: bool = False) -> Expression | None:
     if term.has(Operation) and following.has(Measure, Computed, Cue.COUNT):
         draft.take(term)
         key = _key_at(draft, following)
-        if isinstance(key, str) or following.has(Computed):
+        if term[Operation].name != "sum" and (isinstance(key, str) or following.has(Computed)):
             subject = following[Computed].formula if following.has(Computed) else None
             column = subject or draft.glossary.table.column(str(key))
             return figure_of(draft, column, term[Operation].name)
@@ -142,7 +143,9 @@ def _key_at(draft: Draft, term: Term, keep: bool = False) -> Expression | None:
         draft.take(term)
         return term[Computed].formula
     if not term.has(Field):
-        return None
+        years = draft.glossary.years if term.has(Unit("year")) else ()
+        draft.take(term if years else None)
+        return draft.narrowed(term, years)[0].name if years else None
     if term.has(Measure) and not term[Measure].exact and draft.is_free(following, Measure):
         draft.take(term)  # `The highest amount of tips`.
         term = following

@@ -29,10 +29,12 @@ from truthdeck.core.chat.linking.senses import (
     Measure,
     More,
     Operation,
+    PartOfDay,
     Physical,
     Quoted,
     Rank,
     Sorted,
+    Trend,
     Unit,
 )
 from truthdeck.core.chat.linking.terms import Term, has
@@ -45,7 +47,7 @@ from truthdeck.core.chat.planning.layout import lay_out
 from truthdeck.core.chat.planning.logic import combine
 from truthdeck.core.chat.planning.ranking import settle_ranking
 from truthdeck.core.chat.planning.thresholds import find_thresholds, settle_thresholds
-from truthdeck.core.chat.planning.timing import settle_periods
+from truthdeck.core.chat.planning.timing import asks_change, settle_periods
 from truthdeck.core.settings import Weekday
 from truthdeck.core.tables.query.parts import filters_in
 from truthdeck.core.tables.query.plan import Query
@@ -56,14 +58,14 @@ _HARMLESS = (
     Cue.STOP | Cue.ALSO | Cue.FOLLOWS | Cue.THAT | Cue.WHICH | Cue.WHO | Cue.SHOW | Cue.LIST,
     Cue.HOW_MUCH | Cue.PORTION | Cue.TOGETHER | Cue.SINGLE | Cue.ALL_TIME | Cue.SO_FAR,
     Cue.BY | Cue.EACH | Cue.SPLIT | Cue.COUNTER | Cue.MENTIONS | Cue.BETWEEN | Cue.DISTINCT,
-    Cue.SAME | Cue.WHERE | Cue.WHEN | Cue.STEPWISE,
+    Cue.SAME | Cue.WHERE | Cue.WHEN | Cue.STEPWISE | Cue.START | Cue.END,
     Hint,
 )
 """A term with one of these may be left over when a query is complete."""
 _TARGETS = (Measure, Computed, Hint, Cue.ROWS | Cue.COUNT | Cue.HOW_MUCH | Cue.OFTEN | Cue.WHO)
 _PARTS = ((Named,), (Span, Shift), (Label, Unit, Every), (Operation,), (Rank, Sorted))
 """A question with two of these stands by itself, even if it names nothing to measure."""
-_FIGURES = (Cue.COUNT | Cue.HOW_MUCH | Cue.TOGETHER | Cue.OFTEN, Operation, Every)
+_FIGURES = (Cue.COUNT | Cue.HOW_MUCH | Cue.TOGETHER | Cue.OFTEN | Cue.SHARE, Operation, Every)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,7 +116,7 @@ class Reading:
 
     @property
     def is_about_data(self) -> bool:
-        ranks_time = self.says(Unit) and self.says(Rank)
+        ranks_time = self.says(Unit) and self.says(Rank, Cue.PER | Cue.BY)
         return bool(self.ties) or self.follows or ranks_time or self.says(Span, Shift, *_FIGURES)
 
 
@@ -131,7 +133,7 @@ def _tie(term: Term, table: Table) -> float:
     field = term.get(Field)
     own = 0.0
     if field:
-        own = (1.75 if field.exact else 1.25) - (1 if field.column.origin else 0)
+        own = (1.25 + (0.5 + term.text.count(" ") if field.exact else 0)) - (1 if field.column.origin else 0)
     elif term.has(Cue.ROWS, Computed) and not term.has(Cue.FILLER):
         own = 1
     elif term.has(Hint, Test):
@@ -210,9 +212,20 @@ def _plan(draft: Draft) -> None:
 def _is_harmless(draft: Draft, term: Term) -> bool:
     if term.has(Clock, Currency, Physical) and not term.has(Field):
         return draft.query.operation != "count" or bool(draft.query.figures)
-    if term.has(Cue.THING) and not term.has(Cue.FILLER):
-        return True
+    if term.has(Trend):
+        return not asks_change(draft)
+    if term.has(PartOfDay):  # `Morning!`
+        return term is draft.terms[0] and draft.after(term).has(Cue.STOP | Cue.COMMA)
+    if term.has(Cue.THING | Cue.FILLER) and _is_object(draft, term):
+        return False
     return term.has(*_HARMLESS) and not (term.has(Named, Test) and term not in draft.taken)
+
+
+def _is_object(draft: Draft, term: Term) -> bool:
+    """In `hours on the report`, a word that is mostly filler names something."""
+    words = [t for t in draft.terms if t.end <= term.start][-2:]
+    after_the = len(words) == 2 and words[0].has(Cue.ON) and words[1].has(Cue.GLUE)
+    return after_the and term.has(Cue.FILLER) and not term.has(Cue.WHOLE | Cue.GLUE, Hint)
 
 
 def _inherited(earlier: Query, table: Table) -> Query | None:

@@ -51,7 +51,7 @@ def find_thresholds(draft: Draft) -> list[Tested]:
 def _with_subject(draft: Draft, term: Term) -> Tested | None:
     test = term[Test]
     before = draft.before(term, SOFT, Cue.NOT | Cue.WHICH, Hint)
-    after = draft.after(term, Cue.DISTINCT)
+    after = draft.after(term, Cue.DISTINCT | Cue.FILLER | Cue.COUNT)
     after = draft.after(after) if after.has(Cue.IN, SUM) and not after.has(Field) else after
     is_number = isinstance(test.bounds[0][1], float)
     for near in (
@@ -156,7 +156,7 @@ def _is_of_totals(draft: Draft, term: Term, subject: Column | Formula) -> bool:
         return additive and not draft.says(Cue.ALL_TIME | Cue.ALL) and not noun.has(Unit)
     labels = [column for own, column in draft.asked if own is noun and not is_unique(column)]
     counted = [f for f in draft.figures if isinstance(f, Total) and f.operation == "distinct"]
-    grouped = labels or counted or draft.groups or noun.has(Cue.WHO)
+    grouped = labels or counted or draft.groups or draft.subjects or noun.has(Cue.WHO)
     if isinstance(term[Test].bounds[0][1], Operation) and is_column:
         return bool(labels) and not draft.says(Cue.ROWS)
     by_noun = bool(nouns) or not draft.figures

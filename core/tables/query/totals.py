@@ -12,7 +12,7 @@ from truthdeck.core.tables.query.conditions import AGGREGATES, all_hold, cell, o
 from truthdeck.core.tables.query.parts import Arithmetic, Expression, Formula, Total, totals_in
 from truthdeck.core.tables.query.result import exact, plain
 from truthdeck.core.tables.query.selection import Selection, is_grain
-from truthdeck.core.tables.schema import Column, Table, Value
+from truthdeck.core.tables.schema import HOURS, Column, Table, Value
 
 Key = tuple[Value, ...]
 
@@ -156,6 +156,8 @@ def unit_of(table: Table, expression: Expression | None, currency: str) -> str:
     if all(isinstance(side, str) and table.column(side).dated for side in sides):
         return "days"
     left, right = (unit_of(table, side, currency) for side in sides)
+    if left == HOURS and expression.op == "*" and expression.right in (60, 3600):
+        return "min" if expression.right == 60 else "s"
     if expression.op in "+-":
         return left if left == right else ""
     return "%" if expression.op == "%" else "" if right else left
