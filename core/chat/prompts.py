@@ -8,22 +8,39 @@ Examples = Sequence[tuple[str, str]]
 
 NONE = "none"
 _MEANING = (
-    "Which one item means the same as the phrase? Reply with that item, or with none if no item "
-    "means the same."
+    "A person asks about a table in their own words. Which item of the table does the phrase "
+    "refer to? Reply with that item, or with none if the table has nothing for it."
 )
 _MEANINGS = (
     (
-        "Items: sent, courier, dest_ctry, wt_kg, fee, qty, Germany, UK, late, on time\n"
-        "Phrase: postage",
+        "Items: sent, courier, dest_ctry, wt_kg, fee, qty, size S, size L, UK, Germany, late, "
+        "on time\nPhrase: postage",
         "fee",
     ),
     ("Phrase: insurance", NONE),
     ("Phrase: Britain", "UK"),
+    ("Phrase: driver", "courier"),
     ("Phrase: Spain", NONE),
-    ("Phrase: customer", NONE),
-    ("Phrase: delayed", "late"),
-    ("Phrase: destination country", "dest_ctry"),
+    ("Phrase: big", "size L"),
+    ("Phrase: pieces", "qty"),
+    ("Phrase: overdue", "late"),
     ("Phrase: damaged", NONE),
+    ("Phrase: nation", "dest_ctry"),
+)
+_PAIR = (
+    "A person asks about a table in their own words. Say whether their phrase can mean the "
+    "table's column or value."
+)
+_PAIRS = (
+    ("postage | fee", "yes"),
+    ("insurance | fee", "no"),
+    ("Britain | country: UK", "yes"),
+    ("Spain | country: Germany", "no"),
+    ("customer | courier", "no"),
+    ("big | size: L", "yes"),
+    ("damaged | status: late", "no"),
+    ("groceries | shop type: Supermarkets", "yes"),
+    ("depth | wt_kg", "no"),
 )
 _ADJECTIVE = (
     "Which item does the adjective compare, and in which direction? Reply with none if no item "
@@ -37,34 +54,36 @@ _ADJECTIVES = (
     ("Adjective: oldest", "lowest sent"),
     ("Adjective: safer", NONE),
 )
-_ROW = (
-    "Say whether the phrase is a name for every row of the table. Reply no if it names only some "
-    "rows, or something else."
+_ROW_NAME = "Each row of the table is one thing or event. Name them with a plural noun."
+_ROW_NAMES = (
+    ("deliveries: sent, courier, country, weight, fee", "parcel deliveries"),
+    ("school_data: name, class, age, grade", "pupils"),
+    ("export: title, author, pages, year", "books"),
 )
+_ROW = "Answer yes or no. Be generous with everyday synonyms."
 _ROWS = (
-    ("Table deliveries: sent, courier, country, weight, fee\nPhrase: parcels", "yes"),
-    ("Phrase: letters", "no"),
-    ("Phrase: vans", "no"),
-    ("Phrase: shipments", "yes"),
-    ("Table export: name, class, age, grade\nPhrase: pupils", "yes"),
-    ("Phrase: dropouts", "no"),
-    ("Phrase: children", "yes"),
-    ("Phrase: exams", "no"),
+    ("Can all parcel deliveries be called shipments?", "yes"),
+    ("Can all parcel deliveries be called returns?", "no"),
+    ("Can all pupils be called children?", "yes"),
+    ("Can all pupils be called dropouts?", "no"),
+    ("Can all pupils be called teachers?", "no"),
+    ("Can all invoices be called bills?", "yes"),
 )
 _VERB = (
-    "A question is about the rows of a table. Say whether the word in brackets is general, so "
-    "that it holds for all rows, or special, so that it picks rows with one outcome or status."
+    "Say whether the verb tells of an outcome (a success, failure, problem or decision) or is "
+    "neutral (doing, being, making, having)."
 )
 _VERBS = (
-    ("how many parcels were [sent] in May", "general"),
-    ("how many parcels were [damaged] in May", "special"),
-    ("which courier [carried] the most", "general"),
-    ("orders that were [rejected]", "special"),
-    ("pupils who [study] in Leeds", "general"),
-    ("how many races did Kim [win]", "special"),
-    ("how many shops are [listed]", "general"),
-    ("books [published] by Orbit", "general"),
-    ("how many patients were [readmitted] by Dr Lee", "special"),
+    ("sent", "neutral"),
+    ("damaged", "outcome"),
+    ("carry", "neutral"),
+    ("rejected", "outcome"),
+    ("win", "outcome"),
+    ("published", "neutral"),
+    ("obtain", "neutral"),
+    ("expired", "outcome"),
+    ("accepted", "outcome"),
+    ("situated", "neutral"),
 )
 _TRANSLATION = "Translate the question into plain English. Keep names, numbers and quoted text."
 _TRANSLATIONS = (
@@ -112,12 +131,20 @@ def adjective(items: Sequence[str], word: str) -> list[Message]:
     return _chat(_ADJECTIVE, _ADJECTIVES, f"Items: {', '.join(items)}\nAdjective: {word}")
 
 
-def rows(table: str, columns: Sequence[str], phrase: str) -> list[Message]:
-    return _chat(_ROW, _ROWS, f"Table {table}: {', '.join(columns)}\nPhrase: {phrase}")
+def pair(phrase: str, item: str) -> list[Message]:
+    return _chat(_PAIR, _PAIRS, f"{phrase} | {item}")
 
 
-def verb(marked: str) -> list[Message]:
-    return _chat(_VERB, _VERBS, marked)
+def row_name(table: str, columns: Sequence[str]) -> list[Message]:
+    return _chat(_ROW_NAME, _ROW_NAMES, f"{table}: {', '.join(columns)}")
+
+
+def rows(name: str, phrase: str) -> list[Message]:
+    return _chat(_ROW, _ROWS, f"Can all {name} be called {phrase}?")
+
+
+def verb(word: str) -> list[Message]:
+    return _chat(_VERB, _VERBS, word)
 
 
 def translation(question: str) -> list[Message]:

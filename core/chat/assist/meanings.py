@@ -1,30 +1,32 @@
-"""Ask the model what one phrase means. It picks from a list; it never writes a plan."""
+"""Ask the model what one phrase means. It picks from a list; it never writes a plan.
+
+A 3B model judges words well and whole questions badly, so it is shown the phrase alone.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from truthdeck.core.chat import prompts
+from truthdeck.core.chat.assist.places import Place, Surroundings
 from truthdeck.core.chat.linking.glossary import yes_of
-from truthdeck.core.chat.linking.links import Link
+from truthdeck.core.chat.linking.links import Link, LinkKind
 from truthdeck.core.chat.linking.names import Named
-from truthdeck.core.chat.linking.senses import Cue, Field, More, Number, Operation, Rank
-from truthdeck.core.chat.linking.terms import NOTHING, Term
+from truthdeck.core.chat.linking.senses import Cue, Field, Measure, Rank
+from truthdeck.core.chat.linking.terms import Term, senses_of
 from truthdeck.core.chat.linking.words import split, unspaced
 from truthdeck.core.chat.planning.reading import Reading
 from truthdeck.core.models.model import Message, Model
 from truthdeck.core.tables.schema import Column
 from truthdeck.core.text import fold, one_line
 
-SURE = 0.6
-"""Below this probability a link is only offered."""
+# Probabilities, chosen on phrases from ten public tables.
+_SURE = 0.65
+_WORTH_CHECKING = 0.35
 _WORTH_OFFERING = 0.15
-_HARMLESS = 0.7
-_COLUMNS, _VALUES, _VALUES_OF_ONE, _CHARACTERS = 60, 45, 60, 40
-"""Limits that keep a prompt short: the model reads some 15 tokens a second."""
-_BEFORE_NOUN = Cue.COUNT | Cue.GLUE | Cue.IN | Cue.PER | Cue.EACH | Cue.ALL | Cue.DISTINCT
-_BEFORE_NOUN |= Cue.WHICH | Cue.SHOW | Cue.LIST | Cue.ANY
+_CONFIRMS_COLUMN, _CONFIRMS_VALUE = 0.7, 0.9
+_NAMES_ROWS, _NEUTRAL = 0.5, 0.2
 
-Weighed = list[tuple[float, Link]]
+# Limits that keep a prompt short: the model reads some 15 tokens a second.
+_COLUMNS, _VALUES, _VALUES_OF_ONE, _CHARACTERS = 60, 45, 60, 40
 
 
 class Meanings:
@@ -33,64 +35,99 @@ class Meanings:
     def __init__(self, model: Model, question: str, reading: Reading) -> None:
         self._model, self._question, self._reading = model, question, reading
         self._table = reading.table
-        usable = (c for c in reading.glossary.columns if not c.doubt)
+        usable = (column for column in reading.glossary.columns if not column.doubt)
         self._columns = sorted(usable, key=lambda column: bool(column.origin))[:_COLUMNS]
         self.guesses: list[Link] = []
         """Links that are possible but not sure, for the user to pick."""
 
-    def of(self, term: Term) -> list[Link]:
-        """The links that account for the term or for its first word. Empty if there are none."""
-        words = split(term.text)
-        first = Term(term.start, term.start + words[0].end, words[0].text)
-        if adjective := self._adjective(term if term.senses else first):
-            return [adjective]
-        if linked := self._compound(term) or self._item(term.text):
-            return [linked]
-        if len(words) > 1 and not unspaced(term.text):
-            return self.of(first)
-        return [harmless] if (harmless := self._harmless(term)) else []
+    def of(self, term: Term) -> Link | None:
+        """The link that accounts for the term, or for its first or last word."""
+        words = [] if unspaced(term.text) else split(term.text)
+        parts = [Term(term.start + w.start, term.start + w.end, w.text) for w in words]
+        if len(parts) < 2 or term.senses:
+            return self._one_word(self._around(term))
+        if adjective := self._adjective(self._around(parts[0])):
+            return adjective
+        around = self._around(term)
+        if whole := self._item(term.text, around.place):
+            return whole
+        return None if around.is_name and parts[-1].text[0].isupper() else self._split(parts)
 
-    def _link(self, phrase: str, **meaning: str) -> Link:
-        return replace(Link(self._table.name, phrase, "nothing"), **meaning)  # type: ignore[arg-type]
+    def _split(self, parts: list[Term]) -> Link | None:
+        first = self._around(parts[0])
+        return self._one_word(Surroundings(parts[0], first.before, parts[1], self._question))
 
-    def _neighbours(self, term: Term) -> tuple[Term, Term]:
-        terms = self._reading.terms
-        before = next((t for t in reversed(terms) if t.end <= term.start), NOTHING)
-        return before, next((t for t in terms if t.start >= term.end), NOTHING)
+    def _around(self, term: Term) -> Surroundings:
+        return Surroundings.of(term, self._reading, self._question)
 
-    def _best(self, messages: list[Message], options: Mapping[str, Link]) -> Link | None:
-        *weights, _ = self._model.weigh(messages, [*options, prompts.NONE])
-        ranked = sorted(zip(weights, options.values(), strict=True), key=lambda each: -each[0])
-        if ranked and ranked[0][0] >= SURE:
-            return ranked[0][1]
-        self.guesses += (link for weight, link in ranked if weight >= _WORTH_OFFERING)
-        return None
+    def _one_word(self, around: Surroundings) -> Link | None:
+        phrase, place = around.term.text, around.place
+        if linked := self._adjective(around) or self._compound(around):
+            return linked
+        if place is Place.VERB:
+            return self._verb(around)
+        may_be_rows = not around.is_name and (
+            place is not Place.VALUE or around.after.has(Cue.ROWS)
+        )
+        rows_first = may_be_rows and place is Place.NOUN and not self._reading.says(Cue.ROWS)
+        linked = self._rows(phrase) if rows_first else None
+        linked = linked or self._item(phrase, place)
+        return linked or (self._rows(phrase) if may_be_rows and not rows_first else None)
 
-    def _item(self, phrase: str) -> Link | None:
-        """A column or a value. For a column with many values, then which of those."""
-        options = {
-            _short(c.name): self._link(phrase, kind="column", column=c.name) for c in self._columns
-        }
+    def _link(self, phrase: str, kind: LinkKind, column: str = "", value: str = "") -> Link:
+        return Link(self._table.name, phrase, kind, column, value)
+
+    def _item(self, phrase: str, place: Place) -> Link | None:
+        """A column or a value. For a column that stands where a value would, then which value."""
+        items = {_short(c.name): self._link(phrase, "column", c.name) for c in self._columns}
         listed = list(self._listed_values())
         for column, value in listed:
             spelled = _short(value if len(value) > 2 else f"{column.name} {value}")
-            options.setdefault(
-                spelled, self._link(phrase, kind="value", column=column.name, value=value)
-            )
-        found = self._best(prompts.meaning(list(options), phrase), options)
+            items.setdefault(spelled, self._link(phrase, "value", column.name, value))
+        asked = prompts.meaning(list(items), phrase)
+        fitting = {text: link for text, link in items.items() if self._fits(link, place)}
+        found = self._best(asked, fitting)
         column = self._table.column(found.column) if found and found.kind == "column" else None
-        is_name = phrase[0].isupper() and not self._question.startswith(phrase)
-        if is_name and column and column.values and not yes_of(column):
+        if found and place is Place.COLUMN:
+            return self._link(phrase, "column", found.column)
+        if column and place is Place.VALUE and column.values and not yes_of(column):
             return self._value(phrase, [column])  # `Chicago` is a city, but not the column City.
-        if found:
-            return found
-        unlisted = [c for c in self._table.labels if c not in (each for each, _ in listed)]
+        unlisted = [c for c in self._table.labels if all(c is not own for own, _ in listed)]
         few = [c for c in unlisted if 1 < len(c.values) <= _VALUES_OF_ONE and not c.in_digits]
-        return self._value(phrase, few) if few and self._stands_as_value(phrase) else None
+        if not found and few and place in (Place.VALUE, Place.NOUN):
+            return self._value(phrase, few)
+        return found
 
-    def _stands_as_value(self, phrase: str) -> bool:
-        term = next((t for t in self._reading.terms if t.text == phrase), None)
-        return phrase[0].isupper() or bool(term and self._reading.is_condition(term))
+    def _fits(self, link: Link, place: Place) -> bool:
+        column = self._table.column(link.column)
+        if place is Place.FIGURE:
+            return link.kind == "column" and column.type not in ("text", "list")
+        return place is not Place.VALUE or not column.numeric or yes_of(column) is not None
+
+    def _best(self, asked: list[Message], options: Mapping[str, Link]) -> Link | None:
+        """The model's choice if it is sure, or if it confirms its second thought."""
+        if not options:
+            return None
+        *weights, none = self._model.weigh(asked, [*options, prompts.NONE])
+        weight, link = max(zip(weights, options.values(), strict=True), key=lambda each: each[0])
+        if weight >= _SURE:
+            return link
+        values = {text: each for text, each in options.items() if each.kind == "value"}
+        if none > 1 - _WORTH_OFFERING and values:  # It says `none` too readily of values.
+            weights = self._model.weigh(asked, list(options))
+            share, link = max(zip(weights, options.values(), strict=True), key=lambda e: e[0])
+        else:
+            share = weight / max(1 - none, 1e-9)
+        checked = link.kind == "value" or (link.kind == "column" and none <= _WORTH_CHECKING)
+        if checked and share >= 0.5 and self._confirms(link):
+            return link
+        self.guesses += [link] if weight >= _WORTH_OFFERING else []
+        return None
+
+    def _confirms(self, link: Link) -> bool:
+        item = _short(link.column) + (f": {_short(link.value)}" if link.value else "")
+        yes, _ = self._model.weigh(prompts.pair(link.phrase, item), ["yes", "no"])
+        return yes >= (_CONFIRMS_VALUE if link.value else _CONFIRMS_COLUMN)
 
     def _value(self, phrase: str, columns: Sequence[Column]) -> Link | None:
         """Of too many values, those that start with the same letter are tried first."""
@@ -98,88 +135,82 @@ class Meanings:
         if len(values) > _VALUES_OF_ONE:
             values.sort(key=lambda each: fold(each[1])[:1] != fold(phrase)[:1])
         options = {
-            _short(value): self._link(phrase, kind="value", column=column.name, value=value)
+            _short(value): self._link(phrase, "value", column.name, value)
             for column, value in values[:_VALUES_OF_ONE]
         }
-        return self._best(prompts.meaning(list(options), phrase), options)
+        found = self._best(prompts.meaning(list(options), phrase), options)
+        return found if found and self._confirms(found) else None
 
     def _listed_values(self) -> Iterator[tuple[Column, str]]:
         room = _VALUES
         for column in sorted(self._table.labels, key=lambda column: len(column.values)):
-            if len(column.values) <= room and not (
-                column.in_digits or yes_of(column) or column.date_part
-            ):
+            is_plain = column.in_digits or yes_of(column) or column.date_part
+            if len(column.values) <= room and not is_plain:
                 room -= len(column.values)
                 yield from ((column, value) for value in column.values)
 
-    def _compound(self, term: Term) -> Link | None:
+    def _compound(self, around: Surroundings) -> Link | None:
         """`Job title` is one column, though code knows only `job`. `Remote hours` is not Hours."""
-        before, after = self._neighbours(term)
-        for near in (before, after):
-            field = near.get(Field)
-            if field and not near.has(Cue.ROWS, Named) and not _is_verb(term.text):
-                phrase = self._question[min(near.start, term.start) : max(near.end, term.end)]
-                found = self._item(phrase)
-                same = found and (found.column,) == tuple(c.name for c in field.columns)
-                if found and found.kind == "column" and (near is before or not same):
-                    return (
-                        found
-                        if near is after or not (field.exact and same and near.plural)
-                        else None
-                    )
+        term = around.term
+        for near in (around.before, around.after):
+            is_head = near is around.before
+            if not near.has(Field) or near.has(Cue.ROWS, Named) or around.is_name:
+                continue
+            if is_head and (near.plural or term.text.endswith(("ed", "ing"))):
+                continue
+            phrase = self._question[min(near.start, term.start) : max(near.end, term.end)]
+            found = self._item(phrase, Place.COLUMN)
+            named = [c.name for s in near.senses if isinstance(s, Field) for c in s.columns]
+            if found and (is_head or [found.column] != named):
+                return found
         return None
 
-    def _adjective(self, term: Term) -> Link | None:
-        before, after = self._neighbours(term)
-        phrase = term.text
-        if not term.senses and before.text.lower() in (
-            "most",
-            "least",
-            "more",
-            "less",
-            "best",
-            "highest",
-            "lowest",
-        ):
-            if not (term.plural or _is_verb(phrase) and before.has(More)):
-                phrase = self._question[before.start : term.end]
-        compares = phrase.endswith("er") and (
-            after.has(Cue.THAN) or before.has(Cue.COPULA | Cue.HOW_MUCH)
-        )
-        if not (term.has(Rank, More) or phrase.endswith("est") or compares or phrase != term.text):
+    def _adjective(self, around: Surroundings) -> Link | None:
+        if not (phrase := around.adjective):
             return None
         columns = [
             c for c in self._columns if c.role in ("measure", "rate") or c.dated or c.date_part
         ]
+        orders: tuple[LinkKind, ...] = ("highest", "lowest")
         options = {
-            f"{order} {_short(c.name)}": self._link(phrase, kind=order, column=c.name)
-            for c in columns
-            for order in ("highest", "lowest")
+            f"{order} {_short(column.name)}": self._link(phrase, order, column.name)
+            for column in columns
+            for order in orders
         }
         return self._best(prompts.adjective([_short(c.name) for c in columns], phrase), options)
 
-    def _harmless(self, term: Term) -> Link | None:
-        """A noun for the rows, or a verb that holds for all of them."""
-        before, after = self._neighbours(term)
-        modifies = after.has(Cue.ROWS, Field) and not after.has(Cue.VERB | Cue.IN)
-        as_noun = before is NOTHING or before.has(_BEFORE_NOUN, Rank, More, Number, Operation)
-        as_noun = as_noun or (before.has(Named) and (term.plural or after.has(Cue.ROWS)))
-        if term.text[0].isupper() and term.start and not self._question.istitle():
-            return None
-        if (as_noun or term.plural) and not _is_verb(term.text):
-            names = [_short(column.name) for column in self._columns[:12]]
-            asked = prompts.rows(_short(self._table.name), names, term.text)
-            if self._model.weigh(asked, ["yes", "no"])[0] >= _HARMLESS:
-                return self._link(term.text, kind="rows")
-        if as_noun and (modifies or not before.has(Cue.WHICH | Cue.TO)):
-            return None
-        marked = f"{self._question[: term.start]}[{term.text}]{self._question[term.end :]}"
-        general, _ = self._model.weigh(prompts.verb(marked), ["general", "special"])
-        return self._link(term.text) if general >= _HARMLESS else None
+    def _rows(self, phrase: str) -> Link | None:
+        names = [_short(column.name) for column in self._columns[:12]]
+        asked = prompts.row_name(_short(self._table.name), names)
+        name = _short(self._model.generate(asked, max_tokens=6)).lower()
+        plural = phrase.lower() if phrase.endswith(("s", "people", "men")) else f"{phrase.lower()}s"
+        yes, _ = self._model.weigh(prompts.rows(name, plural), ["yes", "no"])
+        return self._link(phrase, "rows") if yes >= _NAMES_ROWS else None
 
+    def _verb(self, around: Surroundings) -> Link | None:
+        """It may point to a column or a value. If not, it must hold for every row."""
+        phrase, reading = around.term.text, self._reading
+        found = self._item(phrase, Place.VERB)
+        if found and self._is_useful(found):
+            return found
+        following = (t for t in reading.terms if t.start >= around.term.end)
+        target = next((t for t in following if not t.has(Cue.GLUE, Rank)), around.term)
+        if target.has(Measure) and target[Measure].exact:  # `Achieved the highest score`.
+            return self._link(phrase, "nothing")
+        neutral, _ = self._model.weigh(prompts.verb(phrase.lower()), ["neutral", "outcome"])
+        is_noun = around.term.plural and not reading.says(Cue.ROWS)
+        rows = self._rows(phrase) if is_noun else None
+        return rows or (self._link(phrase, "nothing") if neutral >= _NEUTRAL else None)
 
-def _is_verb(word: str) -> bool:
-    return word.endswith(("ed", "ing")) and " " not in word
+    def _is_useful(self, link: Link) -> bool:
+        """A verb for a label says something only beside one of its values, or after `who`."""
+        column = self._table.column(link.column)
+        if link.kind == "value" or column.type not in ("text", "list") or yes_of(column):
+            return True
+        named = senses_of(self._reading.terms, Named)
+        partial = column.filled < 0.8 * self._table.rows
+        asks = self._reading.says(Cue.WHO | Cue.WHERE)
+        return partial or asks or any(column.name in each.columns for each in named)
 
 
 def _short(text: str) -> str:

@@ -74,7 +74,7 @@ def _linked(
         if not linked:
             guesses = meanings.guesses
             break
-        links += linked
+        links.append(linked)
         reading = planner.read_on(reading.table, question, earlier, links)
     if reading.complete and planner.narrow:
         plan = planner.settled(question, [reading], earlier)

@@ -154,7 +154,7 @@ currency CZK: czk, kc, crowns
 currency CHF: chf, francs
 
 # What to work out.
-count: how many, number of, count, count of, count the number of, no of, num, nr of, many, number, headcount
+count: how many, number of, numbers of, count, count of, count the number of, no of, num, nr of, many, number, headcount
 often: how often, how many times, number of times, how frequently, frequency
 times: times, once, twice
 portion: how much of
@@ -201,7 +201,7 @@ year_on_year: year over year, year on year, yoy
 
 # Superlatives. After the order come the concepts that the word is about, the likeliest first.
 most highest: most, top, best, leading, main, peak, strongest, mostly, winning, number one, most active
-most lowest: least, bottom, worst, fewest, weakest, least active
+most lowest: slowest, least, bottom, worst, fewest, weakest, least active
 most highest duration: busiest
 most lowest duration: quietest, least busy
 largest highest: largest, biggest, highest, greatest, max, maximum

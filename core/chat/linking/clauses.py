@@ -7,7 +7,7 @@ from datetime import time
 from itertools import pairwise
 
 from truthdeck.core.chat.linking.dates import DAY, HALF, YEAR
-from truthdeck.core.chat.linking.glossary import Glossary
+from truthdeck.core.chat.linking.glossary import Glossary, yes_of
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     Bound,
@@ -94,10 +94,12 @@ def _one_noun_for_rows(question: str, terms: Sequence[Term]) -> list[Term]:
 
 
 def _without_relatives(terms: list[Term]) -> list[Term]:
-    """`Students who` and `the day when` ask for no person and no date."""
+    """`Students who`, `the day when` and `phone number` ask for no person, date or count."""
     for at, (before, term) in enumerate(pairwise(terms), 1):
         is_noun = not before.senses or before.has(Cue.ROWS, Field, Unit)
         if is_noun and term.has(Cue.WHO | Cue.WHEN | Cue.WHERE) and term.text.isascii():
+            terms[at] = term.meaning(Cue.FILLER)
+        if term.text == "number" and before.has(Field) and not before.has(Cue.ROWS):
             terms[at] = term.meaning(Cue.FILLER)
     return terms
 
@@ -201,6 +203,17 @@ def _formulas(glossary: Glossary) -> list[Rule]:
         is_base = part.column in glossary.about("revenue")
         return of(part, "%", Measure((bases[0],))) if bases and not is_base else None
 
+    def is_a_rate(named: Measure) -> Measure | None:
+        column = named.column
+        is_percent = isinstance(column.max, int | float) and column.max <= 100
+        return (
+            named
+            if is_percent
+            and (column.role == "rate" or not glossary.table.date)
+            and not yes_of(column)
+            else None
+        )
+
     def margin(_: object) -> Computed | None:
         formula = glossary.computed("margin")
         return formula and Computed(formula)
@@ -233,6 +246,8 @@ def _formulas(glossary: Glossary) -> list[Rule]:
             lambda first, last: of(last, "-", first),
         ),
         Rule([Measure, Cue.RATE], rate, tight=True, unless=[Cue.OF]),
+        Rule([Measure, Cue.RATE], is_a_rate, tight=True),
+        Rule([Cue.RATE, Cue.OF, Measure], is_a_rate, unless=[Test, Bound, More]),
     ]
 
 

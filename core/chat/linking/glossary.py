@@ -262,7 +262,8 @@ class Glossary:
         start = "".join(word.key for word in words[:-1])
         whole = any(start + form == "".join(self.title) for form in words[-1].forms)
         title = {word for word in self.title if len(word) > 2} - {"has", "and", "the", "for"}
-        return whole or all(not title.isdisjoint(word.forms) for word in words)
+        nouns = (w for w in words if w.key in title or not w.key.endswith(("ing", "ed")))
+        return whole or sum(not title.isdisjoint(word.forms) for word in nouns) == len(words)
 
     @cached_property
     def _by_concept(self) -> dict[str, Columns]:
@@ -315,7 +316,9 @@ def unique(columns: Iterable[Column]) -> Columns:
 
 def is_unique(column: Column) -> bool:
     """Whether nearly every row has a value of its own, as with names and ids."""
-    return len(column.values) >= 0.8 * column.filled > 0 or (column.role == "id" and not column.values)
+    return len(column.values) >= 0.8 * column.filled > 0 or (
+        column.role == "id" and not column.values
+    )
 
 
 def yes_of(column: Column) -> Filter | None:

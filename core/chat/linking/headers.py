@@ -11,7 +11,9 @@ from truthdeck.core.chat.linking.words import keys
 from truthdeck.core.tables.schema import Column
 
 NUMBERING = frozenset({"id", "no", "nr", "num", "number", "key"})
-JOINING = frozenset({"of", "the", "in", "at", "on", "by", "s", "a", "for", "their", "is", "has"})
+JOINING = frozenset(
+    {"of", "the", "in", "at", "on", "by", "s", "a", "for", "their", "is", "has", "per"}
+)
 _NAMING = ("name", "title", "desc", "description", "code")
 _OPTIONAL = NUMBERING | {*_NAMING, "total", "count", "amount", "value"}
 _ENDINGS = re.split(",", ",s,d,e,ed,ee,er,ers,or,ors,ing,ion,ions,al,ment,ments,led,ated,ation")
@@ -62,6 +64,8 @@ class Header:
 
     def fit(self, phrase: Sequence[Word], spare: Collection[str]) -> Fit:
         """`spare` words, such as units, need not be said."""
+        if [word.key for word in phrase[:2]] == ["number", "of"] and not self.column.numeric:
+            return Fit.NONE  # `Number of cards` counts them, whatever their card_number.
         start = "".join(word.key for word in phrase[:-1])
         if any(start + form in self._spellings for form in phrase[-1].forms):
             return Fit.FULL

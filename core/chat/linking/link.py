@@ -9,6 +9,7 @@ from truthdeck.core.chat.linking.glossary import Glossary, yes_of
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.names import Code, Named, exact_name, loose_name
 from truthdeck.core.chat.linking.senses import (
+    Clock,
     CommitmentKind,
     Computed,
     Cue,
@@ -23,6 +24,7 @@ from truthdeck.core.chat.linking.senses import (
     Number,
     Operation,
     OrMore,
+    PartOfDay,
     Physical,
     Quoted,
     Rank,
@@ -33,6 +35,7 @@ from truthdeck.core.chat.linking.senses import (
     Source,
     Standing,
     TimeOfDay,
+    Trend,
     Unit,
     Weekday,
     Weekdays,
@@ -54,6 +57,7 @@ NOT_ABOUT_TABLES = (_TOOLS, Refusal, Standing, CommitmentKind, Source)
 _WEAK = (Cue.THING | Cue.KIND, *NOT_ABOUT_TABLES, Currency, Physical, Sign)
 """A word with only these senses gives way to a column or a value of that name."""
 _COLUMN_WORDS = (Sorted, Cue.RANGE | Cue.MARGIN | Cue.RATE | Cue.GAP | Cue.STREAK | Cue.RATIO)
+_RARELY_MEANT = (*_COLUMN_WORDS, Trend, PartOfDay, Cue.SINGLE | Cue.EMPTY | Cue.CHANGE | Cue.SPLIT)
 _OF_TABLE = (Field, Hint, Computed, Cue.ROWS | Cue.TITLE)
 
 
@@ -115,7 +119,8 @@ class _Linker:
         term = term.meaning(*self.speech.senses(phrase), *_numbers(phrase, self.speech))
         then = self._plain(words, end)
         if len(span) > 1 and (
-            (term.has(OrMore) and then.has(Cue.THAN)) or (glossary and term.only(*NOT_ABOUT_TABLES))
+            (term.has(OrMore) and then.has(Cue.THAN))
+            or (glossary and term.only(_TOOLS, Standing, Source))
         ):
             term = term.meaning()  # `Or less than 9` and `the code of` are read word by word.
         if glossary and phrase[0][0].isalnum() and phrase[-1][0].isalnum():
@@ -128,6 +133,7 @@ class _Linker:
             return term.meaning(Cue.FILLER, Cue.GLUE)
         # In `hours for Tracker`, the name would be dropped as the filler that it also is.
         passable = term.only(Cue.FILLER | Cue.THING | Cue.TOPIC, Refusal)
+        passable = passable or (term.has(Clock) and term.text.isupper() and not _is_exact(term))
         return term.meaning() if passable and self._capitalised(words, at) else term
 
     def _plain(self, words: Sequence[Word], at: int) -> Term:
@@ -151,7 +157,11 @@ class _Linker:
         if field and not term.only(*_WEAK):
             # A word of the language is not taken for a part of a header: `last` in Last Name.
             spelled = any(form in keys(field.column.name) for form in phrase[-1:])
-            if not field.exact and (spelled or term.has(Unit, Number, Operation)) and not term.has(Cue.ROWS):
+            if (
+                not field.exact
+                and (spelled or term.has(Unit, Number, Operation, Cue.SHARE))
+                and not term.has(Cue.ROWS)
+            ):
                 own = own.without(Field)
             elif term.has(Rank, Number, Cue.NOT | Cue.GLUE | Cue.IN | Cue.VERB):
                 whole = keys(field.column.name) == phrase and not term.has(Cue.GLUE | Cue.IN)
@@ -191,7 +201,9 @@ class _Linker:
             numbered = any(word.key[0].isdigit() for word in words[max(at - 1, 0) : end + 1])
             in_calendar = table.date or self.glossary.months
             is_value = not (in_calendar and (before.has(Cue.DURING) or numbered))
-        elif term.only(*_WEAK, *_OF_TABLE):  # `as` and `id` are no codes, but `AS` and `ID` are.
+        elif term.only(
+            *_WEAK, *_OF_TABLE, *_RARELY_MEANT
+        ):  # `as` and `id` are no codes, but `AS` and `ID` are.
             is_value = as_written or len(written) > 2 or not term.senses
         else:
             is_value = marked

@@ -8,12 +8,22 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from truthdeck.core.chat.linking.glossary import Glossary, concept_words
-from truthdeck.core.chat.linking.senses import SOFT, Cue, Refusal
+from truthdeck.core.chat.linking.senses import (
+    SOFT,
+    Cue,
+    Field,
+    Hint,
+    Month,
+    Operation,
+    Refusal,
+    Unit,
+)
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.linking.vocabulary import Language, Phrase, language
 from truthdeck.core.chat.linking.words import Word, is_slip
 
 _SHORT_WORD = 6
+_TELLING = (Field, Hint, Cue.ROWS, Month, Unit, Operation)
 _RISKY = Cue.MENTIONS | Cue.FILLER | Cue.THING | Cue.CONFLICTS | Cue.TRUTHS | Cue.COMMITMENTS
 """A short word is not corrected into one of these, which would drop it or change the tool."""
 
@@ -36,6 +46,10 @@ def respelled(
     close = process.extract(key, vocabulary, scorer=OSA.distance, score_cutoff=2, limit=50)
     capital = words[at].text[0].isupper() and at > 0
     near = sorted(word for word, _, _ in close if is_slip(key, word, name=capital))
+    # With one letter changed it is often a word of its own: `training` is not `trailing`.
+    near = [
+        w for w in near if len(w) != len(key) or sorted(w) == sorted(key) or term(w).has(*_TELLING)
+    ]
     following = [word.key for word in words[at + 1 : at + 2]]
     paired = [word for word in near if following and speech.senses((word, *following))]
     if paired and not name:

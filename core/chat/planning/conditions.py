@@ -127,7 +127,8 @@ def _name(draft: Draft, term: Term) -> None:
     wanted = negated(wanted) if named.negated else wanted
     if named.loose:
         draft.notes.append(f"took “{term.text}” as {wanted}")
-    if any(each.condition == wanted for each in draft.placed):  # `Male (sex is M)`.
+    repeated = any(each.condition == wanted for each in draft.placed)
+    if repeated and not draft.before(term).has(Cue.NOT | Cue.NON):  # `Male (sex is M)`.
         return draft.take(term)
     return _place(draft, term, wanted)
 

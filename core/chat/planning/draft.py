@@ -106,6 +106,11 @@ class Draft:
     def after(self, term: Term, *skip: Kind) -> Term:
         return _nearest((t for t in self.terms if t.start >= term.end > 0), skip)
 
+    def follows(self, term: Term, *kinds: Kind) -> bool:
+        """Whether such a word leads up to the term, as `of` does in `of all the old books`."""
+        start = self.before(term, Cue.ALL | Cue.DISTINCT, Named)
+        return has([start, *self.between(start, term)], *kinds)
+
     def between(self, first: Term, last: Term) -> list[Term]:
         return [term for term in self.terms if first.end <= term.start < last.start]
 

@@ -32,7 +32,11 @@ from truthdeck.core.tables.query.plan import Figure
 from truthdeck.core.tables.schema import Column
 
 COUNT = Total(operation="count")
-_MODIFIERS = (Named, Test, Cue.DISTINCT | Cue.SINGLE | Cue.FILLER | Cue.ALL | Cue.KIND | Cue.NON)
+_MODIFIERS = (
+    Named,
+    Test,
+    Cue.DISTINCT | Cue.SINGLE | Cue.FILLER | Cue.ALL | Cue.KIND | Cue.NON | Cue.THING,
+)
 _LISTING = Cue.AND | Cue.COMMA
 
 
@@ -130,9 +134,13 @@ def settle_figures(draft: Draft) -> None:
     # `How many, their total and the biggest` leaves the column unsaid.
     if len(pending) + len(draft.figures) > 1 and draft.says(_LISTING):
         named = [t for t in draft.terms if t.has(Measure) and not t.has(Operation)]
-        for own, name in pending if any(own.has(Rank) for own, _ in pending) or len(pending) > 1 else ():
+        for own, name in (
+            pending if any(own.has(Rank) for own, _ in pending) or len(pending) > 1 else ()
+        ):
             columns = own[Rank].columns if own.has(Rank) else ()
-            if column := next(iter(columns), None) or (draft.column_of(named[0], Measure) if named else implied_column(draft)):
+            if column := next(iter(columns), None) or (
+                draft.column_of(named[0], Measure) if named else implied_column(draft)
+            ):
                 draft.figures.append(figure_of(draft, column, name))
                 draft.take(own, *named[:1])
     if range_ := draft.first(Cue.RANGE):
@@ -204,10 +212,17 @@ def _counted_noun(draft: Draft, cue: Term) -> Term:
     """The last of the nouns that follow: `transaction types`, `faculty members`."""
     kinds = (Field, Computed, Cue.ROWS, Unit, Clock, Currency, Physical)
     noun = draft.after(cue, *_MODIFIERS)
+    if (
+        (skipped := draft.before(noun)).has(Field)
+        and skipped.start > cue.start
+        and not (noun.has(Label) and noun[Label].exact and not noun.has(Cue.ROWS))
+    ):
+        noun = skipped  # `Types of accounts` counts the types.
+    draft.take(*(term for term in draft.between(cue, noun) if term.has(Cue.KIND | Cue.THING)))
     for near in (noun, draft.before(cue)):
         if draft.is_free(near, *kinds) and (near is noun or not near.has(Measure)):
             following = next((t for t in draft.terms if t.start >= near.end), NOTHING)
-            compound = near is noun and near.has(Cue.ROWS) and not near.plural
+            compound = near is noun and near.has(Cue.ROWS) and (not near.plural or following.plural)
             if compound and draft.is_free(following, Label, Cue.ROWS):
                 draft.take(near)
                 return following
@@ -298,3 +313,13 @@ def in_own_unit(draft: Draft, shown: Sequence[Expression]) -> list[Formula]:
             per_hour = said[0] if said else draft.glossary.unit_of(column, Clock) or 1
             found += [Formula(left=each, op="*", right=per_hour)] if per_hour > 1 else []
     return found
+
+
+def money_side(draft: Draft) -> Column | None:
+    """Money out or money in, if the words say which. A noun says more than a verb."""
+    sides = (draft.glossary.table.money_out, draft.glossary.table.money_in)
+    for term in sorted(draft.terms, key=lambda term: not term.has(Cue.ROWS, Field)):
+        named = (s.columns for s in term.senses if isinstance(s, Field | Hint))
+        if side := next((c for columns in named for c in columns if c in sides), None):
+            return side
+    return None

@@ -48,7 +48,9 @@ def settle_groups(draft: Draft) -> None:
             term.has(Unit) and draft.before(cue).has(Measure, Hint, Cue.ROWS)
         ):
             continue
-        if cue.has(Cue.ALL) and draft.says(Cue.TOGETHER):  # `Every channel, added together`.
+        if (
+            cue.has(Cue.EACH) and draft.says(Cue.TOGETHER) and draft.says(Cue.BUT | Cue.EXCEPT)
+        ):  # `Every channel, added together`.
             draft.take(cue, term)
         if cue.has(Cue.EACH | Cue.BY) and term.has(Cue.TITLE) and draft.says(Operation, Cue.COUNT):
             _group_by_row(draft, cue, term)
@@ -63,7 +65,8 @@ def settle_groups(draft: Draft) -> None:
 def _group_by_row(draft: Draft, cue: Term, noun: Term) -> None:
     """`The total for each manufacturer`, in the table of manufacturers."""
     name = draft.glossary.name_column
-    if not noun.plural and name and is_unique(name) and not draft.after(noun).has(Field):
+    repeats = noun.has(Label) and noun[Label].exact and not is_unique(noun[Label].column)
+    if name and is_unique(name) and not (noun.plural or repeats or draft.after(noun).has(Field)):
         draft.groups.append(name.name)
         draft.take(cue, noun)
 
@@ -146,7 +149,7 @@ def _is_only_rows(draft: Draft, term: Term) -> bool:
     column = term[Field].column
     named = term[Field].exact and term.text.lower().startswith(column.name.lower().rstrip("sy"))
     owns = draft.before(term, Cue.ALL, Named).has(Field) or draft.after(term).has(Field)
-    owns = owns or (term.has(Cue.TITLE) and draft.before(term, Cue.ALL).has(Cue.IN, Cue.OF) and bool(draft.asked))
+    owns = owns or bool((draft.asked or draft.figures) and draft.follows(term, Cue.IN | Cue.OF))
     if named and not owns:
         return False
     return (
@@ -172,7 +175,9 @@ def _ask(draft: Draft, term: Term) -> None:
     if column.name in draft.groups or (is_name and owner.has(Label) and not owner.has(Cue.ROWS)):
         return draft.take(term)  # `The names of the directors` are the directors.
     if term.has(Measure) and draft.figures and not is_asked and not _leads_a_list(draft, term):
-        return draft.take(term) if any(column.name in columns_in(f) for f in draft.figures) else None
+        return (
+            draft.take(term) if any(column.name in columns_in(f) for f in draft.figures) else None
+        )
     if before.has(Cue.ALL) and draft.earlier and not column.numeric:  # `And for all projects?`
         kept = (f for f in draft.query.filters if getattr(f, "column", "") != column.name)
         draft.set(filters=tuple(kept))
@@ -220,6 +225,15 @@ def _only_describes(draft: Draft, term: Term) -> bool:
     acts = acts and bool(draft.asked or draft.figures or draft.says(Cue.HOW_MUCH | Cue.WHEN))
     is_verb = term.text.endswith(("ed", "ing")) and not term[Field].exact
     named = before.has(Named) and not draft.between(before, term) and not term[Field].exact
+    # With a figure, `of all products` and `in courses` say what the rows are.
+    owned = owned or bool(
+        draft.figures
+        and term.plural
+        and draft.follows(term, Cue.IN | Cue.OF)
+        and not draft.first(Cue.EACH)
+        and not draft.says(Rank, Cue.SPLIT)
+        and (draft.asked or draft.follows(term, Cue.ALL) or not term[Field].exact)
+    )
     return owned or acts or named or is_verb or before.has(Cue.IT | Cue.THIS)
 
 

@@ -33,6 +33,7 @@ from truthdeck.core.chat.planning.figures import (
     figure_of,
     implied_column,
     in_own_unit,
+    money_side,
 )
 from truthdeck.core.chat.planning.grouping import label_for
 from truthdeck.core.tables.query.parts import Aggregate, Formula, Total, columns_in
@@ -92,6 +93,8 @@ def _subjects(draft: Draft, having: Having) -> list[str]:
         grains = ("month", "week", "day")
         return [draft.choose(grains, "a day, a week or a month could be meant")]
     pronoun = next((cue for cue in (Cue.WHO, Cue.WHERE) if draft.first(cue)), None)
+    if pronoun is Cue.WHERE and not ranked and (draft.asked or draft.figures):
+        pronoun = None  # `Where am I on hours`.
     inherited = draft.query.group_by or draft.query.every
     sided = draft.query.versus or (draft.query.against and not ranked)
     if not pronoun and (ranked or having or _asks_what_on(draft) or _asks_split(draft)):
@@ -275,15 +278,12 @@ def _set_figures(draft: Draft, figures: list[Figure]) -> None:
     else:
         draft.set(figures=tuple(figures), operation="sum", column=None, per=None)
     # `How many expenses` counts only the rows where money went out.
+    side = money_side(draft)
+    used = {name for figure in figures for name in columns_in(figure)}
+    used |= {name for each in draft.placed for name in each.columns}
     table = draft.glossary.table
-    sides = {c.name: c for c in draft.hinted() if c in (table.money_out, table.money_in)}
-    measured = {name for figure in figures for name in columns_in(figure)}
-    if (
-        len(sides) == 1
-        and not measured & set(sides)
-        and not any(sides.keys() & each.columns for each in draft.placed)
-    ):
-        draft.set(filters=(*draft.query.filters, *map(present, sides.values())))
+    if side and used.isdisjoint(c.name for c in (table.money_out, table.money_in) if c):
+        draft.set(filters=(*draft.query.filters, present(side)))
 
 
 def _order(draft: Draft, subjects: list[str]) -> None:

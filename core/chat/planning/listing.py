@@ -20,7 +20,7 @@ from truthdeck.core.chat.linking.senses import (
 )
 from truthdeck.core.chat.planning.conditions import present
 from truthdeck.core.chat.planning.draft import Draft, Ranking
-from truthdeck.core.chat.planning.figures import any_column, implied_column, in_own_unit
+from truthdeck.core.chat.planning.figures import any_column, implied_column, in_own_unit, money_side
 from truthdeck.core.chat.planning.grouping import label_for
 from truthdeck.core.tables.query.parts import Formula, columns_in, filters_in, totals_in
 from truthdeck.core.tables.schema import Column
@@ -77,7 +77,6 @@ def _lists_columns(draft: Draft) -> bool:
     labels = [column for term, column in draft.asked if not term.has(Measure)]
     numbers = [(term, column) for term, column in draft.asked if term.has(Measure)]
     of_rows = any(not term.has(Measure) for term in draft.find(Cue.ROWS))
-    sorts = draft.ranking and (draft.ranking.key or draft.says(Cue.ALPHABETICAL))
     if labels and not numbers:
         if len(labels) == 1 and glossary.main and draft.ranking and not of_rows:
             return not (isinstance(draft.ranking.key, str) and _adds_up(draft, draft.ranking.key))
@@ -86,10 +85,10 @@ def _lists_columns(draft: Draft) -> bool:
     additive = all(glossary.adds_up(column) for _, column in numbers)
     if labels:
         return of_rows or any(map(is_unique, labels)) or not (additive and glossary.table.date)
+    if draft.ranking or draft.says(Cue.LIST | Cue.DISTINCT):
+        return True
     if draft.says(Cue.HOW_MUCH | Cue.COUNT | Cue.TOGETHER) or draft.first(Cue.PER):
         return not additive and glossary.count(draft.query.filters) == 1
-    if sorts or draft.says(Cue.LIST | Cue.DISTINCT):
-        return True
     if additive and (glossary.table.date or not of_rows):
         return False
     several = of_rows or any(term.plural for term, _ in numbers)
@@ -146,8 +145,9 @@ def list_rows(draft: Draft) -> None:
     if ranking and not ranking.sorts:
         following = draft.after(ranking.term, Number, Named)
         plural = following.has(Cue.ROWS) and following.plural and not draft.groups
+        plural = plural and all(term.plural for term, _ in draft.asked)
         limit = ranking.limit or (_SEVERAL if plural else 1)
-    elif count := next((t for t in draft.find(Number) if draft.after(t).has(Cue.ROWS)), None):
+    elif (count := draft.first(Number)) and draft.before(count).has(Cue.SHOW | Cue.LIST):
         draft.take(count)
         limit = int(count[Number]) or None
     once = bool(shown) and (distinct is not None or (not limit and _repeats(draft)))
@@ -160,9 +160,7 @@ def list_rows(draft: Draft) -> None:
     spent = glossary.table.money_out
     if ranking and spent and spent.negative and key == spent.name:
         order = "lowest" if order == "highest" else "highest"
-    sides = [c for c in draft.hinted() if c in (glossary.table.money_out, glossary.table.money_in)]
-    sides += (c for _, c in draft.asked if c in (glossary.table.money_out, glossary.table.money_in))
-    filters = (*draft.query.filters, *map(present, sides[-1:]))
+    filters = (*draft.query.filters, *map(present, filter(None, [money_side(draft)])))
     draft.set(operation="list", figures=(), per=None, group_by=(), every=None, having=())
     draft.set(share=False, part=(), against=None, versus=None, series=None, order_by="value")
     draft.set(filters=tuple(dict.fromkeys(filters)), unique=once, within=tuple(draft.groups))

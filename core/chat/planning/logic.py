@@ -192,6 +192,8 @@ def _with_sides(draft: Draft, sides: list[Placed]) -> list[Placed]:
         return []
     ranked = draft.says(Rank) and not (draft.asked or draft.groups or draft.says(Cue.ROWS))
     apart = contest or ranked or draft.says(Cue.SPLIT) or bool(draft.first(Cue.EACH))
+    held = draft.glossary.table.column(column).values if column and simple else ()
+    apart = apart or (len(held) == len(sides) and not either)  # `Male and female` is everyone.
     apart = apart and not draft.says(Cue.TOGETHER)
     apart = apart or (not either and draft.says(Operation("average")) and not draft.groups)
     if column and (apart or not all(map(_is_positive, conditions))):

@@ -17,6 +17,7 @@ from truthdeck.core.chat.linking.senses import (
     Measure,
     Month,
     Number,
+    Operation,
     Rank,
     Ranks,
     Relative,
@@ -48,6 +49,7 @@ _DATING = (
     Month,
     Relative,
     Number,
+    Operation,
 )
 _LAYOUT = (Span, Every, Cue.BY | Cue.PER | Cue.EACH)
 _NO_FILTER = {
@@ -136,7 +138,12 @@ def likely_lookups(
         return found
     sought = _sought(question, terms)
     named = _QUOTED.search(question) or _CODE.search(sought) or has(terms, Cue.SEARCH, Cue.MENTIONS)
-    if sought and named and has(terms, Cue.SEARCH, Cue.WHERE):
+    if (
+        sought
+        and named
+        and not has(terms, Cue.COUNT, Operation, Rank)
+        and has(terms, Cue.SEARCH, Cue.WHERE)
+    ):
         found.append(Lookup(Search(text=sought), 1.5))
     about_board = has(terms, Cue.DECIDED, CommitmentKind) or (
         has(terms, Standing) and not _subject(terms)

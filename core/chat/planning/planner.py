@@ -130,7 +130,7 @@ class Planner:
         """Two questions joined by `and`, if each is understood by itself."""
         joints = ((a, b) for a, b in pairwise(words) if a.has(Cue.AND) and b.has(_ASKING))
         joint, opening = next(joints, (None, None))
-        if not joint or not opening or not self.narrow:
+        if not joint or not joint.start or not opening or not self.narrow:
             return None
         alone = replace(self, model=None)
         rest = question[opening.start :]

@@ -21,6 +21,7 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term
+from truthdeck.core.chat.linking.words import unspaced
 from truthdeck.core.chat.planning.draft import Draft, Ranking
 from truthdeck.core.chat.planning.figures import COUNT, counted, figure_of, is_extreme
 from truthdeck.core.tables.query.parts import Expression
@@ -34,7 +35,9 @@ def settle_ranking(draft: Draft) -> None:
     ranks = [t for t in draft.find(Rank) if not _is_column(draft, t) and not is_extreme(draft, t)]
     if ranks and not any(_is_unlinked(draft, term) for term in ranks):
         # In `the top 3 highest prices`, the second superlative says most.
-        doubled = len(ranks) > 1 and draft.after(ranks[0], Number) is ranks[1]
+        doubled = len(ranks) > 1 and (
+            draft.after(ranks[0], Number) is ranks[1] or unspaced(ranks[1].text)
+        )
         term = ranks[1] if doubled else ranks[0]
         draft.take(term, ranks[0])
         draft.ranking = Ranking(term, term[Rank], limit=_limit(draft, term, ranks[0]))
@@ -87,7 +90,9 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
     if rank.of is Ranks.COUNTS:
         return COUNT
     if rank.of is Ranks.DATES:
-        year = following.has(Unit("year")) and not (draft.glossary.table.date or draft.says(Measure))
+        year = following.has(Unit("year")) and not (
+            draft.glossary.table.date or draft.says(Measure)
+        )
         return _key_at(draft, following) if following.has(Dated) or year else None
     if rank.columns and not (following.has(Measure) and following[Measure].exact):
         if following.has(Measure) and not following.has(Cue.ROWS):

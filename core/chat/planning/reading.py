@@ -38,6 +38,7 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import Term, has
+from truthdeck.core.chat.linking.words import keys
 from truthdeck.core.chat.planning.conditions import settle_conditions
 from truthdeck.core.chat.planning.day_runs import find_day_runs
 from truthdeck.core.chat.planning.draft import Doubt, Draft
@@ -49,7 +50,7 @@ from truthdeck.core.chat.planning.ranking import settle_ranking
 from truthdeck.core.chat.planning.thresholds import find_thresholds, settle_thresholds
 from truthdeck.core.chat.planning.timing import asks_change, settle_periods
 from truthdeck.core.settings import Weekday
-from truthdeck.core.tables.query.parts import filters_in
+from truthdeck.core.tables.query.parts import columns_in, filters_in
 from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.schema import Table
 
@@ -131,9 +132,12 @@ def _tie(term: Term, table: Table) -> float:
         joined = all(table.column(name).origin for name in named.columns)
         return (1 if named.in_prose else 1.5 if named.loose else 2) - (0.25 if joined else 0)
     field = term.get(Field)
-    own = 0.0
+    own, table_words = 0.0, glossary_of(table).title
     if field:
-        own = (1.25 + (0.5 + term.text.count(" ") if field.exact else 0)) - (1 if field.column.origin else 0)
+        own = 0.5 if not set(table_words).isdisjoint(keys(term.text)) else 0
+        own += (1.25 + (0.5 + term.text.count(" ") if field.exact else 0)) - (
+            1 if field.column.origin else 0
+        )
     elif term.has(Cue.ROWS, Computed) and not term.has(Cue.FILLER):
         own = 1
     elif term.has(Hint, Test):
@@ -216,16 +220,19 @@ def _is_harmless(draft: Draft, term: Term) -> bool:
         return not asks_change(draft)
     if term.has(PartOfDay):  # `Morning!`
         return term is draft.terms[0] and draft.after(term).has(Cue.STOP | Cue.COMMA)
-    if term.has(Cue.THING | Cue.FILLER) and _is_object(draft, term):
+    if term.has(Cue.WHOLE):  # `Full days` are not all days.
+        return not draft.after(term).has(Unit, Cue.ROWS) or not draft.after(term).plural
+    if term.has(Hint) and term.only(Hint, Field, *NOT_ABOUT_TABLES) and _is_passive(draft, term):
         return False
     return term.has(*_HARMLESS) and not (term.has(Named, Test) and term not in draft.taken)
 
 
-def _is_object(draft: Draft, term: Term) -> bool:
-    """In `hours on the report`, a word that is mostly filler names something."""
-    words = [t for t in draft.terms if t.end <= term.start][-2:]
-    after_the = len(words) == 2 and words[0].has(Cue.ON) and words[1].has(Cue.GLUE)
-    return after_the and term.has(Cue.FILLER) and not term.has(Cue.WHOLE | Cue.GLUE, Hint)
+def _is_passive(draft: Draft, term: Term) -> bool:
+    """In `how many units were paid`, the verb is a condition, since it is not about units."""
+    figures = draft.query.wanted if draft.query.operation != "list" else ()
+    measured = {name for figure in figures for name in columns_in(figure)}
+    is_about = not measured or any(column.name in measured for column in term[Hint].columns)
+    return not is_about and draft.before(term).has(Cue.COPULA) and not draft.after(term).has(Cue.IN)
 
 
 def _inherited(earlier: Query, table: Table) -> Query | None:

@@ -139,7 +139,11 @@ def _implied(draft: Draft, test: Test) -> Column | None:
         fitting = [column for column in known if column in test.columns] or test.columns
         years = all(column in draft.glossary.years for column in fitting)
         return draft.choose(fitting, "more than one column holds years") if years else fitting[0]
-    return known[0] if known else implied_column(draft)
+    return (
+        next(iter(known), None)
+        or implied_column(draft)
+        or next(iter(draft.glossary.about("age")), None)
+    )
 
 
 def _is_of_totals(draft: Draft, term: Term, subject: Column | Formula) -> bool:
