@@ -1,9 +1,11 @@
 """The models that have names, and where a model's file lives."""
 
+import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from truthdeck.core.files.safe_read import stamp
 from truthdeck.core.settings import home
 
 DEFAULT = "small"
@@ -130,5 +132,5 @@ def downloaded() -> list[str]:
 
 def cache_folder(file: Path) -> Path:
     """Where a model's replies and saved prompts are kept. Another file gets another folder."""
-    status = file.stat()
-    return home() / "cache" / f"{file.stem}-{status.st_size}-{status.st_mtime_ns}"
+    identity = hashlib.sha256(repr((file, stamp(file))).encode()).hexdigest()[:12]
+    return home() / "cache" / "models" / identity

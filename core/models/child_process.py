@@ -15,6 +15,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from truthdeck.core.models import catalogue
 from truthdeck.core.models.model import (
     Cancelled,
     Message,
@@ -151,7 +152,7 @@ class _Child:
         # -P and the working folder keep a project's own numpy.py or json.py from being imported.
         command = [sys.executable, "-P", "-m", "truthdeck.core.models.worker"]
         self.process = subprocess.Popen(
-            [*command, str(file), str(_threads())],
+            [*command, str(file), str(_threads()), str(catalogue.cache_folder(file))],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,

@@ -27,6 +27,7 @@ from truthdeck.core.models.model import (
 )
 from truthdeck.core.text import one_line
 
+_CONTEXT_TOKENS = 4096
 _LIKELY_TOKENS = 40
 _MARKER = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
 _CANDIDATE = np.dtype([("id", np.intc), ("logit", np.single), ("p", np.single)], align=True)
@@ -43,14 +44,12 @@ def _remember_errors(_level: int, text: bytes, _data: object) -> None:
 
 def _load(file: Path, threads: int) -> llama_cpp.Llama:
     llama_cpp.llama_log_set(_remember_errors, ctypes.c_void_p())
-    # Only the larger models chain calls and reason, which takes the longer context.
-    context_tokens = 8192 if file.stat().st_size > 1_000_000_000 else 4096
     for gpu_layers in (-1, 0) if llama_cpp.llama_supports_gpu_offload() else (0,):
         try:
             return llama_cpp.Llama(
                 str(file),
                 n_gpu_layers=gpu_layers,
-                n_ctx=context_tokens,
+                n_ctx=_CONTEXT_TOKENS,
                 n_batch=BATCH_TOKENS,
                 n_threads=threads,
                 n_threads_batch=threads,
@@ -62,9 +61,9 @@ def _load(file: Path, threads: int) -> llama_cpp.Llama:
 
 
 class Engine:
-    def __init__(self, file: Path, threads: int) -> None:
+    def __init__(self, file: Path, threads: int, cache: Path) -> None:
         self._llama = llama = _load(file, threads)
-        self._context = Context(llama)
+        self._context = Context(llama, cache / f"prompts-{llama_cpp.__version__}")
         self._vocabulary: Any = llama_cpp.llama_model_get_vocab(llama.model)
         tokens = range(llama.n_vocab())
         attribute = llama_cpp.llama_vocab_get_attr

@@ -42,7 +42,7 @@ class _Parent:
             self.reply(id=request, progress=[done, total])
 
 
-def main(file: Path, threads: int) -> None:
+def main(file: Path, threads: int, cache: Path) -> None:
     # Native code prints to descriptor 1, so the replies get a descriptor of their own.
     parent = _Parent(os.fdopen(os.dup(1), "w"))
     os.dup2(2, 1)
@@ -50,7 +50,7 @@ def main(file: Path, threads: int) -> None:
     try:
         from truthdeck.core.models.engine import Engine
 
-        engine = Engine(file, threads)
+        engine = Engine(file, threads, cache)
     except Exception as error:  # Anything from a broken build to a broken template.
         parent.reply(unloadable=str(error))
         return
@@ -71,7 +71,7 @@ def main(file: Path, threads: int) -> None:
 
 if __name__ == "__main__":
     try:
-        main(Path(sys.argv[1]), int(sys.argv[2]))
+        main(Path(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3]))
     except Exception as error:
         print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
     # A normal exit would abort on the lock of standard input, which the listener holds.

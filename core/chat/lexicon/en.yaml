@@ -277,7 +277,7 @@ follows: and, what about, how about, same, same for, same thing, same but, and w
 also: now, just, instead, but, also, then
 that: >
   how much of that, how much of those, how much of it, of that, of those, of these, of it, that down, it down,
-  those, instead, split that, split it, compare that, that compare, that by, it by, ones, is that, was that,
+  those, that year, that month, that period, instead, split that, split it, compare that, that compare, that by, it by, ones, is that, was that,
   does that, did that, show me those, show those, show them, show me them
 
 # The other tools.

@@ -84,9 +84,10 @@ def _one_noun_for_rows(question: str, terms: Sequence[Term]) -> list[Term]:
     for term in terms:
         either = len(kept) > 1 and kept[-1].has(Cue.OR) and kept[-2].has(Cue.TITLE)
         first = kept[-2] if either else kept[-1] if kept else NOTHING
-        titled = term.has(Cue.TITLE) and (either or (first.has(Label) and not first.plural))
+        lookup = first.has(Label) and first[Label].column.origin and not first.has(Named)
+        titled = term.has(Cue.TITLE) and (either or (lookup and not first.plural))
         vague = term.has(Cue.ROWS) or (term.has(Label) and not term[Label].exact and term.plural)
-        if titled or (first.has(Cue.TITLE) and not first.plural and vague and not either):
+        if titled or (first.has(Cue.TITLE) and not first.plural and vague and not either and not first.has(Measure)):
             del kept[kept.index(first) :]
             term = joined(question, [first, term], *(term if titled else first).senses)
         kept.append(term)

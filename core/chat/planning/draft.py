@@ -72,6 +72,8 @@ class Draft:
     asked: list[tuple[Term, Column]] = field(default_factory=list)
     """Columns that are named with nothing to be done to them."""
     ranking: Ranking | None = None
+    extremes: list[Term] = field(default_factory=list)
+    """Superlatives that ask for the value itself: `the highest price`."""
     quotient: tuple[Condition, Condition] | None = None
     """The rows of one figure, and those of the figure that it is divided by."""
     variants: list[Mapping[str, Any]] = field(default_factory=lambda: [{}])

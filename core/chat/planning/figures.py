@@ -33,6 +33,7 @@ from truthdeck.core.tables.schema import Column
 
 COUNT = Total(operation="count")
 _MODIFIERS = (
+    More,
     Named,
     Test,
     Cue.DISTINCT | Cue.SINGLE | Cue.FILLER | Cue.ALL | Cue.KIND | Cue.NON | Cue.THING,
@@ -111,7 +112,7 @@ def settle_figures(draft: Draft) -> None:
         )
         if term.has(Operation) and (is_word or not pending and _has_other_measure(draft, term)):
             pending.append((term, term[Operation].name))
-        elif term.has(Rank) and is_word:
+        elif term in draft.extremes and is_word:
             if term[Rank].concepts and not term[Rank].columns and not following.has(Measure):
                 continue
             pending.append((term, "max" if term[Rank].order == "highest" else "min"))
@@ -174,14 +175,14 @@ def _count(
     noun = NOTHING if cue.has(Cue.OFTEN) else _counted_noun(draft, cue)
     quantity = draft.glossary.about("quantity")
     is_amount = noun.has(Measure, Computed) and (
-        not noun.has(Cue.ROWS) or noun[Field].column in quantity or _names_whole(noun)
+        not noun.has(Cue.ROWS) or noun[Field].column in quantity or _names_whole(noun) or noun.has(Clock)
     )
     if is_amount and not draft.before(noun).has(Cue.DISTINCT):
         draft.take(cue)
         if pending or not draft.glossary.adds_up(noun[Measure].column) if noun.has(Measure) else 0:
             return pending
         return [(cue, "sum")] if cue.text.lower() != "number of" else pending
-    if noun is NOTHING and cue.has(Cue.HOW_MUCH) and not draft.says(Cue.ROWS, Named):
+    if noun is NOTHING and cue.has(Cue.HOW_MUCH) and not draft.after(cue).has(Named):
         return pending  # Slovak `koľko` is both `how many` and `how much`.
     if noun.has(Clock, Currency, Physical) and not noun.has(Cue.ROWS):
         draft.take(cue)

@@ -190,7 +190,7 @@ def _is_habit(draft: Draft) -> bool:
 
 
 def _implied(draft: Draft, operation: Aggregate | None, has_subject: bool) -> list[Figure]:
-    rows = draft.first(Cue.ROWS)
+    rows = next((term for term in draft.find(Cue.ROWS) if not term.has(Measure)), None)
     if days := next((term for term in draft.find(Unit("day")) if term.plural), None):
         draft.take(days)
         return [counted(draft, days)]

@@ -20,6 +20,7 @@ from truthdeck.core.chat.planning.reading import Reading, calendar_of, read
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Arguments, Describe, Sql
 from truthdeck.core.models.model import Model
+from truthdeck.core.tables.query.parts import Filter
 from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.schema import Table
 
@@ -118,7 +119,7 @@ class Planner:
         tables = self.sources.tables().tables
         if (why := _refusal(found[0].unread if found else words)) or not found:
             return declining.refused(why or "other", tables)
-        if in_parts := self._in_parts(question, words, earlier):
+        if in_parts := self.narrow and (self._in_parts(question, words, earlier) or self._chained(question, found[0])):
             return in_parts
         if self.model and self.model.traits.capable:
             from truthdeck.core.chat.assist.route import with_model
@@ -126,11 +127,31 @@ class Planner:
             return with_model(self, self.model, question, found, earlier)
         return decline(question, found[0], tables)
 
+    def _chained(self, question: str, reading: Reading) -> Planned | None:
+        """`In the best region, which product sold most`: the first part names a filter."""
+        joint = next((t for t in reading.terms if t.has(Cue.COMMA | Cue.STOP)), None)
+        if joint is None:
+            return None
+        first = self.read_on(reading.table, question[: joint.start], None, ())
+        if not first.complete or first.doubt or first.queries[0].limit != 1:
+            return None
+        own = first.queries[0]
+        rows = self.sources.tables().run(own, self.today).rows
+        if len(rows) != 1 or len(own.group_by) != 1 or own.every or rows[0][0] is None:
+            return None
+        kept = Filter(column=own.group_by[0], values=(rows[0][0],))
+        earlier = Query(table=own.table, operation="count", filters=(kept,), period=own.period)
+        last = self.read_on(reading.table, f"and {question[joint.end :]}", earlier, ())
+        if not last.complete or last.doubt or not last.says(Measure, Cue.COUNT):
+            return None
+        notes = (note for note in (*first.notes, *last.notes) if note != FOLLOWS)
+        return Planned((own, *last.queries), tuple(notes))
+
     def _in_parts(self, question: str, words: list[Term], earlier: Query | None) -> Planned | None:
         """Two questions joined by `and`, if each is understood by itself."""
         joints = ((a, b) for a, b in pairwise(words) if a.has(Cue.AND) and b.has(_ASKING))
         joint, opening = next(joints, (None, None))
-        if not joint or not joint.start or not opening or not self.narrow:
+        if not joint or not joint.start or not opening:
             return None
         alone = replace(self, model=None)
         rest = question[opening.start :]

@@ -32,7 +32,8 @@ _MOST_LISTED = 10_000
 
 
 def settle_ranking(draft: Draft) -> None:
-    ranks = [t for t in draft.find(Rank) if not _is_column(draft, t) and not is_extreme(draft, t)]
+    draft.extremes = [term for term in draft.find(Rank) if is_extreme(draft, term)]
+    ranks = [t for t in draft.find(Rank) if not _is_column(draft, t) and t not in draft.extremes]
     if ranks and not any(_is_unlinked(draft, term) for term in ranks):
         # In `the top 3 highest prices`, the second superlative says most.
         doubled = len(ranks) > 1 and (
@@ -42,6 +43,8 @@ def settle_ranking(draft: Draft) -> None:
         draft.take(term, ranks[0])
         draft.ranking = Ranking(term, term[Rank], limit=_limit(draft, term, ranks[0]))
         draft.ranking.key = _rank_key(draft, term)
+        draft.take(*(t for t in ranks if draft.after(t).text == "first"))  # `..., worst first`.
+        draft.take(*(t for t in ranks if t.text == "first" and draft.before(t).has(Rank)))
         if draft.first(*_SORTING):
             _sorted_too(draft)
     elif draft.first(*_SORTING):

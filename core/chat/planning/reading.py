@@ -252,7 +252,7 @@ def _follows(terms: Sequence[Term]) -> bool:
     opening = [t for t in terms if t.has(leaning) or not t.has(Cue.FILLER | Cue.COMMA)][:1]
     if has(opening, Cue.FOLLOWS):
         return True
-    if has(terms, Cue.THAT) and not has(terms, Cue.TITLE):
+    if has(terms, Cue.THAT) and not any(t.has(Cue.TITLE) and not t.has(Measure) for t in terms):
         return True
     if has(terms, *_TARGETS) or (has(terms, Cue.WHICH | Cue.LIST | Cue.SHOW) and has(terms, Field)):
         return False

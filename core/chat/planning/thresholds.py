@@ -54,9 +54,8 @@ def _with_subject(draft: Draft, term: Term) -> Tested | None:
     after = draft.after(term, Cue.DISTINCT | Cue.FILLER | Cue.COUNT)
     after = draft.after(after) if after.has(Cue.IN, SUM) and not after.has(Field) else after
     is_number = isinstance(test.bounds[0][1], float)
-    for near in (
-        (before, after) if before.has(Field) and not after.has(Measure) else (after, before)
-    ):
+    counts = draft.after(term).has(Cue.ROWS | Cue.TIMES | Cue.COUNT, Measure)
+    for near in (before, after) if before.has(Field) and not counts else (after, before):
         if draft.is_free(near, Computed) or _holds_numbers(draft, near, test):
             subject = near[Computed].formula if near.has(Computed) else _column(draft, near, test)
             draft.take(near)
