@@ -87,7 +87,7 @@ class Conversation:
             try:
                 results = [self._run(arguments, plan.notes, on_result) for arguments in plan.calls]
             except Unanswerable as error:
-                plan = Declined("clarify", f"This cannot be worked out as asked: {error}.")
+                plan = self._blocked(str(error))
             else:
                 done = self._answer(question, results)
                 return replace(answer, answer=done.answer, calls=done.calls, problems=done.problems)
@@ -131,6 +131,12 @@ class Conversation:
 
     def forget(self) -> None:
         self._last = self._pending = None
+
+    def _blocked(self, cause: str) -> Declined:
+        columns = (column for table in self.sources.tables().tables for column in table.columns)
+        asks = any(column.ambiguity and column.doubt == cause for column in columns)
+        hint = " `truthdeck data answer` asks you and saves the answer." if asks else ""
+        return Declined("clarify", f"This cannot be worked out as asked: {cause}.{hint}")
 
     def _earlier(self, question: str, planner: Planner) -> Query | None:
         """A name that is typed after `clarify` completes the question that was asked back."""

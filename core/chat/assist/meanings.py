@@ -10,7 +10,7 @@ from truthdeck.core.chat.assist.places import Place, Surroundings
 from truthdeck.core.chat.linking.glossary import yes_of
 from truthdeck.core.chat.linking.links import Link, LinkKind
 from truthdeck.core.chat.linking.names import Named
-from truthdeck.core.chat.linking.senses import Cue, Field, Measure, Rank
+from truthdeck.core.chat.linking.senses import Cue, Field, Measure, Operation, Rank
 from truthdeck.core.chat.linking.terms import Term, senses_of
 from truthdeck.core.chat.linking.words import split, unspaced
 from truthdeck.core.chat.planning.reading import Reading
@@ -154,7 +154,7 @@ class Meanings:
         term = around.term
         for near in (around.before, around.after):
             is_head = near is around.before
-            if not near.has(Field) or near.has(Cue.ROWS, Named) or around.is_name:
+            if not near.has(Field) or near.has(Cue.ROWS, Named, Operation) or around.is_name:
                 continue
             if is_head and (near.plural or term.text.endswith(("ed", "ing"))):
                 continue

@@ -87,7 +87,13 @@ def _one_noun_for_rows(question: str, terms: Sequence[Term]) -> list[Term]:
         lookup = first.has(Label) and first[Label].column.origin and not first.has(Named)
         titled = term.has(Cue.TITLE) and (either or (lookup and not first.plural))
         vague = term.has(Cue.ROWS) or (term.has(Label) and not term[Label].exact and term.plural)
-        if titled or (first.has(Cue.TITLE) and not first.plural and vague and not either and not first.has(Measure)):
+        if titled or (
+            first.has(Cue.TITLE)
+            and not first.plural
+            and vague
+            and not either
+            and not first.has(Measure)
+        ):
             del kept[kept.index(first) :]
             term = joined(question, [first, term], *(term if titled else first).senses)
         kept.append(term)

@@ -102,11 +102,18 @@ class Glossary:
         if not (columns or titled or words[0].known) and len(words) == 1:
             columns = [h.column for h in self.headers if h.has_stem_of(phrase[0])]
         senses: list[object] = [*fields(columns, exact=best >= Fit.NEAR)]
-        if titled and best < Fit.SHORT and not (alike and alike[0].numeric):  # `Transactions` is not `transaction_amount`.
+        if (
+            titled and best < Fit.SHORT and not (alike and alike[0].numeric)
+        ):  # `Transactions` is not `transaction_amount`.
             senses = [sense for sense in senses if not isinstance(sense, Measure)]
         elif best < Fit.NEAR and self._are_rows(alike, said) and "name" not in words[-1].forms:
             senses = [*fields([self.name_column or alike[0]], exact=False), Cue.ROWS]
-        record = next((c for c in columns if self.identifies_rows(c) and best == Fit.NEAR), None)
+        ids = (
+            c
+            for c in columns
+            if best == Fit.NEAR or (c.name == self.table.item_of and keys(c.name) != phrase)
+        )
+        record = next(filter(self.identifies_rows, ids), None)
         if (
             titled
             or record

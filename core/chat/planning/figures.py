@@ -110,7 +110,8 @@ def settle_figures(draft: Draft) -> None:
         is_word = is_word or (
             following.has(_LISTING) and draft.after(following).has(Operation, Rank)
         )
-        if term.has(Operation) and (is_word or not pending and _has_other_measure(draft, term)):
+        is_word = is_word or following.has(Cue.ROWS) or draft.before(term).has(Measure)
+        if term.has(Operation) and is_word:
             pending.append((term, term[Operation].name))
         elif term in draft.extremes and is_word:
             if term[Rank].concepts and not term[Rank].columns and not following.has(Measure):
@@ -152,10 +153,6 @@ def _is_exact(term: Term) -> bool:
     return not term.has(Field) or term[Field].exact
 
 
-def _has_other_measure(draft: Draft, term: Term) -> bool:
-    return any(other is not term for other in draft.find(Measure, Computed, Cue.COUNT, Hint))
-
-
 def _subject(draft: Draft, term: Term, operations: list[Aggregate]) -> Column | Formula | None:
     if term.has(Computed):
         return term[Computed].formula
@@ -175,7 +172,10 @@ def _count(
     noun = NOTHING if cue.has(Cue.OFTEN) else _counted_noun(draft, cue)
     quantity = draft.glossary.about("quantity")
     is_amount = noun.has(Measure, Computed) and (
-        not noun.has(Cue.ROWS) or noun[Field].column in quantity or _names_whole(noun) or noun.has(Clock)
+        not noun.has(Cue.ROWS)
+        or noun[Field].column in quantity
+        or _names_whole(noun)
+        or noun.has(Clock)
     )
     if is_amount and not draft.before(noun).has(Cue.DISTINCT):
         draft.take(cue)

@@ -110,6 +110,11 @@ def _ranks_rows(draft: Draft, ranking: Ranking) -> bool:
     noun = following if following.has(Cue.ROWS, Label, Unit) else nouns[-1] if nouns else following
     if draft.says(Cue.SINGLE) and draft.says(Cue.ROWS):
         return True
+    count = draft.before(ranking.term)
+    if following.has(Measure) and draft.follows(
+        count if count.has(Number) else ranking.term, Cue.OF
+    ):
+        return True  # `The city of the 3 largest totals`.
     if draft.is_free(noun, Cue.ROWS):
         return not noun.has(Record)
     if any(map(is_unique, labels)) and not draft.subjects:

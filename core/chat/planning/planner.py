@@ -119,7 +119,9 @@ class Planner:
         tables = self.sources.tables().tables
         if (why := _refusal(found[0].unread if found else words)) or not found:
             return declining.refused(why or "other", tables)
-        if in_parts := self.narrow and (self._in_parts(question, words, earlier) or self._chained(question, found[0])):
+        if in_parts := self.narrow and (
+            self._in_parts(question, words, earlier) or self._chained(question, found[0])
+        ):
             return in_parts
         if self.model and self.model.traits.capable:
             from truthdeck.core.chat.assist.route import with_model

@@ -188,7 +188,9 @@ def read(
         queries=_queries(draft),
         unread=tuple(t for t in terms if t not in draft.taken and not _is_harmless(draft, t)),
         doubt=draft.doubt,
-        notes=tuple(dict.fromkeys((*notes, *draft.notes, *_first_person(draft)))),
+        notes=tuple(
+            dict.fromkeys((*notes, *draft.notes, *_first_person(draft), *_over_years(draft)))
+        ),
         follows=bool(inherited and earlier and earlier.table == table.name),
         links=tuple(each for each in own if str(each) in notes),
     )
@@ -267,6 +269,14 @@ def _first_person(draft: Draft) -> list[str]:
     if mine and people and used.isdisjoint(people):
         return [f"this covers every {people[0]}; name one to narrow it"]
     return []
+
+
+def _over_years(draft: Draft) -> list[str]:
+    """A table with a row for each country and year may hold levels, which do not add up."""
+    used = {*draft.query.group_by, *(each.column for each in filters_in(draft.query.filters))}
+    years = [c for c in draft.glossary.years[:1] if len(c.values) > 1 and c.name not in used]
+    adds = draft.query.operation == "sum" and not (draft.query.versus or draft.glossary.table.date)
+    return [f"this adds up every {years[0].name}; name one to narrow it"] if years and adds else []
 
 
 def _queries(draft: Draft) -> tuple[Query, ...]:

@@ -199,6 +199,8 @@ def _on_rows(
 ) -> Filter:
     if isinstance(value, float):
         return Filter(column=name, op=op, values=(value,))
-    if isinstance(value, Field):
+    if isinstance(value, Field) and value.column.name != name:
         return Filter(column=name, op=op, than=value.column.name)
+    if isinstance(value, Field):  # `Faster than my average speed`, in a column of that name.
+        value = Operation("average")
     return Filter(column=name, op=op, than=Total(operation=value.name, column=name))

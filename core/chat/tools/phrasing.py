@@ -56,7 +56,7 @@ def ranking(query: Query) -> str:
         return ""
     by: object = "" if query.order_by == "value" else query.order_by
     if query.operation == "list":
-        by = query.column or "date"
+        by = query.column or ("date" if query.order else "")
     end = _spaced(query.order or "first", str(by))
     within = f" in each {' and '.join(query.within)}" if query.within else ""
     return f"({end} first)" if query.limit is None else f"({end}: {query.limit}{within})"
@@ -129,6 +129,8 @@ def _totalled(query: Query, result: Result) -> str:
         said = _figures(query, result.headings, result.rows[0])
         return f"{about}: {said}" if about else said
     named = result.rows[: _COMPARED if query.compares or len(query.figures) > 1 else _NAMED]
+    if query.series == "running":
+        named = result.rows[-1:]
     joint = " to " if query.days in _DAYS and not query.group_by else " / "
     lines = [
         joint.join(map(cell, row[:keys], result.headings))
@@ -155,8 +157,10 @@ def _figures(query: Query, headings: Sequence[Heading], cells: _Row) -> str:
         return f"{said[2]} where {headings[0].name} ({said[0]} of {said[1]})"
     if query.share:
         return f"{said[0]} ({said[1]})"
+    if query.days:
+        return f"{said[0]} {'day' if cells[0] == 1 else 'days'}"
     if len(said) == 1:
-        return f"{said[0]} {'day' if cells[0] == 1 else 'days'}" if query.days else said[0]
+        return said[0]
     word = "in" if query.against else "for"
     both = f"{said[0]} {word} {headings[0].name} against {said[1]} {word} {headings[1].name}"
     if cells[2] is None or (grouping(query) and query.order_by == "value"):

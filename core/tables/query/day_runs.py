@@ -34,6 +34,8 @@ def day_runs(totals: Totals, query: Query) -> Grid:
     names = ("day",) if query.days == "empty" else ("from", "to")
     headings = [Heading(column.name) for column in labels]
     headings += (*(Heading(name, "period") for name in names), Heading("days", "value"))
+    if query.days == "gaps":
+        headings.append(Heading("days from row to row", "value"))
     rows = [(*key, *row) for key, own in used.items() for row in _rows(query, days, own)]
     return Grid(tuple(headings), rows)
 
@@ -44,5 +46,7 @@ def _rows(query: Query, days: list[int], used: set[int]) -> Iterator[Row]:
             dates = [date.fromordinal(day).isoformat() for day in run]
             if query.days == "empty":
                 yield from ((day, 1) for day in dates)
-            else:
+            elif has_rows:
                 yield dates[0], dates[-1], len(dates)
+            else:
+                yield dates[0], dates[-1], len(dates), len(dates) + 1

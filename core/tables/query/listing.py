@@ -56,7 +56,16 @@ def _order(table: Table, query: Query) -> tuple[str, str, str]:
     numeric = isinstance(key, Formula) or table.column(key).numeric
     descending = query.order == "highest" or (numeric and query.order is None)
     direction = "DESC" if descending else "ASC"
-    return ordered(table, key), direction, "position" if numeric else f"position {direction}"
+    if numeric:
+        return ordered(table, key), direction, "position"
+    # Where the time of day has a column of its own, it orders the rows of one date.
+    times = [column.name for column in table.columns if column.type == "time" and not column.doubt]
+    then = [ordered(table, name) for name in times[:1] if table.column(str(key)).type == "date"]
+    return (
+        ordered(table, key),
+        direction,
+        ", ".join(f"{each} {direction}" for each in (*then, "position")),
+    )
 
 
 def _heading(table: Table, shown: str | Formula) -> Heading:

@@ -39,8 +39,6 @@ class Result:
     headings: tuple[Heading, ...]
     rows: tuple[tuple[Value, ...], ...]
     scope: Scope
-    total: Value = None
-    """The figure over all groups, shown or not, where one exists."""
     warnings: tuple[str, ...] = ()
     """What a reader must know: a partial period, rows left out, mixed currencies."""
     caveats: tuple[str, ...] = ()

@@ -27,11 +27,12 @@ def run_query(
     result = listing(totals, query) if query.operation == "list" else _figures(totals, query, today)
     named = {*query.group_by, *(each.column for each in filters_in(query.filters))}
     assumed = [c for c in selection.used if c.caveat and c.caveat_about not in named]
-    caveats = tuple(dict.fromkeys((*table.caveats, *(column.caveat for column in assumed))))
+    own = [column.caveat for column in assumed]
+    caveats = tuple(dict.fromkeys((*table.caveats, *own)))
     asked = {c.ambiguity.question: c.ambiguity for c in assumed if c.ambiguity}
     return replace(
         result,
-        warnings=tuple(dict.fromkeys((*result.warnings, *_compared_with(table, query), *caveats))),
+        warnings=tuple(dict.fromkeys((*result.warnings, *_compared_with(table, query), *own))),
         caveats=caveats,
         ambiguities=tuple(asked.values()),
     )

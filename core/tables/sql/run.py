@@ -7,7 +7,7 @@ from sqlglot import exp
 from truthdeck.core import limits
 from truthdeck.core.scope import Scope
 from truthdeck.core.tables.catalog import Tables
-from truthdeck.core.tables.database import Database, literal
+from truthdeck.core.tables.database import Database, DatabaseError, literal
 from truthdeck.core.tables.query.conditions import cell
 from truthdeck.core.tables.query.result import Heading, Result, plain
 from truthdeck.core.tables.schema import Column, Table
@@ -24,7 +24,13 @@ def run_select(text: str, tables: Tables) -> Result:
     sandbox.seal(limits.SQL_MEMORY_BYTES)
     # What was judged is what runs, and not the text that it came from.
     sql = select.tree.sql(DIALECT, comments=False)
-    names, found = sandbox.limited(sql, limits.SQL_ROWS + 1, limits.SQL_SECONDS)
+    try:
+        names, found = sandbox.limited(sql, limits.SQL_ROWS + 1, limits.SQL_SECONDS)
+    except DatabaseError as error:
+        cause = str(error).removeprefix("Binder Error: ").rstrip("!.")
+        held = (f"{t.name} has {', '.join(c.name for c in t.columns)}" for t in select.tables)
+        hint = f"; {'; '.join(held)}" if "not found" in cause else ""
+        raise DatabaseError(f"the SQL failed: {cause}{hint}") from error
     rows = tuple(tuple(map(plain, row)) for row in found[: limits.SQL_ROWS])
     figures = (any(type(row[n]) in (int, float) for row in rows) for n in range(len(names)))
     warnings = [warning for table in select.tables for warning in table.warnings]

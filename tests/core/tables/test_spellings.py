@@ -133,7 +133,7 @@ def test_currencies_are_never_added_together(load):
         "what,amount,currency\na,10,$\nb,3,EUR\nc,5,$\n",
     ):
         result = load(text).ask(column="amount")
-        assert (result.rows, result.total) == ((("$", 15), ("EUR", 3)), None)
+        assert result.rows == (("$", 15), ("EUR", 3))
 
 
 @pytest.mark.parametrize(

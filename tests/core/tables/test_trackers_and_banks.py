@@ -111,7 +111,7 @@ def test_timewarrior(load):
     log = load(json.dumps(intervals), "timew.json")
     assert log.sums == {"duration": 2.5}
     assert log.by("tags", "duration") == {"a": 2, "b": 2, None: 0.5}
-    assert log.ask(column="duration", group_by="tags").total == 2.5
+    assert log.ask(column="duration").rows == ((2.5,),)
 
 
 def test_watson(load):
