@@ -13,9 +13,8 @@ from truthdeck.cli.output import (
     WANTS_JSON,
     current_project,
     failure_json,
-    say,
+    say_error,
     say_object,
-    styled,
 )
 from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.files.error_log import explain, working_folder_is_gone
@@ -73,7 +72,7 @@ def _report(error: Exception, context: click.Context) -> None:
     known = error if isinstance(error, TruthdeckError) else TruthdeckError(explain(error))
     folder = context.meta.get(FOLDER, Path())
     failure = failure_json(known, folder.resolve() if isinstance(known, FileError) else folder)
-    say(styled("error: ", "red", bold=True), str(failure["error"]), err=True)
+    say_error(str(failure["error"]))
     try:
         if context.meta.get(WANTS_JSON):
             say_object(failure)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -20,6 +20,20 @@ if TYPE_CHECKING:
 
 FOLDER = "truthdeck.folder"
 WANTS_JSON = "truthdeck.json"
+
+
+Command = Callable[..., Any]
+
+
+def combine_options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Several of click's decorators as one."""
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
 
 
 def _remember_json(context: click.Context, _: click.Parameter, wanted: bool) -> bool:
@@ -56,6 +70,14 @@ def say(*parts: str, err: bool = False) -> None:
     """Print one line. Control characters are made visible, except in parts from `styled`."""
     line = "".join(part if isinstance(part, Styled) else printable(part) for part in parts)
     click.echo(line, err=err)
+
+
+def say_error(message: str) -> None:
+    say(styled("error: ", "red", bold=True), message, err=True)
+
+
+def say_warning(message: str) -> None:
+    say(styled("warning: ", "yellow", bold=True), message, err=True)
 
 
 def say_scope(scope: Scope, problems: Iterable[Problem] = ()) -> None:

@@ -7,11 +7,10 @@ import sys
 from pathlib import Path
 
 from truthdeck.core.boundary.outside import check_store
-from truthdeck.core.boundary.root import find_root
+from truthdeck.core.boundary.root import STORE, find_root
 from truthdeck.core.errors import FileError
 from truthdeck.core.text import printable
 
-_STORE = ".scorekeeper"
 _NESTED = "TRUTHDECK_IN_SCOREKEEPER"
 
 
@@ -43,6 +42,6 @@ def _from_store_folder(raw: bytes) -> str:
     # Claude Code names the folder where it started, which an agent can leave.
     root = Path(find_root(os.environ.get("CLAUDE_PROJECT_DIR") or str(here)))
     inside = (folder for folder in (here, *here.parents) if folder.is_relative_to(root))
-    folder = next((folder for folder in inside if (folder / _STORE).is_dir()), root)
-    check_store(root, folder / _STORE)
+    folder = next((folder for folder in inside if (folder / STORE).is_dir()), root)
+    check_store(root, folder / STORE)
     return json.dumps({**event, "cwd": str(folder)})

@@ -15,6 +15,7 @@ from truthdeck.cli.output import (
     finish,
     json_option,
     say,
+    say_error,
     say_json,
     say_scope,
     styled,
@@ -138,7 +139,7 @@ def search(
     gave_up = "gave up on the pattern" if skip_reasons.TOO_SLOW in result.scope.reasons else ""
     if (cause := result.stopped or gave_up) and not result.scope.hits:
         remedy = "narrow the path, simplify the pattern, or raise search.timeout_seconds"
-        say(styled("error: ", "red", bold=True), f"{cause}; {remedy}", err=True)
+        say_error(f"{cause}; {remedy}")
         raise click.exceptions.Exit(2)
     finish(result.scope.hits > 0)
 

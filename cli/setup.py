@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from truthdeck.cli.output import current_project, finish, say, styled
+from truthdeck.cli.output import current_project, finish, say, say_error, styled
 from truthdeck.cli.sync import ask_consent
 from truthdeck.core.agent_config.agents import AGENTS
 from truthdeck.core.agent_config.installed_hooks import installed_hooks
@@ -164,7 +164,7 @@ def _carry_out(plan: Plan, yes: bool, dry_run: bool, asking: bool, if_no_change:
         for change in plan.apply():
             say(f"{'Wrote' if (plan.root / change.path).exists() else 'Removed'} {change.path}")
     for problem in plan.problems[known:]:
-        say(styled("error: ", "red", bold=True), str(problem), err=True)
+        say_error(str(problem))
     if plan.problems:
         raise click.exceptions.Exit(2)
     if declined:
@@ -184,4 +184,4 @@ def _preview(plan: Plan) -> None:
     for warning in plan.warnings:
         say(styled(f"▲ {warning}", "yellow"))
     for problem in plan.problems:
-        say(styled("error: ", "red", bold=True), f"{problem} (left as it is)", err=True)
+        say_error(f"{problem} (left as it is)")

@@ -12,6 +12,7 @@ from truthdeck.cli.output import (
     finish,
     json_option,
     say,
+    say_error,
     say_json,
     say_scope,
     styled,
@@ -71,7 +72,7 @@ def sync(check: bool, force: bool, as_json: bool) -> None:
             say(f"{each.path}: ", styled(*_STATES[each.state]))
         say_scope(scope, problems)
     if not renderings:
-        say(styled("error: ", "red", bold=True), NO_REGISTRY, err=True)
+        say_error(NO_REGISTRY)
     if not check and (states["foreign"] or states["failed"]):
         raise click.exceptions.Exit(2)
     all_found = bool(renderings) and not project.layout.problems

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 
 # C0 and C1 controls, line separators, direction overrides, and the surrogates that stand for
@@ -48,6 +49,13 @@ def fold(text: str) -> str:
 def counted(count: int, singular: str, plural: str = "") -> str:
     """`1 file`, `2,000 files`."""
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def first_few(names: Sequence[str], most: int = 3, total: int | None = None) -> str:
+    """`a, b, c and 4 more`. Give `total` if `names` is only the start of a longer list."""
+    shown = names[:most]
+    more = (len(names) if total is None else total) - len(shown)
+    return ", ".join(shown) + (f" and {more:,} more" if more > 0 else "")
 
 
 def byte_size(size: float) -> str:

@@ -115,10 +115,12 @@ def _any_of(terms: tuple[str, ...]) -> re.Pattern[str]:
 
 def _spaced(term: str) -> str:
     """A pattern for a term that allows for the white space that `comparable` took out."""
-    return "".join(
-        r"\s+" if letter == " " else r"\s*" * (at > 0 and is_unspaced(letter)) + re.escape(letter)
-        for at, letter in enumerate(term)
-    )
+    pieces = []
+    for at, letter in enumerate(term):
+        if at > 0 and is_unspaced(letter):
+            pieces.append(r"\s*")
+        pieces.append(r"\s+" if letter == " " else re.escape(letter))
+    return "".join(pieces)
 
 
 def _folded_with_origins(text: str) -> tuple[str, list[tuple[int, int]]]:

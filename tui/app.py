@@ -263,13 +263,12 @@ class Workbench(App[None], inherit_bindings=False):
     def action_choose_theme(self) -> None:
         from truthdeck.tui.widgets.dialogs import Choose, Option
 
-        def chosen(name: str | None) -> None:
-            if name:
-                self.theme = name
-                self._preferences.keep("theme", name)
+        def chosen(name: str) -> None:
+            self.theme = name
+            self._preferences.keep("theme", name)
 
         options = [Option(name, name) for name in self._themes]
-        self.push_screen(Choose("Theme", options, self.theme), chosen)
+        Choose("Theme", options, self.theme).open(chosen)
 
     def action_rescan(self) -> None:
         if self._watcher:

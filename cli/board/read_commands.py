@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,14 @@ import click
 from click.core import ParameterSource
 
 from truthdeck.cli.board import printing
-from truthdeck.cli.output import current_project, finish, json_option, say_json, say_scope
+from truthdeck.cli.output import (
+    combine_options,
+    current_project,
+    finish,
+    json_option,
+    say_json,
+    say_scope,
+)
 from truthdeck.core.board.query import CHOICES, Filter, commitment_json, select, select_events
 from truthdeck.core.board.state import Board
 from truthdeck.core.crosscheck import crosscheck, meetings
@@ -36,26 +42,23 @@ _at_option = click.option(
 )
 
 
-def _filter_options(command: Callable[..., None]) -> Callable[..., None]:
-    def one_of(name: str, meaning: str) -> Any:
-        choices = click.Choice([c.replace(" ", "-") for c in CHOICES[name]], case_sensitive=False)
-        listed = f"{meaning}: {', '.join(choices.choices)}."
-        return click.option(f"--{name}", multiple=True, type=choices, metavar="NAME", help=listed)
+def _choice_option(name: str, meaning: str) -> Any:
+    choices = click.Choice([c.replace(" ", "-") for c in CHOICES[name]], case_sensitive=False)
+    listed = f"{meaning}: {', '.join(choices.choices)}."
+    return click.option(f"--{name}", multiple=True, type=choices, metavar="NAME", help=listed)
 
-    options = (
-        click.option("--text", default="", metavar="WORDS", help="Words that must all occur."),
-        one_of("status", "With this status"),
-        one_of("kind", "Of this kind"),
-        one_of("source", "Backed by"),
-        one_of("mark", "Marked as"),
-        click.option("--topic", multiple=True, metavar="NAME", help="With this topic."),
-        click.option("--session", multiple=True, metavar="ID", help="From this agent session."),
-        store_option,
-        click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the newest N."),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+
+_filter_options = combine_options(
+    click.option("--text", default="", metavar="WORDS", help="Words that must all occur."),
+    _choice_option("status", "With this status"),
+    _choice_option("kind", "Of this kind"),
+    _choice_option("source", "Backed by"),
+    _choice_option("mark", "Marked as"),
+    click.option("--topic", multiple=True, metavar="NAME", help="With this topic."),
+    click.option("--session", multiple=True, metavar="ID", help="From this agent session."),
+    store_option,
+    click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the newest N."),
+)
 
 
 def _filter(store: str | None, mark: tuple[str, ...] = (), **fields: Any) -> Filter:

@@ -11,7 +11,14 @@ import click
 
 from truthdeck.cli.board.printing import say_preview
 from truthdeck.cli.board.read_commands import store_option
-from truthdeck.cli.output import current_project, finish, json_option, say, say_json
+from truthdeck.cli.output import (
+    combine_options,
+    current_project,
+    finish,
+    json_option,
+    say,
+    say_json,
+)
 from truthdeck.core import crosscheck, limits
 from truthdeck.core.board import plan
 from truthdeck.core.board.commitment import KINDS
@@ -27,27 +34,16 @@ if TYPE_CHECKING:
 
 changes = click.Group()
 
-_Command = Callable[..., None]
-
-
-def _options(*options: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
-    def decorate(command: _Command) -> _Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
 
 _reason_option = click.option("--reason", default="", help="Why, for the record and the log.")
 _tell_option = click.option("--tell", is_flag=True, help="Tell a running agent at its next prompt.")
-_write_options = _options(
+_write_options = combine_options(
     store_option,
     click.option("--dry-run", is_flag=True, help="Show what would be written, and stop."),
     click.option("-y", "--yes", is_flag=True, help="Do not ask first."),
     json_option,
 )
-_claim_options = _options(
+_claim_options = combine_options(
     click.option("--topic", "topics", multiple=True, metavar="NAME", help="A topic. Repeatable."),
     click.option("--pin", "pins", multiple=True, metavar="KEY=VALUE", help="A pin. Repeatable."),
     click.option(

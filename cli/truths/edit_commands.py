@@ -9,8 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from truthdeck.cli.output import current_project, finish, json_option, say, say_json, styled
-from truthdeck.cli.truths.query_commands import SCOPE, STATUS, from_root, options
+from truthdeck.cli.output import (
+    combine_options,
+    current_project,
+    finish,
+    json_option,
+    say,
+    say_json,
+    say_warning,
+    styled,
+)
+from truthdeck.cli.truths.query_commands import SCOPE, STATUS, from_root
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import fold
 
@@ -21,7 +30,7 @@ if TYPE_CHECKING:
 edits = click.Group()
 
 _truth = click.argument("truth", metavar="ID")
-_fields = options(
+_fields = combine_options(
     click.option("--statement", help="The fact, without hedges."),
     click.option("--status", type=STATUS),
     click.option("--scope", type=SCOPE),
@@ -181,9 +190,9 @@ def _open_in_editor(name: str) -> None:
 @json_option
 def verify(truths: tuple[str, ...], by: str | None, as_json: bool) -> None:
     """Record that truths still hold: the date, your name, and hashes of their text and evidence."""
-    from truthdeck.core.truths.editing.operations import verify_all
+    from truthdeck.core.truths.editing import operations
 
-    _apply(lambda library: verify_all(library, truths, by), as_json)
+    _apply(lambda library: operations.verify(library, *truths, by=by), as_json)
 
 
 @edits.command()
@@ -191,9 +200,9 @@ def verify(truths: tuple[str, ...], by: str | None, as_json: bool) -> None:
 @json_option
 def promote(truths: tuple[str, ...], as_json: bool) -> None:
     """Make tentative truths current. Exits 1 if evidence is missing or broken, or a check fails."""
-    from truthdeck.core.truths.editing.operations import promote_all
+    from truthdeck.core.truths.editing import operations
 
-    _apply(lambda library: promote_all(library, truths), as_json)
+    _apply(lambda library: operations.promote(library, *truths), as_json)
 
 
 @edits.command()
@@ -251,7 +260,7 @@ def _report(edited: Edited, library: Library, as_json: bool) -> None:
         return
     say(edited.message)
     for warning in edited.warnings:
-        say(styled("warning: ", "yellow", bold=True), warning, err=True)
+        say_warning(warning)
 
 
 def _at_terminal() -> bool:

@@ -16,6 +16,7 @@ from truthdeck.cli.output import (
     say,
     say_json,
     say_scope,
+    say_warning,
     styled,
 )
 from truthdeck.core.text import one_line, printable
@@ -69,7 +70,7 @@ def import_rules(
         else:
             say(found.why_none)
         for warning in edited.warnings:
-            say(styled("warning: ", "yellow", bold=True), warning, err=True)
+            say_warning(warning)
         say_scope(found.scope, found.problems)
     finish(bool(found.scope.present) and (bool(found.listed) or not found.problems))
 

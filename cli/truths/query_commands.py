@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
 from datetime import date
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
 from truthdeck.cli.output import (
+    combine_options,
     current_project,
     finish,
     json_option,
@@ -29,19 +29,6 @@ if TYPE_CHECKING:
 STATUS = click.Choice(["current", "tentative", "deprecated"], case_sensitive=False)
 SCOPE = click.Choice(["platform", "package", "domain"], case_sensitive=False)
 
-Command = Callable[..., Any]
-
-
-def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    """Several of click's decorators as one."""
-
-    def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
-
 
 def from_root(project: Project, typed: str) -> str:
     """A path typed in a subfolder, as seen from the project folder. Anything else is kept."""
@@ -52,7 +39,7 @@ def from_root(project: Project, typed: str) -> str:
     return relative(project.start / name, project.root) + slash + typed[len(name) :]
 
 
-_filters = options(
+_filters = combine_options(
     click.option("--status", "statuses", multiple=True, type=STATUS, help="Only this status."),
     click.option("--scope", "scopes", multiple=True, type=SCOPE, help="Only this scope."),
     click.option("--tag", "tags", multiple=True, metavar="TAG", help="Only with this tag."),

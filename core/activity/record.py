@@ -10,6 +10,7 @@ import os
 import time
 import zlib
 
+from truthdeck.core.boundary.root import git_top
 from truthdeck.core.files.home import home_folder
 
 FORMAT = 1
@@ -151,12 +152,9 @@ def _clipped(value: object) -> object:
 
 def _checkout(root: str) -> tuple[str, str]:
     """The top of the worktree that holds `root`, and of its repository's main worktree."""
-    top = root
-    while not os.path.lexists(git := os.path.join(top, ".git")):
-        if top == os.path.dirname(top):
-            return root, root
-        top = os.path.dirname(top)
-    if not os.path.isfile(git):
+    if not (top := git_top(root)):
+        return root, root
+    if not os.path.isfile(git := os.path.join(top, ".git")):
         return top, top
     with open(git, "rb") as link:
         target = os.fsdecode(link.read(4096).strip().removeprefix(b"gitdir: "))

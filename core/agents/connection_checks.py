@@ -75,7 +75,9 @@ def hook_checks(root: Path, installed: InstalledHooks, activity: Activity) -> It
             yield from (_test(root, hook) for hook in {h.command: h for h in hooks}.values())
             if missing := [event for event in EVENTS[name] if all(h.event != event for h in hooks)]:
                 detail = f"{agent.title} does not send {', '.join(missing)}"
-                yield Check("hooks", "fault", detail, f"{_INSTALL[:-1]} --agent {name}`")
+                yield Check(
+                    "hooks", "fault", detail, f"run `truthdeck setup --hooks --agent {name}`"
+                )
     yield from _signs_of_life(installed, activity)
     yield _recorder(root, installed)
 

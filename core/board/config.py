@@ -21,19 +21,13 @@ class Config:
 
 
 def read_config(path: Path, shown: str) -> Config:
-    from truthdeck.core.board.yaml_loader import key_line, load_yaml
+    from truthdeck.core.board.yaml_loader import key_line, load_config
 
     try:
         text = utf8_text(path)
+        settings = load_config(text, path)
     except FileError as error:
         return Config(fault=Problem(shown, error.line, error.message))
-    try:
-        settings = load_yaml(text, path) or {}
-    except FileError as error:
-        # The parser's own words can quote the file.
-        return Config(fault=Problem(shown, error.line, "invalid YAML"))
-    if not isinstance(settings, dict):
-        return Config(fault=Problem(shown, 1, "is not a mapping; write `tier0_gate: block`"))
     gate, wall = settings.get("tier0_gate"), settings.get("scope_gate")
     on = gate in _MODES
     fault = None

@@ -59,9 +59,8 @@ class LogReader:
             with open(os.open(self._path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
                 if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
                     raise OSError(0, "not a regular file")
-                if (before and before[3] != self._stamp[3]) or self._sample_of(
-                    file
-                ) != self._sample:
+                is_replaced = before and before[3] != self._stamp[3]
+                if is_replaced or self._sample_of(file) != self._sample:
                     self._start_from(Log())
                 unfinished = self._follow(file)
                 self._sample = self._sample_of(file)

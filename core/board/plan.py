@@ -80,9 +80,8 @@ def supersede(store: Store, id_: str, new: Draft) -> Change:
 
 def retract(store: Store, id_: str, reason: str = "") -> Change:
     retracted = (_live(store, id_).id,)
-    return _with_settled(
-        store, Change(title=f"retract {id_}", retracted=retracted, reason=clean(reason))
-    )
+    change = Change(title=f"retract {id_}", retracted=retracted, reason=clean(reason))
+    return _with_settled(store, change)
 
 
 def challenge(store: Store, id_: str, reason: str = "") -> Change:

@@ -125,7 +125,6 @@ class Feed:
     events: Sequence[Event]
     """Oldest first. A limit keeps the newest."""
     scope: Scope
-    problems: tuple[Problem, ...]
 
     def to_json(self) -> dict[str, object]:
         return {"events": [event.to_json() for event in self.events]}
@@ -199,7 +198,7 @@ def select_events(
         where=counted(len(stores), "store"),
         notes=(*(f"op:{op}" for op in ops), *_notes(board, wanted)),
     )
-    return Feed(shown, scope, board.problems)
+    return Feed(shown, scope)
 
 
 def _filtered_events(board: Board, wanted: Filter, stores: dict[str, Store]) -> list[Event]:

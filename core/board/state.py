@@ -70,10 +70,6 @@ class Board:
     def store_of(self, item: Commitment | Event | Conflict) -> Store:
         return self._by_name[item.store]
 
-    def subject(self, event: Event) -> Commitment | None:
-        """An event's record, which scorekeeper may log before it saves."""
-        return self.store_of(event).records.by_id.get(event.commitment_id)
-
     def store_named(self, name: str | None) -> Store:
         """The store at a path from the project, or in that folder. With None, the only one."""
         if not self.stores:

@@ -26,7 +26,7 @@ from truthdeck.core.board.store import Store
 from truthdeck.core.board.yaml_loader import to_model
 from truthdeck.core.boundary.outside import check_store
 from truthdeck.core.errors import FileError, Problem, TruthdeckError
-from truthdeck.core.files.atomic_write import update, write_atomic
+from truthdeck.core.files.atomic_write import refuse_read_only, update, write_atomic
 
 _FINDINGS = "pending-findings.md"
 _FINISH = "`truthdeck board finish`"
@@ -67,11 +67,8 @@ def write(
         change = shown.change
         added = tuple(new._replace(refs=(f"truthdeck:{via}",)) for new in change.added)
         token = secrets.token_hex(6)
-        _commit(
-            fresh,
-            keeper,
-            Journal(change=replace(change, added=added), token=token, via=via, tell=tell),
-        )
+        journal = Journal(change=replace(change, added=added), token=token, via=via, tell=tell)
+        _commit(fresh, keeper, journal)
     return shown
 
 
@@ -84,11 +81,8 @@ def finish(store: Store, *, via: str, on_wait: OnWait | None = None) -> Preview:
     with _locked(store, on_wait) as (fresh, keeper):
         journal = _resumed(fresh)
         # Anyone can write a journal file, so its `via` cannot override that of this command.
-        _commit(
-            fresh,
-            keeper,
-            replace(journal, via=NO_TERMINAL if NO_TERMINAL in (via, journal.via) else via),
-        )
+        via = NO_TERMINAL if journal.via == NO_TERMINAL else via
+        _commit(fresh, keeper, replace(journal, via=via))
     return preview(fresh, journal.change)
 
 
@@ -187,7 +181,8 @@ def _commit(store: Store, keeper: Keeper, journal: Journal) -> None:
         targets.append(keeper.scoreboard_path)
     if journal.tell:
         targets.append(store.folder / _FINDINGS)
-    _refuse_read_only(targets)
+    for path in targets:  # Failing later would leave half a change.
+        refuse_read_only(path)
     write_atomic(store.folder / JOURNAL, journal.to_bytes())
     try:
         for record in changed:
@@ -214,13 +209,6 @@ def _is_generated(scoreboard: Path) -> bool:
             return GENERATED in file.read(200)
     except OSError:
         return False
-
-
-def _refuse_read_only(paths: list[Path]) -> None:
-    """A rename would go through a read-only file, and failing later would leave half a change."""
-    for path in paths:
-        if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
-            raise FileError(path, "is read-only, so nothing was written")
 
 
 def _tell(findings: Path, message: str) -> None:

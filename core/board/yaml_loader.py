@@ -50,6 +50,16 @@ def load_yaml(text: str, path: Path) -> Any:
         raise FileError(path, f"invalid YAML: {error}") from error
 
 
+def load_config(text: str, path: Path) -> dict[str, Any]:
+    try:
+        settings = load_yaml(text, path) or {}
+    except FileError as error:  # The parser's message could quote an API key.
+        raise FileError(path, "invalid YAML", error.line) from None
+    if not isinstance(settings, dict):
+        raise FileError(path, "is not a mapping; write `tier0_gate: block`", 1)
+    return settings
+
+
 def load_record(text: str, path: Path, store: str) -> Commitment:
     document = load_yaml(text, path)
     if not isinstance(document, dict):

@@ -9,6 +9,7 @@ from pathlib import Path
 from truthdeck.core.boundary.outside import is_inside, links_in_store
 from truthdeck.core.boundary.secret_files import is_secret_file
 from truthdeck.core.errors import Problem, TruthdeckError
+from truthdeck.core.files.safe_read import file_identity
 from truthdeck.core.settings import PROJECT_FILE, DataSource, Settings, load_settings
 from truthdeck.core.settings.data_source import source_files
 
@@ -95,8 +96,4 @@ def _unshared(root: Path, sources: Iterable[DataSource]) -> list[Path]:
 
 def _identities(path: Path) -> list[object]:
     """A file's real name, which outlasts a save, and its inode, which a hard link shares."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return [os.path.realpath(path)]
-    return [os.path.realpath(path), (status.st_dev, status.st_ino)]
+    return list(filter(None, [os.path.realpath(path), file_identity(path)]))

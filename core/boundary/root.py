@@ -2,7 +2,9 @@
 
 import os
 
-_MARKERS = ("ground_truths.yaml", "ground_truths.yml", ".scorekeeper")
+STORE = ".scorekeeper"
+REGISTRY_NAMES = ("ground_truths.yaml", "ground_truths.yml")
+YAML_SUFFIXES = (".yaml", ".yml")
 _STICKY = 0o1000
 
 
@@ -22,6 +24,19 @@ def find_root(start: str) -> str:
     return folders[-1]
 
 
+def upward(path: str) -> list[str]:
+    """An absolute path, and then each folder above it."""
+    paths = [path]
+    while (parent := os.path.dirname(paths[-1])) != paths[-1]:
+        paths.append(parent)
+    return paths
+
+
+def git_top(folder: str) -> str | None:
+    """The top of the git worktree that holds a folder."""
+    return next((above for above in upward(folder) if _has(above, ".git")), None)
+
+
 def _has(folder: str, *names: str) -> bool:
     return any(os.path.lexists(os.path.join(folder, name)) for name in names)
 
@@ -31,7 +46,9 @@ def _has_truths(folder: str) -> bool:
         names = os.listdir(os.path.join(folder, "registries"))
     except OSError:
         names = []
-    return _has(folder, *_MARKERS) or any(name.endswith((".yaml", ".yml")) for name in names)
+    return _has(folder, STORE, *REGISTRY_NAMES) or any(
+        name.endswith(YAML_SUFFIXES) for name in names
+    )
 
 
 def _is_shared(folder: str) -> bool:

@@ -18,7 +18,6 @@ from truthdeck.core.files.decoding import decode
 from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.tables.catalog import Catalog
 from truthdeck.core.text import counted, relative
-from truthdeck.core.truths.editing.write import encoded
 from truthdeck.core.truths.editing.yaml_edit import rewrite
 
 _ROWS = 60
@@ -76,7 +75,7 @@ def confirm(
         name = entry.get("id") or "the question"
         saved.append(Confirmed(relative(path, catalog.root), name, len(questions), at is not None))
         text, _, _ = rewrite(text, document, {**document, "questions": questions}, path)
-        return encoded(decoded, text, path)
+        return decoded.encode(text, path)
 
     update(path, with_question)
     return saved[-1]

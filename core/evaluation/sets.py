@@ -17,12 +17,12 @@ from truthdeck.core.errors import FileError
 from truthdeck.core.files.decoding import read_text
 from truthdeck.core.files.yaml import events, line_of, parse_yaml
 from truthdeck.core.settings import Settings
+from truthdeck.core.settings.fields import AnyCase
 
 FORMAT = 1
 
 _SPLIT_NUMBER = re.compile(r"-?\d+(?:\.\d{3})*,\d[\d.]*")
 _Listed = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
-_AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
 def _without_unit(value: Any) -> Any:
@@ -52,7 +52,7 @@ class _Part(BaseModel):
 
 
 class Expectation(_Part):
-    status: Annotated[tuple[Annotated[Status, _AnyCase], ...], _Listed] = Field(
+    status: Annotated[tuple[Annotated[Status, AnyCase], ...], _Listed] = Field(
         ("answered",), min_length=1
     )
     """Those that are acceptable."""
@@ -60,7 +60,7 @@ class Expectation(_Part):
     rows: dict[str, _Figures] = {}
     labels: _Texts = ()
     cells: _Texts = ()
-    says: Annotated[Literal["yes", "no"], _AnyCase] | None = None
+    says: Annotated[Literal["yes", "no"], AnyCase] | None = None
     ids: _Texts = ()
     empty: bool = False
 
@@ -79,7 +79,7 @@ class Expectation(_Part):
 class Question(_Part):
     id: str = ""
     category: str = "general"
-    tier: Annotated[Literal["ordinary", "hard"], _AnyCase] = "ordinary"
+    tier: Annotated[Literal["ordinary", "hard"], AnyCase] = "ordinary"
     after: _Texts = ()
     question: str = Field(min_length=1)
     expect: Expectation

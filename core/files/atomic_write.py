@@ -55,11 +55,13 @@ def changed_text(raw: bytes, path: Path, change: Callable[[str], str]) -> bytes:
     # Mixed line ends are passed through, since they could not be put back.
     crlf = file.text.count("\r\n") == file.text.count("\n") > 0
     text = change(file.text.replace("\r\n", "\n") if crlf else file.text)
-    try:
-        return file.encode(text.replace("\n", "\r\n") if crlf else text)
-    except UnicodeEncodeError as error:
-        cause = f"is in {file.encoding}, which cannot hold the new text; save it as UTF-8"
-        raise FileError(path, cause) from error
+    return file.encode(text.replace("\n", "\r\n") if crlf else text, path)
+
+
+def refuse_read_only(path: Path) -> None:
+    """A rename ignores the file's permissions, so they are checked first."""
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise FileError(path, "is read-only, so nothing was written")
 
 
 @contextmanager
@@ -94,9 +96,7 @@ def _staged(path: Path, content: bytes) -> Iterator[Callable[[], None]]:
     draft = target.with_name(f".{target.name[:50]}.truthdeck-{os.urandom(4).hex()}.tmp")
     with _writing(path):
         mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else None
-        # A rename ignores the file's permissions, so they are checked here.
-        if mode is not None and not (mode & 0o222 and os.access(target, os.W_OK)):
-            raise FileError(path, "is read-only, so nothing was written")
+        refuse_read_only(path)
         target.parent.mkdir(parents=True, exist_ok=True)
         _remove_abandoned(target)
         try:

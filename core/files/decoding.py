@@ -38,9 +38,14 @@ class Decoded:
     def newline(self) -> str:
         return "\r\n" if self.text.count("\r\n") * 2 > self.text.count("\n") else "\n"
 
-    def encode(self, text: str) -> bytes:
-        """Other text in this file's encoding. Raises UnicodeEncodeError if that cannot hold it."""
-        return self.mark + text.encode(self.encoding)
+    def encode(self, text: str, path: Path) -> bytes:
+        """Other text for the file at `path`, in its encoding."""
+        try:
+            return self.mark + text.encode(self.encoding)
+        except UnicodeEncodeError as error:
+            letter = error.object[error.start]
+            cause = f"is in {self.encoding}, which cannot hold `{letter}`; save it as UTF-8 first"
+            raise FileError(path, cause) from error
 
 
 def unicode_encoding(head: bytes) -> tuple[str, bytes]:

@@ -19,6 +19,15 @@ def stamp(path: Path | str) -> Stamp | None:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
+def file_identity(path: Path | str) -> tuple[int, int] | None:
+    """The device and inode, which all hard links to a file share; None for a missing file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """The contents of a regular file of at most `limit` bytes."""
     try:

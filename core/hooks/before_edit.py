@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from truthdeck.core.boundary.root import REGISTRY_NAMES, YAML_SUFFIXES
 from truthdeck.core.files.home import home_folder
 from truthdeck.core.hooks.changes import planned_changes
 from truthdeck.core.hooks.hand_over import hand_over
@@ -65,14 +66,14 @@ def _protected_part(session: Session, file: str, before: str | None, after: str 
         return "a rendering, which `truthdeck sync` generates from the truths"
     if inside and _block(before) and _block(before) != _block(after):
         return "the instructions that `truthdeck setup` generates"
-    is_listed = "/registries/" in file[len(session.root) :] and name.endswith((".yaml", ".yml"))
-    is_new = inside and (is_listed or name in ("ground_truths.yaml", "ground_truths.yml"))
+    is_listed = "/registries/" in file[len(session.root) :] and name.endswith(YAML_SUFFIXES)
+    is_new = inside and (is_listed or name in REGISTRY_NAMES)
     if is_new or file in session.index.registries:
         from truthdeck.core.hooks.registry_edit import changed_truths
+        from truthdeck.core.text import first_few
 
         if ids := changed_truths(file, before, after):
-            more = f" and {len(ids) - 5:,} more" if len(ids) > 5 else ""
-            return f"the current truth{'s' if len(ids) > 1 else ''} {', '.join(ids[:5])}{more}"
+            return f"the current truth{'s' if len(ids) > 1 else ''} {first_few(ids, 5)}"
     return ""
 
 

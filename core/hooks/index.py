@@ -11,6 +11,8 @@ import os
 import time
 from contextlib import suppress
 
+from truthdeck.core.boundary.root import YAML_SUFFIXES, upward
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -18,7 +20,6 @@ if TYPE_CHECKING:
     from truthdeck.core.activity.record import Record
 
 _RETRY_SECONDS = 60
-_YAML = (".yaml", ".yml")
 
 
 class Truth:
@@ -71,10 +72,7 @@ class Index:
 
     def candidates(self, file: str) -> list[Place]:
         """The places that may cover a file, the nearest first."""
-        found = list(self._at(file))
-        while file != (file := os.path.dirname(file)):
-            found += self._at(file)
-        return found
+        return [place for path in upward(file) for place in self._at(path)]
 
     def checked_paths(self) -> list[str]:
         return [base for base in self._places if any(place.checks for place in self._at(base))]
@@ -123,7 +121,7 @@ def folder_outline(folder: str) -> str:
     """The names in a folder that could be a registry or hold one."""
     try:
         with os.scandir(folder) as entries:
-            names = [e.name for e in entries if e.name.endswith(_YAML) or e.is_dir()]
+            names = [e.name for e in entries if e.name.endswith(YAML_SUFFIXES) or e.is_dir()]
     except OSError:
         return ""
     return "/".join(sorted(name for name in names if name != "__pycache__"))

@@ -10,6 +10,7 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from truthdeck.core.hooks.events import FILE_READERS
+from truthdeck.core.truths.paths.coverage import MOST_ALTERNATIVES, alternatives
 
 _COMMAND_CHARACTERS = 20_000
 _MOST_WORDS = 2_000
@@ -140,7 +141,9 @@ def _words(node: Node, folder: str) -> Iterator[str]:
         for argument in node.children_by_field_name("destination")[1:]:
             yield from _words(argument, folder)
     else:
-        for word in _expand_braces(_unquoted(node)):
+        if len(words := alternatives(_unquoted(node))) >= MOST_ALTERNATIVES:
+            raise Unsure
+        for word in words:
             yield from _expand_glob(os.path.expanduser(word), folder)
 
 
@@ -155,19 +158,6 @@ def _unquoted(node: Node) -> str:
     if node.type in ("word", "number", "$", "==", "=~"):
         return re.sub(r"\\(.)", lambda escape: escape[1].translate(_QUOTE), text)
     raise Unsure
-
-
-def _expand_braces(word: str) -> list[str]:
-    words, done = [word], []
-    while words:
-        word = words.pop(0)
-        if not (braces := re.search(r"\{([^{}]*,[^{}]*)\}", word)):
-            done.append(word)
-            continue
-        words += (word[: braces.start()] + c + word[braces.end() :] for c in braces[1].split(","))
-        if len(words) > _MOST_WORDS:
-            raise Unsure
-    return done
 
 
 def _expand_glob(word: str, folder: str) -> list[str]:

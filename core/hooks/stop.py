@@ -19,7 +19,7 @@ from truthdeck.core.hooks.violations import (
     log_violations,
     new_violations,
 )
-from truthdeck.core.truths.git import git, git_bytes
+from truthdeck.core.truths.git import changed_files, git, git_bytes
 from truthdeck.core.truths.health.line_match import matching_lines
 from truthdeck.core.truths.paths.coverage import Coverage
 
@@ -93,16 +93,13 @@ def _head(coverage: Coverage) -> str:
 
 def _differing(session: Session, coverage: Coverage, commit: str) -> list[str]:
     """The files that may not be as they are in a commit. With no commit, that is all of them."""
-    top = Path(coverage.top)
     bases = session.index.checked_paths()
     if not bases:
         return []
     # A check may name a file that git ignores.
     files = [base for base in bases if os.path.isfile(base)]
     if commit:
-        names = git(top, "diff", "--name-only", "--no-renames", "-z", commit, "--")
-        names += git(top, "ls-files", "--others", "--exclude-standard", "-z")
-        files += (os.path.join(top, name) for name in names.split("\0")[:-1])
+        files += changed_files(Path(coverage.top), commit)
     else:
         files += coverage.files.listing((coverage.top, "")).files
     return [file for file in dict.fromkeys(files) if not os.path.islink(file)]

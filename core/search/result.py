@@ -10,10 +10,9 @@ from truthdeck.core.search.files.ignore_rules import Rule
 from truthdeck.core.search.files.walk import Group
 from truthdeck.core.search.hits import Hit, legible
 from truthdeck.core.search.request import Request
-from truthdeck.core.text import counted
+from truthdeck.core.text import counted, first_few
 
 SMALL_SHARE = 0.5
-_PATHS_IN_A_SENTENCE = 3
 
 
 @dataclass(frozen=True)
@@ -35,9 +34,8 @@ class Lead:
         return f"{counted(self.hits, 'hit')} {self.wording}"
 
     def __str__(self) -> str:
-        named = self.paths[:_PATHS_IN_A_SENTENCE]
-        more = f" and {self.files - len(named):,} more" if self.files > len(named) else ""
-        return f"{self.summary()}: {legible(', '.join(named))}{more}. To get them: {self.rerun}"
+        paths = legible(first_few(self.paths, total=self.files))
+        return f"{self.summary()}: {paths}. To get them: {self.rerun}"
 
     def to_json(self) -> dict[str, object]:
         return {

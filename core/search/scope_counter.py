@@ -13,10 +13,9 @@ from truthdeck.core.search.hits import legible
 from truthdeck.core.search.matching.builtin import Skip
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Result, small_share
-from truthdeck.core.text import counted
+from truthdeck.core.text import counted, first_few
 
 _MOST_PROBLEMS = 100
-_NAMED_IN_A_NOTE = 3
 
 
 class ScopeCounter:
@@ -108,6 +107,4 @@ def _not_counted(kind: str, paths: Sequence[str]) -> list[str]:
 
 
 def _listed(paths: Sequence[str]) -> str:
-    more = len(paths) - _NAMED_IN_A_NOTE
-    named = legible(", ".join(paths[:_NAMED_IN_A_NOTE]))
-    return f"{named} and {more:,} more" if more > 0 else named
+    return legible(first_few(paths))

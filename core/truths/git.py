@@ -53,10 +53,16 @@ def user_name(folder: Path) -> str:
         return "unknown"
 
 
-def tracked_but_ignored(top: Path) -> list[str]:
-    return git(top, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard").split("\0")[
-        :-1
-    ]
+def git_paths(folder: Path, command: str, *arguments: str) -> list[str]:
+    """The paths that a git command lists, as it prints them."""
+    return git(folder, command, "-z", *arguments).split("\0")[:-1]
+
+
+def changed_files(top: Path, commit: str) -> list[str]:
+    """The absolute paths of the files that differ from a commit, untracked ones included."""
+    names = git_paths(top, "diff", "--name-only", "--no-renames", commit, "--")
+    names += git_paths(top, "ls-files", "--others", "--exclude-standard")
+    return [os.path.join(top, name) for name in names]
 
 
 def history_of(top: Path, since: date) -> "History":
@@ -117,8 +123,8 @@ class History:
         """The day of each file's latest commit or uncommitted edit, where there is one."""
         stamps = {file: seen for file in files if (seen := stamp(file))}
         if not stamps.items() <= self._looked.items():
-            listing = git(self.top, "status", "--porcelain", "-z", "--no-renames", "-uno")
-            self._edited = {self.top / entry[3:] for entry in listing.split("\0") if entry}
+            entries = git_paths(self.top, "status", "--porcelain", "--no-renames", "-uno")
+            self._edited = {self.top / entry[3:] for entry in entries}
             self._looked = stamps
         days = {file: self._committed[file] for file in stamps if file in self._committed}
         # A fresh clone makes every file new, so a file's own time counts only if it is edited.

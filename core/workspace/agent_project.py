@@ -6,10 +6,11 @@ from pathlib import Path
 
 from truthdeck.core.boundary.agent_view import AgentView
 from truthdeck.core.boundary.outside import is_inside
+from truthdeck.core.boundary.root import YAML_SUFFIXES
 from truthdeck.core.search.request import Request
 from truthdeck.core.text import counted
 from truthdeck.core.truths.registry.library import Library, Registry
-from truthdeck.core.workspace.discovery import YAML_SUFFIXES, Layout
+from truthdeck.core.workspace.discovery import Layout
 from truthdeck.core.workspace.project import Project
 
 

@@ -9,15 +9,13 @@ from pathlib import Path
 
 from truthdeck.core import limits
 from truthdeck.core.boundary.outside import is_inside
+from truthdeck.core.boundary.root import REGISTRY_NAMES, STORE, YAML_SUFFIXES
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.decoding import read_text
 from truthdeck.core.scope import MinorNote
 from truthdeck.core.settings import PROJECT_FILE, Settings
 from truthdeck.core.text import counted, relative
 
-STORE = ".scorekeeper"
-REGISTRY_NAMES = ("ground_truths.yaml", "ground_truths.yml")
-YAML_SUFFIXES = (".yaml", ".yml")
 DEPENDENCY_FOLDERS = frozenset(
     {"node_modules", "bower_components", "site-packages", "vendor", ".venv", ".tox", ".nox"}
 )

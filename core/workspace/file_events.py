@@ -4,12 +4,13 @@ A watch on a file dies at its first atomic save, and a recursive one spends a wa
 dependency folder. So single folders are watched, and the watch is set up again when they change.
 """
 
-import os
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import watchfiles
+
+from truthdeck.core.files.safe_read import file_identity
 
 _STEP_MS = 20
 _DEBOUNCE_MS = 50
@@ -21,7 +22,7 @@ class FolderWatch:
 
     def __init__(self, changed: Callable[[set[Path]], None]) -> None:
         self._changed = changed
-        self._watched: dict[Path, int] = {}
+        self._watched: dict[Path, tuple[int, int]] = {}
         self._stop = threading.Event()
         self._thread: threading.Thread | None = None
         self.failure = ""
@@ -29,7 +30,7 @@ class FolderWatch:
 
     def set_folders(self, folders: Iterable[Path]) -> None:
         """Watch these folders, without their subfolders."""
-        inodes = {folder: inode for folder in folders if (inode := _inode(folder)) is not None}
+        inodes = {folder: inode for folder in folders if (inode := file_identity(folder))}
         if inodes != self._watched:
             self.close()
             self._watched, self._stop = inodes, threading.Event()
@@ -86,10 +87,3 @@ def _cause(error: Exception) -> str:
     if "limit" in message or "Too many open files" in message:
         return "the system has run out of file watches"
     return message
-
-
-def _inode(folder: Path) -> int | None:
-    try:
-        return os.stat(folder).st_ino
-    except OSError:
-        return None

@@ -15,10 +15,10 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
+from truthdeck.core.boundary.root import STORE, YAML_SUFFIXES
 from truthdeck.core.files.error_log import explain
 from truthdeck.core.settings import PROJECT_FILE, home, user_file
 from truthdeck.core.truths.health.report import check
-from truthdeck.core.workspace.discovery import STORE, YAML_SUFFIXES
 from truthdeck.core.workspace.file_events import FolderWatch
 from truthdeck.core.workspace.project import Project
 from truthdeck.core.workspace.snapshot import Snapshot, take_snapshot

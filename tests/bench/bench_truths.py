@@ -108,7 +108,7 @@ def upkeep(root, count):
 
     yield Figure(
         f"Verify one truth in a registry of {len(registry.truths):,}",
-        seconds(lambda: verify(library, next(truths), "bench"), runs=3),
+        seconds(lambda: verify(library, next(truths), by="bench"), runs=3),
         peer=seconds(round_trip, runs=1),
         peer_name="ruamel's load and dump",
     )

@@ -38,9 +38,8 @@ class Feed(RowList[Event | HookEvent]):
         before, self._view = self._view, view
         if view is before:
             return
-        another = not before or (before.wanted, before.board.as_of) != (
-            view.wanted,
-            view.board.as_of,
+        another = (
+            not before or before.wanted != view.wanted or before.board.as_of != view.board.as_of
         )
         if another or len(view.feed) < len(self.items):
             self._paused_at = None

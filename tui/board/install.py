@@ -62,14 +62,12 @@ class InstallDialog(Dialog[Plan]):
         plan, self._writing = self._plan, True
         assert plan is not None
         plan.problems.clear()  # Those were shown. Any that remain are failures to write.
-        self._jobs.start(lambda job: plan.apply(), lambda _: self._close(plan), self._failed)
+        self._jobs.start(lambda job: plan.apply(), lambda _: self.dismiss(plan), self._failed)
 
     def action_pick_gate(self) -> None:
-        def chosen(gate: str | None) -> None:
-            self._preview(replace(self._recording, gate=gate) if gate else None)
-
         options = [Option(name, meaning, name) for name, meaning in GATES.items()]
-        self.app.push_screen(Choose("scorekeeper's gate", options, self._recording.gate), chosen)
+        dialog = Choose("scorekeeper's gate", options, self._recording.gate)
+        dialog.open(lambda gate: self._preview(replace(self._recording, gate=gate)))
 
     def action_pick_first_backend(self) -> None:
         """With no backend scorekeeper would record nothing, so Enter asks for one first."""
@@ -83,24 +81,22 @@ class InstallDialog(Dialog[Plan]):
             recording.config()  # Raises if the address is wrong.
             return recording
 
-        def chosen(backend: str | None) -> None:
+        def chosen(backend: str) -> None:
             if backend == "local":
                 entries = [
                     Entry("model", "Model", now.model, "its name on the server"),
                     Entry("url", "Address", now.url or LOCAL_URL),
                 ]
-                self.app.push_screen(PreviewedForm("Local server", entries, local), self._preview)
-            elif backend:
+                PreviewedForm("Local server", entries, local).open(self._preview)
+            else:
                 self._preview(Recording(backend, gate=now.gate))
 
         options = [
             Option(name, meaning, name) for name, meaning in BACKENDS.items() if name != without
         ]
-        self.app.push_screen(Choose("Where scorekeeper sends turns", options, now.backend), chosen)
+        Choose("Where scorekeeper sends turns", options, now.backend).open(chosen)
 
-    def _preview(self, recording: Recording | None) -> None:
-        if recording is None:
-            return
+    def _preview(self, recording: Recording) -> None:
 
         def work(_: object) -> tuple[Plan, bool]:
             plan = plan_setup(Project(self._root), hooks=recording)
@@ -114,9 +110,6 @@ class InstallDialog(Dialog[Plan]):
         self._plan, self._needs_backend = plan, needs_backend
         self._detail.show(partial(_plan_text, plan, self._recording))
         self.refresh_bindings()
-
-    def _close(self, plan: Plan) -> None:
-        self.dismiss(plan)
 
     def _failed(self, message: str) -> None:
         self._writing, self._plan = False, None

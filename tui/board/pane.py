@@ -92,11 +92,8 @@ class BoardPane(Pane):
         self._outdated = self._updating
         if self._updating:
             return
-        board, library, activity = (
-            self.snapshot.board,
-            self.snapshot.library,
-            self.snapshot.activity,
-        )
+        snapshot = self.snapshot
+        board, library, activity = snapshot.board, snapshot.library, snapshot.activity
         if self._at and self._at > len(board.events):  # The log was truncated meanwhile.
             self._at = None
         self._updating, self._began = True, time.thread_time()
@@ -225,8 +222,7 @@ class BoardPane(Pane):
         self.screen.set_focus(self._field)
 
     def action_pick_filter(self) -> None:
-        dialog = Choose("Add or remove a filter", filter_options(self._view.board))
-        self.app.push_screen(dialog, self._toggle)
+        Choose("Add or remove a filter", filter_options(self._view.board)).open(self._toggle)
 
     def action_live_only(self) -> None:
         self._toggle("status:live")
@@ -234,9 +230,8 @@ class BoardPane(Pane):
     def action_unattended(self) -> None:
         self._toggle(f'mark:"{NO_TERMINAL}"')
 
-    def _toggle(self, term: str | None) -> None:
-        if term:
-            self._field.value = toggled(self._field.value, term)
+    def _toggle(self, term: str) -> None:
+        self._field.value = toggled(self._field.value, term)
 
     def _leave_field(self) -> None:
         self.enter()
@@ -337,5 +332,4 @@ class BoardPane(Pane):
             act(stores[0])
             return
         start = self._chosen()[0] if self._timeline.commitment else None
-        dialog = Choose(question, [Option(store, store.name) for store in stores], start)
-        self.app.push_screen(dialog, lambda store: act(store) if store else None)
+        Choose(question, [Option(store, store.name) for store in stores], start).open(act)

@@ -141,10 +141,7 @@ class WriteDialog(Dialog[Preview | Way]):
 
         self._writing = True
         self._say(text(("Writing…", MUTED)))
-        start_write(self, work, self._close, self._refused)
-
-    def _close(self, written: Preview) -> None:
-        self.dismiss(written)
+        start_write(self, work, self.dismiss, self._refused)
 
     def _refused(self, message: str) -> None:
         """Show why, above a preview from the store as it is now."""

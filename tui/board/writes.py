@@ -120,17 +120,15 @@ def install(pane: Pane) -> None:
     from truthdeck.core.agents.setup.installer import Plan
     from truthdeck.tui.board.install import InstallDialog
 
-    def closed(applied: Plan | None) -> None:
-        if applied and applied.problems:
+    def closed(applied: Plan) -> None:
+        if applied.problems:
             pane.session.rescan()
             pane.tell(f"Not all was installed. {applied.problems[0]}", "error")
-        elif applied:
+        else:
             _done(pane, "Installed. Start a new agent session to use the hooks.")
 
     gates = (store.config.gate for store in pane.snapshot.board.stores if store.label == ".")
-    pane.app.push_screen(
-        InstallDialog(pane.session.root, "bump" if "bump" in gates else "block"), closed
-    )
+    InstallDialog(pane.session.root, "bump" if "bump" in gates else "block").open(closed)
 
 
 def assert_claim(pane: Pane, store: Store) -> None:
@@ -173,9 +171,8 @@ def finish_write(pane: Pane, store: Store) -> None:
     def work(on_wait: OnWait) -> Preview:
         return finish(store, via=VIA, on_wait=on_wait)
 
-    def confirmed(yes: bool | None) -> None:
-        if yes:
-            start_write(pane, work, partial(_written, pane), partial(pane.tell, severity="error"))
+    def confirmed(_: bool) -> None:
+        start_write(pane, work, partial(_written, pane), partial(pane.tell, severity="error"))
 
     try:
         shown = unfinished(store)
@@ -183,7 +180,7 @@ def finish_write(pane: Pane, store: Store) -> None:
         pane.tell(str(error), "error")
     else:
         drawing = partial(preview_text, shown, store)
-        pane.app.push_screen(Confirm(f"Finish: {shown.change.title}", drawing), confirmed)
+        Confirm(f"Finish: {shown.change.title}", drawing).open(confirmed)
 
 
 def propose(pane: Pane, commitment: Commitment) -> None:
@@ -206,9 +203,7 @@ def propose(pane: Pane, commitment: Commitment) -> None:
         into(None)
         return
     options = [Option(each.name, each.title, each.name) for each in library.registries]
-    pane.app.push_screen(
-        Choose("Add to which registry?", options), lambda name: into(name) if name else None
-    )
+    Choose("Add to which registry?", options).open(into)
 
 
 def _ask(
@@ -225,19 +220,18 @@ def _ask(
         previewed(latest, planner(values))
         return values, latest
 
-    def submitted(result: tuple[Values, Store] | None) -> None:
-        if result:
-            values, latest = result
-            typed = [replace(entry, value=values[entry.name]) for entry in entries]
-            dialog = WriteDialog(title, latest, [Way(title, planner(values))])
-            _offer(pane, dialog, lambda: _ask(pane, title, store, typed, planner))
+    def submitted(result: tuple[Values, Store]) -> None:
+        values, latest = result
+        typed = [replace(entry, value=values[entry.name]) for entry in entries]
+        dialog = WriteDialog(title, latest, [Way(title, planner(values))])
+        _offer(pane, dialog, lambda: _ask(pane, title, store, typed, planner))
 
     try:
         require_writable(store)
     except TruthdeckError as error:
         pane.tell(str(error), "error")
     else:
-        pane.app.push_screen(PreviewedForm(title, entries, submit), submitted)
+        PreviewedForm(title, entries, submit).open(submitted)
 
 
 def _offer(pane: Pane, dialog: WriteDialog, cancelled: Callable[[], None] | None = None) -> None:

@@ -267,11 +267,8 @@ class SearchPane(Pane):
             self.action_search()
 
     def action_skipped(self) -> None:
-        def chosen(reason: str | None) -> None:
-            if reason:
-                self.search_for(allowing(self._request, {reason}))
-
-        self.app.push_screen(SkippedFiles(self._state.result), chosen)
+        dialog = SkippedFiles(self._state.result)
+        dialog.open(lambda reason: self.search_for(allowing(self._request, {reason})))
 
     def action_next_file(self) -> None:
         self._to_file(1)

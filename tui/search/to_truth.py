@@ -26,7 +26,7 @@ def offer_new_truth(pane: Pane, draft: Callable[[Library], Draft]) -> None:
     library = pane.snapshot.library
 
     def ask(drafted: Draft) -> None:
-        pane.app.push_screen(add_form(library, *drafted), partial(_report, pane))
+        add_form(library, *drafted).open(partial(_report, pane))
 
     pane.jobs.start(lambda job: draft(library), ask, group="evidence")
 
@@ -40,24 +40,20 @@ def offer_as_evidence(pane: Pane, hit: Hit) -> None:
             offer_new_truth(pane, lambda library: from_hit(library, hit))
             return
         options = [Option(truth, f"{truth.name}  {truth.summary[:200]}") for truth in truths]
-        pane.app.push_screen(Choose(f"{hit.path}:{hit.line} is evidence for", options), add)
+        Choose(f"{hit.path}:{hit.line} is evidence for", options).open(add)
 
-    def add(truth: Truth | None) -> None:
-        if truth:
-            path = cite(os.path.normpath(library.root / hit.path), truth.registry, coverage)
-            evidence = f"{path}:{hit.line}"
-            pane.jobs.start(
-                lambda job: add_evidence(library, truth, evidence), partial(_report, pane)
-            )
+    def add(truth: Truth) -> None:
+        path = cite(os.path.normpath(library.root / hit.path), truth.registry, coverage)
+        evidence = f"{path}:{hit.line}"
+        pane.jobs.start(lambda job: add_evidence(library, truth, evidence), partial(_report, pane))
 
     pane.jobs.start(lambda job: _likeliest_first(library, hit), ask, group="evidence")
 
 
-def _report(pane: Pane, edited: Edited | None) -> None:
-    if edited:
-        message = "\n".join([sentence(edited.message), *edited.warnings[:3]])
-        pane.tell(message, "warning" if edited.warnings else "information")
-        pane.session.rescan()
+def _report(pane: Pane, edited: Edited) -> None:
+    message = "\n".join([sentence(edited.message), *edited.warnings[:3]])
+    pane.tell(message, "warning" if edited.warnings else "information")
+    pane.session.rescan()
 
 
 def _likeliest_first(library: Library, hit: Hit) -> list[Truth]:

@@ -40,9 +40,8 @@ class EditActions(Pane):
 
         library = self.snapshot.library
 
-        def open_form(registry: str | None) -> None:
-            if registry:
-                self.app.push_screen(add_form(library, registry, {}), self._report)
+        def open_form(registry: str) -> None:
+            add_form(library, registry, {}).open(self._report)
 
         if len(library.registries) < 2:
             open_form(library.registries[0].name if library.registries else DEFAULT_NAME)
@@ -56,7 +55,7 @@ class EditActions(Pane):
             for each in library.registries
         ]
         start = self.selected.registry if self.selected else main_registry(library).name
-        self.app.push_screen(Choose("Add to which registry?", options, start), open_form)
+        Choose("Add to which registry?", options, start).open(open_form)
 
     def action_import(self) -> None:
         from truthdeck.core.truths.importing.candidates import Candidates, find_candidates
@@ -66,7 +65,7 @@ class EditActions(Pane):
 
         def show(found: Candidates) -> None:
             if found.listed:
-                self.app.push_screen(ImportDialog(library, found), self._report)
+                ImportDialog(library, found).open(self._report)
             else:
                 self.tell(" ".join([found.why_none, str(found.scope), *map(str, found.problems)]))
 
@@ -77,7 +76,7 @@ class EditActions(Pane):
         from truthdeck.tui.truths.forms import edit_form
 
         if truth := self.selected:
-            self.app.push_screen(edit_form(self.snapshot.library, truth), self._report)
+            edit_form(self.snapshot.library, truth).open(self._report)
 
     def action_verify(self) -> None:
         self._write_selected(operations.verify, settles=True)
@@ -99,9 +98,8 @@ class EditActions(Pane):
         if not (truth := self.selected):
             return
 
-        def chosen(successor: str | None) -> None:
-            if successor is not None:
-                self._write(lambda library: operations.deprecate(library, truth, successor), True)
+        def chosen(successor: str) -> None:
+            self._write(lambda library: operations.deprecate(library, truth, successor), True)
 
         library = self.snapshot.library
         candidates = {
@@ -110,7 +108,7 @@ class EditActions(Pane):
             if each.id not in ("", truth.id) and each.status != "deprecated"
         }
         options = [Option("", "Nothing replaces it"), *candidates.values()]
-        self.app.push_screen(Choose(f"Deprecate {truth.name}: what replaces it?", options), chosen)
+        Choose(f"Deprecate {truth.name}: what replaces it?", options).open(chosen)
 
     def action_renumber(self) -> None:
         from truthdeck.tui.widgets.form import Entry, Form, Values
@@ -123,7 +121,7 @@ class EditActions(Pane):
         def submit(values: Values) -> Edited:
             return renumber(library, truth, values["to"].strip() or None)
 
-        self.app.push_screen(Form(f"Renumber {truth.name}", [entry], submit), self._report)
+        Form(f"Renumber {truth.name}", [entry], submit).open(self._report)
 
     def action_undo(self) -> None:
         self._write(operations.undo)
@@ -139,7 +137,7 @@ class EditActions(Pane):
             path = start_registry(root, values["path"].strip(), values["title"].strip())
             return started(path, root, discover(root, self.snapshot.settings).registries)
 
-        self.app.push_screen(Form("Start a registry", entries, submit), self._report)
+        Form("Start a registry", entries, submit).open(self._report)
 
     def action_sync(self, overwrite: bool = False) -> None:
         library = self.snapshot.library
@@ -155,7 +153,7 @@ class EditActions(Pane):
         if foreign := [line(each.path, "bold") for each in renderings if each.state == "foreign"]:
             warning = ("truthdeck did not generate this. Its text would be lost.", MUTED)
             question = Confirm("Replace it with the rendered truths?", lines(*foreign, warning))
-            self.app.push_screen(question, lambda yes: self.action_sync(True) if yes else None)
+            question.open(lambda _: self.action_sync(overwrite=True))
         self.session.rescan()
 
     def _write_selected(
@@ -175,9 +173,7 @@ class EditActions(Pane):
 
         self._last_write = self.jobs.start(work, lambda edited: self._report(edited, settles))
 
-    def _report(self, edited: Edited | None, settles: bool = False) -> None:
-        if edited is None:
-            return
+    def _report(self, edited: Edited, settles: bool = False) -> None:
         message = sentence(edited.message)
         if len(edited.truths) > 1 and all(not truth.last_verified for truth in edited.truths):
             message += f"  ({self.key('review')} reviews them, {self.key('undo')} undoes)"

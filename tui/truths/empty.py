@@ -4,13 +4,11 @@ from collections.abc import Callable, Sequence
 
 from textual.content import Content
 
-from truthdeck.core.text import counted, relative
+from truthdeck.core.text import counted, first_few, relative
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.registry.library import Library
 from truthdeck.core.truths.search.run import Found
 from truthdeck.tui.text import INFO, MUTED, WARN, line, lines, offer, sentence
-
-_FILES_NAMED = 3
 
 
 def rule_files(library: Library) -> list[str]:
@@ -55,7 +53,6 @@ def empty_list(
 
 
 def _import_offer(files: Sequence[str], key: str) -> Content:
-    more = f" and {len(files) - _FILES_NAMED:,} more" if len(files) > _FILES_NAMED else ""
     found = f"Found {counted(len(files), 'file')} with rules or decisions: "
-    named = line(f"{found}{', '.join(files[:_FILES_NAMED])}{more}.", INFO)
+    named = line(f"{found}{first_few(files)}.", INFO)
     return lines(named, "", offer(key, "imports them: take, edit or skip each rule with one key"))

@@ -55,8 +55,6 @@ def add_form(library: Library, registry: str, draft: Mapping[str, Any]) -> Form[
     """Saving starts the registry if it does not exist."""
 
     def add(fields: dict[str, Any]) -> Edited:
-        if not validated(fields).get("statement"):
-            raise TruthdeckError("a truth needs a statement")
         return add_truth(with_registries(library, [registry]), fields, registry=registry)
 
     return draft_form(library, registry, draft, add)
@@ -70,10 +68,16 @@ def draft_form(
     usual = {"status": "tentative", "scope": usual_scope(existing) if existing else "package"}
     start = _typed({**usual, **draft})
     del start["superseded_by"]
+
+    def submit(values: Values) -> T:
+        if not validated(fields := _fields(values, {})).get("statement"):
+            raise TruthdeckError("a truth needs a statement")
+        return save(fields)
+
     return Form(
         f"New truth in {existing.title if existing else registry}",
         _Assistant(library, registry).entries(start),
-        lambda values: save(_fields(values, {})),
+        submit,
         _adviser(library, None),
     )
 

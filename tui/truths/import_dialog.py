@@ -9,7 +9,6 @@ from textual.widget import Widget
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.truths.editing.operations import Edited
-from truthdeck.core.truths.editing.write import validated
 from truthdeck.core.truths.evidence.parts import read_source
 from truthdeck.core.truths.health.findings import hedging
 from truthdeck.core.truths.importing.candidates import Candidate, Candidates
@@ -92,15 +91,8 @@ class ImportDialog(Dialog[Edited]):
         self._decide(None)
 
     def action_edit(self) -> None:
-        def checked(fields: dict[str, Any]) -> dict[str, Any]:
-            if not validated(fields).get("statement"):
-                raise TruthdeckError("a truth needs a statement")
-            return fields
-
-        form = draft_form(
-            self._library, self._found.listed[self._at].registry, self._fields(), checked
-        )
-        self.app.push_screen(form, lambda fields: self._decide(fields) if fields else None)
+        registry = self._found.listed[self._at].registry
+        draft_form(self._library, registry, self._fields(), dict).open(self._decide)
 
     def action_toggle_check(self) -> None:
         self._toggled ^= {self._at}
@@ -113,13 +105,13 @@ class ImportDialog(Dialog[Edited]):
     def action_cancel(self) -> None:
         def failed(error: str) -> None:
             question = Confirm("Close without saving?", text((f"✗ Not saved: {error}", BAD)))
-            self.app.push_screen(question, lambda yes: self._close(None) if yes else None)
+            question.open(lambda _: self.dismiss(None))
 
         save, library = self._triage.save, self._library
         self._jobs.start(lambda job: save(library), self._close, failed, group="save")
 
-    def _close(self, edited: Edited | None) -> None:
-        self.dismiss(edited if edited and edited.changed else None)
+    def _close(self, edited: Edited) -> None:
+        self.dismiss(edited if edited.changed else None)
 
     def _decide(self, fields: dict[str, Any] | None) -> None:
         decided, count = self._triage.decided, len(self._found.listed)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -22,7 +21,7 @@ from truthdeck.tui.truths import actions
 from truthdeck.tui.truths.detail import TruthView
 from truthdeck.tui.truths.edit_actions import EditActions
 from truthdeck.tui.truths.empty import empty_list, rule_files
-from truthdeck.tui.truths.filters import MODES, NEEDS_LOOK, Filter, ListFilters
+from truthdeck.tui.truths.filters import MODES, NEEDS_LOOK, ListFilters
 from truthdeck.tui.truths.review import Review
 from truthdeck.tui.truths.rows import truth_row
 from truthdeck.tui.truths.status import TruthStatus
@@ -226,24 +225,18 @@ class TruthsPane(EditActions):
         self.screen.set_focus(self._field)
 
     def action_filter(self) -> None:
-        def chosen(one: Filter | None) -> None:
-            if one:
-                self._narrow(self._filters.toggled(one))
-
         options = self._filters.options(self._status.library, self._status.needing_look)
-        self.app.push_screen(Choose("Turn a filter on or off", options), chosen)
+        dialog = Choose("Turn a filter on or off", options)
+        dialog.open(lambda one: self._narrow(self._filters.toggled(one)))
 
     def action_needs_look(self) -> None:
         self._narrow(self._filters.toggled(NEEDS_LOOK))
 
     def action_match(self) -> None:
-        def chosen(mode: Mode | None) -> None:
-            if mode:
-                self._narrow(replace(self._filters, mode=mode))
-
         options = [Option(mode, meaning, mode) for mode, meaning in MODES.items()]
         start: Mode = "similar" if self._filters.mode == "words" else "words"
-        self.app.push_screen(Choose("How words match", options, start), chosen)
+        dialog = Choose("How words match", options, start)
+        dialog.open(lambda mode: self._narrow(replace(self._filters, mode=mode)))
 
     def action_clear(self) -> None:
         if self._review.display:
@@ -309,30 +302,26 @@ class TruthsPane(EditActions):
             self.open_in_editor(self.session.root / problems[0].path, problems[0].line)
 
     def action_open_evidence(self) -> None:
-        def chosen(place: tuple[Path, int | None] | None) -> None:
-            if place:
-                self.open_in_editor(*place)
-
         places = self._status.places(self.selected) if self.selected else {}
         if len(places) == 1:
-            chosen(*places.values())
+            self.open_in_editor(*next(iter(places.values())))
         else:
             options = [Option(place, label) for label, place in places.items()]
-            self.app.push_screen(Choose("Open which file?", options), chosen)
+            Choose("Open which file?", options).open(lambda place: self.open_in_editor(*place))
 
     def action_findings(self) -> None:
         from truthdeck.tui.truths.reports import findings_dialog
 
-        def chosen(finding: Finding | None) -> None:
-            if finding and finding.truth:
+        def chosen(finding: Finding) -> None:
+            if finding.truth:
                 self.reveal(finding.truth.key)
-            elif finding and finding.kind == "outdated_rendering":
+            elif finding.kind == "outdated_rendering":
                 self.action_sync()
-            elif finding:
+            else:
                 self.open_in_editor(self.session.root / finding.path, finding.line)
 
         if self.snapshot.health and self.snapshot.health.findings:
-            self.app.push_screen(findings_dialog(self.snapshot.health), chosen)
+            findings_dialog(self.snapshot.health).open(chosen)
         else:
             self.action_review()
 

@@ -37,14 +37,12 @@ def offer_context(pane: Pane) -> None:
         typed = values["agent"].strip()
         return compose(root / typed, root)
 
-    def preview(context: Context | None) -> None:
-        if context is None:
-            return
+    def preview(context: Context) -> None:
         memory.keep(_LAST_AGENT, typed)
         whole = context.document
         shown = whole[:_PREVIEWED_CHARACTERS] + ("…" if len(whole) > _PREVIEWED_CHARACTERS else "")
         question = Confirm("Copy this context?", text(shown, "\n", str(context.scope)))
-        pane.app.push_screen(question, lambda yes: pane.copy(whole, "the context") if yes else None)
+        question.open(lambda _: pane.copy(whole, "the context"))
 
     entry = Entry("agent", "Agent's file", memory.recall(_LAST_AGENT) or "", "agents/reviewer.yaml")
-    pane.app.push_screen(Form("Compose an agent's context", [entry], submit), preview)
+    Form("Compose an agent's context", [entry], submit).open(preview)

@@ -96,14 +96,10 @@ class Review(Widget):
         place = f"{self._at + 1:,} of {total:,}" if self._at < total else "end"
         room = max(width - _ROOM_FOR_WORDS, 1)
         first = max(min(self._at - room // 2, total - room), 0)
-        dots = (
-            ("●", ACCENT)
-            if at == self._at
-            else ("○", WARN)
-            if key in status.needing_look
-            else ("✓", GOOD)
-            for at, key in enumerate(self._queue[first : first + room], first)
-        )
+        dots = []
+        for at, key in enumerate(self._queue[first : first + room], first):
+            state = ("○", WARN) if key in status.needing_look else ("✓", GOOD)
+            dots.append(("●", ACCENT) if at == self._at else state)
         left = text(("Review ", "bold"), place, "  ", joined("", dots))
         to_do = f"{self._left(status):,} left  "
         return spread(left, text((to_do, MUTED), offer(self._key("clear"), "back")), width)

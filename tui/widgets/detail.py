@@ -129,13 +129,11 @@ class Split(Widget):
     }
     """
 
-    def __init__(
-        self, main: Widget, detail: Widget, *, stack_always: bool = False, id: str | None = None
-    ) -> None:
+    def __init__(self, main: Widget, detail: Widget, *, stack_always: bool = False) -> None:
         """With `stack_always`, a narrow screen shows both, and gives the detail more room."""
         main.add_class("split-main", "panel")
         detail.add_class("split-detail", "panel")
-        super().__init__(main, detail, id=id)
+        super().__init__(main, detail)
         self.set_class(stack_always, "-both")
         self._main = main
         self._detail = detail

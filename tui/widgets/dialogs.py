@@ -1,6 +1,6 @@
 """Dialogs: to read, to confirm and to choose. Escape always closes one with no result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
@@ -57,6 +57,15 @@ class Dialog(ModalScreen[T | None]):
     def body(self) -> Iterable[Widget]:
         raise NotImplementedError
 
+    def open(self, then: Callable[[T], object]) -> None:
+        """Show the dialog, and call `then` with its result unless it is cancelled."""
+
+        def closed(result: T | None) -> None:
+            if result is not None:
+                then(result)
+
+        self.app.push_screen(self, closed)
+
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:
             box.border_title = line(self._heading)
@@ -75,11 +84,7 @@ class Dialog(ModalScreen[T | None]):
         self.dismiss(None)
 
 
-class Reader(Dialog[None]):
-    """Text to read."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,enter", "cancel", show=False)]
-
+class TextDialog(Dialog[T]):
     def __init__(self, title: str, drawing: Drawing) -> None:
         super().__init__(title)
         self._drawing = drawing
@@ -88,20 +93,19 @@ class Reader(Dialog[None]):
         yield Detail(self._drawing)
 
 
-class Confirm(Dialog[bool]):
+class Reader(TextDialog[None]):
+    """Text to read."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,enter", "cancel", show=False)]
+
+
+class Confirm(TextDialog[bool]):
     """What is about to happen, and a yes or no."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,y", "confirm", "confirm"),
         Binding("escape,n", "cancel", "cancel"),
     ]
-
-    def __init__(self, title: str, drawing: Drawing) -> None:
-        super().__init__(title)
-        self._drawing = drawing
-
-    def body(self) -> Iterable[Widget]:
-        yield Detail(self._drawing)
 
     def action_confirm(self) -> None:
         self.dismiss(True)

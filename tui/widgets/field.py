@@ -33,11 +33,10 @@ class Field(Input):
         rows: RowList[Any] | None = None,
         leave_to: Widget | Callable[[], object] | None = None,
         history: tuple[Memory, str] | None = None,
-        id: str | None = None,
     ) -> None:
         """Escape focuses or calls `leave_to`; without one it goes to whatever holds the field."""
         super().__init__(
-            printable(value), printable(placeholder), select_on_focus=False, compact=True, id=id
+            printable(value), printable(placeholder), select_on_focus=False, compact=True
         )
         # A blinking cursor would keep an idle screen redrawing.
         self.cursor_blink = False

@@ -162,16 +162,16 @@ class Form(Dialog[T]):
         if not self._saving:
             self._saving = True
             values = self.values
-            self._jobs.start(lambda job: self._submit(values), self._close, self._refused)
+            self._jobs.start(lambda job: self._submit(values), self.dismiss, self._refused)
 
     def action_cancel(self) -> None:
         if self._saving:
             return
         if self._typed() == self._untouched:
-            self._close(None)
+            self.dismiss(None)
         else:
             question = _Discard("Discard your changes?", text("What you typed is not saved."))
-            self.app.push_screen(question, lambda yes: self._close(None) if yes else None)
+            question.open(lambda _: self.dismiss(None))
 
     def _preview(self, entry: Entry) -> None:
         if not (preview := entry.preview):
@@ -182,9 +182,6 @@ class Form(Dialog[T]):
             return text() if job.cancelled.wait(_TYPING_PAUSE_SECONDS) else preview(value)
 
         self._jobs.start(work, shown.show, lambda why: shown.show(_error(why)), group=entry.name)
-
-    def _close(self, result: T | None) -> None:
-        self.dismiss(result)
 
     def _refused(self, message: str) -> None:
         self._saving = False

@@ -6,6 +6,7 @@ paid on every keystroke of a search.
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, ClassVar, Generic, TypeVar
 
 from rich.segment import Segment
@@ -75,10 +76,9 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         *,
         row_height: int = 1,
         selectable: Callable[[T], bool] = lambda item: True,
-        id: str | None = None,
     ) -> None:
         """`draw` gets an item and the width, and returns at most `row_height` lines."""
-        super().__init__(id=id)
+        super().__init__()
         self._draw = draw
         self._key = key
         self._selectable = selectable
@@ -240,8 +240,6 @@ class RowList(ScrollView, Generic[T], can_focus=True):
         """The selectable row at or past `index` in `direction`, else the closest one behind."""
         index = max(min(index, len(self.items) - 1), 0)
         forward, backward = range(index, len(self.items)), range(index, -1, -1)
-        for candidates in (forward, backward)[::direction] if self.items else ():
-            for candidate in candidates:
-                if self._selectable(self.items[candidate]):
-                    return candidate
-        return None
+        order = (forward, backward) if direction > 0 else (backward, forward)
+        rows = chain(*order) if self.items else ()
+        return next((row for row in rows if self._selectable(self.items[row])), None)

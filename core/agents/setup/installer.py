@@ -16,6 +16,7 @@ from truthdeck.core.agents.setup import agent_settings, instructions, scorekeepe
 from truthdeck.core.agents.setup.edits import Edit
 from truthdeck.core.agents.setup.recording import Recording
 from truthdeck.core.boundary.outside import Consent, check_path, check_store
+from truthdeck.core.boundary.root import STORE
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.atomic_write import changed_text, update
 from truthdeck.core.files.decoding import decode
@@ -24,7 +25,6 @@ from truthdeck.core.text import printable, relative
 from truthdeck.core.truths.registry.library import Library, Registry
 from truthdeck.core.truths.rendering.sync import rendering_text, sync
 from truthdeck.core.workspace.agent_project import AgentProject
-from truthdeck.core.workspace.discovery import STORE
 from truthdeck.core.workspace.project import Project
 
 _COMMITMENTS = f"{STORE}/commitments"

@@ -5,7 +5,6 @@ import os
 import re
 import tempfile
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import yaml
@@ -14,6 +13,7 @@ from scorekeeper.backends import BackendError, OpenAICompatBackend, detect_backe
 from truthdeck.core.agents.setup.edits import COMMENT_MARKERS, Edit, with_block
 from truthdeck.core.agents.setup.recording import Recording
 from truthdeck.core.board.config import read_config
+from truthdeck.core.board.yaml_loader import load_config
 from truthdeck.core.errors import FileError
 
 CONFIG_FILE = ".scorekeeper/config.yaml"
@@ -56,11 +56,13 @@ def config_edit(root: Path, recording: Recording) -> Edit:
     path, keys = root / CONFIG_FILE, recording.config()
 
     def change(text: str) -> str:
-        present = _load(path, text)  # scorekeeper would ignore a broken file in silence.
+        present = load_config(text, path)  # scorekeeper would ignore a broken file in silence.
         if not (new := {key: value for key, value in keys.items() if present.get(key) != value}):
             return text
         own = with_block(path, text, COMMENT_MARKERS, "")
-        ours = {key: value for key, value in present.items() if key not in _load(path, own)} | new
+        ours = {
+            key: value for key, value in present.items() if key not in load_config(own, path)
+        } | new
         for key in new:
             # The key's line, and the indented lines below it.
             lines = rf"""(?m)^["']?{key}["']?[ \t]*:.*(?:\n+[ \t#].*)*"""
@@ -68,7 +70,7 @@ def config_edit(root: Path, recording: Recording) -> Edit:
         body = yaml.safe_dump(ours, sort_keys=False).rstrip()
         changed = with_block(path, own, COMMENT_MARKERS, body)
         try:
-            if _load(path, changed) == present | new:
+            if load_config(changed, path) == present | new:
                 return changed
         except FileError:
             pass
@@ -87,14 +89,3 @@ def config_removal(root: Path) -> Edit:
         return re.sub(f"(?m)^{_REPLACED}", "", with_block(path, text, COMMENT_MARKERS, ""))
 
     return Edit(path, "take back scorekeeper's backend and gate", change, show_diff=False)
-
-
-def _load(path: Path, text: str) -> dict[str, Any]:
-    """Read as scorekeeper reads. The parser's message could quote an API key, so it is dropped."""
-    try:
-        settings = yaml.safe_load(text) or {}
-    except (yaml.YAMLError, ValueError, RecursionError):
-        raise FileError(path, "invalid YAML") from None
-    if not isinstance(settings, dict):
-        raise FileError(path, "is not a mapping of keys to values")
-    return settings

@@ -104,7 +104,7 @@ def grep_search(words: list[str], folder: str) -> AgentSearch:
         search.globs = [glob for glob in search.globs if glob.startswith("!")]
     else:
         syntaxes = [each for each in used if each in ("basic", "extended", "perl", "literal")]
-        _set_pattern(search, [program.syntax, *syntaxes][-1], "whole_line" in used)
+        _set_pattern(search, syntaxes[-1] if syntaxes else program.syntax, "whole_line" in used)
     return search
 
 

@@ -4,9 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from truthdeck.core.search.files.skip_reasons import IN_ORDER
-from truthdeck.core.text import counted, printable
-
-_NAMED_PATHS = 3
+from truthdeck.core.text import counted, first_few, printable
 
 
 @dataclass(frozen=True)
@@ -21,9 +19,7 @@ class Lead:
     reason: str = ""
 
     def __str__(self) -> str:
-        named = self.paths[:_NAMED_PATHS]
-        more = f" and {self.files - len(named):,} more" if self.files > len(named) else ""
-        return printable(f"{self.summary} ({', '.join(named)}{more})")
+        return printable(f"{self.summary} ({first_few(self.paths, total=self.files)})")
 
     @property
     def summary(self) -> str:

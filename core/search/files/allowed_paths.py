@@ -6,6 +6,7 @@ from pathlib import Path
 
 from truthdeck.core.boundary.secret_files import is_secret_file
 from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.files.safe_read import file_identity
 from truthdeck.core.search.files.ignore_files import GIT
 from truthdeck.core.search.request import Request
 from truthdeck.core.text import relative
@@ -25,7 +26,7 @@ class AllowedPaths:
         self.root = Path(os.path.realpath(root))
         self._request = request
         self._withheld = {os.path.realpath(self.root / path) for path in request.withheld}
-        self._identities = {known for path in self._withheld if (known := _identity(path))}
+        self._identities = {known for path in self._withheld if (known := file_identity(path))}
         self.withholds_any = bool(request.withheld) or request.withhold_secrets
 
     def allows(self, real: Path) -> bool:
@@ -41,7 +42,7 @@ class AllowedPaths:
         if self._request.withhold_secrets and is_secret_file(real.removeprefix(str(self.root))):
             return not os.path.isdir(real) or real in self._withheld
         return real in self._withheld or bool(
-            self._identities and _identity(real) in self._identities
+            self._identities and file_identity(real) in self._identities
         )
 
     def withholds_within(self, real: Path) -> bool:
@@ -103,11 +104,3 @@ class AllowedPaths:
         if not self.allows(Path(os.path.realpath(found))):
             return None
         return relative(found, self.root) if found.is_relative_to(self.root) else str(found)
-
-
-def _identity(path: str) -> tuple[int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino

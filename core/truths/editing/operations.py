@@ -177,16 +177,7 @@ def add_evidence(
 
 
 def verify(
-    library: Library, truth: Truth | str, by: str | None = None, today: date | None = None
-) -> Edited:
-    return verify_all(library, [truth], by, today)
-
-
-def verify_all(
-    library: Library,
-    truths: Iterable[Truth | str],
-    by: str | None = None,
-    today: date | None = None,
+    library: Library, *truths: Truth | str, by: str | None = None, today: date | None = None
 ) -> Edited:
     """Record that someone has found these truths to hold today, with their evidence as it is."""
     name, places = by or user_name(library.root), Places(library)
@@ -239,13 +230,7 @@ def _cited(truth: Truth) -> list[str]:
     return [*truth.evidence, *(check.path for check in truth.checks)]
 
 
-def promote(library: Library, truth: Truth | str, today: date | None = None) -> Edited:
-    return promote_all(library, [truth], today)
-
-
-def promote_all(
-    library: Library, truths: Iterable[Truth | str], today: date | None = None
-) -> Edited:
+def promote(library: Library, *truths: Truth | str, today: date | None = None) -> Edited:
     def current(now: Truth) -> Fields:
         if now.status == "deprecated":
             raise Refused(f"{now.name} is deprecated; make it tentative first, or add a new truth")

@@ -141,7 +141,7 @@ def _restore(file: _FileStep, root: Path, today: date) -> None:
         if not (untouched := digest(raw) == file.digest):
             return raw
         decoded = decode(raw, path)
-        return decoded.encode(spliced(decoded.text, file.way_back))
+        return decoded.encode(spliced(decoded.text, file.way_back), path)
 
     check_path(root, path)
     update(path, restored)

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from truthdeck.core.boundary.outside import check_path
 from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.files.atomic_write import update
-from truthdeck.core.files.decoding import Decoded, decode
+from truthdeck.core.files.decoding import decode
 from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.truths.editing.yaml_edit import Splice, rewrite, same
 from truthdeck.core.truths.registry import normalize
@@ -68,12 +68,9 @@ def change_registry(
             return raw
         wanted = _revised(document, revisions, today)
         text, confirmed, way_back = rewrite(decoded.text, document, wanted, path)
-        content = encoded(decoded, text, path)
-        changes.append(
-            Change(
-                registry, registry_from(confirmed, path, root), revisions, digest(content), way_back
-            )
-        )
+        content = decoded.encode(text, path)
+        after = registry_from(confirmed, path, root)
+        changes.append(Change(registry, after, revisions, digest(content), way_back))
         return content
 
     check_path(root, path)
@@ -83,15 +80,6 @@ def change_registry(
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def encoded(decoded: Decoded, text: str, path: Path) -> bytes:
-    try:
-        return decoded.encode(text)
-    except UnicodeEncodeError as error:
-        letter = error.object[error.start]
-        message = f"is in {decoded.encoding}, which cannot hold `{letter}`; save it as UTF-8 first"
-        raise FileError(path, message) from error
 
 
 def _revised(document: Written, revisions: Sequence[Revision], today: date) -> Written:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Literal
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.text import counted, fold, relative
+from truthdeck.core.text import counted, first_few, fold, relative
 from truthdeck.core.truths.evidence.citation import intended
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.evidence.resolve import Evidence
-from truthdeck.core.truths.git import git, git_bytes
+from truthdeck.core.truths.git import changed_files, git, git_bytes
 from truthdeck.core.truths.health.findings import Finding, about
 from truthdeck.core.truths.health.report import Health
 from truthdeck.core.truths.registry.library import Library, Truth
@@ -21,7 +21,6 @@ Effect = Literal["removed", "weakened", "changed", "added", "touched"]
 
 _STRENGTH = {"current": 2, "tentative": 1, None: 1, "deprecated": 0}
 _PLAIN_FIELDS = ("scope", "rationale", "tags", "superseded_by", "source", "notes")
-_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,7 @@ def review_branch(library: Library, health: Health, ref: str) -> tuple[list[Affe
     """
     places = Places(library)
     base = _merge_base(places, ref)
-    listing = git(places.top, "diff", "--name-only", "--no-renames", "-z", base, "--")
-    listing += git(places.top, "ls-files", "-z", "--others", "--exclude-standard")
-    files = {f"{places.top}/{name}" for name in listing.split("\0") if name}
+    files = set(changed_files(places.top, base))
     pairs = list(_paired(_truths_at(base, files, places), library))
     files -= places.coverage.own_files
     found = (_affected(old, new, files, places, health) for old, new in pairs)
@@ -198,10 +195,8 @@ def _touches(truth: Truth, files: set[str], places: Places, health: Health) -> I
     paths |= {f"check for {check}": check.path or "." for check in truth.checks}
     for subject, path in paths.items():
         covered = sorted(f for f in files if places.coverage.covers(truth.registry, path, f))
-        names = [os.path.relpath(file, places.library.root) for file in covered[:_NAMED]]
-        more = f" and {len(covered) - _NAMED:,} more" if len(covered) > _NAMED else ""
-        if covered:
-            yield f"{subject}: {', '.join(names)}{more} changed"
+        if names := [os.path.relpath(file, places.library.root) for file in covered]:
+            yield f"{subject}: {first_few(names)} changed"
 
 
 def _is_followed(evidence: Evidence, truth: Truth) -> bool:

@@ -12,7 +12,7 @@ from truthdeck.core.truths.evidence.parts import Source, read_source
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.evidence.resolve import REMOVED, Evidence, verified_part
 from truthdeck.core.truths.evidence.versions import kept_copy, verified_version
-from truthdeck.core.truths.git import git
+from truthdeck.core.truths.git import git, git_paths
 from truthdeck.core.truths.registry.library import Library, Truth
 from truthdeck.core.truths.registry.read import registry_from_bytes
 
@@ -126,19 +126,18 @@ def _from_git(evidence: Evidence, truth: Truth, places: Places) -> list[str]:
         registry = str(places.library.root / truth.registry)
         commits = git(top, "log", "--format=%H", f"-S{recorded}", "--", registry).split()
     else:
-        commits = git(
-            top, "rev-list", "-1", f"--before={truth.last_verified} 23:59:59", "HEAD"
-        ).split()
+        end_of_day = f"--before={truth.last_verified} 23:59:59"
+        commits = git(top, "rev-list", "-1", end_of_day, "HEAD").split()
     base = commits[-1] if commits else "HEAD"
     options = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-renames")
-    changed = git(top, "diff", *options, "--name-only", "-z", base, "--", str(place.path))
+    changed = git_paths(top, "diff", *options, "--name-only", base, "--", str(place.path))
     covered = [
         name
-        for name in changed.split("\0")[:-1]
+        for name in changed
         if places.coverage.covers(truth.registry, evidence.name, f"{top}/{name}")
         and f"{top}/{name}" not in places.coverage.own_files
     ]
     diff = git(top, "diff", *options, base, "--", *covered[:_MOST_LINES]) if covered else ""
-    untracked = git(top, "ls-files", "-zo", "--exclude-standard", "--", str(place.path)).split("\0")
+    untracked = git_paths(top, "ls-files", "--others", "--exclude-standard", "--", str(place.path))
     added = [f"+++ {name} (new, not in git)" for name in untracked if top / name in place.files]
     return [line for line in diff.splitlines() if not _GIT_HEADER.match(line)] + added

@@ -19,7 +19,7 @@ from truthdeck.core.scope import Scope
 from truthdeck.core.search.files import skip_reasons
 from truthdeck.core.search.hits import Hit, clipped_hit
 from truthdeck.core.search.matching.pattern import PatternError
-from truthdeck.core.text import counted
+from truthdeck.core.text import counted, first_few
 from truthdeck.core.truths.health.line_match import Line, compiled, matching_lines
 from truthdeck.core.truths.paths.coverage import Coverage, is_within
 
@@ -33,7 +33,6 @@ Overlay = Mapping[str, str | None]
 
 _SECONDS = 30.0
 _KEPT_HITS = 20
-_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -212,8 +211,7 @@ def _conclude(run: _Run, results: Mapping[str, _FileResult], root: str) -> Proof
     harmless = (skip_reasons.LINK, skip_reasons.SPECIAL)
     unread = [file for file, reason in skipped.items() if reason not in harmless]
     if named := [f"{os.path.relpath(f, root)} ({skipped[f]})" for f in (unread or [*skipped])]:
-        more = f" and {len(named) - _NAMED:,} more" if len(named) > _NAMED else ""
-        extent += f"; could not read {', '.join(named[:_NAMED])}{more}"
+        extent += f"; could not read {first_few(named)}"
     if hits:
         detail = f"{counted(count, 'hit')}, first at {hits[0].path}:{hits[0].line}; {extent}"
         return Proof(check, check.expect == "present", detail, tuple(hits), scope)

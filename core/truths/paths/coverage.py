@@ -9,9 +9,11 @@ import os
 import re
 from fnmatch import fnmatchcase
 
+from truthdeck.core.boundary.root import git_top, upward
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable, Iterable
 
     from truthdeck.core.truths.paths.project_files import ProjectFiles
 
@@ -27,7 +29,7 @@ MANIFESTS = (
 # Folders that hold a registry without being its package.
 _NOT_PACKAGES = frozenset({"registries", "ai_assets", "reference", "docs"})
 _BRACES = r"\{([^{}]*,[^{}]*)\}"
-_MOST_ALTERNATIVES = 1_000
+MOST_ALTERNATIVES = 1_000
 
 
 class Coverage:
@@ -43,8 +45,7 @@ class Coverage:
         self.hides = hides
         self.root = root
         self.own_files = frozenset(own_files)
-        repositories = (up for up in _upward(root) if os.path.lexists(os.path.join(up, ".git")))
-        self.top = next(repositories, root)
+        self.top = git_top(root) or root
         """The top of the git repository, or else the project folder."""
         self._starts: dict[str, list[str]] = {}
         self._targets: dict[tuple[str, str], list[Target]] = {}
@@ -84,7 +85,7 @@ class Coverage:
 
     def start_folders(self, registry: str) -> list[str]:
         if registry not in self._starts:
-            above = list(_upward(os.path.normpath(os.path.join(self.root, registry, ".."))))
+            above = upward(os.path.normpath(os.path.join(self.root, registry, "..")))
             inside = [folder for folder in above if is_within(folder, self.top)] or above[:3]
             packages = [up for up in inside if os.path.basename(up) not in _NOT_PACKAGES]
             self._starts[registry] = list(dict.fromkeys([*packages, self.root, *inside]))
@@ -143,7 +144,7 @@ def _match(segments: list[str], names: list[str]) -> bool:
 def alternatives(glob: str) -> list[str]:
     """`*.{c,h}` as `*.c` and `*.h`."""
     globs = [glob]
-    while "{" in glob and len(globs) < _MOST_ALTERNATIVES:
+    while "{" in glob and len(globs) < MOST_ALTERNATIVES:
         braces = next(filter(None, (re.search(_BRACES, each) for each in globs)), None)
         if braces is None:
             break
@@ -161,9 +162,3 @@ def split_glob(folder: str, path: str) -> Target:
         if is_wild and not os.path.exists(os.path.join(folder, *segments[: at + 1])):
             return os.path.normpath(os.path.join(folder, *segments[:at])), "/".join(segments[at:])
     return os.path.normpath(os.path.join(folder, *segments)), ""
-
-
-def _upward(folder: str) -> Iterator[str]:
-    yield folder
-    while folder != (folder := os.path.dirname(folder)):
-        yield folder

@@ -10,7 +10,7 @@ from pathlib import Path
 from truthdeck.core.search.files import ignore_files, skip_reasons
 from truthdeck.core.search.files.folder_listing import list_folder
 from truthdeck.core.search.files.ignore_rules import Rules
-from truthdeck.core.truths.git import tracked_but_ignored
+from truthdeck.core.truths.git import git_paths
 from truthdeck.core.truths.paths.coverage import Target, is_within, matches, name_matches
 
 # These hold copies and quotations of the project's text.
@@ -154,7 +154,8 @@ class ProjectFiles:
     @cached_property
     def _tracked(self) -> list[str]:
         """Files that git tracks although a rule ignores them."""
-        files = (os.path.join(self._top, name) for name in tracked_but_ignored(Path(self._top)))
+        command = ("ls-files", "--cached", "--ignored", "--exclude-standard")
+        files = (os.path.join(self._top, name) for name in git_paths(Path(self._top), *command))
         return [
             file
             for file in files

@@ -221,6 +221,3 @@ class Library:
             raise TruthdeckError(NO_REGISTRY)
         known = ", ".join(registry.name for registry in self.registries)
         raise TruthdeckError(f"no registry is called `{name}`; there are: {known}")
-
-    def to_json(self) -> dict[str, object]:
-        return {"truths": [truth.to_json() for truth in self.truths]}

@@ -11,7 +11,7 @@ from typing import Any
 from truthdeck.core import limits
 from truthdeck.core.boundary.agent_view import AgentView
 from truthdeck.core.boundary.outside import Consent, OutsideError, check_path, is_inside
-from truthdeck.core.boundary.root import find_root
+from truthdeck.core.boundary.root import YAML_SUFFIXES, find_root
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.decoding import read_text
 from truthdeck.core.files.yaml import line_of, read_yaml
@@ -24,7 +24,6 @@ from truthdeck.core.truths.rendering.markdown import MARK, markdown, shown_truth
 
 _KEY = ("context_composition", "domain_knowledge")
 _DOCUMENTS = (".md", ".markdown", ".mdx", ".mdc")
-_YAML = (".yaml", ".yml")
 _OTHER = "neither Markdown nor a registry"
 _UNREADABLE = "unreadable"
 _OUTSIDE = "outside the project"
@@ -209,7 +208,7 @@ def _part(file: Path, root: Path, problems: list[Problem], *, is_named: bool) ->
     try:
         if file.is_dir():
             return Part(name, reason="a hidden or linked folder")
-        if file.suffix.lower() in _YAML:
+        if file.suffix.lower() in YAML_SUFFIXES:
             return _registry_part(file, root, problems, is_named)
         if file.suffix.lower() not in _DOCUMENTS:
             return Part(name, reason=_OTHER)

@@ -118,7 +118,7 @@ def test_an_event_may_come_before_its_record(agent):
     os.rename(agent.path(drift), agent.root / "not yet")
     board = agent.board()
     assert (board.conflicts, board.problems) == ((), ())
-    assert board.subject(board.events[1]) is None
+    assert board.events[1].commitment_id not in board.stores[0].records.by_id
     os.rename(agent.root / "not yet", agent.path(drift))
     assert agent.board().conflicts[0].ids == [kept, drift]
 

@@ -13,7 +13,7 @@ def test_unicode_is_read_and_written_back_as_it_was(encoding):
     raw = "client;amount\r\nŽilina 東京;1\r\n".encode(encoding)
     decoded = decode(raw, FILE)
     assert (decoded.text, decoded.newline) == ("client;amount\r\nŽilina 東京;1\r\n", "\r\n")
-    assert decoded.encode(decoded.text) == raw
+    assert decoded.encode(decoded.text, FILE) == raw
 
 
 @pytest.mark.parametrize(

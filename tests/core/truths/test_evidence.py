@@ -15,7 +15,6 @@ from truthdeck.core.truths.editing.operations import (
     fix_evidence,
     undo,
     verify,
-    verify_all,
 )
 from truthdeck.core.truths.health.changes import changes_since_verified
 from truthdeck.core.truths.health.report import check
@@ -281,9 +280,9 @@ def test_several_truths_are_verified_as_one_step_or_not_at_all(root, write):
     write("b/ground_truths.yaml", registry_of("id: GT-B-1", "id: GT-B-2\nstatus: deprecated"))
     before = first.read_text()
     with pytest.raises(Refused):
-        verify_all(library_of(root), ["GT-T-1", "GT-B-2"])
+        verify(library_of(root), "GT-T-1", "GT-B-2")
     assert first.read_text() == before
-    edited = verify_all(library_of(root), ["GT-T-1", "GT-B-1", "GT-T-2"], today=TODAY)
+    edited = verify(library_of(root), "GT-T-1", "GT-B-1", "GT-T-2", today=TODAY)
     assert [each.last_verified for each in edited.truths] == [TODAY] * 3
     undo(library_of(root))
     assert first.read_text() == before

@@ -7,7 +7,7 @@ from truths_samples import library_of
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.settings import load_settings
-from truthdeck.core.truths.editing.operations import edit_truth, undo, verify_all
+from truthdeck.core.truths.editing.operations import edit_truth, undo, verify
 from truthdeck.core.truths.health.report import check
 from truthdeck.core.truths.importing.candidates import find_candidates
 from truthdeck.core.truths.importing.triage import Triage
@@ -217,7 +217,7 @@ def test_rules_land_in_their_packages_registry_and_shifted_lines_flag_none(root,
         ("api/AGENTS.md", "api/ai_assets/ground_truths.yaml", "tentative"),
         ("web/AGENTS.md", "web/ground_truths.yaml", "tentative"),
     }
-    verify_all(library_of(root), added)
+    verify(library_of(root), *added)
     for file in files:
         file.write_text(f"# Shifted\n\n{file.read_text()}")
     assert check(library_of(root), load_settings(root)[0], date.today()).findings == ()

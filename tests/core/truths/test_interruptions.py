@@ -26,7 +26,7 @@ def sync_or_raise(library):
 WRITES = {
     "add": lambda library: operations.add_truth(library, {"statement": "New."}, prefix="GT-SHOP"),
     "edit": lambda library: operations.edit_truth(library, "GT-SHOP-001", {"notes": "New."}),
-    "verify": lambda library: operations.verify(library, "GT-SHOP-001", "someone"),
+    "verify": lambda library: operations.verify(library, "GT-SHOP-001", by="someone"),
     "promote": lambda library: operations.promote(library, "GT-SHOP-002"),
     "deprecate": lambda library: operations.deprecate(library, "GT-SHOP-002", "GT-SHOP-001"),
     "renumber": lambda library: renumber(library, "GT-SHOP-002"),
