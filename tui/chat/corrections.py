@@ -45,7 +45,7 @@ class TableQuestion(dialogs.Dialog[Option]):
             for key, option in self._options.items()
         )
         note = text(("Press a number. Your answer is saved in the settings.", MUTED))
-        return lines(line(self._question, "bold"), "", *options, "", note, "")
+        return lines(line(self._question, "bold"), "", *options, "", note)
 
 
 class Corrections:

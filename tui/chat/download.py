@@ -92,7 +92,7 @@ class ModelNotice(Drawn):
         if entry and self._error:
             message = line(f"✗ {sentence(self._error)}", BAD)
         elif entry and status.missing:
-            message = text(("No model yet, so code alone answers.", MUTED))
+            message = text(("No model yet; code answers.", MUTED))
         elif status.missing:
             message = line(f"! Code alone answers, because {status.missing}.", WARN)
         elif status.choice.advice and self._advise:

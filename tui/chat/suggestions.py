@@ -57,7 +57,7 @@ def _questions(table: Table, today: date) -> Iterator[str]:
 
 
 def _follow_ups(table: Table, call: Call) -> Iterator[str]:
-    if call.arguments.get("operation") == "list":
+    if call.arguments.get("operation") == "list" or call.arguments.keys() & {"whether", "days"}:
         return
     if table.date and "every" not in call.arguments:
         yield "and the month before?" if "period" in call.arguments else "and by month?"

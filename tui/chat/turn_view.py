@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from textual.content import Content
 
 from truthdeck.core.chat.answer import Answer, Call, Result
-from truthdeck.core.text import one_line
 from truthdeck.tui.chat.result_view import figures
 from truthdeck.tui.chat.turn import Turn
 from truthdeck.tui.code import syntax
@@ -45,7 +44,10 @@ class Layout:
 
 
 def draw_turn(turn: Turn, layout: Layout, width: int) -> Content:
-    parts = (line(turn.question, "bold"), line(turn.via, f"italic {MUTED}"))
+    question = line(turn.question, "bold")
+    if turn.result and _is_typed(turn.result, turn):
+        question = lines(*_highlighted(turn.question, width - 2))
+    parts = (question, line(turn.via, f"italic {MUTED}"))
     heading = hanging(text(("› ", KEY)), joined("  ", filter(None, parts)), width)
     width = max(width - 2, 8)
     body = lines(*_body(turn, layout, width))
@@ -87,7 +89,7 @@ def _result(result: Result, turn: Turn, layout: Layout, width: int) -> Iterator[
         yield line(result.understood, ACCENT)
         call = textwrap.wrap(_call_text(result.call), width, max_lines=_CALL_LINES, placeholder="…")
         yield lines(*(line(row, MUTED) for row in call))
-    elif result.understood != one_line(turn.question):
+    elif not _is_typed(result, turn):
         yield _sql(result.call, width)
     if table := figures(result, width, layout.most_rows, layout.key("open")):
         yield lines("", table, "") if layout.spacious else table
@@ -96,6 +98,11 @@ def _result(result: Result, turn: Turn, layout: Layout, width: int) -> Iterator[
     yield from (_marked("!", note, WARN, width) for note in result.notes if note not in elsewhere)
     if layout.with_scope or result is not turn.result:
         yield line(" · ".join(result.scope.parts()), MUTED)
+
+
+def _is_typed(result: Result, turn: Turn) -> bool:
+    """Whether the question is itself the SQL that ran."""
+    return result.call.tool == "sql" and result.call.arguments["select"] == turn.question
 
 
 def _links(turn: Turn, layout: Layout, width: int) -> Iterator[Content]:
@@ -129,9 +136,13 @@ def _sentence(answer: Answer, width: int) -> Iterator[Content]:
 
 
 def _sql(call: Call, width: int) -> Content:
-    written = str(call.arguments["select"]).splitlines()
-    rows = tuple(row for each in written for row in textwrap.wrap(each, width - 2))
-    return lines(*(text(("│ ", MUTED), row) for row in syntax(rows, "query.sql")))
+    rows = _highlighted(str(call.arguments["select"]), width - 2)
+    return lines(*(text(("│ ", MUTED), row) for row in rows))
+
+
+def _highlighted(sql: str, width: int) -> list[Content]:
+    rows = (row for each in sql.splitlines() for row in textwrap.wrap(each, max(width, 8)))
+    return syntax(tuple(rows), "query.sql")
 
 
 def _call_text(call: Call) -> str:

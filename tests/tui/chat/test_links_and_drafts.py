@@ -89,6 +89,7 @@ async def test_a_draft_is_shown_and_runs_only_on_enter(sales, drafting):
         await user.ask("which shop has a fare above the average fare?")
         await user.see(DRAFT[:20], "enter runs it", "ctrl+e edits it")
         assert not user.sees("Oslo")
+        print(user.text)  # TMP
         await user.press("enter")
         await user.see("→ the model's draft", "Oslo")
 

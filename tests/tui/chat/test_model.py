@@ -54,6 +54,26 @@ async def test_figures_never_wait_for_a_stalled_model_and_escape_stops_it(chat, 
         await user.see("Stopped.")
 
 
+@pytest.mark.model
+async def test_a_crash_leaves_the_figures_and_the_next_question_restarts_the_model(
+    chat, log, ungated
+):
+    async with chat(model=ungated, size=(120, 60)) as user:
+        await user.see("other · ungated")
+        await user.type(" ")
+        await user.until(workers)
+        await user.idle()
+        (worker,) = workers()
+        os.kill(worker, signal.SIGSTOP)
+        await user.ask("hours for Cinder")
+        await user.see("The model is wording it")
+        await user.until(user.app.deck.panes["chat"]._runner.model._model.uncached._turn.locked)
+        os.kill(worker, signal.SIGKILL)
+        await user.see("killed", "3 h Hours")
+        await user.ask("hours for Borealis")
+        await user.until(lambda: set(workers()) - {worker})
+
+
 async def test_a_missing_runtime_is_named(chat, log, write, monkeypatch):
     monkeypatch.setattr(load, "has_runtime", lambda: False)
     async with chat(model=str(write("m.gguf", b"GGUF"))) as user:
