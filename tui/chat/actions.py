@@ -5,8 +5,7 @@ from truthdeck.tui.actions import Action
 ACTIONS = (
     Action("stop", "escape", "Stop the answer in progress", "stop"),
     Action("ask", "i,slash", "Type a question", "ask"),
-    Action("open", "enter", "Show every row of the result", "all rows"),
-    Action("run_draft", "enter", "Run the SQL that the model drafted", "run", yields=True),
+    Action("open", "enter", "Show every row of the result, or run the model's SQL draft", "open"),
     Action("edit", "e,ctrl+e", "Edit the call or the SQL, and run it", "edit"),
     Action("correct", "f,ctrl+f", "Correct what a word was taken to mean", yields=True),
     Action("keep", "K,ctrl+k", "Keep a word's meaning as a synonym", yields=True),

@@ -193,7 +193,6 @@ class ChatPane(Pane):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         under_way = self._thread.under_way
         if not event.value.strip():
-            self.action_run_draft()
             self.action_open()
         elif under_way and not under_way.answer:
             # A follow-up needs the answer that it builds on.
@@ -220,10 +219,10 @@ class ChatPane(Pane):
         turn = self._turn or Turn(question="")
         rows = turn.result and turn.result.rows
         needs = {
-            **dict.fromkeys(("open", "copy", "save"), rows),
+            **dict.fromkeys(("copy", "save"), rows),
             **dict.fromkeys(("confirm", "copy_answer"), turn.answer),
             "stop": self._thread.under_way,
-            "run_draft": turn.draft,
+            "open": rows or turn.draft,
             "edit": turn.call,
             "again": turn.result,
             "correct": turn.links,
@@ -240,16 +239,14 @@ class ChatPane(Pane):
         self.screen.set_focus(self._prompt)
 
     def action_open(self) -> None:
-        if (result := self._result) and result.rows:
+        if (turn := self._turn) and turn.draft and turn.call:
+            self._runner.run(turn.followed_by("→ the model's draft"), turn.call)
+        elif (result := self._result) and result.rows:
             self.jobs.start(
                 lambda job: Table(result, result.rows),
                 lambda table: self.app.push_screen(AllRows(result, table)),
                 group="rows",
             )
-
-    def action_run_draft(self) -> None:
-        if (turn := self._turn) and turn.draft and turn.call:
-            self._runner.run(turn.followed_by("→ the model's draft"), turn.call)
 
     def action_edit(self) -> None:
         if not ((turn := self._turn) and turn.call):

@@ -73,7 +73,7 @@ def _body(turn: Turn, layout: Layout, width: int) -> Iterator[Content | None]:
     if (draft := turn.draft) and draft.call:
         yield _sql(draft.call, width)
         yield line(sentence(draft.label.removeprefix("Run the draft: ")), ACCENT)
-        keys = offer(layout.key("run_draft"), "runs it"), offer(layout.key("edit"), "edits it")
+        keys = offer(layout.key("open"), "runs it"), offer(layout.key("edit"), "edits it")
         yield flowed(keys, width) if layout.selected else None
     if turn.doing:
         yield progress_line(turn.doing, offer(layout.key("stop"), "stops"), width)

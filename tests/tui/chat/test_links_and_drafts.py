@@ -89,7 +89,6 @@ async def test_a_draft_is_shown_and_runs_only_on_enter(sales, drafting):
         await user.ask("which shop has a fare above the average fare?")
         await user.see(DRAFT[:20], "enter runs it", "ctrl+e edits it")
         assert not user.sees("Oslo")
-        print(user.text)  # TMP
         await user.press("enter")
         await user.see("→ the model's draft", "Oslo")
 
@@ -119,4 +118,4 @@ async def test_a_model_that_fails_is_named_and_code_answers(sales, script):
     script.reply = ModelError("the model stopped")
     async with sales() as user:
         await user.ask("moolah")
-        await user.see("✗ the model stopped", "“moolah”", "made without a model")
+        await user.see("✗ the model stopped", "No word of that", "made without a model")
