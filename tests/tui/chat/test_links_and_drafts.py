@@ -24,8 +24,6 @@ class Script:
     name, traits, reply = "scripted", Traits(capable=True), ""
 
     def weigh(self, messages, choices):
-        if isinstance(self.reply, Exception):
-            raise self.reply
         chosen = "Fare" if "Fare" in choices else choices[-1]
         return [float(choice == chosen) for choice in choices]
 
@@ -115,7 +113,10 @@ async def test_the_models_sentence_follows_and_a_false_one_is_never_drawn(sales,
 
 
 async def test_a_model_that_fails_is_named_and_code_answers(sales, script):
-    script.reply = ModelError("the model stopped")
+    def fail(*_, **__):
+        raise ModelError("the model stopped")
+
+    script.weigh = script.generate = fail
     async with sales() as user:
         await user.ask("moolah")
         await user.see("✗ the model stopped", "No word of that", "made without a model")
