@@ -25,6 +25,7 @@ from truthdeck.core.workspace.snapshot import Snapshot, take_snapshot
 
 # The shallowest folders are watched too, so that most new registries and stores show at once.
 _SPARE_WATCHES = 200
+_EVIDENCE_WATCHES = 1_000
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ class Watcher:
         self._faults: dict[str, str] = {}
         self._folders: frozenset[Path] = frozenset()
         self._registries: frozenset[Path] = frozenset()
+        self._evidence_folders: frozenset[str] = frozenset()
         self._activity_folders = project.activity_reader.folders
         self._touched: set[Path] | None = None
         """What events have named in stores since the last read. None if anything may differ."""
@@ -101,7 +103,7 @@ class Watcher:
 
     def _on_events(self, paths: set[Path]) -> None:
         kinds = {self._kind(path) for path in paths} or {"layout"}
-        if "other" in kinds:  # It may be some truth's evidence.
+        if kinds - {"contents"}:  # It may be some truth's evidence.
             self._checking.wanted = True
             self._wake_checker.set()
         if kinds - {"other"}:
@@ -150,6 +152,9 @@ class Watcher:
             {*layout.registries, *(p.resolve() for p in layout.registries)}
         )
         folders = {home(), *layout.folders[:_SPARE_WATCHES], *(p.parent for p in self._registries)}
+        folders.update(
+            map(Path, sorted(sorted(self._evidence_folders), key=len)[:_EVIDENCE_WATCHES])
+        )
         for store in layout.stores:
             folders |= {store.parent, store, store / "commitments"}
         self._folders = frozenset({*folders, *self._activity_folders})
@@ -180,6 +185,9 @@ class Watcher:
 
     def _check(self, snapshot: Snapshot) -> None:
         health = check(snapshot.library, snapshot.settings, date.today())
+        if health.folders != self._evidence_folders:
+            self._evidence_folders, self._discovery.wanted = health.folders, True
+            self._wake_reader.set()
         if health != snapshot.health:
             self._announce(lambda old: old and replace(old, health=health))
 

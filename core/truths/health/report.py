@@ -32,6 +32,8 @@ class Health:
     evidence: Mapping[str, list[Evidence]] = field(default_factory=dict)
     """By truths' keys, like the proofs."""
     proofs: Mapping[str, list[Proof]] = field(default_factory=dict)
+    folders: frozenset[str] = field(default=frozenset(), compare=False)
+    """Where the evidence and the checked files are, so a change there may change the result."""
 
     @cached_property
     def by_truth(self) -> Mapping[str, list[Finding]]:
@@ -93,7 +95,8 @@ def check(
     findings.sort(key=lambda finding: (finding.path, finding.line or 0))
     tally["checks"] = sum(map(len, proofs.values()))
     scope = _scope(library, len(findings), tally)
-    return Health(tuple(findings), scope, library.problems, evidence, proofs)
+    folders = frozenset(places.coverage.files.listed_folders())
+    return Health(tuple(findings), scope, library.problems, evidence, proofs, folders)
 
 
 def unsound(truth: Truth, evidence: list[Evidence], proofs: list[Proof]) -> Iterator[Finding]:

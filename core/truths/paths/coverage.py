@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 Target = tuple[str, str]
 """An absolute file or folder, and a glob below it, which may be empty."""
+EXCEPT = " !"
+"""Starts each glob of files to leave out, as in `src !*.test.ts !generated`."""
 
 MANIFESTS = (
     "package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml", "build.gradle",
@@ -117,7 +119,16 @@ def matches(target: Target, file: str) -> bool:
     if not glob:
         return True
     names = file[len(base) :].strip("/").split("/")
-    return file != base and any(_match(each.split("/"), names) for each in alternatives(glob))
+    wanted, *excepted = glob.split(EXCEPT)
+    # As in `.gitignore`, a name without a slash is left out at any depth.
+    excepted = [each if "/" in each.rstrip("/") else f"**/{each}" for each in excepted]
+    if file == base or any(_glob_matches(each.strip("/ "), names) for each in excepted):
+        return False
+    return _glob_matches(wanted, names)
+
+
+def _glob_matches(glob: str, names: list[str]) -> bool:
+    return any(_match(each.split("/"), names) for each in alternatives(glob))
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -156,6 +167,10 @@ def alternatives(glob: str) -> list[str]:
 
 def split_glob(folder: str, path: str) -> Target:
     """Cut a path at its first wildcard. A name that exists, such as `[id]`, is no wildcard."""
+    wanted, mark, excepted = path.partition(EXCEPT)
+    if mark and not os.path.exists(os.path.join(folder, path)):
+        base, glob = split_glob(folder, wanted.rstrip())
+        return base, f"{glob or '**'}{mark}{excepted}"
     segments = [segment for segment in path.split("/") if segment]
     for at, segment in enumerate(segments):
         is_wild = not set(segment).isdisjoint("*?[{")

@@ -11,7 +11,7 @@ from truthdeck.core.search.files import ignore_files, skip_reasons
 from truthdeck.core.search.files.folder_listing import list_folder
 from truthdeck.core.search.files.ignore_rules import Rules
 from truthdeck.core.truths.git import git_paths
-from truthdeck.core.truths.paths.coverage import Target, is_within, matches, name_matches
+from truthdeck.core.truths.paths.coverage import EXCEPT, Target, is_within, matches, name_matches
 
 # These hold copies and quotations of the project's text.
 _TOOL_FOLDERS = frozenset({".git", ".hg", ".svn", ".jj", ".scorekeeper", ".truthdeck"})
@@ -50,6 +50,10 @@ class ProjectFiles:
         if (target, hidden) not in self._listings:
             self._listings[target, hidden] = self._list(target, hidden)
         return self._listings[target, hidden]
+
+    def listed_folders(self) -> set[str]:
+        """The folders of all the files that have been listed so far."""
+        return {file.rpartition("/")[0] for each in self._listings.values() for file in each.files}
 
     def would_list(self, target: Target, file: str) -> bool:
         """Whether `listing` has a file, or would have it once it exists."""
@@ -165,7 +169,7 @@ class ProjectFiles:
 
 
 def _is_deep(glob: str) -> bool:
-    return "**" in glob or "{" in glob
+    return "**" in glob or "{" in glob or EXCEPT in glob
 
 
 def _is_copy(folder: str) -> bool:

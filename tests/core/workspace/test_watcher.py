@@ -183,3 +183,22 @@ def test_a_fault_in_a_reader_shows_and_clears(watch, monkeypatch):
         seen.until(lambda: seen.state.mode == "stalled")
         assert "ZeroDivisionError" in seen.state.cause
     seen.until(lambda: seen.state.mode == "live")
+
+
+def test_checks_follow_files_deep_in_a_project_of_many_folders(root, write, watch, events_only):
+    for number in range(watching._SPARE_WATCHES):
+        (root / f"other{number}").mkdir()
+    check = "{pattern: pymongo, path: packages, expect: absent}"
+    write("ground_truths.yaml", f"statements: [{{id: GT-A-001, statement: S., checks: [{check}]}}]")
+    write("packages/shop/src/db.py", "import psycopg\n")
+    seen = watch()
+
+    def fails():
+        return "failed_check" in [each.kind for each in seen.snapshot.health.findings]
+
+    seen.until(lambda: seen.snapshot.health and not fails())
+    for _ in range(2):
+        shell(root, "echo 'import pymongo' > packages/shop/src/new.py")
+        seen.until(fails)
+        shell(root, "rm packages/shop/src/new.py")
+        seen.until(lambda: not fails())
