@@ -116,3 +116,23 @@ def test_show_prints_the_diff_since_verification(run, write, branch):
 def test_a_path_typed_in_a_subfolder_is_stored_from_the_top(run, branch):
     done = run("-C", "src", "truths", "add", "New.", "--evidence", "db.py#PORT", "--json")
     assert done.json["truths"][0]["evidence"] == ["src/db.py#PORT"]
+
+
+@pytest.mark.parametrize("now", ["- Rarely push to main on a Friday.\n", ""])
+def test_cited_text_that_is_reworded_or_removed_shows_as_a_diff(run, write, now):
+    write("AGENTS.md", "# Rules\n\n- Never push to main on a Friday.\n- Be brief.\n")
+    write("ground_truths.yaml", registry_of("evidence: ['AGENTS.md#Never push to main']"))
+    run("truths", "verify", "GT-T-1")
+    write("AGENTS.md", f"# Rules\n\n{now}- Be brief.\n")
+    shown = run("truths", "show", "GT-T-1", "--json").json
+    [finding], [diff] = shown["findings"], shown["diffs"]
+    assert finding["kind"] == "broken_evidence"
+    assert ("now at line 3" in finding["message"]) == bool(now)
+    expected = ["-- Never push to main on a Friday.", *(f"+{each}" for each in now.splitlines())]
+    assert diff["diff"].splitlines()[1:] == expected
+
+
+def test_a_check_sees_each_line_of_a_file_whose_lines_end_in_cr(run, write):
+    write("old.py", "x = 1\rimport pymongo\r")
+    write("ground_truths.yaml", registry_of("checks: [{pattern: '^import', expect: absent}]"))
+    assert "old.py:2: import pymongo" in run("truths", "check").out

@@ -1,5 +1,6 @@
 """Following a truth's evidence to the files and lines that it cites, as they are now."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -122,7 +123,9 @@ def _compared(evidence: Evidence, truth: Truth, places: Places) -> Evidence:
         evidence = replace(evidence, change=REMOVED) if change == REMOVED else evidence
         lines = now or lines
     if not lines:
-        return replace(evidence, state="broken", cause=cause, change="")
+        now = _reworded(place.path, citation, record, whole, places.history) if record else None
+        cause += f"; the cited part is now at line {now.start}" if now else ""
+        return replace(evidence, state="broken", cause=cause, change="", lines=now or range(0))
     if citation.lines and lines != citation.lines:
         evidence = replace(evidence, moved_to=rewritten(evidence.written, citation, lines=lines))
     return replace(evidence, lines=lines)
@@ -173,6 +176,17 @@ def _track(
             return lines, "the cited lines differ" if lines else REMOVED
     lines = now.recorded(citation, record, sure=False)
     return lines, "" if lines else "the cited lines differ"
+
+
+def _reworded(
+    file: Path, citation: Citation, record: str, whole: str | None, history: History
+) -> range | None:
+    """What a verified part has become, now that it no longer holds the cited text."""
+    then = verified_version(file, whole, history)
+    if then and (was := verified_part(then, citation, record)):
+        with suppress(FileError):
+            return carried_over(was, then, read_source(file))
+    return None
 
 
 def verified_part(then: Source, citation: Citation, record: str | None) -> range | None:

@@ -39,7 +39,10 @@ def changes_since_verified(
     places = Places(library)
     diffs = {field: _of_field(field, truth, places) for field in truth.changed_fields}
     for each in evidence:
-        if each.state == "found" and each.change:
+        lost_its_text = (
+            each.state == "broken" and each.places and each.written in truth.verified_parts
+        )
+        if lost_its_text or (each.state == "found" and each.change):
             title = each.written if each.written in truth.verified_parts else each.name
             diffs[title] = _of_evidence(each, truth, places)
     return [Diff(title, _capped(lines or [_NO_COPY])) for title, lines in diffs.items()]
@@ -103,8 +106,9 @@ def _of_file(then: Source, now: Source, evidence: Evidence, truth: Truth) -> lis
             "Only the encoding or the last line end differs."
         ]
     old = then.text_of(was).split("\n")
-    new = [] if evidence.change == REMOVED else now.text_of(evidence.lines).split("\n")
-    return _unified(old, new, was.start - 1, evidence.lines.start - 1)
+    is_gone = evidence.change == REMOVED or not evidence.lines
+    new = [] if is_gone else now.text_of(evidence.lines).split("\n")
+    return _unified(old, new, was.start - 1, (evidence.lines or was).start - 1)
 
 
 def _unified(old: list[str], new: list[str], above_old: int = 0, above_new: int = 0) -> list[str]:

@@ -26,6 +26,8 @@ def clues(pattern: str) -> list[str]:
 def matching_lines(pattern: str, text: str) -> list[Line]:
     """Raises TruthdeckError for a bad pattern, and TimeoutError for one that is too slow."""
     text = text.removeprefix("\ufeff")
+    if "\n" not in text:  # Its lines may end in CR alone.
+        text = text.replace("\r", "\n")
     if pattern and _SPECIAL.isdisjoint(pattern):
         lines = enumerate(text.split("\n"), 1) if pattern in text else ()
         return [(number, line.rstrip("\r")) for number, line in lines if pattern in line]

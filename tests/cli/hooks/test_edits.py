@@ -167,3 +167,16 @@ def test_many_truths_come_a_few_at_a_time(claude, write):
     first, second = claude.read("lib/cache.py"), claude.read("lib/cache.py")
     assert first.index("GT-4") < first.index("T-0:") < first.index("truths list --path")
     assert (len(first) < 5_000, "T-0:" in second, "T-7:" in second) == (True, False, True)
+
+
+def test_each_line_counts_in_a_file_whose_lines_end_in_cr(claude, write):
+    write("app/old.py", "import pymongo\rx = 1\r")
+    assert claude.edit("app/old.py", "x = 1", "x = 2") == SILENT
+    assert "app/old.py:2: import motor" in claude.edit("app/old.py", "x = 1", "import motor")[1]
+
+
+def test_files_that_a_check_leaves_out_may_hold_the_pattern(claude, write):
+    write("ground_truths.yaml", REGISTRY.replace("path: app,", "path: 'app !test_* !old',", 1))
+    assert claude.write("app/deep/test_db.py", "import motor\n") == SILENT
+    assert claude.write("app/old/db.py", "import motor\n") == SILENT
+    assert claude.write("app/deep/db.py", "import motor\n")[0] == "deny"
