@@ -41,8 +41,11 @@ class AgentView:
         return (
             ".git" in names[1].lower().split("/")
             or (self.withholds_secrets and any(map(is_secret_file, names)))
-            or not self._private_identities.isdisjoint(_identities(real))
+            or self.is_private_table(real)
         )
+
+    def is_private_table(self, path: Path) -> bool:
+        return not self._private_identities.isdisjoint(_identities(path))
 
     def hides_store(self, store: Path) -> bool:
         return not is_inside(self.root, store) or any(map(self.hides, links_in_store(store)))

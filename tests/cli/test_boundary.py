@@ -119,3 +119,11 @@ def test_a_subfolder_gets_the_projects_truths_and_settings(root, write, run):
     done = run("truths", "check", cwd=root / "src")
     assert (done.code, "gone.py is broken" in done.out) == (1, True)
     assert run("context", "agent.yaml", cwd=root / "src").code == 0
+
+
+def test_a_private_table_that_is_listed_as_a_registry_is_not_rendered(root, write, run):
+    write("bank.json", '{"statements": [{"id": "1", "status": "current", "statement": "Paid 5"}]}')
+    write("truthdeck.toml", '[truths]\nregistries = ["bank.json"]\n[[data]]\npath = "bank.json"\n')
+    assert "bank.json: is a private table" in run("sync").err
+    run("setup", "--yes")
+    assert not (root / "bank.md").exists()

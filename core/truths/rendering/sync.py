@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 from truthdeck.core import limits
+from truthdeck.core.boundary.agent_view import AgentView
 from truthdeck.core.boundary.outside import Consent, check_path
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.atomic_write import locked, write_atomic
 from truthdeck.core.files.decoding import read_text
+from truthdeck.core.settings import load_settings
 from truthdeck.core.text import printable, relative
 from truthdeck.core.truths.registry.library import Library, Registry
 from truthdeck.core.truths.registry.read import read_registry
@@ -42,9 +44,14 @@ def sync(
     root, renderings = library.root, []
     sharing = Counter(registry.rendering for registry in library.registries)
     to_write = ("missing", "outdated", "foreign") if overwrite else ("missing", "outdated")
+    view = AgentView(root, load_settings(root)[0])
     for registry in library.registries:
         name = relative(registry.rendering, root)
         try:
+            if view.is_private_table(registry.path):
+                raise FileError(
+                    registry.path, "is a private table, so it is not rendered for agents"
+                )
             if sharing[registry.rendering] > 1:
                 raise FileError(registry.path, f"shares {name} with another registry; rename one")
             state = _compare(registry)[0]
