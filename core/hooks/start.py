@@ -25,7 +25,7 @@ def start_session(session: Session) -> None:
     said = _briefing(items) if items else ""
     if said:
         session.tell(said)
-    what = "Context compacted" if compacted else "Session started"
+    what = "Went on after compaction" if compacted else "Session started"
     told = f"; told of {counted(len(items), 'open issue')}" if items else ""
     truths = counted(session.index.truth_count, "current truth")
     session.log("start", f"{what} with {truths}{told}", said=said)

@@ -28,7 +28,7 @@ class Violation:
     ) -> None:
         self.truth = session.index.truth(check.truth)
         self.pattern, self.required = check.pattern, check.required
-        self.covered = place.path
+        self.covered = "its whole package" if place.path == "." else place.path
         self.file = file
         self.path = session.name(file)
         self.line, self.text = line[0], line[1].strip()

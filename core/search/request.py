@@ -54,6 +54,9 @@ class Request:
     large: bool = False
     any_encoding: bool = False
 
+    ignore_files: tuple[str, ...] = ()
+    """The names of other ignore files to follow, which outrank `.gitignore` in their folder."""
+
     confined: bool = False
     """Read nothing outside the project folder, whatever the paths and links say."""
     withheld: frozenset[Path] = frozenset()

@@ -1,7 +1,5 @@
 """Pick out of a shell command the searches that certainly ran, and that we can repeat."""
 
-import os
-
 from truthdeck.core.hooks.events import Event
 from truthdeck.core.hooks.searches.find_command import find_search
 from truthdeck.core.hooks.searches.grep_command import grep_search
@@ -63,8 +61,6 @@ def _pipeline_search(pipeline: Pipeline) -> AgentSearch:
         raise Unsure
     search.paths = search.paths or ["."]
     search.shows_hits &= all(words[0] in _KEEP_OUTPUT for words in rest)
-    if search.tool == "rg" and (own := _ripgrep_ignore_file(folder)):
-        search.caveat = f"`{own}` is not followed here"
     return search
 
 
@@ -76,8 +72,3 @@ def _in_found_files(search: AgentSearch, finder: AgentSearch) -> AgentSearch:
     search.globs = [*finder.written, *finder.globs]
     search.switches |= {"hidden", "ignored"}
     return search
-
-
-def _ripgrep_ignore_file(folder: str) -> str:
-    names = (".ignore", ".rgignore")
-    return next((name for name in names if os.path.exists(os.path.join(folder, name))), "")

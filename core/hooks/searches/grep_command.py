@@ -5,7 +5,12 @@ import os
 import re
 from dataclasses import dataclass
 
-from truthdeck.core.hooks.searches.model import AgentSearch, from_posix, type_glob
+from truthdeck.core.hooks.searches.model import (
+    RIPGREP_IGNORE_FILES,
+    AgentSearch,
+    from_posix,
+    type_glob,
+)
 from truthdeck.core.hooks.shell import Unsure
 
 
@@ -91,6 +96,7 @@ def grep_search(words: list[str], folder: str) -> AgentSearch:
     if not search.written and "list_files" not in used:
         search.written, operands = operands[:1], operands[1:]
     search.paths = operands
+    search.ignore_files = RIPGREP_IGNORE_FILES if words[0] == "rg" else ()
     search.shows_hits = "quiet" not in used
     search.recursive = words[0] != "grep" or "recursive" in used or "follow" in used
     search.tracked_only = words[0] == "git grep" and "untracked" not in used

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from truthdeck.core.hooks.shell import Unsure
 
+RIPGREP_IGNORE_FILES = (".ignore", ".rgignore")
+
 # The commonest of ripgrep's file types. A search with another one is not repeated.
 _TYPES = {
     "c": "c,h",
@@ -42,8 +44,8 @@ class AgentSearch:
     """The fields of our search request that are on."""
     unknown: tuple[str, ...] = ()
     """Kinds of file that this tool may or may not skip: `hidden`, `ignored`."""
-    caveat: str = ""
-    """Any other rule of the tool that is not followed."""
+    ignore_files: tuple[str, ...] = ()
+    """Those that the tool follows besides `.gitignore`."""
     recursive: bool = True
     kinds: tuple[str, ...] = ("file",)
     """What a search for names lists: `file`, `folder`."""

@@ -69,6 +69,7 @@ def _report(session: Session, search: AgentSearch) -> None:
         "present": outcome.present,
     }
     text = f"{what} missed {missed[0].summary}; {extent}" if missed else f"{what}: {extent}"
+    text = "; ".join([text, *unsearched[:1]])
     session.log("search", text, said=said, search=repeated, false_zero=bool(missed))
 
 
@@ -95,6 +96,7 @@ def _request(session: Session, search: AgentSearch, paths: list[str]) -> Request
         search.pattern,
         paths=() if paths == ["."] else tuple(paths),
         globs=tuple(_from_project_folder(glob, folder) for glob in search.globs),
+        ignore_files=search.ignore_files,
         confined=True,
         withheld=session.view.withheld().union(map(Path, session.index.withheld)),
         withhold_secrets=session.view.withholds_secrets,
@@ -136,7 +138,7 @@ def _scope(search: AgentSearch, outcome: Outcome) -> list[str]:
         parts.append(f"it is not known whether {search.tool} skipped the {doubts}")
     if not outcome.complete:
         parts.append("truthdeck ran out of time, so the counts are partial")
-    return [*parts, search.caveat] if search.caveat else parts
+    return parts
 
 
 def _leads(outcome: Outcome) -> str:

@@ -4,7 +4,7 @@ import os
 import re
 
 from truthdeck.core.hooks.events import Event
-from truthdeck.core.hooks.searches.model import AgentSearch, type_glob
+from truthdeck.core.hooks.searches.model import RIPGREP_IGNORE_FILES, AgentSearch, type_glob
 from truthdeck.core.hooks.shell import Unsure
 
 _GEMINI_EXCLUDES = ["!node_modules/", "!bower_components/", "!*.log", "!*.tmp"]
@@ -17,7 +17,7 @@ def tool_search(event: Event) -> AgentSearch:
     path = event.argument("path", "dir_path", "target_directory", "file_path")
     search = AgentSearch(event.tool, event.cwd, [pattern], paths=[path or "."])
     if event.agent == "gemini":
-        search.caveat = "`.geminiignore` is not followed here"
+        search.ignore_files = (".geminiignore",)
     (_read_glob if event.action == "glob" else _read_grep)(search, event, pattern)
     return search
 
@@ -27,6 +27,7 @@ def _read_grep(search: AgentSearch, event: Event, pattern: str) -> None:
     if options.get("multiline") or r"\n" in pattern:
         raise Unsure
     search.pattern = pattern
+    search.ignore_files += RIPGREP_IGNORE_FILES
     # Several globs may be given at once, separated by spaces or commas.
     search.globs = re.findall(
         r"(?:\{[^}]*\}|[^\s,])+", event.argument("glob", "include_pattern", "include")

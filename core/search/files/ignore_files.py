@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from truthdeck.core import limits
@@ -15,7 +16,7 @@ IGNORE_FILE = ".gitignore"
 _GIT_SECONDS = 2
 
 
-def inherited_rules(folder: Path, root: Path) -> Rules:
+def inherited_rules(folder: Path, root: Path, names: Sequence[str] = (IGNORE_FILE,)) -> Rules:
     """The rules that reach `folder` from the folders above it.
 
     They start at the repository's top. Without a repository they start at the project folder.
@@ -27,7 +28,7 @@ def inherited_rules(folder: Path, root: Path) -> Rules:
     rules = repository_rules(top, root) if top else Rules()
     current = top or root
     for name in folder.relative_to(current).parts:
-        rules = with_own_rules(rules, current, root).below(name)
+        rules = with_own_rules(rules, current, root, names).below(name)
         current /= name
     return rules
 
@@ -42,10 +43,12 @@ def repository_rules(top: Path, root: Path) -> Rules:
     return rules.plus(rule for file in files for rule in _read(file, root))
 
 
-def with_own_rules(rules: Rules, folder: Path, root: Path) -> Rules:
-    file = folder / IGNORE_FILE
+def with_own_rules(
+    rules: Rules, folder: Path, root: Path, names: Sequence[str] = (IGNORE_FILE,)
+) -> Rules:
     # Git does not read an ignore file that is a link.
-    return rules if os.path.islink(file) else rules.plus(_read(file, root))
+    files = (folder / name for name in names if not os.path.islink(folder / name))
+    return rules.plus(rule for file in files for rule in _read(file, root))
 
 
 def _read(file: Path, root: Path) -> list[Rule]:

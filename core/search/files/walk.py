@@ -70,6 +70,7 @@ class Inventory:
         self._skipped: list[_Place] = []
         self._links: deque[_Place] = deque()
         self._unfollowed: list[_Place] = []
+        self._ignore_files = (ignore_files.IGNORE_FILE, *request.ignore_files)
         self._visited: set[str] = set()
         self.root = self._allowed.root
         self.starts = self._allowed.starts()
@@ -119,7 +120,7 @@ class Inventory:
         rules = (
             Rules()
             if self._request.ignored
-            else ignore_files.inherited_rules(start.real, self.root)
+            else ignore_files.inherited_rules(start.real, self.root, self._ignore_files)
         )
         self._wanted.append(_Place(start.shown, str(start.real), rules, globs, barriers))
 
@@ -152,8 +153,8 @@ class Inventory:
             return place
         if ignore_files.GIT in listing.folders or ignore_files.GIT in listing.files:
             place = place._replace(rules=ignore_files.repository_rules(Path(place.real), self.root))
-        if ignore_files.IGNORE_FILE in listing.files:
-            rules = ignore_files.with_own_rules(place.rules, Path(place.real), self.root)
+        if names := [name for name in self._ignore_files if name in listing.files]:
+            rules = ignore_files.with_own_rules(place.rules, Path(place.real), self.root, names)
             place = place._replace(rules=rules)
         return place
 

@@ -135,10 +135,17 @@ def test_claudes_event_may_name_the_folder_after_a_cd(root, codex):
     assert claude.after("Bash", output, command="cd .. && rg nowhere") == ""
 
 
-def test_a_skipping_rule_that_we_do_not_follow_is_named(codex, write):
-    write(".ignore", "main.py\n")
-    said = codex.shell("rg start")
-    assert "`.ignore` is not followed" in said and "src/main.py" in said
+@pytest.mark.parametrize("name", [".ignore", "src/.rgignore"])
+def test_ripgreps_own_ignore_files_are_followed(codex, write, name):
+    write(name, "main.py\n")
+    said = codex.shell("cd src && rg start")
+    assert ": 2 of " in said and "in ignored files (src/main.py)" in said
+    assert "ignored" not in codex.shell("git grep nowhere src")
+
+
+def test_the_record_names_a_path_that_does_not_exist(codex, logged):
+    codex.shell("grep -s start scr/main.py")
+    assert "scr/main.py does not exist" in logged("search")[0]["text"]
 
 
 def test_gemini_and_cursor_searches(root, codex):
