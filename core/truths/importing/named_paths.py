@@ -40,7 +40,10 @@ def named_paths(statement: str, folder: str, coverage: Coverage) -> NamedPaths:
         if fixed and existing and existing[0] not in (coverage.root, *named.found):
             named.found.append(existing[0])
         elif not existing and _is_dead(path, is_code, statement[: word.start()], coverage):
-            named.dead.append(path)
+            # What git ignores, such as `dist/`, is missing from every fresh clone.
+            inside = os.path.join(folder, f"{path}file" if path.endswith("/") else path)
+            if coverage.files.would_list((folder, ""), os.path.normpath(inside)):
+                named.dead.append(path)
     return named
 
 

@@ -33,15 +33,16 @@ _BANNED_PACKAGE = re.compile(
     rf"|(?i:{_BAN}use|\buse \w+, (?:not|never)) ([a-z][\w-]+)(?=[.,;]|$)"
 )
 _REQUIRED = re.compile(
-    rf"\b(?:always|must|only|we|we will) (?:use|call|pass) (?:the )?({_TERM})", re.I
+    rf"(?:\b(?:always|must|only|we|we will):? (?:use|call|pass)|^use) (?:the )?({_TERM})", re.I
 )
 _HELD = re.compile(
     r" (?:must|defines?|contains?|declares?|exports?|sets?|pins?) [^`]{0,40}`([^`]{3,60})`"
+    r"|`([^`]{3,60})` (?:is required|must be (?:set|present|enabled))"
 )
 _QUALIFIED = re.compile(r"[^.;]{0,60}?\b(?:unless|when|if|between|where|except|outside)\b", re.I)
 _NOT_ABOUT_FILES = re.compile(r"\b(?:commits|commit (?:messages?|subjects?)|PR titles?)\b", re.I)
 _EXCEPT = re.compile(r"\b(?:except|outside|only|instead)\b", re.I)
-_SETTING = re.compile(r"`(\"?[\w.-]+\"? ?[=:] ?[^`]+)`")
+_SETTING = re.compile(r"`\"?([\w.-]+)\"? ?[=:] ?([^`]+)`")
 _COMMAND = re.compile(
     r"(?:git|npm|npx|yarn|pnpm|pip3?|uv|make|poetry|cargo|docker|sudo|rm|curl)\b(?![.(])|--"
 )
@@ -50,7 +51,7 @@ _NOT_LITERAL = re.compile(
 )
 
 _SCRIPTS = "**/{*.sh,*.yml,*.yaml,Makefile,Dockerfile,package.json}"
-_SETTINGS = "{*.toml,*.cfg,*.ini,*.json}"
+_SETTINGS = "*.{toml,cfg,ini,json,jsonc}"
 _LANGUAGES = (
     "py", "ts tsx js jsx mjs vue svelte", "go", "rs", "java kt", "rb", "php", "cs", "swift",
     "c h cc cpp hpp", "dart", "ex exs", "scala", "lua", "sql",
@@ -87,11 +88,14 @@ class Proposer:
             yield from self._searches(name, pattern, "absent")
 
     def _requirements(self) -> Iterator[Check]:
-        if (held := _HELD.search(self.statement)) and self._is_code(held[1]):
+        if (held := _HELD.search(self.statement)) and self._is_code(term := held[1] or held[2]):
             for file in filter(os.path.isfile, self.named):
-                yield self._check(_pattern(held[1]), file, "", "present")
+                yield self._check(_pattern(term), file, "", "present")
         if setting := _SETTING.search(self.statement):
-            yield self._check(_pattern(setting[1]), self.folder, _SETTINGS, "present")
+            # Rules write `strict: true` for what the file spells `"strict": true`.
+            pattern = f'{_pattern(setting[1])}"? *[=:] *{_pattern(setting[2])}'
+            for glob in (_SETTINGS, f"**/{_SETTINGS}"):
+                yield self._check(pattern, self.folder, glob, "present")
         required = _REQUIRED.search(self.statement)
         if required and self._is_code(term := required[1].strip("`")):
             yield from self._searches(term, _pattern(term), "present")

@@ -6,11 +6,16 @@ import pytest
 from truths_samples import library_of
 
 from truthdeck.core.errors import FileError
+from truthdeck.core.search.request import Request
 from truthdeck.core.settings import load_settings
 from truthdeck.core.truths.editing.operations import edit_truth, undo, verify
+from truthdeck.core.truths.evidence.paths import Places
+from truthdeck.core.truths.health.checks import run_check
 from truthdeck.core.truths.health.report import check
 from truthdeck.core.truths.importing.candidates import find_candidates
+from truthdeck.core.truths.importing.from_search import from_search
 from truthdeck.core.truths.importing.triage import Triage
+from truthdeck.core.truths.registry.schema import Check
 
 
 def candidates(root, *paths, **options):
@@ -179,6 +184,13 @@ def test_madr_and_a_record_that_only_its_successor_marks_as_superseded(root, wri
         ("No `print()` except in `lib/`.", None, False),
         ("Never import pymongo.", r"`\b(import|from|require)\W+pymongo\b` absent in **/*.py", True),
         ("`lib/db.py` must define `POOL`.", r"`\bPOOL\b` present in lib/db.py", True),
+        ("`POOL` is required in `lib/db.py`.", r"`\bPOOL\b` present in lib/db.py", True),
+        ("Always: Use `POOL` for queries.", r"`\bPOOL\b` present in **/*.py", True),
+        (
+            "Keep `strict: true` on.",
+            r'`\bstrict\b"? *[=:] *\btrue\b` present in **/*.{toml,cfg,ini,json,jsonc}',
+            True,
+        ),
         ("Never edit `lib/db.py`.", None, False),
         ("Never forget to call `close()`.", None, False),
         ("Always use `nowhere()`.", None, False),
@@ -188,6 +200,7 @@ def test_a_plain_ban_or_requirement_gets_a_check(root, write, rule, proposed, ho
     write("AGENTS.md", f"- {rule}\n")
     write("app.py", "print(1)\n")
     write("lib/db.py", "POOL = 1\n")
+    write("lib/tsconfig.json", '{"strict": true}')
     (only,) = candidates(root)
     assert (only.proof and str(only.proof.check), only.check_holds) == (proposed, holds)
     assert len(take_all(root).truth.checks) == holds
@@ -202,6 +215,29 @@ def test_named_paths_become_evidence_and_a_dead_one_is_pointed_out(root, write):
         "src/db.py (exists)",
     )
     assert only.dead_paths == ("src/old/sql.py",)
+
+
+def test_a_missing_path_that_git_ignores_is_not_dead(root, write):
+    write(".gitignore", "dist/\n*.lock\n")
+    write("AGENTS.md", "- Never edit `dist/`, `uv.lock` or `old/`.\n")
+    assert candidates(root)[0].dead_paths == ("old/",)
+
+
+@pytest.mark.parametrize("paths", [(), ("src",)])
+def test_a_searchs_excluded_globs_carry_over_to_its_check(root, write, paths):
+    for name in ("src/a.test.ts", "src/deep/b.test.ts", "src/made/c.ts"):
+        write(name, "mock()\n")
+    write("src/deep/made/d.ts", "real()\n")
+    write("ground_truths.yaml", "statements: []\n")
+    request = Request("mock", paths=paths, globs=("!*.test.ts", "!src/made/"))
+    registry, fields = from_search(library_of(root), request, None)
+
+    def proof():
+        return run_check(Check(**fields["checks"][0]), registry, Places(library_of(root)).coverage)
+
+    assert (proof().holds, proof().scope.searched) == (True, 1)
+    write("src/deep/made/d.ts", "mock()\n")
+    assert [hit.path for hit in proof().hits] == ["src/deep/made/d.ts"]
 
 
 def test_rules_land_in_their_packages_registry_and_shifted_lines_flag_none(root, write):
