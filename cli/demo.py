@@ -19,9 +19,9 @@ from truthdeck.core.demo.sample import HIDDEN_WORD, write_sample
 
 _STEP_SECONDS = 1.6
 TOUR = {
-    "board": "A scripted agent misses a file, then tries to break a truth. r settles it. Next: 1.",
-    "truths": "Facts for agents. r reviews the stale, broken and contradicted. Next: 3.",
-    "search": f"Type {HIDDEN_WORD}. Most tools answer 0 and stop there. Next: F4.",
+    "board": "Watch a scripted agent go wrong. Press r on its conflict, then 1.",
+    "truths": "Facts for agents. Press r to review those in doubt, then 3.",
+    "search": f"Type {HIDDEN_WORD}. Most tools say 0 and stop there. Then press F4.",
     "chat": "Ask: hours by project last month. The answer comes from hours.csv.",
 }
 
@@ -40,7 +40,7 @@ def demo(context: click.Context, model: str | None, into: Path | None) -> None:
 
     with nullcontext(into) if into else _temporary_project() as root:
         write_sample(root, date.today())
-        open_store(root)
+        open_store(root, record=not into)
         if sys.stdout.isatty():
             _show_live(root, model or context.find_root().params["model"])
         else:

@@ -108,10 +108,13 @@ _SCRIPT: tuple[_Step, ...] = (
 )
 
 
-def open_store(root: Path) -> None:
-    """Start an empty store with its gate on, and install our hooks as `setup` would."""
+def open_store(root: Path, *, record: bool = False) -> None:
+    """Start an empty store with its gate on, and install the hooks as `setup` would.
+
+    With `record`, scorekeeper's hooks too. They would send a real agent's turns to a model.
+    """
     plan = Plan(root)
-    plan.add(hook_edits(root, CLAUDE, installed_hooks(root), record=False), consent=None)
+    plan.add(hook_edits(root, CLAUDE, installed_hooks(root), record=record), consent=None)
     plan.apply()
     store = Store(root)
     store.init()

@@ -16,7 +16,7 @@ from truthdeck.core.text import one_line
 
 _INSTALL = "Run `truthdeck setup --hooks`."
 _BY_HAND = "Enable its plugin, and set `tier0_gate: block` in that store's config.yaml."
-_START = "Start an agent session here, or run `truthdeck doctor`."
+_START = "Start an agent session here. If one has run, `truthdeck doctor` finds the cause."
 
 
 @dataclass(frozen=True)

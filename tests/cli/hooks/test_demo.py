@@ -37,3 +37,8 @@ def test_a_signal_removes_the_demos_folder_and_record(root, user_home, number):
         os.close(screen)
         os.close(terminal)
     assert list(root.iterdir()) == list(user_home.glob("activity/*")) == []
+
+
+def test_only_the_temporary_demo_gets_scorekeepers_hooks(root, run):
+    assert "● Guarded" in run("demo").out
+    assert "scorekeeper has no hooks" in run("demo", "--into", root).out
