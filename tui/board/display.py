@@ -28,6 +28,8 @@ _DETAIL_PERCENT = 32
 _DEPTHS = ((33, 4), (16, 2), (0, 1))
 _AGEING_SECONDS = 20
 _BORDER = 2
+_EVENT_HEIGHT = 14
+"""The height of the lists from which the selected event is shown in full below them."""
 
 
 class Display(Widget):
@@ -39,6 +41,7 @@ class Display(Widget):
         & #banner {{ padding: 0 1; }}
         & #lists {{ border-subtitle-align: left; }}
         & #scale {{ height: 1; }}
+        & #event {{ height: 3; padding: 0 1; background: $surface; }}
         & > Detail {{ width: {_DETAIL_PERCENT}%; }}
     }}
     """
@@ -49,7 +52,10 @@ class Display(Widget):
         self.timeline, self.feed = Timeline(), Feed()
         self.detail = Detail().add_class("panel")
         self._banner, self._card, self._scale = Drawn(id="banner"), DisputeCard(), Drawn(id="scale")
-        self._lists = Vertical(self.timeline, self._scale, self.feed, id="lists", classes="panel")
+        self._event = Drawn(id="event")
+        self._event.display = False
+        lists = self.timeline, self._scale, self.feed, self._event
+        self._lists = Vertical(*lists, id="lists", classes="panel")
         self._lists.border_title = "Timeline"
         self._shown: tuple[View, Snapshot] | None = None
         self._dispute_key = ("", "")
@@ -130,6 +136,11 @@ class Display(Widget):
             self._card.present(view, dispute, self._depth, chosen, keys)
         if self.detail.display:
             self._show_detail(view)
+        # A row of the feed is cut to one line, and there is no detail beside it to show the rest.
+        has_room = self._lists.size.height >= _EVENT_HEIGHT and not self.detail.display
+        self._event.display = has_room and self.feed.has_focus
+        if self._event.display:
+            self._event.show(self.feed.selected_text())
 
     def _show_detail(self, view: View) -> None:
         event, row = self.feed.selected, self.timeline.selected

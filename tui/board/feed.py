@@ -9,7 +9,7 @@ from textual.message import Message
 from truthdeck.core.activity.read import Event as HookEvent
 from truthdeck.core.board.events import Event
 from truthdeck.tui.board.glyphs import event_parts
-from truthdeck.tui.board.sessions import feed_row
+from truthdeck.tui.board.sessions import feed_row, hook_event_parts
 from truthdeck.tui.board.view import View
 from truthdeck.tui.text import MUTED, line, text
 from truthdeck.tui.widgets.rows import RowList
@@ -53,6 +53,10 @@ class Feed(RowList[Event | HookEvent]):
         assert self._view is not None
         return self._view.board.events.index(event) + 1
 
+    def selected_text(self) -> Content:
+        """What happened in the selected event, however long."""
+        return self._parts(self.selected, self.size.width)[1] if self.selected else text()
+
     def on_resize(self) -> None:
         self._keep_following()
 
@@ -82,13 +86,18 @@ class Feed(RowList[Event | HookEvent]):
     def _draw_event(self, event: Event | HookEvent, width: int) -> Content:
         if isinstance(event, HookEvent):
             return feed_row(event, width)
+        return text(*self._parts(event, width))
+
+    def _parts(self, event: Event | HookEvent, width: int) -> tuple[Content, Content]:
+        if isinstance(event, HookEvent):
+            return hook_event_parts(event, width)
         assert self._view is not None
         board = self._view.board
         store = board.store_of(event)
         head, told = event_parts(event, store, width)
         if store.label != "." and len(board.stores) > 1:
             head += line(f"{store.label}:", MUTED) + " "
-        return head + told
+        return head, told
 
 
 def _key(event: Event | HookEvent) -> Hashable:

@@ -50,6 +50,15 @@ async def test_a_session_shows_live_with_no_store(root, size):
     assert not (root / ".scorekeeper").exists()
 
 
+async def test_the_selected_event_is_shown_in_full_on_a_narrow_screen(root):
+    breaks_the_truth(root)
+    async with workbench(root, pane="board", size=(50, 30)) as user:
+        await user.see("DENIED")
+        assert not user.sees("Orders are kept in PostgreSQL")
+        await user.press("tab")
+        await user.see("app/new.py:1 would break", "Orders are kept in PostgreSQL")
+
+
 async def test_enter_opens_the_truth_or_runs_the_search_again(root):
     breaks_the_truth(root)
     searches_in_vain(root, "zephyr")
