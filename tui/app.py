@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from truthdeck.core.workspace.snapshot import Snapshot
     from truthdeck.core.workspace.watcher import Watcher, WatchState
 
+_INTERRUPTS = ("ctrl+c", "ctrl+q")
 _THEME_CHECK_SECONDS = 1
 _SILENCE_CHECK_SECONDS = 60
 """Hooks that fall silent change no file, so the header checks by the clock."""
@@ -71,6 +72,8 @@ class Workbench(App[None], inherit_bindings=False):
         self.snapshot: Snapshot | None = None
         self._watch_state: WatchState | None = None
         self.keymap: dict[str, str] = {}
+        self._typed_ahead: list[events.Key | events.Paste] | None = []
+        """Input that waits for a pane to load. None when no pane is loading."""
         self._own_problems: dict[str, Sequence[Problem]] = {}
         self._theme_stamps = user_theme_stamps()
         self._apply_themes(project.settings)
@@ -91,6 +94,33 @@ class Workbench(App[None], inherit_bindings=False):
         if self._watcher:
             self._watcher.stop()
         jobs.stop_all()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keep what is typed while a pane loads. It would be lost, or act on the previous pane."""
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+        elif self._typed_ahead is not None and getattr(event, "key", "") not in _INTERRUPTS:
+            self._typed_ahead.append(event)
+        elif isinstance(event, events.Key) and (name := self._pane_opened_by(event.key)):
+            self._typed_ahead = []
+            await self.go_to(name)
+            self.call_after_refresh(self.call_later, self._deliver_typed_ahead)
+        else:
+            await super().on_event(event)
+
+    def _pane_opened_by(self, key: str) -> str | None:
+        for action in APP_ACTIONS:
+            keys = self.keymap.get(f"app.{action.name}", action.keys).split(",")
+            if action.name in PANES and key in keys:
+                # A dialog or a text field may keep the key for itself.
+                active = self.screen.active_bindings.get(key)
+                return action.name if active and active.node is self else None
+        return None
+
+    async def _deliver_typed_ahead(self) -> None:
+        waiting, self._typed_ahead = self._typed_ahead or [], None
+        for event in waiting:
+            await self.on_event(event)
 
     @property
     def crash(self) -> Exception | None:
@@ -116,6 +146,7 @@ class Workbench(App[None], inherit_bindings=False):
         snapshot, state = self._latest
         if state != self._watch_state and state.cause:
             self._warn(sentence(state.cause))
+        is_first = self._watch_state is None
         previous, self.snapshot, self._watch_state = self.snapshot, snapshot, state
         if snapshot and snapshot is not previous:
             if previous is None or previous.settings != snapshot.settings:
@@ -123,6 +154,8 @@ class Workbench(App[None], inherit_bindings=False):
             if previous:
                 self._alert(previous, snapshot)
             await self.deck.present(snapshot)
+        if is_first:
+            self.call_after_refresh(self.call_later, self._deliver_typed_ahead)
         self._show_attention()
 
     def _alert(self, previous: Snapshot, snapshot: Snapshot) -> None:

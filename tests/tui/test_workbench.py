@@ -6,12 +6,15 @@ from datetime import date
 
 import pytest
 from board_stores import Agent
-from screen import workbench
+from screen import User, workbench
+from textual import events
 
 from truthdeck.cli.demo import TOUR
 from truthdeck.core.demo.agent import open_store, replay
 from truthdeck.core.demo.sample import write_sample
+from truthdeck.core.workspace.project import Project
 from truthdeck.tui.actions import APP_ACTIONS, LIST_ACTIONS
+from truthdeck.tui.app import Workbench
 from truthdeck.tui.pane_loader import PANES, actions_of, pane_class
 
 
@@ -239,3 +242,22 @@ async def test_a_toast_stays_at_the_top_however_many_came_before(root):
             user.app.deck.focused_pane.tell(f"Toast {number}")
             await user.see(f"Toast {number}")
         await user.until(lambda: "Toast 3" in user.text.splitlines()[1])
+
+
+def send_at_once(app, keys):
+    """As a terminal delivers quick typing. The pilot would wait after each key."""
+    for key in keys:
+        app.post_message(events.Key(key, key))
+
+
+async def test_keys_typed_while_a_pane_loads_reach_that_pane(root, sample):
+    async with workbench(root, pane="truths") as user:
+        send_at_once(user.app, "3vendor2")
+        await user.see("3 Search]", "vendor2")
+
+
+async def test_keys_typed_before_the_first_pane_are_kept(root, sample):
+    app = Workbench(Project(root), pane="search")
+    async with app.run_test() as pilot:
+        send_at_once(app, "zephyr")
+        await User(pilot).see("fraud-vendor.md")
