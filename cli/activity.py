@@ -15,12 +15,12 @@ from truthdeck.cli.output import (
     say_scope,
     styled,
 )
-from truthdeck.core.activity.record import KINDS
-from truthdeck.core.hooks.contracts import EVENTS
+from truthdeck.core.activity.activity_writer import KINDS
+from truthdeck.core.hooks.hook_settings import EVENTS
 from truthdeck.core.text import one_line
 
 if TYPE_CHECKING:
-    from truthdeck.core.activity.read import Event
+    from truthdeck.core.activity.activity_reader import Event
 
 _COLOURS = {"denied": "red", "stop": "red", "error": "red", "warned": "yellow", "asked": "yellow"}
 
@@ -48,7 +48,7 @@ def activity(
     session: str, kinds: tuple[str, ...], limit: int | None, verbose: bool, as_json: bool
 ) -> None:
     """What the hooks saw and said, oldest first."""
-    from truthdeck.core.activity.read import ActivityReader
+    from truthdeck.core.activity.activity_reader import ActivityReader
 
     recorded = ActivityReader(current_project().root).read()
     found = [

@@ -14,7 +14,7 @@ import click
 from truthdeck.cli.output import FOLDER
 from truthdeck.cli.signals import on_termination
 from truthdeck.cli.status import status
-from truthdeck.core.activity.record import Record
+from truthdeck.core.activity.activity_writer import Record
 from truthdeck.core.demo.sample import HIDDEN_WORD, write_sample
 
 _STEP_SECONDS = 1.6

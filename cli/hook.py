@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from truthdeck.core.hooks.contracts import EVENTS
+from truthdeck.core.hooks.hook_settings import EVENTS
 from truthdeck.core.hooks.respond import respond
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from truthdeck.cli.output import say, styled
-from truthdeck.core.evaluation.checks import Check, run_checks
+from truthdeck.core.evaluation.gate_checks import Check, run_checks
 from truthdeck.core.evaluation.report import Report, Tally
 from truthdeck.core.settings import ModelSettings
 

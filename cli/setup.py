@@ -13,7 +13,7 @@ from truthdeck.cli.output import current_project, finish, say, say_error, styled
 from truthdeck.cli.sync import ask_consent
 from truthdeck.core.agent_config.agents import AGENTS
 from truthdeck.core.agent_config.installed_hooks import installed_hooks
-from truthdeck.core.agents.setup.recording import BACKENDS, GATES, LOCAL_URL, Recording
+from truthdeck.core.agents.setup.scorekeeper_options import BACKENDS, GATES, LOCAL_URL, Recording
 from truthdeck.core.text import counted
 
 if TYPE_CHECKING:

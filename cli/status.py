@@ -27,8 +27,8 @@ _NOTHING_FOUND = "no registry or store"
 def status(line: bool, as_json: bool) -> None:
     """Show what needs attention. To fail a build, use `truths check` and `board --check`."""
     from truthdeck.core.workspace.attention import attention_scope, concerns
-    from truthdeck.core.workspace.inputs import input_paths
     from truthdeck.core.workspace.snapshot import take_snapshot
+    from truthdeck.core.workspace.status_inputs import input_paths
 
     started, project = time.time_ns(), current_project()
     snapshot = take_snapshot(project)

@@ -142,7 +142,7 @@ def uphold(store: Store, library: Library, truths: Sequence[Truth], reason: str 
 
 def tell_upheld(root: Path, contradictions: Iterable[Contradiction]) -> None:
     """Tell a running agent at its next hook event. scorekeeper would wait for a prompt."""
-    from truthdeck.core.activity.record import Record
+    from truthdeck.core.activity.activity_writer import Record
 
     try:
         for each in contradictions:

@@ -30,7 +30,7 @@ from truthdeck.tui.text import (
 
 if TYPE_CHECKING:
     from truthdeck.core.workspace.attention import Concern
-    from truthdeck.core.workspace.protection import Protection
+    from truthdeck.core.workspace.guard_summary import Protection
 
 _WATCH_MARKS = {
     "starting": ("○ reading", MUTED),

@@ -8,23 +8,23 @@ from typing import TYPE_CHECKING
 
 from truthdeck.cli.output import Styled, say, styled
 from truthdeck.core.board import labels
-from truthdeck.core.board.guard import Guard
+from truthdeck.core.board.guard_status import Guard
 from truthdeck.core.board.labels import BACKING, EFFECTS, MARKS, Sign, Tone
-from truthdeck.core.board.lanes import lanes
 from truthdeck.core.board.state import NO_STORE
+from truthdeck.core.board.timeline_layout import lanes
 from truthdeck.core.text import counted, one_line
 
 if TYPE_CHECKING:
     from truthdeck.core.board.commitment import Commitment
+    from truthdeck.core.board.commitment_details import Fact
     from truthdeck.core.board.conflicts import Conflict
     from truthdeck.core.board.events import Event
-    from truthdeck.core.board.facts import Fact
-    from truthdeck.core.board.lanes import Family
     from truthdeck.core.board.preview import Preview
     from truthdeck.core.board.query import Selection
     from truthdeck.core.board.scorekeeper_api import Digest, Pin
     from truthdeck.core.board.state import Board
     from truthdeck.core.board.store import Store
+    from truthdeck.core.board.timeline_layout import Family
     from truthdeck.core.crosscheck import Contradiction
 
 _COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "info": "magenta"}

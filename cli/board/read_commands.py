@@ -141,7 +141,7 @@ def _board_at(project: Project, at: str | None) -> Board:
     state = project.board()
     if at is None:
         return state
-    from truthdeck.core.board.history import count_until, rebuild
+    from truthdeck.core.board.time_travel import count_until, rebuild
 
     try:
         count = (
@@ -180,9 +180,9 @@ def log(op: tuple[str, ...], limit: int | None, as_json: bool, **fields: Any) ->
 @json_option
 def show(id_: str, store: str | None, as_json: bool) -> None:
     """One commitment in full, with its whole lineage."""
-    from truthdeck.core.board.facts import facts
-    from truthdeck.core.board.lanes import lineage
+    from truthdeck.core.board.commitment_details import facts
     from truthdeck.core.board.scorekeeper_api import pins_of
+    from truthdeck.core.board.timeline_layout import lineage
 
     project = current_project()
     state = project.board()
@@ -221,7 +221,7 @@ def show(id_: str, store: str | None, as_json: bool) -> None:
 @json_option
 def guard(store: str | None, as_json: bool) -> None:
     """Whether scorekeeper is guarding the agent, and which pins it enforces. Exit 1 on an alarm."""
-    from truthdeck.core.board.guard import Guard
+    from truthdeck.core.board.guard_status import Guard
     from truthdeck.core.board.scorekeeper_api import pins_of
 
     project = current_project()

@@ -79,7 +79,7 @@ class _Request:
         return self.board.store_named(self.store_name)
 
     def write(self, store: Store, planned: plan.Plan) -> None:
-        from truthdeck.core.board.write import previewed, write
+        from truthdeck.core.board.store_writer import previewed, write
 
         def commit(via: str, seen: Preview | None) -> Preview:
             return write(store, planned, via=via, tell=self.tell, seen=seen, on_wait=_progress())
@@ -282,12 +282,14 @@ def repair(**options: Any) -> None:
 @_write_options
 def finish_write(**options: Any) -> None:
     """Finish a write that was interrupted."""
-    from truthdeck.core.board import write
+    from truthdeck.core.board import store_writer
 
     request = _request(**options)
     store = request.store_that(lambda store: store.journal)
-    shown, waiting = write.unfinished(store), _progress()
-    request.carry_out(store, shown, lambda via, _: write.finish(store, via=via, on_wait=waiting))
+    shown, waiting = store_writer.unfinished(store), _progress()
+    request.carry_out(
+        store, shown, lambda via, _: store_writer.finish(store, via=via, on_wait=waiting)
+    )
 
 
 @changes.command()

@@ -11,7 +11,7 @@ from truthdeck.core.text import one_line
 
 if TYPE_CHECKING:
     from truthdeck.core.truths.evidence.resolve import Evidence
-    from truthdeck.core.truths.health.changes import Diff
+    from truthdeck.core.truths.health.diffs import Diff
     from truthdeck.core.truths.health.findings import Finding
     from truthdeck.core.truths.registry.library import Truth
     from truthdeck.core.truths.search.run import Found

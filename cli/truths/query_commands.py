@@ -118,7 +118,7 @@ def _search(
 @json_option
 def show(truth_id: str, as_json: bool) -> None:
     """Print one truth in full, with its findings and what changed since it was verified."""
-    from truthdeck.core.truths.health.changes import changes_since_verified
+    from truthdeck.core.truths.health.diffs import changes_since_verified
     from truthdeck.core.truths.health.report import check
     from truthdeck.core.truths.search.run import show
 

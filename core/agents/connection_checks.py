@@ -12,18 +12,18 @@ from pathlib import Path
 from typing import Literal
 
 from truthdeck.core import limits
-from truthdeck.core.activity.read import Activity
+from truthdeck.core.activity.activity_reader import Activity
 from truthdeck.core.agent_config.agents import AGENTS, CLAUDE, Agent, found_agents, server_file
 from truthdeck.core.agent_config.installed_hooks import Hook, InstalledHooks
 from truthdeck.core.agents.setup.agent_settings import own_command, path_remedy
-from truthdeck.core.agents.setup.recording import Recording
 from truthdeck.core.agents.setup.scorekeeper_config import destination
+from truthdeck.core.agents.setup.scorekeeper_options import Recording
 from truthdeck.core.board.labels import ago
 from truthdeck.core.boundary.outside import is_inside
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.decoding import read_text
 from truthdeck.core.files.json_edit import parse_json
-from truthdeck.core.hooks.contracts import EVENTS, TEST_REPLY, TIMEOUT_SECONDS, harmless_event
+from truthdeck.core.hooks.hook_settings import EVENTS, TEST_REPLY, TIMEOUT_SECONDS, harmless_event
 from truthdeck.core.text import one_line, relative
 
 _INSTALL = "run `truthdeck setup --hooks`"

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.events import NO_TERMINAL, UNENTITLED, Event
-from truthdeck.core.board.guard import Guard, is_recent
+from truthdeck.core.board.guard_status import Guard, is_recent
 from truthdeck.core.board.store import Store
 from truthdeck.core.text import counted, one_line
 

@@ -8,7 +8,7 @@ from scorekeeper.detect import tier0_content
 
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.conflicts import Conflict
-from truthdeck.core.board.guard import Guard
+from truthdeck.core.board.guard_status import Guard
 from truthdeck.core.board.store import Store
 from truthdeck.core.board.yaml_loader import to_model
 

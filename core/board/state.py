@@ -11,7 +11,7 @@ from truthdeck.core.board.change import Journal
 from truthdeck.core.board.commitment import Commitment, oldest_first
 from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.events import Event
-from truthdeck.core.board.guard import Alarm, Guard
+from truthdeck.core.board.guard_status import Alarm, Guard
 from truthdeck.core.board.store import Store
 from truthdeck.core.errors import Problem, TruthdeckError
 from truthdeck.core.text import counted

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.evaluation import checks, json_files, results, shipped
+from truthdeck.core.evaluation import gate_checks, json_files, results, shipped
 from truthdeck.core.evaluation.active import (
     FALLBACK,
     Choice,
@@ -13,7 +13,7 @@ from truthdeck.core.evaluation.active import (
     promotions_file,
     read_promotions,
 )
-from truthdeck.core.evaluation.checks import Check, Decision
+from truthdeck.core.evaluation.gate_checks import Check, Decision
 from truthdeck.core.evaluation.report import Report
 from truthdeck.core.evaluation.run import Trial, evaluate
 from truthdeck.core.evaluation.suite import Suite, shipped_suite, sliced
@@ -56,8 +56,8 @@ def gate_default(on_progress: OnProgress = unreported, *, fresh: bool = False) -
     trial = Trial(catalogue.DEFAULT, words_every=_DEFAULT_WORDS_EVERY)
     report = _measure(trial, suite, on_progress, fresh)
     rivals[catalogue.NO_MODEL] = report.overall.right_without_model or 0
-    decision = _decide(report, checks.sql_check(report.outcomes), settings, FALLBACK)
-    score = checks.score_check(decision.report, rivals)
+    decision = _decide(report, gate_checks.sql_check(report.outcomes), settings, FALLBACK)
+    score = gate_checks.score_check(decision.report, rivals)
     decision = replace(decision, planning=(*decision.planning, score))
     write_atomic(shipped.DEFAULT_GATE, json_files.encode(_gate_result(decision, settings)))
     return decision
@@ -92,20 +92,22 @@ def _stored(trial: Trial, suite: Suite) -> Report | None:
 
 def _measure_sql(report: Report, suite: Suite, on_progress: OnProgress) -> Check:
     """If the model's SQL drafts are good but too few to judge by, have it draft more."""
-    check = checks.sql_check(report.outcomes)
-    if check.passed or report.overall.sql_accuracy < checks.MIN_SQL_ACCURACY:
+    check = gate_checks.sql_check(report.outcomes)
+    if check.passed or report.overall.sql_accuracy < gate_checks.MIN_SQL_ACCURACY:
         return check
     trial = Trial(report.model, narrowing=False, model_words=False)
-    more = _measure(trial, sliced(suite, limit=2 * checks.MIN_SQL_DRAFTS), on_progress)
+    more = _measure(trial, sliced(suite, limit=2 * gate_checks.MIN_SQL_DRAFTS), on_progress)
     drafted = {outcome.id for outcome in report.outcomes if outcome.sql}
-    return checks.sql_check([*report.outcomes, *(o for o in more.outcomes if o.id not in drafted)])
+    return gate_checks.sql_check(
+        [*report.outcomes, *(o for o in more.outcomes if o.id not in drafted)]
+    )
 
 
 def _decide(report: Report, sql: Check, settings: ModelSettings, incumbent: str) -> Decision:
     if sql.passed:
         report = report.with_sql_as_answers()
-    planning = checks.planning_checks(report, settings)
-    return Decision(report, planning, checks.wording_check(report), sql, incumbent)
+    planning = gate_checks.planning_checks(report, settings)
+    return Decision(report, planning, gate_checks.wording_check(report), sql, incumbent)
 
 
 def _compare(decision: Decision, active: Choice, suite: Suite, on_progress: OnProgress) -> Check:
@@ -118,7 +120,7 @@ def _compare(decision: Decision, active: Choice, suite: Suite, on_progress: OnPr
     if missing(active.spec):
         baseline = _measure(Trial(catalogue.NO_MODEL), suite, on_progress)
         name = f"no model, as {active.name} cannot run"
-        return checks.score_check(report, {name: baseline.overall.right})
+        return gate_checks.score_check(report, {name: baseline.overall.right})
     try:
         # Wording does not change the score, so a new run leaves it out.
         rival = _stored(Trial(active.spec), suite)
@@ -129,7 +131,7 @@ def _compare(decision: Decision, active: Choice, suite: Suite, on_progress: OnPr
             "`truthdeck model rollback` returns to the one before it"
         ) from error
     rival = rival.with_sql_as_answers() if active.trust_sql else rival
-    return checks.score_check(report, {active.name: rival.overall.right})
+    return gate_checks.score_check(report, {active.name: rival.overall.right})
 
 
 def _gate_result(decision: Decision, settings: ModelSettings) -> GateResult:

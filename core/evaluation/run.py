@@ -9,7 +9,7 @@ from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
-from truthdeck.core.board.read import BoardReader
+from truthdeck.core.board.board_reader import BoardReader
 from truthdeck.core.chat.answer import Answer
 from truthdeck.core.chat.conversation import Conversation
 from truthdeck.core.chat.sources import Sources
@@ -33,7 +33,7 @@ from truthdeck.core.models.model import (
     unreported,
 )
 from truthdeck.core.tables.catalog import Catalog
-from truthdeck.core.truths.registry.reader import RegistryReader
+from truthdeck.core.truths.registry.cached_reader import RegistryReader
 
 _STORED_ROWS = 20
 

@@ -6,8 +6,8 @@ import os
 
 from truthdeck.core.boundary.root import REGISTRY_NAMES, YAML_SUFFIXES
 from truthdeck.core.files.home import home_folder
-from truthdeck.core.hooks.changes import planned_changes
-from truthdeck.core.hooks.hand_over import hand_over
+from truthdeck.core.hooks.apply_edit import planned_changes
+from truthdeck.core.hooks.relevant_truths import hand_over
 from truthdeck.core.hooks.session import Session
 from truthdeck.core.hooks.violations import describe, log_violations, new_violations
 

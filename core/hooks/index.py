@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from truthdeck.core.activity.record import Record
+    from truthdeck.core.activity.activity_writer import Record
 
 _RETRY_SECONDS = 60
 

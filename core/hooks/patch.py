@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from truthdeck.core.hooks.changes import Changes, current_text
+from truthdeck.core.hooks.apply_edit import Changes, current_text
 from truthdeck.core.hooks.events import Event
 
 

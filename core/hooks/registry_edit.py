@@ -4,7 +4,7 @@ from pathlib import Path
 
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.yaml import parse_yaml
-from truthdeck.core.truths.registry.read import registry_from
+from truthdeck.core.truths.registry.parse import registry_from
 
 
 def changed_truths(file: str, before: str | None, after: str | None) -> list[str]:

@@ -11,8 +11,8 @@ import re
 import sys
 from _signal import SIGALRM, alarm, signal  # type: ignore[import-not-found]
 
-from truthdeck.core.hooks.contracts import TEST_REPLY, TEST_SESSION, TIMEOUT_SECONDS
 from truthdeck.core.hooks.events import FILE_READERS, Event
+from truthdeck.core.hooks.hook_settings import TEST_REPLY, TEST_SESSION, TIMEOUT_SECONDS
 from truthdeck.core.hooks.session import Session
 
 TYPE_CHECKING = False
@@ -108,11 +108,11 @@ def _after_tool(session: Session) -> None:
 
             files = files_read(command, event.shell_folder)
     if any(session.index.candidates(file) for file in files):
-        from truthdeck.core.hooks.hand_over import hand_over
+        from truthdeck.core.hooks.relevant_truths import hand_over
 
         hand_over(session, files)
     if searched:
-        from truthdeck.core.hooks.searches.report import report_empty_search
+        from truthdeck.core.hooks.searches.message import report_empty_search
 
         report_empty_search(session)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from truthdeck.core.activity.record import Record
+from truthdeck.core.activity.activity_writer import Record
 from truthdeck.core.boundary.root import find_root
 from truthdeck.core.hooks.events import Event, Reply
 

@@ -9,7 +9,7 @@ import os
 import time
 from pathlib import Path
 
-from truthdeck.core.hooks.changes import Changes, current_text, text_of
+from truthdeck.core.hooks.apply_edit import Changes, current_text, text_of
 from truthdeck.core.hooks.index import Place
 from truthdeck.core.hooks.session import Session
 from truthdeck.core.hooks.violations import (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from functools import partial
 
-from truthdeck.core.hooks.changes import Changes
+from truthdeck.core.hooks.apply_edit import Changes
 from truthdeck.core.hooks.index import Check, Place
 from truthdeck.core.hooks.session import Session
 from truthdeck.core.truths.health.line_match import matching_lines, new_lines
@@ -124,7 +124,7 @@ def _lost_lines(pattern: str, changes: Changes, place: Place, coverage: Coverage
         return lost[:1]
 
     from truthdeck.core.search.files.skip_reasons import NOT_REACHED
-    from truthdeck.core.truths.health.checks import run_check
+    from truthdeck.core.truths.health.run_checks import run_check
     from truthdeck.core.truths.registry.schema import Check as Rule
 
     overlay = {file: after for file, (_, after) in changes.items()}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from truthdeck.core.search.deadline import Budget, Stopped
 from truthdeck.core.search.hits import Hit, clipped_hit
-from truthdeck.core.search.markdown.index import markdown_lines
+from truthdeck.core.search.markdown.fts_index import markdown_lines
 from truthdeck.core.search.matching.builtin import Matcher, Skip
 from truthdeck.core.search.matching.pattern import compile_pattern
 from truthdeck.core.search.request import Request

@@ -8,10 +8,15 @@ from pathlib import Path
 from truthdeck.core.errors import FileError, TruthdeckError
 from truthdeck.core.settings import PROJECT_FILE, CalendarSettings, DataSource
 from truthdeck.core.tables.database import Database
+from truthdeck.core.tables.meaning.column_draft import (
+    Field,
+    configured_role,
+    configured_unit,
+    same_name,
+)
 from truthdeck.core.tables.meaning.computed_columns import computed_field
 from truthdeck.core.tables.meaning.date_columns import with_date, with_date_parts
 from truthdeck.core.tables.meaning.duration_columns import Span, find_span, with_durations
-from truthdeck.core.tables.meaning.field import Field, configured_role, configured_unit, same_name
 from truthdeck.core.tables.meaning.line_items import with_line_items
 from truthdeck.core.tables.meaning.minor_units import in_whole_units
 from truthdeck.core.tables.meaning.rates_and_units import with_rates, with_units

@@ -13,7 +13,7 @@ from truthdeck.core.tables.build_table import build_table
 from truthdeck.core.tables.database import Database, DatabaseError
 from truthdeck.core.tables.formats.choose_reader import read_sheets
 from truthdeck.core.tables.header_words import STATED_BALANCE, TOTAL, plain_words
-from truthdeck.core.tables.meaning.field import same_name
+from truthdeck.core.tables.meaning.column_draft import same_name
 from truthdeck.core.tables.schema import Table
 from truthdeck.core.tables.shape.join_lookups import join_lookups, may_be_linked
 from truthdeck.core.tables.sheet import Row, Sheet, distinct_headers, names_a_period

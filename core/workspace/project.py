@@ -14,12 +14,12 @@ from truthdeck.core.settings import load_settings
 from truthdeck.core.workspace.discovery import Layout, discover
 
 if TYPE_CHECKING:
-    from truthdeck.core.activity.read import Activity, ActivityReader
-    from truthdeck.core.board.read import BoardReader
+    from truthdeck.core.activity.activity_reader import Activity, ActivityReader
+    from truthdeck.core.board.board_reader import BoardReader
     from truthdeck.core.board.state import Board
     from truthdeck.core.truths.health.report import Health
+    from truthdeck.core.truths.registry.cached_reader import RegistryReader
     from truthdeck.core.truths.registry.library import Library
-    from truthdeck.core.truths.registry.reader import RegistryReader
 
 
 class Project:
@@ -64,18 +64,18 @@ class Project:
 
     @cached_property
     def activity_reader(self) -> ActivityReader:
-        from truthdeck.core.activity.read import ActivityReader
+        from truthdeck.core.activity.activity_reader import ActivityReader
 
         return ActivityReader(self.root)
 
     @cached_property
     def _registry_reader(self) -> RegistryReader:
-        from truthdeck.core.truths.registry.reader import RegistryReader
+        from truthdeck.core.truths.registry.cached_reader import RegistryReader
 
         return RegistryReader(self.root)
 
     @cached_property
     def _board_reader(self) -> BoardReader:
-        from truthdeck.core.board.read import BoardReader
+        from truthdeck.core.board.board_reader import BoardReader
 
         return BoardReader(self.root)

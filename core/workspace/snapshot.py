@@ -4,7 +4,7 @@ from collections.abc import Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from truthdeck.core.activity.read import Activity
+from truthdeck.core.activity.activity_reader import Activity
 from truthdeck.core.agent_config.installed_hooks import InstalledHooks, installed_hooks
 from truthdeck.core.board.state import Board
 from truthdeck.core.crosscheck import Contradiction, crosscheck
@@ -12,8 +12,8 @@ from truthdeck.core.errors import Problem
 from truthdeck.core.settings import Settings
 from truthdeck.core.truths.health.report import Health
 from truthdeck.core.truths.registry.library import Library
+from truthdeck.core.workspace.guard_summary import Protection, protection
 from truthdeck.core.workspace.project import Project
-from truthdeck.core.workspace.protection import Protection, protection
 
 
 @dataclass(frozen=True, eq=False)

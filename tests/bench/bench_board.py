@@ -14,7 +14,7 @@ from measuring import TRUTHDECK, Figure, command_seconds, peak_megabytes, second
 from programs import needs
 from truths_samples import large_registry
 
-from truthdeck.core.board.read import BoardReader
+from truthdeck.core.board.board_reader import BoardReader
 
 SCOREKEEPER = [Path(sys.executable).with_name("scorekeeper"), "board"]
 WRITES = 60

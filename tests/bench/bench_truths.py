@@ -15,7 +15,7 @@ from truthdeck.core import limits
 from truthdeck.core.settings import Settings
 from truthdeck.core.truths.editing.operations import verify
 from truthdeck.core.truths.health.report import check
-from truthdeck.core.truths.registry.read import read_registry
+from truthdeck.core.truths.registry.parse import read_registry
 from truthdeck.core.truths.search.run import search
 from truthdeck.core.truths.search.score import index_of
 

@@ -230,7 +230,7 @@ def test_a_control_character_in_a_path_never_reaches_the_instructions(root, writ
         (LOCAL, '{"hooks": {"Stop": 1}}', f"{LOCAL}: `Stop` is not a list"),
         ("AGENTS.md", "a\n<!-- truthdeck:begin -->\nMine.\n", "AGENTS.md:2: needs one"),
         ("AGENTS.md", "```\nopen", "AGENTS.md: ends inside a code fence"),
-        (".scorekeeper/config.yaml", "a: [SECRETKEY", "config.yaml: invalid YAML"),
+        (".scorekeeper/config.yaml", "a: [SECRETKEY", "config.yaml:1: invalid YAML"),
         (".scorekeeper/scoreboard.md", "By hand", "scoreboard.md: has no records"),
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 from board_stores import Agent
 
 from truthdeck.cli.status_cache import print_cached
-from truthdeck.core.activity.record import Record
+from truthdeck.core.activity.activity_writer import Record
 
 REGISTRY = """\
 statements:

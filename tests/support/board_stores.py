@@ -15,8 +15,8 @@ from scorekeeper import cli as hooks
 from scorekeeper import operators
 
 from truthdeck.core.board import plan
+from truthdeck.core.board.board_reader import BoardReader
 from truthdeck.core.board.change import JOURNAL, Journal
-from truthdeck.core.board.read import BoardReader
 
 DB = "attr:persistence.primary_db"
 PINNING_TRUTH = """\

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from textual.content import Content
 
 from truthdeck.core.board import labels
-from truthdeck.core.board.guard import Alarm
+from truthdeck.core.board.guard_status import Alarm
 from truthdeck.core.board.state import Board
 from truthdeck.core.crosscheck import outdated_copies, unpinned
 from truthdeck.core.text import counted

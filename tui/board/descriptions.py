@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-from truthdeck.core.activity.read import Event as HookEvent
+from truthdeck.core.activity.activity_reader import Event as HookEvent
 from truthdeck.core.board.commitment import Commitment
-from truthdeck.core.board.facts import Fact, facts
+from truthdeck.core.board.commitment_details import Fact, facts
 from truthdeck.core.board.labels import full_time
-from truthdeck.core.board.lanes import Family, axis
+from truthdeck.core.board.timeline_layout import Family, axis
 from truthdeck.tui.board.glyphs import TONES, event_parts, signed
 from truthdeck.tui.board.sessions import AgentSession, hook_event_parts, sign_of
 from truthdeck.tui.board.timeline import label
 from truthdeck.tui.board.track import ruler, track
-from truthdeck.tui.board.view import View
+from truthdeck.tui.board.view_model import View
 from truthdeck.tui.text import HEADING, MUTED, fitted, hanging, line, lines, text
 
 _NAME_WIDTH = 9

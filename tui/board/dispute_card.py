@@ -13,7 +13,7 @@ from truthdeck.core.board.labels import BACKING
 from truthdeck.core.board.scorekeeper_api import denies_every_side, pins_of
 from truthdeck.core.crosscheck import Contradiction
 from truthdeck.tui.board.glyphs import signed
-from truthdeck.tui.board.view import Dispute, View, sides
+from truthdeck.tui.board.view_model import Dispute, View, sides
 from truthdeck.tui.text import BAD, GOOD, MUTED, fitted, joined, line, lines, spread, text
 from truthdeck.tui.widgets.detail import Drawn
 

@@ -5,7 +5,7 @@ from textual.content import Content
 from truthdeck.core.text import counted
 from truthdeck.core.workspace.snapshot import Snapshot
 from truthdeck.tui.board.banner import KeyOf
-from truthdeck.tui.board.view import View
+from truthdeck.tui.board.view_model import View
 from truthdeck.tui.text import MUTED, line, lines, offer, text
 
 _WHAT_HOOKS_DO = (

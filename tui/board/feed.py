@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from textual.content import Content
 from textual.message import Message
 
-from truthdeck.core.activity.read import Event as HookEvent
+from truthdeck.core.activity.activity_reader import Event as HookEvent
 from truthdeck.core.board.events import Event
 from truthdeck.tui.board.glyphs import event_parts
 from truthdeck.tui.board.sessions import feed_row, hook_event_parts
-from truthdeck.tui.board.view import View
+from truthdeck.tui.board.view_model import View
 from truthdeck.tui.text import MUTED, line, text
 from truthdeck.tui.widgets.rows import RowList
 

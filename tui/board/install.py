@@ -11,8 +11,8 @@ from textual.content import Content
 from textual.widget import Widget
 
 from truthdeck.core.agents.setup.installer import Plan, plan_setup
-from truthdeck.core.agents.setup.recording import BACKENDS, GATES, LOCAL_URL, Recording
 from truthdeck.core.agents.setup.scorekeeper_config import destination
+from truthdeck.core.agents.setup.scorekeeper_options import BACKENDS, GATES, LOCAL_URL, Recording
 from truthdeck.core.workspace.project import Project
 from truthdeck.tui.board.write_dialog import PreviewedForm
 from truthdeck.tui.jobs import Jobs

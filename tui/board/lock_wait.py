@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import ProgressBar
 
 from truthdeck.core import limits
-from truthdeck.core.board.write import OnWait
+from truthdeck.core.board.store_writer import OnWait
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.tui.jobs import Job, Jobs
 from truthdeck.tui.text import MUTED, lines, text

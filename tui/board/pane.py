@@ -11,22 +11,22 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
-from truthdeck.core.activity.read import Event as HookEvent
+from truthdeck.core.activity.activity_reader import Event as HookEvent
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.events import NO_TERMINAL
-from truthdeck.core.board.history import rebuild
 from truthdeck.core.board.query import Filter, parse_filter
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
+from truthdeck.core.board.time_travel import rebuild
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.tui.board import descriptions, reports, writes
 from truthdeck.tui.board.actions import ACTIONS, NEED_A_STORE, WRITES
 from truthdeck.tui.board.banner import ALARMS_SHOWN
-from truthdeck.tui.board.display import Display
 from truthdeck.tui.board.filters import filter_options, toggled
 from truthdeck.tui.board.glyphs import legend
+from truthdeck.tui.board.layout import Display
 from truthdeck.tui.board.sessions import AgentSession, session_key
-from truthdeck.tui.board.view import View, sides, view_of
+from truthdeck.tui.board.view_model import View, sides, view_of
 from truthdeck.tui.pane import Pane, Session
 from truthdeck.tui.text import BAD, line, text
 from truthdeck.tui.widgets.detail import Drawn

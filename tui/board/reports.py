@@ -4,19 +4,19 @@ from functools import partial
 
 from textual.content import Content
 
-from truthdeck.core.activity.read import Event as HookEvent
+from truthdeck.core.activity.activity_reader import Event as HookEvent
 from truthdeck.core.board import labels
 from truthdeck.core.board.commitment import Commitment
-from truthdeck.core.board.guard import Guard
-from truthdeck.core.board.lanes import lineage
+from truthdeck.core.board.guard_status import Guard
 from truthdeck.core.board.scorekeeper_api import Digest, Pin, digest, pins_of
 from truthdeck.core.board.store import Store
+from truthdeck.core.board.timeline_layout import lineage
 from truthdeck.core.text import counted
 from truthdeck.core.workspace.snapshot import Snapshot
 from truthdeck.tui.board import descriptions
 from truthdeck.tui.board.banner import alarm_text
 from truthdeck.tui.board.glyphs import signed
-from truthdeck.tui.board.view import View
+from truthdeck.tui.board.view_model import View
 from truthdeck.tui.pane import Pane
 from truthdeck.tui.text import BAD, GOOD, HEADING, MUTED, WARN, hanging, line, lines, text
 from truthdeck.tui.widgets.detail import Drawing

@@ -7,8 +7,8 @@ from datetime import timedelta
 
 from textual.content import Content
 
-from truthdeck.core.activity.read import Activity, tally
-from truthdeck.core.activity.read import Event as HookEvent
+from truthdeck.core.activity.activity_reader import Activity, tally
+from truthdeck.core.activity.activity_reader import Event as HookEvent
 from truthdeck.core.board.labels import Sign
 from truthdeck.core.board.query import Filter
 from truthdeck.core.text import counted, one_line

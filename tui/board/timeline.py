@@ -7,11 +7,11 @@ from textual.content import Content
 
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.labels import BACKING, MARKS, Sign
-from truthdeck.core.board.lanes import Family, Lane
+from truthdeck.core.board.timeline_layout import Family, Lane
 from truthdeck.tui.board.glyphs import RULE, glyph, signed
 from truthdeck.tui.board.sessions import AgentSession
 from truthdeck.tui.board.track import session_track, track, track_below
-from truthdeck.tui.board.view import View
+from truthdeck.tui.board.view_model import View
 from truthdeck.tui.text import BAD, MUTED, fitted, hanging, joined, line, text
 from truthdeck.tui.widgets.rows import RowList
 

@@ -7,11 +7,11 @@ from math import ceil
 
 from textual.content import Content
 
-from truthdeck.core.activity.read import Event as HookEvent
+from truthdeck.core.activity.activity_reader import Event as HookEvent
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.events import DENIALS
 from truthdeck.core.board.labels import op_sign
-from truthdeck.core.board.lanes import Axis, Family, ending, is_mark
+from truthdeck.core.board.timeline_layout import Axis, Family, ending, is_mark
 from truthdeck.tui.board.glyphs import RULE, TONES
 from truthdeck.tui.board.sessions import sign_of
 from truthdeck.tui.text import ACCENT, BAD, GOOD, MUTED, WARN, text

@@ -9,12 +9,12 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 
+from truthdeck.core.board.board_reader import StoreReader
 from truthdeck.core.board.labels import EFFECTS
 from truthdeck.core.board.plan import Plan
 from truthdeck.core.board.preview import Preview
-from truthdeck.core.board.read import StoreReader
 from truthdeck.core.board.store import Store
-from truthdeck.core.board.write import OnWait, previewed, write
+from truthdeck.core.board.store_writer import OnWait, previewed, write
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.tui.board.glyphs import signed
 from truthdeck.tui.board.lock_wait import start_write

@@ -11,7 +11,7 @@ from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.new_claim import Draft, draft
 from truthdeck.core.board.preview import Preview
 from truthdeck.core.board.store import Store
-from truthdeck.core.board.write import (
+from truthdeck.core.board.store_writer import (
     OnWait,
     finish,
     previewed,
@@ -25,7 +25,7 @@ from truthdeck.core.text import counted, one_line
 from truthdeck.core.truths.editing.operations import Edited
 from truthdeck.tui.board.dispute_card import DisputeCard
 from truthdeck.tui.board.lock_wait import start_write
-from truthdeck.tui.board.view import Dispute, View, sides
+from truthdeck.tui.board.view_model import Dispute, View, sides
 from truthdeck.tui.board.write_dialog import VIA, PreviewedForm, Way, WriteDialog, preview_text
 from truthdeck.tui.pane import Pane
 from truthdeck.tui.widgets.dialogs import Choose, Confirm, Option

@@ -310,7 +310,7 @@ class ChatPane(Pane):
             self.app.push_screen(form, lambda name: self.tell(f"Saved {name}") if name else None)
 
     def action_confirm(self) -> None:
-        from truthdeck.core.evaluation.confirm import confirm
+        from truthdeck.core.evaluation.save_confirmed import confirm
 
         if (turn := self._turn) and turn.answer:
             answer = replace(turn.answer, question=turn.question)

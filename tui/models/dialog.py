@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 
-from truthdeck.core.evaluation.checks import Decision
+from truthdeck.core.evaluation.gate_checks import Decision
 from truthdeck.core.evaluation.overview import Listing, Overview, overview
 from truthdeck.core.evaluation.report import Report
 from truthdeck.core.evaluation.sets import own_file

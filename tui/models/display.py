@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-from truthdeck.core.evaluation.checks import Check, Decision, run_checks
+from truthdeck.core.evaluation.gate_checks import Check, Decision, run_checks
 from truthdeck.core.evaluation.overview import Listing
 from truthdeck.core.evaluation.report import Outcome, Report, Tally
 from truthdeck.core.models.model import Progress

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from truthdeck.core.scope import Scope
 from truthdeck.core.search.cache import Cache
+from truthdeck.core.search.count_files import survey
 from truthdeck.core.search.hits import Hit
-from truthdeck.core.search.markdown.index import SectionIndex
+from truthdeck.core.search.markdown.fts_index import SectionIndex
 from truthdeck.core.search.markdown.sections import search_sections
 from truthdeck.core.search.matching.pattern import Pattern, PatternError, compile_pattern
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Result
 from truthdeck.core.search.run import search
-from truthdeck.core.search.survey import survey
 from truthdeck.core.settings import SearchSettings
 from truthdeck.tui.jobs import Job
 

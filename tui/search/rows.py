@@ -7,7 +7,7 @@ from typing import NamedTuple
 from textual.content import Content
 
 from truthdeck.core.search.hits import Hit
-from truthdeck.core.search.markdown.index import marked_spans
+from truthdeck.core.search.markdown.fts_index import marked_spans
 from truthdeck.core.search.matching.pattern import Pattern, Span
 from truthdeck.core.search.result import Lead, Result
 from truthdeck.core.text import counted

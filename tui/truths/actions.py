@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from truthdeck.core.truths.registry.library import Truth
 from truthdeck.tui.actions import Action
-from truthdeck.tui.truths.status import TruthStatus
+from truthdeck.tui.truths.health_lookup import TruthStatus
 
 ACTIONS = (
     Action("search", "slash", "Search as you type", "search"),

@@ -9,7 +9,7 @@ from textual.content import Content
 
 from truthdeck.core.text import counted, one_line, relative
 from truthdeck.core.truths.evidence.resolve import Evidence, Excerpt, excerpts
-from truthdeck.core.truths.health.changes import Diff, changes_since_verified
+from truthdeck.core.truths.health.diffs import Diff, changes_since_verified
 from truthdeck.core.truths.registry.library import Truth
 from truthdeck.tui.code import diff, language_of, listing, with_inline_code
 from truthdeck.tui.text import (
@@ -28,9 +28,9 @@ from truthdeck.tui.text import (
     sentence,
     text,
 )
-from truthdeck.tui.truths.checks import check_lines
+from truthdeck.tui.truths.check_view import check_lines
+from truthdeck.tui.truths.health_lookup import TruthStatus
 from truthdeck.tui.truths.rows import highlighted, mark_of, status_of
-from truthdeck.tui.truths.status import TruthStatus
 
 _LABEL_WIDTH = 9
 _LONGEST_TEXT = 5_000

@@ -12,16 +12,16 @@ from textual.content import Content
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.truths.editing.defaults import usual_scope
 from truthdeck.core.truths.editing.operations import Conflict, Edited, add_truth, edit_truth
-from truthdeck.core.truths.editing.write import validated
+from truthdeck.core.truths.editing.registry_writer import validated
 from truthdeck.core.truths.evidence.paths import Places
-from truthdeck.core.truths.health.checks import run_checks
 from truthdeck.core.truths.health.findings import hedging
+from truthdeck.core.truths.health.run_checks import run_checks
 from truthdeck.core.truths.importing.placement import cite, with_registries
 from truthdeck.core.truths.registry.library import Library, Truth
 from truthdeck.core.truths.registry.lookup import near_duplicates
 from truthdeck.core.truths.registry.schema import SCOPES, STATUSES
 from truthdeck.tui.text import lines
-from truthdeck.tui.truths.checks import EXAMPLE, hit_lines, parse_check, result_of, typed_check
+from truthdeck.tui.truths.check_view import EXAMPLE, hit_lines, parse_check, result_of, typed_check
 from truthdeck.tui.widgets.detail import Drawing
 from truthdeck.tui.widgets.form import Entry, Form, Values
 

@@ -17,7 +17,7 @@ from truthdeck.core.truths.registry.library import Library
 from truthdeck.tui.code import listing, with_inline_code
 from truthdeck.tui.jobs import Jobs
 from truthdeck.tui.text import BAD, GOOD, HEADING, MUTED, WARN, joined, line, lines, offer, text
-from truthdeck.tui.truths.checks import check_lines
+from truthdeck.tui.truths.check_view import check_lines
 from truthdeck.tui.truths.detail import labelled
 from truthdeck.tui.truths.forms import draft_form
 from truthdeck.tui.widgets.detail import Detail, Split

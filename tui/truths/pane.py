@@ -22,9 +22,9 @@ from truthdeck.tui.truths.detail import TruthView
 from truthdeck.tui.truths.edit_actions import EditActions
 from truthdeck.tui.truths.empty import empty_list, rule_files
 from truthdeck.tui.truths.filters import MODES, NEEDS_LOOK, ListFilters
+from truthdeck.tui.truths.health_lookup import TruthStatus
 from truthdeck.tui.truths.review import Review
 from truthdeck.tui.truths.rows import truth_row
-from truthdeck.tui.truths.status import TruthStatus
 from truthdeck.tui.widgets.detail import Detail, Drawn, Split
 from truthdeck.tui.widgets.dialogs import Choose, Option
 from truthdeck.tui.widgets.field import Field

@@ -12,7 +12,7 @@ from truthdeck.core.text import counted
 from truthdeck.core.truths.registry.library import Truth
 from truthdeck.tui.text import ACCENT, GOOD, MUTED, WARN, joined, lines, offer, spread, text
 from truthdeck.tui.truths.detail import TruthView
-from truthdeck.tui.truths.status import TruthStatus
+from truthdeck.tui.truths.health_lookup import TruthStatus
 from truthdeck.tui.widgets.detail import Detail, Drawn
 
 _BESIDE_WIDTH = 100

@@ -25,7 +25,7 @@ from truthdeck.tui.text import (
     marked,
     text,
 )
-from truthdeck.tui.truths.status import TruthStatus
+from truthdeck.tui.truths.health_lookup import TruthStatus
 
 _STATUS_STYLES = {"current": GOOD, "tentative": INFO, "deprecated": MUTED, None: WARN}
 _LONGEST_LINE = 400

@@ -18,7 +18,7 @@ from truthdeck.core.agents.setup.edits import (
     settings_edit,
     with_block,
 )
-from truthdeck.core.hooks.contracts import EVENTS, TIMEOUT_SECONDS
+from truthdeck.core.hooks.hook_settings import EVENTS, TIMEOUT_SECONDS
 from truthdeck.core.truths.git import git
 
 USERS_COMMANDS = {

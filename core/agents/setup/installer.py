@@ -14,7 +14,7 @@ from truthdeck.core.agent_config.agents import AGENTS, CLAUDE, Agent, found_agen
 from truthdeck.core.agent_config.installed_hooks import installed_hooks
 from truthdeck.core.agents.setup import agent_settings, instructions, scorekeeper_config
 from truthdeck.core.agents.setup.edits import Edit
-from truthdeck.core.agents.setup.recording import Recording
+from truthdeck.core.agents.setup.scorekeeper_options import Recording
 from truthdeck.core.boundary.outside import Consent, check_path, check_store
 from truthdeck.core.boundary.root import STORE
 from truthdeck.core.errors import FileError, Problem

@@ -11,7 +11,7 @@ import yaml
 from scorekeeper.backends import BackendError, OpenAICompatBackend, detect_backend
 
 from truthdeck.core.agents.setup.edits import COMMENT_MARKERS, Edit, with_block
-from truthdeck.core.agents.setup.recording import Recording
+from truthdeck.core.agents.setup.scorekeeper_options import Recording
 from truthdeck.core.board.config import read_config
 from truthdeck.core.board.yaml_loader import load_config
 from truthdeck.core.errors import FileError

@@ -1,9 +1,9 @@
 """Pick out of a shell command the searches that certainly ran, and that we can repeat."""
 
 from truthdeck.core.hooks.events import Event
+from truthdeck.core.hooks.searches.agent_search import AgentSearch
 from truthdeck.core.hooks.searches.find_command import find_search
 from truthdeck.core.hooks.searches.grep_command import grep_search
-from truthdeck.core.hooks.searches.model import AgentSearch
 from truthdeck.core.hooks.shell import Pipeline, Unsure, pipelines
 
 _NEVER_FAIL = ("cd", "pushd", "echo", "printf", "true", "pwd", "source")

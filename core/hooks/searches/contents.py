@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from truthdeck.core.hooks.searches.model import AgentSearch
+from truthdeck.core.hooks.searches.agent_search import AgentSearch
 from truthdeck.core.hooks.searches.outcome import Lead, Outcome
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Result

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from truthdeck.core.hooks.searches.model import AgentSearch
+from truthdeck.core.hooks.searches.agent_search import AgentSearch
 from truthdeck.core.hooks.shell import Unsure
 
 _KINDS = {"f": ("file",), "d": ("folder",)}

@@ -5,7 +5,7 @@ import os
 import re
 from dataclasses import dataclass
 
-from truthdeck.core.hooks.searches.model import (
+from truthdeck.core.hooks.searches.agent_search import (
     RIPGREP_IGNORE_FILES,
     AgentSearch,
     from_posix,

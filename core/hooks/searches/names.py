@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from truthdeck.core.hooks.searches.model import AgentSearch
+from truthdeck.core.hooks.searches.agent_search import AgentSearch
 from truthdeck.core.hooks.searches.outcome import Lead, Outcome
 from truthdeck.core.search.deadline import Budget, Stopped
 from truthdeck.core.search.files import skip_reasons

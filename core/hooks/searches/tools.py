@@ -4,7 +4,7 @@ import os
 import re
 
 from truthdeck.core.hooks.events import Event
-from truthdeck.core.hooks.searches.model import RIPGREP_IGNORE_FILES, AgentSearch, type_glob
+from truthdeck.core.hooks.searches.agent_search import RIPGREP_IGNORE_FILES, AgentSearch, type_glob
 from truthdeck.core.hooks.shell import Unsure
 
 _GEMINI_EXCLUDES = ["!node_modules/", "!bower_components/", "!*.log", "!*.tmp"]

@@ -16,7 +16,7 @@ from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.deadline import CANCELLED, Budget, Stopped
 from truthdeck.core.search.files import skip_reasons
 from truthdeck.core.search.files.walk import Group, Inventory
-from truthdeck.core.search.markdown.index import Ranked, SectionIndex, Term, terms
+from truthdeck.core.search.markdown.fts_index import Ranked, SectionIndex, Term, terms
 from truthdeck.core.search.markdown.split import SUFFIXES
 from truthdeck.core.search.matching.builtin import Skip
 from truthdeck.core.search.request import Request

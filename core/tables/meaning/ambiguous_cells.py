@@ -10,7 +10,7 @@ from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.dates import Moment, may_count_from_2001
 from truthdeck.core.tables.cells.durations import SHORT_CLOCK, parse_duration
 from truthdeck.core.tables.cells.numbers import Number, parse_number
-from truthdeck.core.tables.meaning.field import ask, setting
+from truthdeck.core.tables.meaning.column_draft import ask, setting
 from truthdeck.core.tables.schema import Ambiguity
 
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}

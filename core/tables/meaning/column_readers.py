@@ -21,9 +21,9 @@ from truthdeck.core.tables.meaning.ambiguous_cells import (
     settle_order,
     settle_short_clocks,
 )
+from truthdeck.core.tables.meaning.column_draft import configured_role, configured_unit
 from truthdeck.core.tables.meaning.column_kinds import Kind, kind_of, number_parser
 from truthdeck.core.tables.meaning.duration_columns import PER_HOUR, named_unit, time_unit
-from truthdeck.core.tables.meaning.field import configured_role, configured_unit
 from truthdeck.core.tables.meaning.sql_casts import plain_moments, plain_numbers
 from truthdeck.core.tables.meaning.text_columns import read_list, read_text
 from truthdeck.core.tables.schema import HOURS, Column

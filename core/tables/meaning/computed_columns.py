@@ -6,7 +6,7 @@ import re
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.tables.header_words import plain_words
-from truthdeck.core.tables.meaning.field import Field, same_name
+from truthdeck.core.tables.meaning.column_draft import Field, same_name
 from truthdeck.core.tables.schema import HOURS, Column
 
 _SIGNS = str.maketrans("×÷−", "*/-")

@@ -8,15 +8,15 @@ from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.dates import english_month, english_weekday, month_number
 from truthdeck.core.tables.cells.months_and_quarters import read_months, read_quarters
 from truthdeck.core.tables.database import literal
-from truthdeck.core.tables.meaning.column_kinds import names_an_amount
-from truthdeck.core.tables.meaning.duration_columns import Span
-from truthdeck.core.tables.meaning.field import (
+from truthdeck.core.tables.meaning.column_draft import (
     Field,
     configured_role,
     first_rows,
     unused_name,
     updated,
 )
+from truthdeck.core.tables.meaning.column_kinds import names_an_amount
+from truthdeck.core.tables.meaning.duration_columns import Span
 from truthdeck.core.tables.schema import Column, DatePart, Grain
 from truthdeck.core.tables.staging import Staged
 

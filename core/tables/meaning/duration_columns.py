@@ -6,14 +6,14 @@ from itertools import combinations, permutations
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.durations import HOURS_IN
-from truthdeck.core.tables.meaning.column_kinds import names_a_duration, names_an_amount
-from truthdeck.core.tables.meaning.field import (
+from truthdeck.core.tables.meaning.column_draft import (
     Field,
     ask,
     configured_role,
     configured_unit,
     unused_name,
 )
+from truthdeck.core.tables.meaning.column_kinds import names_a_duration, names_an_amount
 from truthdeck.core.tables.schema import HOURS, Ambiguity, Column
 from truthdeck.core.tables.staging import Staged
 

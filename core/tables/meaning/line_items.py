@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from truthdeck.core.tables import header_words as words
+from truthdeck.core.tables.meaning.column_draft import Field, first_rows, updated
 from truthdeck.core.tables.meaning.column_kinds import names_an_id
-from truthdeck.core.tables.meaning.field import Field, first_rows, updated
 from truthdeck.core.tables.staging import Staged
 
 _KEYS_TRIED = 3

@@ -6,7 +6,7 @@ from dataclasses import replace
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.meaning import money_words as money
-from truthdeck.core.tables.meaning.field import Field, ask, first_rows, same_name, updated
+from truthdeck.core.tables.meaning.column_draft import Field, ask, first_rows, same_name, updated
 from truthdeck.core.tables.meaning.rates_and_units import could_be_money, holds_currencies
 from truthdeck.core.tables.staging import Staged
 

@@ -8,14 +8,14 @@ from truthdeck.core.settings import DataSource
 from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.durations import HOURS_IN
 from truthdeck.core.tables.cells.numbers import CURRENCIES, UNITS, currency_in
-from truthdeck.core.tables.meaning.column_kinds import names_an_amount
-from truthdeck.core.tables.meaning.field import (
+from truthdeck.core.tables.meaning.column_draft import (
     Field,
     configured_role,
     configured_unit,
     first_rows,
     updated,
 )
+from truthdeck.core.tables.meaning.column_kinds import names_an_amount
 from truthdeck.core.tables.staging import Staged
 
 _Figures = Sequence[float | None]

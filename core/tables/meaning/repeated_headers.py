@@ -4,7 +4,7 @@ import math
 import statistics
 
 from truthdeck.core.settings import DataSource
-from truthdeck.core.tables.meaning.field import (
+from truthdeck.core.tables.meaning.column_draft import (
     Field,
     ask,
     configured_role,

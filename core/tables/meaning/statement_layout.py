@@ -9,7 +9,7 @@ from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.numbers import SIDES
 from truthdeck.core.tables.database import literal
 from truthdeck.core.tables.meaning import money_words as money
-from truthdeck.core.tables.meaning.field import Field, ask, first_rows, same_name, updated
+from truthdeck.core.tables.meaning.column_draft import Field, ask, first_rows, same_name, updated
 from truthdeck.core.tables.meaning.rates_and_units import (
     could_be_money,
     has_currency,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from truthdeck.core.settings import DataSource
 from truthdeck.core.tables.meaning import money_words as money
-from truthdeck.core.tables.meaning.field import Field, same_name, updated
+from truthdeck.core.tables.meaning.column_draft import Field, same_name, updated
 from truthdeck.core.tables.meaning.statement_layout import (
     MOST_KINDS,
     StatementLayout,

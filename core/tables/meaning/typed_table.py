@@ -12,8 +12,8 @@ from truthdeck.core.settings import CalendarSettings, DataSource
 from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.numbers import CURRENCIES, is_blank
 from truthdeck.core.tables.database import unnested
+from truthdeck.core.tables.meaning.column_draft import Field, unused_name
 from truthdeck.core.tables.meaning.column_readers import ColumnReader, Reading
-from truthdeck.core.tables.meaning.field import Field, unused_name
 from truthdeck.core.tables.schema import Column
 from truthdeck.core.tables.staging import Staged
 

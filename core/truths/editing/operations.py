@@ -10,6 +10,13 @@ from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import counted
 from truthdeck.core.truths.editing import undo_journal
 from truthdeck.core.truths.editing.defaults import next_id, require_free, usual_prefix, usual_scope
+from truthdeck.core.truths.editing.registry_writer import (
+    Revision,
+    Written,
+    change_registry,
+    validated,
+    with_fields,
+)
 from truthdeck.core.truths.editing.steps import Edited as Edited
 from truthdeck.core.truths.editing.steps import (
     Fields,
@@ -20,26 +27,19 @@ from truthdeck.core.truths.editing.steps import (
     taking_ids,
     warnings_of,
 )
-from truthdeck.core.truths.editing.write import (
-    Revision,
-    Written,
-    change_registry,
-    validated,
-    with_fields,
-)
 from truthdeck.core.truths.evidence.paths import Places
-from truthdeck.core.truths.evidence.record import (
+from truthdeck.core.truths.evidence.resolve import follow
+from truthdeck.core.truths.evidence.verified_fields import (
     is_lost,
     part_hashes,
     verified_fields,
     with_moves_followed,
 )
-from truthdeck.core.truths.evidence.resolve import follow
 from truthdeck.core.truths.git import user_name
 from truthdeck.core.truths.health.findings import leads_to
 from truthdeck.core.truths.registry.library import Library, Registry, Truth
 from truthdeck.core.truths.registry.lookup import near_duplicates, one_registry, one_truth
-from truthdeck.core.truths.registry.read import adapter
+from truthdeck.core.truths.registry.parse import adapter
 from truthdeck.core.truths.registry.schema import Entry
 from truthdeck.core.truths.rendering.sync import refresh_renderings
 

@@ -6,14 +6,14 @@ from datetime import date
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import fold
 from truthdeck.core.truths.editing.defaults import next_id, prefix_of, require_free, usual_prefix
-from truthdeck.core.truths.editing.steps import Edited, every_truth, finish_edit, taking_ids
-from truthdeck.core.truths.editing.write import (
+from truthdeck.core.truths.editing.registry_writer import (
     Change,
     Revision,
     change_registry,
     find_again,
     revision_of,
 )
+from truthdeck.core.truths.editing.steps import Edited, every_truth, finish_edit, taking_ids
 from truthdeck.core.truths.registry.library import NO_REGISTRY, Library, Registry, Truth
 from truthdeck.core.truths.registry.lookup import one_truth
 

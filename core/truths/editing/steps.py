@@ -11,7 +11,7 @@ from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.files.atomic_write import locked
 from truthdeck.core.text import counted
 from truthdeck.core.truths.editing import undo_journal
-from truthdeck.core.truths.editing.write import (
+from truthdeck.core.truths.editing.registry_writer import (
     Change,
     Revision,
     change_registry,
@@ -20,12 +20,12 @@ from truthdeck.core.truths.editing.write import (
 )
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.evidence.resolve import follow
-from truthdeck.core.truths.health.checks import prove
 from truthdeck.core.truths.health.findings import Finding, in_entry
 from truthdeck.core.truths.health.report import unsound
+from truthdeck.core.truths.health.run_checks import prove
 from truthdeck.core.truths.registry.library import Library, Registry, Truth
 from truthdeck.core.truths.registry.lookup import one_truth
-from truthdeck.core.truths.registry.read import read_registry
+from truthdeck.core.truths.registry.parse import read_registry
 from truthdeck.core.truths.rendering.sync import refresh_renderings
 
 Fields = Mapping[str, Any]

@@ -21,7 +21,7 @@ from truthdeck.core.files.atomic_write import locked, update, write_atomic
 from truthdeck.core.files.decoding import decode
 from truthdeck.core.files.safe_read import read_bytes
 from truthdeck.core.settings import home
-from truthdeck.core.truths.editing.write import (
+from truthdeck.core.truths.editing.registry_writer import (
     Change,
     Revision,
     change_registry,
@@ -30,7 +30,7 @@ from truthdeck.core.truths.editing.write import (
 )
 from truthdeck.core.truths.editing.yaml_edit import Splice, same, spliced
 from truthdeck.core.truths.registry.library import Registry
-from truthdeck.core.truths.registry.read import read_registry
+from truthdeck.core.truths.registry.parse import read_registry
 
 _FORMAT = 1
 _STEPS = 100

@@ -15,7 +15,7 @@ from truthdeck.core.truths.git import changed_files, git, git_bytes
 from truthdeck.core.truths.health.findings import Finding, about
 from truthdeck.core.truths.health.report import Health
 from truthdeck.core.truths.registry.library import Library, Truth
-from truthdeck.core.truths.registry.read import registry_from_bytes
+from truthdeck.core.truths.registry.parse import registry_from_bytes
 
 Effect = Literal["removed", "weakened", "changed", "added", "touched"]
 

@@ -13,8 +13,8 @@ from truthdeck.core.text import counted
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.evidence.resolve import Evidence, follow
 from truthdeck.core.truths.git import History
-from truthdeck.core.truths.health.checks import Proof, prove
 from truthdeck.core.truths.health.findings import SEVERITIES, Finding, about, in_registries, of_age
+from truthdeck.core.truths.health.run_checks import Proof, prove
 from truthdeck.core.truths.registry.library import NO_REGISTRY, Library, Truth
 from truthdeck.core.truths.rendering.sync import outdated_renderings
 

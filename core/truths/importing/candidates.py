@@ -13,7 +13,7 @@ from truthdeck.core.errors import Problem
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import fold
 from truthdeck.core.truths.evidence.paths import Places
-from truthdeck.core.truths.health.checks import Proof, run_checks
+from truthdeck.core.truths.health.run_checks import Proof, run_checks
 from truthdeck.core.truths.importing.document import Rule
 from truthdeck.core.truths.importing.named_paths import named_paths
 from truthdeck.core.truths.importing.placement import cite, cite_lines, registry_for

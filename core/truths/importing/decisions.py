@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from truthdeck.core.text import fold
 from truthdeck.core.truths.importing.document import Document, Passage, Rule
+from truthdeck.core.truths.importing.rule_scoring import OBLIGATION
 from truthdeck.core.truths.importing.rules import passage_rules, sentences, with_list
-from truthdeck.core.truths.importing.wording import OBLIGATION
 
 _DECISION = re.compile(r"[\d. ]*(?:the )?(?:decisions?(?: outcome| made)?|outcome)\W*", re.I)
 _DISCUSSION = re.compile(

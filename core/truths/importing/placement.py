@@ -13,7 +13,7 @@ from truthdeck.core.truths.evidence.citation import readings
 from truthdeck.core.truths.evidence.parts import read_source
 from truthdeck.core.truths.paths.coverage import MANIFESTS, Coverage, is_within
 from truthdeck.core.truths.registry.library import Library
-from truthdeck.core.truths.registry.read import read_registry
+from truthdeck.core.truths.registry.parse import read_registry
 
 _CITED_WORDS = 6
 

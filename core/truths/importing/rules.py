@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from truthdeck.core.text import one_line
 from truthdeck.core.truths.importing.document import Document, Passage, Rule
-from truthdeck.core.truths.importing.wording import (
+from truthdeck.core.truths.importing.rule_scoring import (
     CONVENTION,
     INSTRUCTION,
     OBLIGATION,

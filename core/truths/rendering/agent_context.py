@@ -19,7 +19,7 @@ from truthdeck.core.scope import Scope
 from truthdeck.core.settings import load_settings
 from truthdeck.core.text import counted, one_line, relative
 from truthdeck.core.truths.registry import normalize
-from truthdeck.core.truths.registry.read import registry_from
+from truthdeck.core.truths.registry.parse import registry_from
 from truthdeck.core.truths.rendering.markdown import MARK, markdown, shown_truths, tally
 
 _KEY = ("context_composition", "domain_knowledge")

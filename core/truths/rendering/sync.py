@@ -14,7 +14,7 @@ from truthdeck.core.files.decoding import read_text
 from truthdeck.core.settings import load_settings
 from truthdeck.core.text import printable, relative
 from truthdeck.core.truths.registry.library import Library, Registry
-from truthdeck.core.truths.registry.read import read_registry
+from truthdeck.core.truths.registry.parse import read_registry
 from truthdeck.core.truths.rendering.markdown import MARK, markdown
 
 State = Literal["fresh", "outdated", "missing", "foreign", "written", "failed"]

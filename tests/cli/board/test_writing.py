@@ -7,7 +7,7 @@ import pytest
 from board_stores import DB, PINNING_TRUTH, Agent
 from measuring import TRUTHDECK
 
-from truthdeck.core.activity.record import Record
+from truthdeck.core.activity.activity_writer import Record
 
 POSTGRES, MONGO = "import psycopg", "import pymongo"
 

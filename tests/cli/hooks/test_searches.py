@@ -8,8 +8,8 @@ import pytest
 from hook_events import Agent, commit_all, context
 from programs import needs
 
-from truthdeck.core.activity.read import ActivityReader
-from truthdeck.core.hooks.searches.model import from_posix
+from truthdeck.core.activity.activity_reader import ActivityReader
+from truthdeck.core.hooks.searches.agent_search import from_posix
 from truthdeck.core.search.run import search
 from truthdeck.core.settings import SearchSettings
 from truthdeck.core.truths.health.line_match import matching_lines

@@ -7,9 +7,9 @@ import board_stores
 import pytest
 from hook_events import COMMAND, REGISTRY, Agent, commit_all, context
 
-from truthdeck.core.activity import record
-from truthdeck.core.activity.read import ActivityReader
-from truthdeck.core.hooks.contracts import EVENTS, TEST_REPLY, harmless_event
+from truthdeck.core.activity import activity_writer
+from truthdeck.core.activity.activity_reader import ActivityReader
+from truthdeck.core.hooks.hook_settings import EVENTS, TEST_REPLY, harmless_event
 
 
 @pytest.fixture(params=["git", "no git"])
@@ -106,7 +106,7 @@ def test_a_registry_outside_the_project_never_reaches_the_agent(root, claude, tm
 
 
 def test_the_boards_note_reaches_each_session_once(root, claude, logged):
-    record.Record(root).queue_note("The user ruled for GT-1.")
+    activity_writer.Record(root).queue_note("The user ruled for GT-1.")
     assert claude.send("Stop") == {}
     assert context(claude.send("UserPromptSubmit", prompt="hi")) == "The user ruled for GT-1."
     assert claude.read("README.md") == ""
@@ -210,8 +210,8 @@ def test_activity_lists_events_and_leaves_the_project_untouched(root, claude, ru
 
 
 def test_the_record_is_bounded_and_survives_damage(root, monkeypatch):
-    monkeypatch.setattr(record, "LOG_BYTES", 20_000)
-    log = record.Record(root)
+    monkeypatch.setattr(activity_writer, "LOG_BYTES", 20_000)
+    log = activity_writer.Record(root)
     for number in range(100):
         log.append("note", f"{number} \udcff" + "x" * 50_000)
     log.append("note", "newer format", format=2)

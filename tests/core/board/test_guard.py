@@ -7,10 +7,10 @@ from board_stores import Agent
 from scorekeeper import cli as hooks
 
 from truthdeck.core.board import plan
+from truthdeck.core.board.board_reader import BoardReader
 from truthdeck.core.board.new_claim import draft
-from truthdeck.core.board.read import BoardReader
 from truthdeck.core.board.scorekeeper_api import denies_every_side, digest, pins_of
-from truthdeck.core.board.write import write
+from truthdeck.core.board.store_writer import write
 
 
 def titles(agent):

@@ -4,10 +4,10 @@ import pytest
 from board_stores import DB, Judge
 
 from truthdeck.core.board import plan
-from truthdeck.core.board.facts import facts
-from truthdeck.core.board.history import count_until, rebuild
-from truthdeck.core.board.lanes import axis, lanes, lineage
-from truthdeck.core.board.write import write
+from truthdeck.core.board.commitment_details import facts
+from truthdeck.core.board.store_writer import write
+from truthdeck.core.board.time_travel import count_until, rebuild
+from truthdeck.core.board.timeline_layout import axis, lanes, lineage
 from truthdeck.core.errors import TruthdeckError
 
 

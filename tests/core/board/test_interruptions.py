@@ -15,7 +15,7 @@ from disasters import REFUSED, fill_the_disk, in_a_child, kill
 from truthdeck.core.board import plan
 from truthdeck.core.board.change import JOURNAL
 from truthdeck.core.board.new_claim import draft
-from truthdeck.core.board.write import finish, write
+from truthdeck.core.board.store_writer import finish, write
 from truthdeck.core.errors import TruthdeckError
 
 KEPT, DRIFT = "c-2026-07-21-0001", "c-2026-07-21-0002"

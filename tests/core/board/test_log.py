@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from truthdeck.core import limits
-from truthdeck.core.board.log import LogReader
+from truthdeck.core.board.log_reader import LogReader
 
 
 def entry(detail, **more):

@@ -1,8 +1,8 @@
 import pytest
 from board_stores import Agent
 
+from truthdeck.core.board.board_reader import BoardReader
 from truthdeck.core.board.query import Filter, parse_filter, select, select_events
-from truthdeck.core.board.read import BoardReader
 from truthdeck.core.errors import TruthdeckError
 
 

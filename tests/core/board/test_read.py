@@ -8,11 +8,11 @@ from board_stores import DB, Agent, Judge, large_store
 from hypothesis import given
 from hypothesis import strategies as st
 
-from truthdeck.core.board import commitment_files, log, plan
+from truthdeck.core.board import commitment_files, log_reader, plan
+from truthdeck.core.board.board_reader import BoardReader
 from truthdeck.core.board.new_claim import draft
-from truthdeck.core.board.read import BoardReader
 from truthdeck.core.board.state import new_conflicts
-from truthdeck.core.board.write import write
+from truthdeck.core.board.store_writer import write
 from truthdeck.core.errors import TruthdeckError
 
 
@@ -32,7 +32,7 @@ def test_reading_changes_nothing_and_ignores_the_lock(agent):
 def test_a_change_re_reads_only_what_changed(root, monkeypatch):
     agent, reader, parsed = large_store(root, 60, 600), BoardReader(root), []
     before = reader.read([agent.folder])
-    for module, name in ((commitment_files, "read_canonical"), (log, "from_json")):
+    for module, name in ((commitment_files, "read_canonical"), (log_reader, "from_json")):
         parse = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a, p=parse, **k: parsed.append(p) or p(*a, **k))
     assert reader.read([agent.folder]) is before

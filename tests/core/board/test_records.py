@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from truthdeck.core import limits
 from truthdeck.core.board import commitment_files
+from truthdeck.core.board.board_reader import BoardReader
 from truthdeck.core.board.fast_parser import read_canonical
 from truthdeck.core.board.query import select
-from truthdeck.core.board.read import BoardReader
 from truthdeck.core.board.yaml_loader import from_model, load_record
 from truthdeck.core.errors import FileError
 

@@ -11,7 +11,7 @@ from board_stores import DB, Judge
 from truthdeck.core import limits
 from truthdeck.core.board import plan
 from truthdeck.core.board.new_claim import draft
-from truthdeck.core.board.write import previewed, write
+from truthdeck.core.board.store_writer import previewed, write
 from truthdeck.core.errors import TruthdeckError
 
 POSTGRES, MONGO, SQLITE = "import psycopg", "import pymongo", "import sqlite"

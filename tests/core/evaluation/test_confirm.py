@@ -4,7 +4,7 @@ import pytest
 from model_answers import answer, result
 
 from truthdeck.core.errors import FileError
-from truthdeck.core.evaluation.confirm import confirm
+from truthdeck.core.evaluation.save_confirmed import confirm
 from truthdeck.core.evaluation.scoring import judge
 from truthdeck.core.evaluation.sets import read_cases
 from truthdeck.core.evaluation.suite import Inputs, own_suite

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.search.markdown.index import SectionIndex
+from truthdeck.core.search.markdown.fts_index import SectionIndex
 from truthdeck.core.search.markdown.sections import search_sections
 from truthdeck.core.search.markdown.split import split_sections
 from truthdeck.core.search.request import Request

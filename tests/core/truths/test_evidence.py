@@ -16,7 +16,7 @@ from truthdeck.core.truths.editing.operations import (
     undo,
     verify,
 )
-from truthdeck.core.truths.health.changes import changes_since_verified
+from truthdeck.core.truths.health.diffs import changes_since_verified
 from truthdeck.core.truths.health.report import check
 from truthdeck.core.truths.rendering.sync import sync
 

@@ -6,7 +6,7 @@ from truths_samples import TODAY, commit, git, library_of, registry_of, write_sh
 
 from truthdeck.core import limits
 from truthdeck.core.truths.editing.operations import verify
-from truthdeck.core.truths.health.checks import run_check
+from truthdeck.core.truths.health.run_checks import run_check
 from truthdeck.core.truths.paths.coverage import Coverage
 from truthdeck.core.truths.registry.schema import Check
 from truthdeck.core.workspace.project import Project

@@ -10,8 +10,8 @@ from truthdeck.core.search.request import Request
 from truthdeck.core.settings import load_settings
 from truthdeck.core.truths.editing.operations import edit_truth, undo, verify
 from truthdeck.core.truths.evidence.paths import Places
-from truthdeck.core.truths.health.checks import run_check
 from truthdeck.core.truths.health.report import check
+from truthdeck.core.truths.health.run_checks import run_check
 from truthdeck.core.truths.importing.candidates import find_candidates
 from truthdeck.core.truths.importing.from_search import from_search
 from truthdeck.core.truths.importing.triage import Triage

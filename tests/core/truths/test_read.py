@@ -13,8 +13,8 @@ from truthdeck.core import limits
 from truthdeck.core.settings import Settings, home
 from truthdeck.core.truths.editing.new_registry import start_registry
 from truthdeck.core.truths.health.report import check
-from truthdeck.core.truths.registry.read import read_registry
-from truthdeck.core.truths.registry.reader import RegistryReader
+from truthdeck.core.truths.registry.cached_reader import RegistryReader
+from truthdeck.core.truths.registry.parse import read_registry
 from truthdeck.core.truths.registry.schema import FIELDS, json_schema
 from truthdeck.core.truths.rendering.markdown import markdown
 from truthdeck.core.truths.search.run import search

@@ -9,7 +9,7 @@ import pytest
 import watchfiles
 from board_stores import Agent
 
-from truthdeck.core.activity.record import Record
+from truthdeck.core.activity.activity_writer import Record
 from truthdeck.core.workspace import watcher as watching
 from truthdeck.core.workspace.project import Project
 from truthdeck.core.workspace.snapshot import take_snapshot

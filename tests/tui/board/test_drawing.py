@@ -6,22 +6,22 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from truthdeck.core.activity.read import Activity
+from truthdeck.core.activity.activity_reader import Activity
 from truthdeck.core.board import plan
 from truthdeck.core.board.commitment import SOURCES, STATUSES, Commitment, oldest_first, pins_in
 from truthdeck.core.board.commitment_files import Records
 from truthdeck.core.board.conflicts import find_conflicts, waivers_in
 from truthdeck.core.board.events import BIRTHS, DENIALS, Event, Log
-from truthdeck.core.board.history import rebuild
 from truthdeck.core.board.query import Filter
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
-from truthdeck.core.truths.registry.reader import RegistryReader
+from truthdeck.core.board.time_travel import rebuild
+from truthdeck.core.truths.registry.cached_reader import RegistryReader
 from truthdeck.tui.board.descriptions import whole_lineage
 from truthdeck.tui.board.dispute_card import side_by_side
 from truthdeck.tui.board.timeline import label
 from truthdeck.tui.board.track import track, track_below
-from truthdeck.tui.board.view import view_of
+from truthdeck.tui.board.view_model import view_of
 
 NAME = ".scorekeeper"
 LIBRARY = RegistryReader(Path()).read((), ())

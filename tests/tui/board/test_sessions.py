@@ -11,7 +11,7 @@ from hook_events import Agent as Session
 from hook_events import git
 from screen import workbench
 
-from truthdeck.core.activity.record import Record
+from truthdeck.core.activity.activity_writer import Record
 
 CHECKED_TRUTH = PINNING_TRUTH + "    checks: [{path: app, pattern: pymongo, expect: absent}]\n"
 

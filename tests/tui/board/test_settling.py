@@ -5,7 +5,7 @@ from board_stores import DB, PINNING_TRUTH, Agent, elsewhere
 from screen import workbench
 
 from truthdeck.core import limits
-from truthdeck.core.activity.record import Record
+from truthdeck.core.activity.activity_writer import Record
 
 POSTGRES, MONGO = "import psycopg", "import pymongo"
 

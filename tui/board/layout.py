@@ -7,7 +7,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
 
-from truthdeck.core.activity.read import Event as HookEvent
+from truthdeck.core.activity.activity_reader import Event as HookEvent
 from truthdeck.core.workspace.snapshot import Snapshot
 from truthdeck.tui.board import descriptions
 from truthdeck.tui.board.banner import KeyOf, banner, past_banner
@@ -18,7 +18,7 @@ from truthdeck.tui.board.glyphs import RULE
 from truthdeck.tui.board.sessions import AgentSession, tally_line
 from truthdeck.tui.board.timeline import LIST_MARGIN, Timeline
 from truthdeck.tui.board.track import ruler
-from truthdeck.tui.board.view import Dispute, View, sides
+from truthdeck.tui.board.view_model import Dispute, View, sides
 from truthdeck.tui.text import HEADING, MUTED, WARN, fitted, line, offer, text
 from truthdeck.tui.widgets.detail import Detail, Drawn
 

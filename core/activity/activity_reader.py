@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from truthdeck.core.activity.record import FORMAT, KINDS, LOG_BYTES, Record
+from truthdeck.core.activity.activity_writer import FORMAT, KINDS, LOG_BYTES, Record
 from truthdeck.core.errors import FileError, Problem
 from truthdeck.core.files.safe_read import Stamp, read_bytes, stamp
 from truthdeck.core.scope import Scope

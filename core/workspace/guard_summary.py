@@ -6,9 +6,9 @@ Guarded needs hooks that are installed and have run lately. Settings alone guard
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from truthdeck.core.activity.read import Activity
+from truthdeck.core.activity.activity_reader import Activity
 from truthdeck.core.agent_config.installed_hooks import InstalledHooks
-from truthdeck.core.board.guard import Guard, is_recent
+from truthdeck.core.board.guard_status import Guard, is_recent
 from truthdeck.core.board.labels import Sign, ago
 from truthdeck.core.board.state import Board
 from truthdeck.core.settings import Settings

@@ -43,7 +43,7 @@ class RegistryReader:
             now = stamp(path)
             if path in known and known[path][0] == now:
                 return known[path]
-            from truthdeck.core.truths.registry.read import read_registry
+            from truthdeck.core.truths.registry.parse import read_registry
 
             return now, read_registry(path, self._root)
 

@@ -18,7 +18,7 @@ from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.truths.editing.yaml_edit import Splice, rewrite, same
 from truthdeck.core.truths.registry import normalize
 from truthdeck.core.truths.registry.library import Registry, Truth
-from truthdeck.core.truths.registry.read import adapter, explain, registry_from
+from truthdeck.core.truths.registry.parse import adapter, explain, registry_from
 from truthdeck.core.truths.registry.schema import FIELDS, Entry, Metadata, as_json
 
 Written = dict[str, Any]

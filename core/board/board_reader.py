@@ -9,7 +9,7 @@ from truthdeck.core.board.change import JOURNAL, Journal, read_journal
 from truthdeck.core.board.commitment_files import RecordReader
 from truthdeck.core.board.config import Config, read_config
 from truthdeck.core.board.events import Log
-from truthdeck.core.board.log import LogReader
+from truthdeck.core.board.log_reader import LogReader
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.store import Store
 from truthdeck.core.errors import FileError, Problem

@@ -7,8 +7,8 @@ from itertools import groupby
 from textual.content import Content
 
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.truths.health.checks import Proof
 from truthdeck.core.truths.health.line_match import compiled
+from truthdeck.core.truths.health.run_checks import Proof
 from truthdeck.core.truths.registry.schema import Check
 from truthdeck.tui.code import listing
 from truthdeck.tui.text import ACCENT, BAD, GOOD, INFO, KEY, MUTED, hanging, line, marked, text

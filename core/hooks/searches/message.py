@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from truthdeck.core.errors import TruthdeckError
+from truthdeck.core.hooks.searches.agent_search import AgentSearch
 from truthdeck.core.hooks.searches.commands import shell_searches
 from truthdeck.core.hooks.searches.contents import lead_of, search_contents
-from truthdeck.core.hooks.searches.model import AgentSearch
 from truthdeck.core.hooks.searches.names import search_names
 from truthdeck.core.hooks.searches.outcome import Outcome
 from truthdeck.core.hooks.searches.tools import tool_search

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
 
-from truthdeck.core.activity.read import Activity
-from truthdeck.core.activity.read import Event as HookEvent
+from truthdeck.core.activity.activity_reader import Activity
+from truthdeck.core.activity.activity_reader import Event as HookEvent
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.conflicts import Conflict
 from truthdeck.core.board.events import Event
-from truthdeck.core.board.lanes import Axis, Lane, axis, lanes
 from truthdeck.core.board.query import Filter, Selection, select, select_events
 from truthdeck.core.board.state import Board
+from truthdeck.core.board.timeline_layout import Axis, Lane, axis, lanes
 from truthdeck.core.crosscheck import Contradiction, Meeting, meetings
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted

@@ -14,7 +14,7 @@ from truthdeck.core.truths.evidence.resolve import REMOVED, Evidence, verified_p
 from truthdeck.core.truths.evidence.versions import kept_copy, verified_version
 from truthdeck.core.truths.git import git, git_paths
 from truthdeck.core.truths.registry.library import Library, Truth
-from truthdeck.core.truths.registry.read import registry_from_bytes
+from truthdeck.core.truths.registry.parse import registry_from_bytes
 
 _MOST_LINES = 400
 _NO_COPY = "The verified version is neither in git nor on this machine."

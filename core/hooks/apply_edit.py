@@ -52,7 +52,7 @@ def text_of(content: bytes) -> str:
     """With Unix line ends, since agents write those and their tools convert them."""
     text = content.decode("utf-8", "replace").removeprefix("\ufeff")
     if "\0" in text or "\ufffd" in text:
-        from truthdeck.core.truths.health.checks import searchable_text
+        from truthdeck.core.truths.health.run_checks import searchable_text
 
         text = searchable_text(content)
     return _unix(text)

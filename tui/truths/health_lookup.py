@@ -7,8 +7,8 @@ from pathlib import Path
 from truthdeck.core.crosscheck import Meeting, meetings, needing_a_look
 from truthdeck.core.scope import Scope
 from truthdeck.core.truths.evidence.resolve import Evidence
-from truthdeck.core.truths.health.checks import Proof
 from truthdeck.core.truths.health.findings import Finding
+from truthdeck.core.truths.health.run_checks import Proof
 from truthdeck.core.truths.registry.library import Truth
 from truthdeck.core.workspace.snapshot import Snapshot
 

@@ -14,13 +14,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from truthdeck.core import limits
+from truthdeck.core.board.board_reader import GENERATED, StoreReader
 from truthdeck.core.board.change import JOURNAL, Change, Journal
 from truthdeck.core.board.commitment import Commitment
 from truthdeck.core.board.events import NO_TERMINAL
 from truthdeck.core.board.new_claim import clean
 from truthdeck.core.board.plan import Plan, fresh_ids
 from truthdeck.core.board.preview import Preview, finding, preview
-from truthdeck.core.board.read import GENERATED, StoreReader
 from truthdeck.core.board.scorekeeper_api import Keeper
 from truthdeck.core.board.store import Store
 from truthdeck.core.board.yaml_loader import to_model
