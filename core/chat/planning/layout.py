@@ -137,7 +137,7 @@ def _figures(draft: Draft, having: Having, has_subject: bool) -> list[Figure]:
     figures = [*draft.figures, *(figure_of(draft, each, operation) for each in named)]
     if ranking and (key := ranking.key):
         subject = draft.glossary.table.column(key) if isinstance(key, str) else key
-        if (isinstance(subject, Column) and not subject.numeric) or key in draft.groups:
+        if isinstance(subject, Column) and not subject.numeric or key in draft.groups:
             ranking.key, subject = "", COUNT  # Sorted by a label.
         is_total = isinstance(subject, Total) or any(map(_has_total, [subject]))
         own = [f for f in figures if isinstance(f, Total) and f.column == key and not operation]
@@ -212,9 +212,7 @@ def _implied(draft: Draft, operation: Aggregate | None, has_subject: bool) -> li
         figure = counted(draft, rows) if rows and rows.has(Record) else COUNT
         return [figure.model_copy(update={"operation": operation}) if per_time else figure]
     only_named = has_subject and not (wants or pointed or draft.query.period or draft.ranking)
-    column = (
-        any_column(draft) if (wants and not has_subject) or operation else implied_column(draft)
-    )
+    column = any_column(draft) if wants and not has_subject or operation else implied_column(draft)
     if column is None or only_named or (draft.is_question_of_fact and not draft.query.compares):
         return [COUNT]
     return [figure_of(draft, column, operation)]
@@ -306,7 +304,7 @@ def _order(draft: Draft, subjects: list[str]) -> None:
         order = _REVERSED[own] if order == "lowest" else own
         draft.set(order_by="change" if draft.says(Cue.SHARE) else "difference")
         draft.set(series=None if query.compares else "change")
-    elif ranking and (ranking.key == "" or (ranking.sorts and draft.says(Cue.ALPHABETICAL))):
+    elif ranking and (ranking.key == "" or ranking.sorts and draft.says(Cue.ALPHABETICAL)):
         draft.set(order_by="label", order=order or "lowest")
         return
     elif ranking and ranking.rank.of is Ranks.DATES:

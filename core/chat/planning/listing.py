@@ -38,11 +38,11 @@ def wants_rows(draft: Draft) -> bool:
         return False
     if ranking and not ranking.sorts:
         return _ranks_rows(draft, ranking)
-    if draft.groups or draft.subjects or (draft.first(Cue.SPLIT) and not draft.first(Cue.EACH)):
+    if draft.groups or draft.subjects or draft.first(Cue.SPLIT) and not draft.first(Cue.EACH):
         return False
     if draft.is_question_of_fact and not _is_one_row(draft):
         return False
-    if draft.says(Cue.WHEN) or (_is_one_row(draft) and not _only_totals(draft)):
+    if draft.says(Cue.WHEN) or _is_one_row(draft) and not _only_totals(draft):
         return True
     if draft.asked:
         return _lists_columns(draft)
@@ -60,7 +60,7 @@ def wants_rows(draft: Draft) -> bool:
 
 def _is_one_row(draft: Draft) -> bool:
     """Whether a row is named by its id or its name."""
-    named = (c for c in draft.glossary.columns if (c.values and is_unique(c)) or c.role == "id")
+    named = (c for c in draft.glossary.columns if c.values and is_unique(c) or c.role == "id")
     return any(draft.is_pinned(column) and is_unique(column) for column in named)
 
 

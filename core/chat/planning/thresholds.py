@@ -83,7 +83,7 @@ def _with_subject(draft: Draft, term: Term) -> Tested | None:
 
 
 def _holds_numbers(draft: Draft, near: Term, test: Test) -> bool:
-    if not draft.is_free(near, Field) or (draft.before(near).has(Cue.COUNT) and near.has(Cue.ROWS)):
+    if not draft.is_free(near, Field) or draft.before(near).has(Cue.COUNT) and near.has(Cue.ROWS):
         return False
     numbers = [c for s in near.senses if isinstance(s, Field) for c in s.columns]
     numbers = [column for column in numbers if column.numeric or column.in_digits]
