@@ -23,6 +23,7 @@ from truthdeck.core.truths.editing.steps import (
     every_truth,
     faults_of,
     finish_edit,
+    require_writable,
     set_fields,
     taking_ids,
     warnings_of,
@@ -110,17 +111,22 @@ def add_truths(
             added.append(with_fields({}, usual | given))
         return [Revision(end + at, None, entry) for at, entry in enumerate(added)]
 
-    changes = []
-    for target, batch in batches.items():
-        with taking_ids(library, target):
-            revise = partial(append, batch)
-            changes.append(
-                change_registry(target.path, library.root, today or date.today(), revise)
-            )
+    require_writable(library, batches)
+    what, changes = counted(len(entries), "truth"), []
+    try:
+        for target, batch in batches.items():
+            with taking_ids(library, target):
+                revise = partial(append, batch)
+                changes.append(
+                    change_registry(target.path, library.root, today or date.today(), revise)
+                )
+    except TruthdeckError:
+        finish_edit(library, f"add some of {what}", changes)
+        raise
     added = tuple(c.truth_at(revision.position) for c in changes for revision in c.revisions)
     if not added:
         return Edited((), "there was nothing to add", changed=False)
-    what = added[0].id if len(added) == 1 else counted(len(added), "truth")
+    what = added[0].id if len(added) == 1 else what
     warnings = finish_edit(library, f"add {what}", changes)
     if library.unread:
         warnings.append(f"{added[0].id} may be taken in {library.unread}, which could not be read")

@@ -7,8 +7,9 @@ from datetime import date
 from functools import partial
 from typing import Any
 
+from truthdeck.core.boundary.outside import check_path
 from truthdeck.core.errors import TruthdeckError
-from truthdeck.core.files.atomic_write import locked
+from truthdeck.core.files.atomic_write import locked, refuse_read_only
 from truthdeck.core.text import counted
 from truthdeck.core.truths.editing import undo_journal
 from truthdeck.core.truths.editing.registry_writer import (
@@ -69,6 +70,7 @@ def set_fields(
         own = (find_again(registry, t) for t in truths if t.registry == registry.name)
         return [revision_of(now, fields(now)) for now in own]
 
+    require_writable(library, registries)
     for registry in registries[1:]:  # A refusal in a later file must come before the first write.
         revise(registry)
     changes: dict[str, Change] = {}
@@ -90,6 +92,13 @@ def set_fields(
         said.append(wording.format(now[-1].name))
     changed = any(change.revisions for change in changes.values())
     return Edited(tuple(now), "\n".join(said), (*warnings_of(library, now), *warnings), changed)
+
+
+def require_writable(library: Library, registries: Iterable[Registry]) -> None:
+    """An edit to several registries must be refused before the first is written."""
+    for registry in registries:
+        check_path(library.root, registry.path)
+        refuse_read_only(registry.path)
 
 
 def taking_ids(library: Library, registry: Registry) -> AbstractContextManager[None]:

@@ -47,7 +47,7 @@ _COMMAND = re.compile(
     r"(?:git|npm|npx|yarn|pnpm|pip3?|uv|make|poetry|cargo|docker|sudo|rm|curl)\b(?![.(])|--"
 )
 _NOT_LITERAL = re.compile(
-    r"^[A-Z][a-z]+$|^\w+:$|<\w+>|\.\.\.|…|\w\*|^\W*$|^[\w./-]+/$|\.(?:md|json|lock|toml|ya?ml|env)$"
+    r"^[A-Z][a-z]+$|^\w+:$|<\w+>|\.\.\.|…|\w\*|^\W*$|^[\w./-]+/$|\.(?:md|jsonc?|lock|toml|ya?ml|env)$"
 )
 
 _SCRIPTS = "**/{*.sh,*.yml,*.yaml,Makefile,Dockerfile,package.json}"

@@ -240,6 +240,16 @@ def test_a_searchs_excluded_globs_carry_over_to_its_check(root, write, paths):
     assert [hit.path for hit in proof().hits] == ["src/deep/made/d.ts"]
 
 
+def test_nothing_is_imported_if_one_of_the_registries_cannot_be_written(root, write):
+    own = write("ground_truths.yaml", "statements: []\n")
+    write("AGENTS.md", "- Never push to main.\n")
+    write("web/AGENTS.md", "- Prefer tabs in this package.\n")
+    write("web/ground_truths.yaml", "statements: []\n").chmod(0o444)
+    with pytest.raises(FileError, match="read-only"):
+        take_all(root)
+    assert own.read_text() == "statements: []\n"
+
+
 def test_rules_land_in_their_packages_registry_and_shifted_lines_flag_none(root, write):
     write("api/ai_assets/ground_truths.yaml", "statements: []\n")
     write("web/package.json", "{}")
