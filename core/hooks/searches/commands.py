@@ -1,5 +1,7 @@
 """Pick out of a shell command the searches that certainly ran, and that we can repeat."""
 
+import re
+
 from truthdeck.core.hooks.events import Event
 from truthdeck.core.hooks.searches.agent_search import AgentSearch
 from truthdeck.core.hooks.searches.find_command import find_search
@@ -8,6 +10,7 @@ from truthdeck.core.hooks.shell import Pipeline, Unsure, pipelines
 
 _NEVER_FAIL = ("cd", "pushd", "echo", "printf", "true", "pwd", "source")
 _UP = ("..", "../")
+_GREPS = ("grep", "egrep", "fgrep", "rg")
 _KEEP_OUTPUT = ("head", "sort", "uniq", "cat", "wc")
 
 
@@ -29,8 +32,7 @@ def shell_searches(event: Event) -> list[AgentSearch]:
                 for earlier in found:
                     earlier.shows_hits = False
             continue
-        # With no hits grep fails, and find or a pipeline succeeds.
-        status = "||" if len(names) == 1 and names[0] != "find" else "&&"
+        status = _status_without_hits(names[-1])
         if event.agent == "claude" and search.tool == "grep":
             # Claude Code may replace grep with ugrep, set to skip ignored and binary files.
             search.unknown = ("ignored", "binary") if "binary" in search.switches else ("ignored",)
@@ -38,6 +40,13 @@ def shell_searches(event: Event) -> list[AgentSearch]:
         if reached and (silent or pipeline is parsed[-1]):
             found.append(search)
     return found
+
+
+def _status_without_hits(last: str) -> str:
+    """Which of `&&` and `||` goes on after a search that ends in this program, if that is known."""
+    if last in (*_GREPS, "git"):
+        return "||"
+    return "" if last == "xargs" else "&&"
 
 
 def _pipeline_search(pipeline: Pipeline) -> AgentSearch:
@@ -57,6 +66,8 @@ def _pipeline_search(pipeline: Pipeline) -> AgentSearch:
             search = _in_found_files(grep_search(command, folder), search)
     else:
         search = grep_search(first, folder)
+    if search.names == ["**/*"] and rest and rest[0][0] in _GREPS:
+        _keep_names(search, grep_search(rest.pop(0), folder))
     if not (search.paths or search.recursive):
         raise Unsure
     search.paths = search.paths or ["."]
@@ -72,3 +83,18 @@ def _in_found_files(search: AgentSearch, finder: AgentSearch) -> AgentSearch:
     search.globs = [*finder.written, *finder.globs]
     search.switches |= {"hidden", "ignored"}
     return search
+
+
+def _keep_names(listing: AgentSearch, grep: AgentSearch) -> None:
+    """`rg --files | grep word` is a search for the paths that contain the word."""
+    words = grep.pattern.split("|")
+    is_plain = all(re.fullmatch(r"(?:[\w-]|\\?\.)+", word) for word in words)
+    if not is_plain or grep.paths or not grep.switches.isdisjoint(("word", "literal")):
+        raise Unsure
+    if grep.tool == "grep" and grep.recursive:
+        raise Unsure  # It searches the folder, not its input.
+    globs = [word.replace(".", "?").replace("\\?", ".") for word in words]
+    listing.tool, listing.written = f"{listing.tool} and {grep.tool}", grep.written
+    listing.names = [f"**/*{glob}*{below}" for glob in globs for below in ("", "/**")]
+    listing.switches |= grep.switches & {"ignore_case"}
+    listing.shows_hits = grep.shows_hits

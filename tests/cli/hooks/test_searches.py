@@ -60,6 +60,12 @@ def codex(root, write):
         ("find . -name '*.js' -not -path './build/*'", ["5 of 6", "among excluded files"]),
         ("find . -name '*.py' | xargs grep -l walrus", ["2 of 6", "build/out.js"]),
         ("find src -name '*.py' -exec grep -l TIMEOUT {} \\;", ["2 of 3", "Config.toml"]),
+        ("rg --files | rg vendor", ["3 of 6", "among hidden files (.notes/vendor.md)"]),
+        ("rg --files | grep -i BUILD | head", ["among ignored files (build/out.js)"]),
+        (
+            "find src | grep -E 'config\\.toml|x'",
+            ["in another case (src/deep/Config.toml)"],
+        ),
         ("rg --files -g '*.md'", ["among hidden files (.notes/vendor.md)"]),
     ],
 )
@@ -78,6 +84,9 @@ def test_an_empty_shell_search_gets_one_line(codex, command, expected):
         "grep -r start . | grep -v def",
         "grep -h walrus build/out.js || echo 'no walrus here'",
         "ls | grep nowhere",
+        "rg --files | grep -q main",
+        "rg --files | grep -v src",
+        "rg --files | grep '^main'",
         "grep nowhere",
         "X=zephyr; rg $X",
         "rg $(echo zephyr)",
@@ -198,3 +207,8 @@ def test_posix_patterns_match_the_lines_that_grep_matches(flag):
         real = subprocess.run(command, input=text, capture_output=True, text=True).stdout
         ours = matching_lines(from_posix(pattern, extended=flag == "-E"), text)
         assert [line for _, line in ours] == real.splitlines(), pattern
+
+
+def test_a_search_after_a_pipeline_that_failed_did_not_run(codex):
+    said = codex.shell("cat src/main.py | grep nowhere && rg start")
+    assert "`nowhere`" in said and "`start`" not in said
