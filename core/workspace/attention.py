@@ -46,7 +46,7 @@ def concerns(snapshot: Snapshot, problems: Sequence[Problem]) -> list[Concern]:
     outdated = [finding.path for finding in findings if finding.kind == "outdated_rendering"]
     conflicts = [conflict.summary for conflict in board.conflicts]
     alarms = [str(alarm) for alarm in board.alarms if alarm.grave]
-    alarms += [f"Hook failed: {event.text}" for event in snapshot.activity.failures[-1:]]
+    alarms += [event.text for event in snapshot.activity.failures[-1:]]
     against = [str(contradiction) for contradiction in snapshot.contradictions]
     unreadable = [str(problem) for problem in problems]
     unbacked = [f"{commitment.id} {commitment.claim}" for commitment in board.unbacked]

@@ -72,9 +72,11 @@ def tally_line(activity: Activity, width: int) -> str:
         return ""
     whole = AgentSession(events).tally
     counts = Counter(_BRIEF_WORDS.get(e.kind, e.kind) for e in events if e.kind != "start")
-    brief = [f"{count:,} {word}" for word, count in counts.items()]
+    # The border may cut the line, so what went wrong comes first.
+    words = sorted(counts, key=lambda word: word not in ("denied", "broken", "failed"))
+    brief = [f"{counts[word]:,} {word}" for word in words]
     if false_zeros := sum(event.false_zero for event in events):
-        brief.append(counted(false_zeros, "false zero"))
+        brief.insert(0, counted(false_zeros, "false zero"))
     wordings = (f"This session: {whole}", whole)
     return next((each for each in wordings if len(each) + 4 <= width), " · ".join(brief))
 
