@@ -390,3 +390,15 @@ async def test_from_setup_through_scorekeepers_hooks_to_a_commitment_on_screen(r
     assert reply["hookSpecificOutput"]["permissionDecision"] == "deny"
     assert "commitments in .scorekeeper/ are kept" in run("setup", "--remove", "--yes").out
     assert len(run("board", "--json").json["commitments"]) == 1
+
+
+@pytest.mark.parametrize("registry", ["ground_truths.yaml", "web/ground_truths.yaml"])
+def test_doctor_names_a_registry_that_was_added_after_setup(tmp_path, run, registry):
+    project = tmp_path / "later"
+    (project / "web").mkdir(parents=True)
+    (project / "web/package.json").write_text("{}")
+    run("setup", "--yes", cwd=project)
+    (project / registry).write_text("statements: [{id: GT-A-001, statement: Water is wet.}]")
+    assert f"load the truths of {registry}" in run("doctor", cwd=project).out
+    run("setup", "--yes", cwd=project)
+    assert "load the truths of" not in run("doctor", cwd=project).out

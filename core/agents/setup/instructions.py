@@ -67,6 +67,14 @@ def removal_edits(root: Path, folders: Sequence[Path]) -> list[Edit]:
     return [_block_edit(file, "") for folder in own for file in _files_with_block(root, folder)]
 
 
+def not_loaded(root: Path, registries: Sequence[Registry]) -> Iterator[Registry]:
+    """In a project that was set up, the registries that no instructions load: those added since."""
+    for registry in registries if _files_with_block(root, root) else ():
+        files = _files_with_block(root, _package_of(root, registry))
+        if not any(_import_line(file, registry.rendering) in _text(file) for file in files):
+            yield registry
+
+
 def size_warnings(root: Path, agents: Sequence[Agent]) -> Iterator[str]:
     if (codex := AGENTS["codex"]) in agents:
         text = next(filter(None, (_text(root / name) for name in codex.instructions)), "")
@@ -132,10 +140,13 @@ def _would_hide_common_file(file: Path) -> bool:
     return is_new and bool(_own_text(file.with_name(_COMMON_FILE)))
 
 
+def _import_line(file: Path, rendering: Path) -> str:
+    """Claude Code and Gemini load a path after an `@`. Other agents follow the sentence."""
+    return "- @" + relative(rendering, file.parent).replace(" ", "\\ ")
+
+
 def _body(file: Path, renderings: Sequence[Path], closing: Sequence[str]) -> str:
-    # Claude Code and Gemini load a path after an `@`. Other agents follow the sentence.
-    paths = (relative(path, file.parent).replace(" ", "\\ ") for path in renderings)
-    imports = "\n".join(f"- @{path}" for path in paths)
+    imports = "\n".join(_import_line(file, path) for path in renderings)
     reading = ["Read these before you start work, and respect what they say:", imports]
     return "\n\n".join(["## Ground truths", *(reading if renderings else []), *closing])
 
