@@ -70,8 +70,8 @@ _ROWS = (
     ("Can all invoices be called bills?", "yes"),
 )
 _VERB = (
-    "Say whether the verb tells of an outcome (a success, failure, problem or decision) or is "
-    "neutral (doing, being, making, having)."
+    "Say whether the word tells of an outcome (a success, failure, problem or decision) or is "
+    "neutral (doing, being, making, having). If the word is no verb, say noun."
 )
 _VERBS = (
     ("sent", "neutral"),
@@ -79,10 +79,12 @@ _VERBS = (
     ("carry", "neutral"),
     ("rejected", "outcome"),
     ("win", "outcome"),
+    ("invoices", "noun"),
     ("published", "neutral"),
     ("obtain", "neutral"),
     ("expired", "outcome"),
     ("accepted", "outcome"),
+    ("region", "noun"),
     ("situated", "neutral"),
 )
 _TRANSLATION = "Translate the question into plain English. Keep names, numbers and quoted text."

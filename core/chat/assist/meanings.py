@@ -4,6 +4,7 @@ A 3B model judges words well and whole questions badly, so it is shown the phras
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from truthdeck.core.chat import prompts
 from truthdeck.core.chat.assist.places import Place, Surroundings
@@ -13,7 +14,7 @@ from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import Cue, Field, Measure, Operation, Rank
 from truthdeck.core.chat.linking.terms import Term, senses_of
 from truthdeck.core.chat.linking.words import split, unspaced
-from truthdeck.core.chat.planning.reading import Reading
+from truthdeck.core.chat.planning.reading import Reading, is_unknown
 from truthdeck.core.models.model import Message, Model
 from truthdeck.core.tables.schema import Column
 from truthdeck.core.text import fold, one_line
@@ -22,8 +23,8 @@ from truthdeck.core.text import fold, one_line
 _SURE = 0.65
 _WORTH_CHECKING = 0.35
 _WORTH_OFFERING = 0.15
-_CONFIRMS_COLUMN, _CONFIRMS_VALUE = 0.7, 0.9
-_NAMES_ROWS, _NEUTRAL = 0.5, 0.2
+_CONFIRMS, _CONFIRMS_VALUE = 0.7, 0.9
+_NAMES_ROWS, _NEUTRAL, _NOUN = 0.5, 0.2, 0.8
 
 # Limits that keep a prompt short: the model reads some 15 tokens a second.
 _COLUMNS, _VALUES, _VALUES_OF_ONE, _CHARACTERS = 60, 45, 60, 40
@@ -54,14 +55,17 @@ class Meanings:
         return None if around.is_name and parts[-1].text[0].isupper() else self._split(parts)
 
     def _split(self, parts: list[Term]) -> Link | None:
-        first = self._around(parts[0])
-        return self._one_word(Surroundings(parts[0], first.before, parts[1], self._question))
+        return self._one_word(replace(self._around(parts[0]), after=parts[1]))
 
     def _around(self, term: Term) -> Surroundings:
         return Surroundings.of(term, self._reading, self._question)
 
     def _one_word(self, around: Surroundings) -> Link | None:
         phrase, place = around.term.text, around.place
+        if around.adjective and not (phrase.endswith("er") and not around.after.has(Cue.THAN)):
+            return self._adjective(around)
+        if not is_unknown(around.term):  # A word of the lexicon is never dropped.
+            return self._item(phrase, Place.COLUMN if place is Place.VERB else place)
         if linked := self._adjective(around) or self._compound(around):
             return linked
         if place is Place.VERB:
@@ -69,7 +73,12 @@ class Meanings:
         may_be_rows = not around.is_name and (
             place is not Place.VALUE or around.after.has(Cue.ROWS)
         )
-        rows_first = may_be_rows and place is Place.NOUN and not self._reading.says(Cue.ROWS)
+        rows_first = (
+            may_be_rows
+            and place in (Place.NOUN, Place.OBJECT)
+            and not around.before.has(Cue.ON)
+            and not self._reading.says(Cue.ROWS)
+        )
         linked = self._rows(phrase) if rows_first else None
         linked = linked or self._item(phrase, place)
         return linked or (self._rows(phrase) if may_be_rows and not rows_first else None)
@@ -90,13 +99,24 @@ class Meanings:
         column = self._table.column(found.column) if found and found.kind == "column" else None
         if found and place is Place.COLUMN:
             return self._link(phrase, "column", found.column)
-        if column and place is Place.VALUE and column.values and not yes_of(column):
+        if (
+            column
+            and place in (Place.VALUE, Place.OBJECT)
+            and column.values
+            and not column.numeric
+            and self._is_no_column(phrase, place)
+            and not yes_of(column)
+        ):
             return self._value(phrase, [column])  # `Chicago` is a city, but not the column City.
         unlisted = [c for c in self._table.labels if all(c is not own for own, _ in listed)]
         few = [c for c in unlisted if 1 < len(c.values) <= _VALUES_OF_ONE and not c.in_digits]
-        if not found and few and place in (Place.VALUE, Place.NOUN):
+        if not found and few and place in (Place.VALUE, Place.OBJECT):
             return self._value(phrase, few)
         return found
+
+    def _is_no_column(self, phrase: str, place: Place) -> bool:
+        """`On clothing` names a value of a column, and `of shops` the column."""
+        return place is Place.VALUE or not phrase.endswith("s")
 
     def _fits(self, link: Link, place: Place) -> bool:
         column = self._table.column(link.column)
@@ -111,7 +131,7 @@ class Meanings:
         *weights, none = self._model.weigh(asked, [*options, prompts.NONE])
         weight, link = max(zip(weights, options.values(), strict=True), key=lambda each: each[0])
         if weight >= _SURE:
-            return link
+            return link if link.kind != "value" or self._confirms(link, _CONFIRMS) else None
         values = {text: each for text, each in options.items() if each.kind == "value"}
         if none > 1 - _WORTH_OFFERING and values:  # It says `none` too readily of values.
             weights = self._model.weigh(asked, list(options))
@@ -119,15 +139,19 @@ class Meanings:
         else:
             share = weight / max(1 - none, 1e-9)
         checked = link.kind == "value" or (link.kind == "column" and none <= _WORTH_CHECKING)
-        if checked and share >= 0.5 and self._confirms(link):
+        if (
+            checked
+            and share >= 0.5
+            and self._confirms(link, _CONFIRMS_VALUE if link.value else _CONFIRMS)
+        ):
             return link
         self.guesses += [link] if weight >= _WORTH_OFFERING else []
         return None
 
-    def _confirms(self, link: Link) -> bool:
+    def _confirms(self, link: Link, needed: float) -> bool:
         item = _short(link.column) + (f": {_short(link.value)}" if link.value else "")
         yes, _ = self._model.weigh(prompts.pair(link.phrase, item), ["yes", "no"])
-        return yes >= (_CONFIRMS_VALUE if link.value else _CONFIRMS_COLUMN)
+        return yes >= needed
 
     def _value(self, phrase: str, columns: Sequence[Column]) -> Link | None:
         """Of too many values, those that start with the same letter are tried first."""
@@ -138,8 +162,7 @@ class Meanings:
             _short(value): self._link(phrase, "value", column.name, value)
             for column, value in values[:_VALUES_OF_ONE]
         }
-        found = self._best(prompts.meaning(list(options), phrase), options)
-        return found if found and self._confirms(found) else None
+        return self._best(prompts.meaning(list(options), phrase), options)
 
     def _listed_values(self) -> Iterator[tuple[Column, str]]:
         room = _VALUES
@@ -177,7 +200,16 @@ class Meanings:
             for column in columns
             for order in orders
         }
-        return self._best(prompts.adjective([_short(c.name) for c in columns], phrase), options)
+        asked = prompts.adjective([_short(column.name) for column in columns], phrase)
+        if found := self._best(asked, options):
+            return found
+        # The question about any item may still know the column. Then only the direction is open.
+        item = self._item(phrase, Place.FIGURE)
+        own = {text: link for text, link in options.items() if item and link.column == item.column}
+        weights = self._model.weigh(asked, list(own)) if own else []
+        return next(
+            (link for link, w in zip(own.values(), weights, strict=True) if w >= _SURE), None
+        )
 
     def _rows(self, phrase: str) -> Link | None:
         names = [_short(column.name) for column in self._columns[:12]]
@@ -197,10 +229,13 @@ class Meanings:
         target = next((t for t in following if not t.has(Cue.GLUE, Rank)), around.term)
         if target.has(Measure) and target[Measure].exact:  # `Achieved the highest score`.
             return self._link(phrase, "nothing")
-        neutral, _ = self._model.weigh(prompts.verb(phrase.lower()), ["neutral", "outcome"])
-        is_noun = around.term.plural and not reading.says(Cue.ROWS)
-        rows = self._rows(phrase) if is_noun else None
-        return rows or (self._link(phrase, "nothing") if neutral >= _NEUTRAL else None)
+        kinds = ["neutral", "outcome", "noun"]
+        neutral, _, noun = self._model.weigh(prompts.verb(phrase.lower()), kinds)
+        if noun >= _NOUN:
+            return found if found and around.before.has(Cue.WHICH) else self._rows(phrase)
+        # `Still work here` is a status, though `work` alone is neutral.
+        lasting = around.before.text.lower() in ("still", "currently", "already")
+        return self._link(phrase, "nothing") if neutral >= _NEUTRAL and not lasting else None
 
     def _is_useful(self, link: Link) -> bool:
         """A verb for a label says something only beside one of its values, or after `who`."""

@@ -31,6 +31,8 @@ class Place(Enum):
     """`by ...`, `which ...`."""
     VALUE = auto()
     """A name, or a word before a noun: `... orders`."""
+    OBJECT = auto()
+    """`on ...`, `at the ...`: mostly a value."""
     NOUN = auto()
     """Any item, or the rows."""
     VERB = auto()
@@ -42,12 +44,16 @@ class Surroundings:
     before: Term
     after: Term
     question: str
+    lead: Term = NOTHING
+    """The word before any `the`."""
 
     @classmethod
     def of(cls, term: Term, reading: Reading, question: str) -> "Surroundings":
         before = next((t for t in reversed(reading.terms) if t.end <= term.start), NOTHING)
         after = next((t for t in reading.terms if t.start >= term.end), NOTHING)
-        return cls(term, before, after, question)
+        earlier = (t for t in reversed(reading.terms) if t.end <= term.start)
+        lead = next((t for t in earlier if not t.has(Cue.GLUE) or t.has(Cue.OF)), NOTHING)
+        return cls(term, before, after, question, lead)
 
     @property
     def is_name(self) -> bool:
@@ -57,6 +63,7 @@ class Surroundings:
     @property
     def place(self) -> Place:
         term, before, after = self.term, self.before, self.after
+        rank = before.get(Rank)
         is_verb = term.text.endswith(("ed", "ing")) and " " not in term.text
         leads = before is NOTHING or before.has(
             _BEFORE_NOUN | _BEFORE_COLUMN, Operation, Rank, Named
@@ -67,15 +74,21 @@ class Surroundings:
         ):
             return Place.VALUE
         if before.has(Operation, Cue.HOW_MUCH) or (
-            before.has(Rank) and before[Rank].of is Ranks.VALUES
+            rank and rank.of is Ranks.VALUES and not rank.columns
         ):
             return Place.FIGURE
         if is_verb and not before.has(Cue.GLUE | Cue.BY | Cue.EACH | Cue.PER | Cue.ON):
             return Place.VERB
         if before.has(_BEFORE_COLUMN) and not (before.has(Cue.WHICH) and after.has(Cue.GLUE, Test)):
             return Place.COLUMN
-        if before.has(Cue.TO) and not term.plural and not after.has(Cue.VERB):
-            return Place.NOUN
+        if before.text == "s" or (
+            before.has(Field)
+            and not (before.plural or before.has(Cue.ROWS, Named))
+            and not term.text.endswith("s")
+        ):
+            return Place.COLUMN  # `Ann's boss`, `hiring channel`.
+        if self.lead.has(Cue.IN | Cue.EXCEPT) and not self.lead.has(Cue.WITH | Cue.BY):
+            return Place.OBJECT
         counted = before.has(_BEFORE_NOUN, Rank, More, Number, Test) or before is NOTHING
         is_noun = counted or (term.plural and before.has(Named, Cue.VERB)) or before.has(Cue.COPULA)
         return Place.NOUN if is_noun else Place.VERB

@@ -8,9 +8,10 @@ from truthdeck.core.chat.assist.drafting import draft_sql
 from truthdeck.core.chat.assist.meanings import Meanings
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import Cue, Quoted
-from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.linking.vocabulary import is_english
+from truthdeck.core.chat.linking.terms import Term, senses_of
+from truthdeck.core.chat.linking.vocabulary import detect, is_english
 from truthdeck.core.chat.linking.words import keys, normalised
 from truthdeck.core.chat.planning import declining
 from truthdeck.core.chat.planning.declining import Declined
@@ -32,9 +33,15 @@ def with_model(
     planner: Planner, model: Model, question: str, found: list[Reading], earlier: Query | None
 ) -> Planned | Declined:
     try:
-        if found[0].unknown and not is_english(keys(question)) and not planner.translated:
-            return _translated(planner, model, question, found[0], earlier)
-        return _linked(planner, model, question, found, earlier)
+        unknown = found[0].unknown
+        if not unknown or is_english(keys(question)) or planner.translated:
+            return _linked(planner, model, question, found, earlier)
+        # Where code has a lexicon, a word or two are linked more safely than all is translated.
+        if detect(keys(question)).code != "en" and sum(len(t.text.split()) for t in unknown) <= 2:
+            plan = _linked(planner, model, question, found, earlier)
+            if isinstance(plan, Planned):
+                return plan
+        return _translated(planner, model, question, found[0], earlier)
     except UnusableReply:
         return decline(question, found[0], planner.sources.tables().tables)
 
@@ -50,6 +57,13 @@ def _translated(
     reply = model.generate(prompts.translation(marked), max_tokens=20 + len(question))
     english = normalised(reply.partition("\n")[0])
     plan = replace(planner, translated=True).plan(english, earlier) if english else None
+    periods = {span.period for span in senses_of(reading.terms, Span) if span.months == 1}
+    kept = {
+        span.period
+        for span in senses_of(planner.read_on(reading.table, english, None, ()).terms, Span)
+    }
+    if detect(keys(question)).code != "en" and not periods <= kept:
+        plan = None  # It has mistaken a month that code knows.
     if isinstance(plan, Planned) and _numbers(english) >= _numbers(question):
         return replace(plan, notes=(f"read as “{english}”", *plan.notes), route="model")
     if isinstance(plan, Declined):

@@ -128,8 +128,12 @@ length:
   names: length, how long
 pay:
   of: number
-  headers: salary, wage
+  names: salary, salaries, wage, wages, pay
+  hints: paid, earn, earns, earned, earning, earner, earners
 
+sex:
+  of: label
+  names: sex, gender
 origin:
   of: label
   headers: from, origin, source, start, pickup, departure, home

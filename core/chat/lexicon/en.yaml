@@ -56,7 +56,7 @@ past: past, trailing, rolling
 recent: recent, most recent, latest
 previous: previous, prior, preceding, prev
 next: next, coming, following, upcoming
-same: same, corresponding, equivalent, same for, same thing
+same: same, equivalent, same for, same thing
 ago: ago, back
 earlier: earlier, before, before that, before it, prior, previously
 before: before, prior to, earlier than
@@ -214,7 +214,7 @@ largest highest age: oldest, eldest
 largest lowest age: youngest
 commonest highest: most common, most commonly, most frequent, most often, most frequently, commonest, most popular
 commonest lowest: least common, least frequent, least often, rarest, least popular
-latest highest: latest, last, newest, most recent, recent, most recently, last time
+latest highest: latest, last, newest, most recent, recent, most recently, last time, was i last paid, were we last paid
 latest lowest: earliest, first, oldest, first time
 sort_by: >
   sort, sorted, sort by, sorted by, order by, ordered by, in order, in order of, in the order, in the order of,
@@ -327,7 +327,7 @@ refuse future: >
   predict, prediction, forecast, estimate, extrapolate, will, is going to, are going to, am i going to, gonna, expect, expected, projection,
   projected, likely, project my, project our, on track to, on pace
 refuse reason: why, how come, reason, cause, caused, explain
-refuse advice: should, recommend, advise, advice, suggest, ought, what if, good idea, too much, enough
+refuse advice: should, recommend, advice, suggest, ought, what if, good idea, too much, enough
 refuse change: >
   delete, remove, erase, drop table, insert, update, edit, rename, modify, overwrite, add, create, write, send,
   email, fix, set, change, mark, close, assign, move, book, log, pay, transfer, cancel, deprecate, retract,

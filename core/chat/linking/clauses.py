@@ -4,7 +4,6 @@ import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import time
-from itertools import pairwise
 
 from truthdeck.core.chat.linking.dates import DAY, HALF, YEAR
 from truthdeck.core.chat.linking.glossary import Glossary, yes_of
@@ -33,7 +32,7 @@ from truthdeck.core.chat.linking.senses import (
     TimeOfDay,
     Unit,
 )
-from truthdeck.core.chat.linking.terms import NOTHING, Maybe, Rule, Term, joined, rewrite
+from truthdeck.core.chat.linking.terms import NOTHING, Maybe, Rule, Term, has, joined, rewrite
 from truthdeck.core.tables.query.parts import (
     Arithmetic,
     Combined,
@@ -75,7 +74,7 @@ class Test:
 
 def read_clauses(question: str, terms: Sequence[Term], glossary: Glossary) -> list[Term]:
     rules = [*_times(glossary), *_amounts(glossary), *_formulas(glossary), *_tests(glossary)]
-    return _without_relatives(rewrite(question, _one_noun_for_rows(question, terms), rules))
+    return _by_neighbours(rewrite(question, _one_noun_for_rows(question, terms), rules))
 
 
 def _one_noun_for_rows(question: str, terms: Sequence[Term]) -> list[Term]:
@@ -100,14 +99,19 @@ def _one_noun_for_rows(question: str, terms: Sequence[Term]) -> list[Term]:
     return kept
 
 
-def _without_relatives(terms: list[Term]) -> list[Term]:
-    """`Students who`, `the day when` and `phone number` ask for no person, date or count."""
-    for at, (before, term) in enumerate(pairwise(terms), 1):
+def _by_neighbours(terms: list[Term]) -> list[Term]:
+    """Words whose sense the words beside them settle."""
+    for at, (before, term, after) in enumerate(
+        zip(terms, terms[1:], [*terms[2:], NOTHING], strict=False), 1
+    ):
         is_noun = not before.senses or before.has(Cue.ROWS, Field, Unit)
-        if is_noun and term.has(Cue.WHO | Cue.WHEN | Cue.WHERE) and term.text.isascii():
-            terms[at] = term.meaning(Cue.FILLER)
-        if term.text == "number" and before.has(Field) and not before.has(Cue.ROWS):
-            terms[at] = term.meaning(Cue.FILLER)
+        relative = is_noun and term.has(Cue.WHO | Cue.WHEN | Cue.WHERE) and term.text.isascii()
+        ends_header = term.text in ("number", "name", "names") and before.has(Field)
+        if relative or (ends_header and not before.has(Cue.ROWS, Named)):
+            terms[at] = term.meaning(Cue.FILLER)  # `Students who`, `phone number`, `party name`.
+        has_so_many = before.has(Cue.VERB | Cue.FILLER) and not before.has(Cue.SHOW | Cue.COPULA)
+        if term.has(Number) and after.has(Cue.ROWS) and has_so_many and has(terms[:at], Label):
+            terms[at] = term.meaning(Test((("=", term[Number]),)))
     return terms
 
 
@@ -281,6 +285,9 @@ def _tests(glossary: Glossary) -> list[Rule]:
     def usual(said: Bound | More, operation: Operation) -> Test | None:
         return test(said, operation) if operation.name in ("average", "median") else None
 
+    def of_measure(more: More, named: Measure, other: object) -> Test | None:
+        return None if other == SUM else test(replace(more, columns=named.columns), other)
+
     def in_years(op: Relation, year: float) -> Test | None:
         return Test(((op, year),), glossary.years or None)
 
@@ -288,7 +295,8 @@ def _tests(glossary: Glossary) -> list[Rule]:
     or_equal = [More, Maybe(Cue.THAN), Cue.OR, Bound("="), figure]
     return [
         Rule(or_equal, lambda more, amount: test(more, amount, _STRICT_OR_EQUAL[more.op])),
-        Rule([More, Maybe(Cue.THAN), figure], test),
+        Rule([More, Maybe(Cue.THAN), Maybe(SUM), figure], test),
+        Rule([More, Measure, Cue.THAN, (Operation, *figure)], of_measure),
         Rule([Bound, figure], test, unless=[YEAR]),
         Rule([figure, OrMore], lambda amount, said: test(said, amount)),
         Rule([Cue.BETWEEN, figure, Cue.AND | Cue.TO | Cue.DASH, figure], between),
@@ -297,6 +305,9 @@ def _tests(glossary: Glossary) -> list[Rule]:
         Rule([More, Cue.THAN, Measure], test, after=[Measure, Cue.VERB], unless=[Cue.IN]),
         Rule([Bound, Measure], lambda said, other: test(said, other), after=[Measure, Cue.VERB]),
         Rule([Sign], lambda sign: test(sign, 0.0)),
+        Rule([Cue.COMMA, Cue.AND], lambda: [Cue.AND, Cue.COMMA], tight=True),
+        Rule([Cue.COMMA, Cue.OR], lambda: Cue.OR, tight=True),
+        Rule([YEAR, Number], Number, after=[Cue.DURING]),
         Rule([Cue.AFTER, Number], lambda year: in_years(">", year)),
         Rule([Cue.SINCE, Number], lambda year: in_years(">=", year)),
         Rule([Cue.BEFORE, Number], lambda year: in_years("<", year)),

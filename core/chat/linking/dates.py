@@ -207,7 +207,7 @@ def _numbered(calendar: Calendar) -> list[Rule]:
         Rule([Cue.THIS, Month], lambda month: numbered("month", month, calendar.today.year)),
         Rule([Month], lambda month: numbered("month", month)),
         Rule([MONTH, Span], lambda span: span if span.months == 1 else None, after=[Cue.GLUE]),
-        Rule([YEAR, Year], Year, after=placed),
+        Rule([YEAR, Year], Year, after=[*placed, Cue.DURING]),
         Rule([Year], lambda year: calendar.numbered("year", 1, year)),
         Rule([*same, Unit], lambda _, unit: Shift(unit)),
         Rule([Cue.THIS, YEAR], lambda: this_year),

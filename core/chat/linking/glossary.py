@@ -94,26 +94,32 @@ class Glossary:
             named = [header for header in named if header.preference == named[0].preference]
         columns = [header.column for header in named]
         alike = unique(column for concept in said for column in self.about(concept))
-        if best < Fit.NEAR and alike:
-            columns = [column for column in alike if column in columns] or list(alike)
+        only_id = best is Fit.NEAR and columns[0].in_digits and alike and alike[0].type == "text"
+        if (best < Fit.NEAR and alike) or only_id:
+            columns = [c for c in alike if c in columns and not only_id] or list(alike)
         elif not columns and self.name_column and "name" in words[-1].forms and len(words) == 1:
             columns = [self.name_column]
+        related: list[Column] = []
         titled = self._is_title(words) or not self._row_concepts.isdisjoint(said)
         if not (columns or titled or words[0].known) and len(words) == 1:
-            columns = [h.column for h in self.headers if h.has_stem_of(phrase[0])]
+            columns = related = [h.column for h in self.headers if h.has_stem_of(phrase[0])]
         senses: list[object] = [*fields(columns, exact=best >= Fit.NEAR)]
         if (
             titled and best < Fit.SHORT and not (alike and alike[0].numeric)
         ):  # `Transactions` is not `transaction_amount`.
             senses = [sense for sense in senses if not isinstance(sense, Measure)]
-        elif best < Fit.NEAR and self._are_rows(alike, said) and "name" not in words[-1].forms:
+        elif best <= Fit.NEAR and self._are_rows(alike, said) and "name" not in words[-1].forms:
             senses = [*fields([self.name_column or alike[0]], exact=False), Cue.ROWS]
         ids = (
             c
             for c in columns
             if best == Fit.NEAR or (c.name == self.table.item_of and keys(c.name) != phrase)
         )
-        record = next(filter(self.identifies_rows, ids), None)
+        record = (
+            next(filter(self.identifies_rows, ids), None)
+            if NUMBERING.isdisjoint(words[-1].forms)
+            else None
+        )
         if (
             titled
             or record
@@ -123,8 +129,8 @@ class Glossary:
             if record and 0 < len(record.values) < record.filled:
                 senses.append(Record(record))
         pointed = [c for concept in (*hinted, *of_rows) for c in self.about(concept, loosely=True)]
-        if hinted or (of_rows and self.table.money_out):
-            senses += [Hint(unique(pointed))] if pointed else []
+        if (pointed or related) and (hinted or related or self.table.money_out):
+            senses.append(Hint(unique([*related, *pointed])))
         if not columns and (formula := next(filter(None, map(self.computed, said)), None)):
             senses.append(Computed(formula))
         if "created" in said and self.table.date and not senses:
@@ -200,7 +206,7 @@ class Glossary:
             return None
         order = ("duration", "money", "quantity")
         found = self.first(*order[0 if self.logs_time else 1 :]) or self.table.measures
-        return found[0] if found else None
+        return next(filter(self.adds_up, found), None)
 
     @property
     def has_one_amount(self) -> bool:
@@ -256,7 +262,8 @@ class Glossary:
     def identifies_rows(self, column: Column) -> bool:
         """`Order ID` names rows, or records of several rows. `Customer ID` names a label."""
         words = self._words.get(column.name, ())
-        if column.name == self.table.item_of or (column.role == "id" and is_unique(column)):
+        is_key = column.role == "id" and is_unique(column) and not NUMBERING.isdisjoint(words)
+        if column.name == self.table.item_of or is_key:
             return not column.origin
         numbered = not NUMBERING.isdisjoint(words) and column.role in ("id", "label")
         return numbered and any(concept_words("rows").get((word,)) for word in words)

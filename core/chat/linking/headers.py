@@ -112,7 +112,10 @@ class Header:
             return said > 1 and own.isalpha() and word.key.startswith(own) and len(word.key) > 3
         if own in NUMBERING - {"id", "key"} or own == "count":
             return word.key == "number" and said > 1
-        if own not in self._known and abbreviates(own, word.key.removesuffix("s")):
+        cut = (
+            said > 1 and len(own) > 2 and word.key.startswith(own) and len(word.key) > len(own) + 1
+        )
+        if own not in self._known and (cut or abbreviates(own, word.key.removesuffix("s"))):
             return True
         short = abbreviates(word.key.removesuffix("s"), own) and word.key not in self._known
         return not word.known and short

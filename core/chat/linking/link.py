@@ -119,7 +119,7 @@ class _Linker:
         term = term.meaning(*self.speech.senses(phrase), *_numbers(phrase, self.speech))
         then = self._plain(words, end)
         if len(span) > 1 and (
-            (term.has(OrMore) and then.has(Cue.THAN))
+            (term.has(OrMore) and (then.has(Cue.THAN) or _is_number(words[end : end + 1])))
             or (glossary and term.only(_TOOLS, Standing, Source))
         ):
             term = term.meaning()  # `Or less than 9` and `the code of` are read word by word.
@@ -129,6 +129,9 @@ class _Linker:
                 term = term.without(*_COLUMN_WORDS)
             if named := exact_name(self._written(span), glossary):
                 return self._with_value(term, named, words, at, end)
+        opens = all(self._plain(words, n).has(Cue.POLITE) for n in range(at))
+        if opens and term.has(Label) and [w.key for w in words[end : end + 1]] == ["the"]:
+            return term.meaning(Cue.SHOW)  # `State the total`, `name the clubs`.
         if len(span) == 1 and not term.senses and _HIRAGANA.fullmatch(phrase[0]):
             return term.meaning(Cue.FILLER, Cue.GLUE)
         # In `hours for Tracker`, the name would be dropped as the filler that it also is.
@@ -166,7 +169,11 @@ class _Linker:
             elif term.has(Rank, Number, Cue.NOT | Cue.GLUE | Cue.IN | Cue.VERB):
                 whole = keys(field.column.name) == phrase and not term.has(Cue.GLUE | Cue.IN)
                 own = own if whole and term.text[0].isupper() else own.without(Field)
-        if (field := own.get(Field)) and field.exact and (yes := yes_of(field.column)):
+        if (
+            (field := own.get(Field))
+            and (field.exact or own.has(Hint))
+            and (yes := yes_of(field.column))
+        ):
             own = own.meaning(*own.senses, Named((yes,)))
         if term.has(Rank("highest", Ranks.TOTALS, ("duration",))) and not glossary.logs_time:
             return term  # `Busiest` then counts rows.
@@ -198,7 +205,7 @@ class _Linker:
             is_value = False
         elif term.has(Month, Weekday):
             before = self._plain(words, at - 1)
-            numbered = any(word.key[0].isdigit() for word in words[max(at - 1, 0) : end + 1])
+            numbered = _is_number(words[max(at - 1, 0) : end + 1])
             in_calendar = table.date or self.glossary.months
             is_value = not (in_calendar and (before.has(Cue.DURING) or numbered))
         elif term.only(
@@ -240,10 +247,12 @@ class _Linker:
             unknown = term.only(*_WEAK, Quoted) and not term.has(Cue.THING | Cue.KIND)
             guess = term.only(Label) and not term.has(Cue.ROWS) and not _is_exact(term)
             if not term.notes and (unknown or guess or _is_first_name(terms, at, glossary)):
-                for first, last in _spans(terms, at, alone=unknown or not guess):
+                for first, last in _spans(terms, at):
                     whole = joined(self.question, terms[first : last + 1])
                     noun = _is_noun(terms, first, last)
-                    if named := loose_name(whole.text, glossary, self.speech, noun):
+                    named = loose_name(whole.text, glossary, self.speech, noun)
+                    # A general word such as `engineers` gives way only to a whole value.
+                    if named and not (guess and first == last and named.in_part):
                         quoted = filter(None, [term.get(Quoted)])
                         terms[first : last + 1], at = [whole.meaning(named, *quoted)], first
                         break
@@ -252,6 +261,10 @@ class _Linker:
             if _are_one_name(self.question, one, other):
                 terms[at : at + 2] = one.meaning(), other.meaning()
         return terms
+
+
+def _is_number(words: Sequence[Word]) -> bool:
+    return any(word.key[0].isdigit() for word in words)
 
 
 def _is_exact(term: Term) -> bool:
@@ -295,14 +308,13 @@ def _is_first_name(terms: Sequence[Term], at: int, glossary: Glossary) -> bool:
     return placed or listed or any(each.text == "s" for each in after)
 
 
-def _spans(terms: Sequence[Term], at: int, *, alone: bool) -> list[tuple[int, int]]:
+def _spans(terms: Sequence[Term], at: int) -> list[tuple[int, int]]:
     """The stretches of up to four terms that hold this one, the longest first."""
     grammar = Cue.GLUE | Cue.IN | Cue.VERB | Cue.SUBJECT | Cue.AND | Cue.OR | Cue.BY | Cue.STOP
     near = range(max(at - 3, 0), min(at + 4, len(terms)))
     edges = [n for n in near if n == at or not terms[n].has(grammar, Month, Unit, Quoted)]
     spans = [(first, last) for first in edges for last in edges if first <= at <= last < first + 4]
-    kept = (span for span in spans if alone or span != (at, at))
-    return sorted(kept, key=lambda span: span[0] - span[1])
+    return sorted(spans, key=lambda span: span[0] - span[1])
 
 
 def _is_noun(terms: Sequence[Term], first: int, last: int) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, cast
 
-from truthdeck.core.chat.linking.glossary import Glossary, fields, yes_of
+from truthdeck.core.chat.linking.glossary import Glossary, fields, is_unique, yes_of
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import Cue, Hint, More, Operation, Rank
 from truthdeck.core.tables.query.parts import Aggregate, Filter
@@ -64,7 +64,8 @@ class Link:
             return [Named((Filter(column=column.name, values=(self.value,)),))]
         if self.kind == "column":
             flag = [Named((yes,))] if (yes := yes_of(column)) else []
-            return [*fields([column], exact=True), Hint((column,)), *flag]
+            rows = [Cue.ROWS] if glossary.identifies_rows(column) and is_unique(column) else []
+            return [*fields([column], exact=True), Hint((column,)), *flag, *rows]
         more = More(">" if self.kind == "highest" else "<", columns=(column,))
         is_comparative = self.phrase.endswith("er") or self.phrase.startswith(("more ", "less "))
         return [more if is_comparative else Rank(self.kind, columns=(column,))]

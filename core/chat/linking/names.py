@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from truthdeck.core.chat.linking.glossary import Glossary, same_labels, yes_of
+from truthdeck.core.chat.linking.glossary import Glossary, is_unique, same_labels, yes_of
 from truthdeck.core.chat.linking.labels import Value, spaced
 from truthdeck.core.chat.linking.senses import Field
 from truthdeck.core.chat.linking.vocabulary import Language
@@ -29,6 +29,8 @@ class Named:
     negated: bool = False
     in_prose: bool = False
     """It is a word within free text, and no label."""
+    in_part: bool = False
+    """It is only a part of the values."""
     usual_first: bool = False
     """Unless the question points to another option, the first is meant."""
 
@@ -55,7 +57,15 @@ def exact_name(text: str, glossary: Glossary) -> Named | None:
         found = glossary.ids.whole(text)
     if not found and (" " in text or text[0].isupper()):
         found = glossary.prose.whole(text) or glossary.ids.whole(text)
+    if found and _holds_lists(glossary.table.column(found[0][0])):
+        return Named((_containing(text, found[0][0], glossary.labels.holding(text), glossary),))
     return Named(_by_column(found)) if found else None
+
+
+def _holds_lists(column: Column) -> bool:
+    """Whether values such as `Action,Comedy` are made of other values."""
+    parts = (value.split(",")[0].strip() for value in column.values[:50] if "," in value)
+    return sum(part in column.values for part in parts) * 4 > min(len(column.values), 50)
 
 
 def loose_name(text: str, glossary: Glossary, speech: Language, noun: bool) -> Named | None:
@@ -63,9 +73,10 @@ def loose_name(text: str, glossary: Glossary, speech: Language, noun: bool) -> N
     text = unquoted(text)
     *start, last = keys(text) or ("",)
     forms = [" ".join((*start, form)) for form in speech.forms(last)]
+    nouns = [form for form in forms if not (form.endswith(("ing", "ed")) or last.endswith("ed"))]
     named = (
         _whole([*forms, " ".join((last, *start))], glossary)
-        or _in_part([text, *forms], glossary)
+        or _in_part([text, *nouns], glossary, noun or len(start) > 0)
         or _same_meaning([fold(text), *forms], glossary)
         or (None if start else _negated(last, glossary, speech))
         or _mistyped(text, glossary)
@@ -81,7 +92,7 @@ def _in_prose(text: str, glossary: Glossary, forms: Iterable[str]) -> Named | No
         if found := glossary.prose.holding(form):
             columns = dict.fromkeys(column for column, _ in found)
             options = (_containing(form, column, found, glossary) for column in columns)
-            return Named(tuple(options), in_prose=True)
+            return Named(tuple(options), in_prose=True, in_part=True)
     return None
 
 
@@ -90,9 +101,13 @@ def _whole(forms: Iterable[str], glossary: Glossary) -> Named | None:
     return Named(_each(found)) if found else None
 
 
-def _in_part(forms: Iterable[str], glossary: Glossary) -> Named | None:
+def _in_part(forms: Iterable[str], glossary: Glossary, in_names: bool = True) -> Named | None:
     for form in forms:
         found = glossary.labels.holding(form)
+        # `Movies` is in a few titles, and yet means them all.
+        found = [
+            each for each in found if in_names or not is_unique(glossary.table.column(each[0]))
+        ]
         options: list[Filter] = []
         for every in _by_column(found):
             # Branches of one shop differ only in their numbers.
@@ -104,7 +119,7 @@ def _in_part(forms: Iterable[str], glossary: Glossary) -> Named | None:
             else:
                 options += (*_each(label for label in found if label[0] == every.column), every)
         if options:
-            return Named(tuple(options))
+            return Named(tuple(options), in_part=True)
     return None
 
 

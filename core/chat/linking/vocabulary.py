@@ -106,9 +106,9 @@ def is_english(words: Sequence[str]) -> bool:
     known = [word for word in letters if len(word) > 1 and language("en").phrases.get((word,))]
     short = [word for word in letters if len(word) < 4 and word not in known]
     is_terse = len(short) < 2 and len(letters) < 5 and all(map(str.isascii, letters))
-    return detect(words).code == "en" and (
-        len(known) * 3 > len(letters) or len(known) > len(short) or is_terse
-    )
+    marked = not {"the", "who", "what", "which", "how", "when", "and"}.isdisjoint(words)
+    likely = marked or is_terse or len(known) * 3 > len(letters) or len(known) > len(short)
+    return likely and detect(words).code == "en"
 
 
 def _only_english() -> set[Phrase]:

@@ -26,6 +26,7 @@ from truthdeck.core.chat.linking.terms import NOTHING, Term, senses_of
 from truthdeck.core.chat.planning.draft import Draft, Placed
 from truthdeck.core.tables.query.parts import Combined, Condition, Filter, negated
 from truthdeck.core.tables.schema import Column
+from truthdeck.core.text import fold
 
 _EQUALS = Bound("=")
 _ASKING = Cue.WHICH | Cue.BY | Cue.EACH | Cue.PER | Cue.SHOW | Cue.LIST | Cue.DISTINCT
@@ -51,7 +52,14 @@ def _text(draft: Draft, cue: Term) -> None:
     """`Whose name contains "ALA"`, `with "Database" in the title`, `starting with S`."""
     following = [t for t in draft.terms if t.start >= cue.end and not t.has(Cue.MENTIONS)]
     literal = next((t for t in following if not t.has(Cue.GLUE) or t.text.isupper()), NOTHING)
-    is_text = literal.has(Quoted, Named, Number) or not literal.senses or literal.text.isupper()
+    if following and draft.before(following[0]).text == "letter" and len(following[0].text) == 1:
+        literal = following[0]
+    is_text = (
+        len(literal.text) == 1
+        or literal.has(Quoted, Named, Number)
+        or not literal.senses
+        or literal.text.isupper()
+    )
     if literal is NOTHING or literal in draft.taken or not is_text:
         return
     near = (draft.before(cue, SOFT, Cue.MENTIONS | Cue.NOT | Cue.WHICH), draft.after(literal, SOFT))
@@ -74,7 +82,7 @@ def _text(draft: Draft, cue: Term) -> None:
 
 def _beside_its_column(draft: Draft, term: Term) -> None:
     """`Room 111`, `3 bedrooms`, `aged 18`, `grade A`, `first class`."""
-    before = draft.before(term, SOFT, _EQUALS)
+    before = draft.before(term, SOFT, _EQUALS, Cue.NOT)
     if before.has(Cue.OR | Cue.AND | Cue.COMMA) and draft.placed:  # `Room 111 or 112`.
         last = draft.placed[-1]
         if draft.before(before) is last.term and isinstance(last.condition, Filter):
@@ -89,13 +97,20 @@ def _beside_its_column(draft: Draft, term: Term) -> None:
         if is_word and near is before and not term.text[0].isupper() and not term.has(Cue.NOT):
             continue
         columns = list(draft.pointed(near)) if draft.is_free(near, Field, Hint) else []
+        columns = [] if near is after and near.has(Cue.ROWS) and not near.has(Measure) else columns
         if near.has(Cue.ROWS) and near is before and term.has(Code):
             columns += filter(draft.glossary.identifies_rows, draft.glossary.columns)
         if draft.before(near).has(Operation) and near.has(Measure):
             continue
         if wanted := _equal(term, columns):
             own = near if near.has(Field, Hint) and not near.has(Cue.ROWS) else NOTHING
-            return _place(draft, term, wanted, own, *draft.between(before, term))
+            return _place(
+                draft,
+                term,
+                wanted,
+                own,
+                *(t for t in draft.between(before, term) if t.has(_EQUALS)),
+            )
     return None
 
 
@@ -123,6 +138,8 @@ def _name(draft: Draft, term: Term) -> None:
                 draft.take(near, *(t for t in draft.between(near, term) if t.has(_EQUALS)))
             break
     options = _options(draft, term, named)
+    if either := _either_column(draft, named):
+        options = [either]
     wanted = draft.choose(options, f"“{term.text}” fits more than one thing in the data")
     wanted = negated(wanted) if named.negated else wanted
     if named.loose:
@@ -131,6 +148,18 @@ def _name(draft: Draft, term: Term) -> None:
     if repeated and not draft.before(term).has(Cue.NOT | Cue.NON):  # `Male (sex is M)`.
         return draft.take(term)
     return _place(draft, term, wanted)
+
+
+def _either_column(draft: Draft, named: Named) -> Condition | None:
+    """`Started or ended in Queens`, `home or away`: two words that each point to one column."""
+    for joint in draft.find(Cue.OR) if len(named.columns) > 1 else ():
+        ends = (draft.before(joint), draft.after(joint))
+        found = [named.within(draft.pointed(term)) for term in ends if not term.has(Named)]
+        options = [option for each in found if each for option in each.options]
+        if len(set(options)) == len(options) == 2:
+            draft.take(joint, *ends)
+            return Combined(combine="any", filters=tuple(options))
+    return None
 
 
 def _is_column_here(draft: Draft, term: Term) -> bool:
@@ -188,6 +217,8 @@ def _blank(draft: Draft, cue: Term) -> None:
     wanted: Condition = Filter(column=column.name, op="empty")
     if yes := yes_of(column):
         wanted = wanted if cue.has(Cue.EMPTY) else negated(yes)
+    elif no := [value for value in column.values if fold(value) in ("no", "none")]:
+        wanted = wanted if cue.has(Cue.EMPTY) else Filter(column=column.name, values=tuple(no))
     elif near.has(Measure) and not cue.has(Cue.EMPTY):
         zero = Filter(column=column.name, op="=", values=(0,))
         whole = column.filled == draft.glossary.table.rows

@@ -74,7 +74,12 @@ def is_extreme(draft: Draft, term: Term) -> bool:
     if any(near.has(Number) and not near.has(Cue.FILLER) for near in (before, following)):
         return False
     if before.has(_LISTING) and draft.before(before).has(Operation, Rank, Field, Cue.ROWS):
-        return following.has(Measure) or (rank.of is Ranks.VALUES and not following.has(Cue.ROWS))
+        paired = draft.before(before).has(Rank) and bool(rank.columns)
+        return (
+            paired
+            or following.has(Measure)
+            or (rank.of is Ranks.VALUES and not following.has(Cue.ROWS))
+        )
     if following.has(_LISTING) and draft.after(following).has(Operation, Rank):
         return True
     if rank.of not in (Ranks.VALUES, Ranks.DATES) or draft.before(draft.before(term)).has(Rank):

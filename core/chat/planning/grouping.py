@@ -1,5 +1,7 @@
 """What the rows are grouped by, and which columns a question only names."""
 
+import re
+
 from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.glossary import is_unique
 from truthdeck.core.chat.linking.names import Named
@@ -99,7 +101,7 @@ def _add_key(draft: Draft, term: Term) -> bool:
     if term.has(Cue.ROWS) and (is_unique(column) or not term.has(Label)):
         return False
     if column is draft.glossary.table.date:
-        return add_grain(draft, "day")
+        return add_grain(draft, column.grain)
     draft.groups.append(column.name)
     return True
 
@@ -148,7 +150,8 @@ def _is_only_rows(draft: Draft, term: Term) -> bool:
         return draft.says(Test, Rank, Cue.LIST) and not term[Measure].exact and not draft.subjects
     column = term[Field].column
     named = term[Field].exact and term.text.lower().startswith(column.name.lower().rstrip("sy"))
-    owns = draft.before(term, Cue.ALL, Named).has(Field) or draft.after(term).has(Field)
+    owned = draft.before(term, Cue.ALL, Named).has(Field) and draft.follows(term, Cue.OF)
+    owns = owned or draft.after(term).has(Field)
     owns = owns or bool((draft.asked or draft.figures) and draft.follows(term, Cue.IN | Cue.OF))
     if named and not owns:
         return False
@@ -167,6 +170,9 @@ def _ask(draft: Draft, term: Term) -> None:
     if not term[Field].exact and draft.figures and term.has(Measure):
         if leading.has(Measure) or draft.before(term).has(Measure):
             return draft.take(term)  # `The total amount of tips`.
+    if _is_full_name(term):
+        draft.asked += ((term, column) for column in term[Label].columns)
+        return draft.take(term)
     column = draft.column_of(term, Measure if term.has(Measure) else Field)
     before = draft.before(term, Cue.DISTINCT, Number)
     is_asked = before.has(Cue.WHICH | Cue.SHOW | Cue.LIST | Cue.BY | _LISTING, Rank)
@@ -196,6 +202,13 @@ def _ask(draft: Draft, term: Term) -> None:
     return draft.take(term)
 
 
+def _is_full_name(term: Term) -> bool:
+    """`Names`, where a first and a last name have a column each."""
+    names = [column.name.lower() for column in term[Label].columns] if term.has(Label) else []
+    parts = [name for name in names if re.search("(first|last|given|family|sur|^f|^l).?name", name)]
+    return 1 < len(parts) == len(names) < 4 and "name" in term.text.lower()
+
+
 def _leads_a_list(draft: Draft, term: Term) -> bool:
     return draft.after(term).has(_LISTING) or draft.says(Cue.EACH)
 
@@ -223,7 +236,8 @@ def _only_describes(draft: Draft, term: Term) -> bool:
     owned = before.has(Measure) and bool(draft.between(before, term)) and not term[Field].exact
     acts = before.has(Cue.VERB) and not before.has(Cue.COPULA)
     acts = acts and bool(draft.asked or draft.figures or draft.says(Cue.HOW_MUCH | Cue.WHEN))
-    is_verb = term.text.endswith(("ed", "ing")) and not term[Field].exact
+    is_verb = term.text.endswith(("ed", "ing")) and (not term[Field].exact or bool(term.notes))
+    is_verb = is_verb and not (before.has(Cue.COPULA) and not draft.after(term).has(Cue.IN))
     named = before.has(Named) and not draft.between(before, term) and not term[Field].exact
     # With a figure, `of all products` and `in courses` say what the rows are.
     owned = owned or bool(
@@ -231,7 +245,7 @@ def _only_describes(draft: Draft, term: Term) -> bool:
         and term.plural
         and draft.follows(term, Cue.IN | Cue.OF)
         and not draft.first(Cue.EACH)
-        and not draft.says(Rank, Cue.SPLIT)
+        and not (draft.ranking or draft.says(Cue.SPLIT))
         and (draft.asked or draft.follows(term, Cue.ALL) or not term[Field].exact)
     )
     return owned or acts or named or is_verb or before.has(Cue.IT | Cue.THIS)

@@ -75,7 +75,10 @@ def _subjects(draft: Draft, having: Having) -> list[str]:
     labels = [c for term, c in draft.asked if not term.has(Measure) or _is_key(draft, c)]
     draft.asked = [(term, column) for term, column in draft.asked if column not in labels]
     dates = draft.glossary.table.date
-    found = [*draft.subjects, *("day" if column is dates else column.name for column in labels)]
+    found = [
+        *draft.subjects,
+        *(column.grain if column is dates else column.name for column in labels),
+    ]
     if having and not draft.is_question_of_fact:
         distinct = [f for f in draft.figures if isinstance(f, Total) and f.operation == "distinct"]
         if distinct and not found and not draft.groups:  # `How many clients had over 10 hours`.

@@ -5,6 +5,7 @@ from dataclasses import replace
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     SOFT,
+    Clock,
     Computed,
     Cue,
     Dated,
@@ -92,6 +93,8 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
     following = draft.after(term, Number, Named, Cue.SINGLE | Cue.DISTINCT | Cue.FILLER)
     if rank.of is Ranks.COUNTS:
         return COUNT
+    if following.has(Clock(1)) and not following.plural and draft.glossary.times:
+        following = following.meaning(Unit("hour"))
     if rank.of is Ranks.DATES:
         year = following.has(Unit("year")) and not (
             draft.glossary.table.date or draft.says(Measure)
@@ -121,7 +124,8 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
         is_noun = following.has(Cue.ROWS) and rank.of is Ranks.VALUES
         return _key_at(draft, following, keep=is_noun)
     before = draft.before(term, SOFT)
-    return _key_at(draft, before) if before.has(Measure, Computed) else None
+    is_predicate = before.has(Measure, Computed) and not following.has(Cue.ROWS, Label)
+    return _key_at(draft, before) if is_predicate else None
 
 
 def _key_at(draft: Draft, term: Term, keep: bool = False) -> Expression | None:

@@ -11,7 +11,7 @@ from truthdeck.core.chat.answer import FOLLOWS
 from truthdeck.core.chat.linking.asides import read_asides
 from truthdeck.core.chat.linking.clauses import Test, read_clauses
 from truthdeck.core.chat.linking.dates import Shift, read_periods
-from truthdeck.core.chat.linking.glossary import Glossary, glossary_of
+from truthdeck.core.chat.linking.glossary import Glossary, glossary_of, is_unique
 from truthdeck.core.chat.linking.link import NOT_ABOUT_TABLES, link
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.names import Code, Named
@@ -58,8 +58,8 @@ _HARMLESS = (
     SOFT | Cue.ROWS | Cue.KIND | Cue.ALL | Cue.ANY | Cue.AND | Cue.BUT | Cue.ONLY | Cue.DASH,
     Cue.STOP | Cue.ALSO | Cue.FOLLOWS | Cue.THAT | Cue.WHICH | Cue.WHO | Cue.SHOW | Cue.LIST,
     Cue.HOW_MUCH | Cue.PORTION | Cue.TOGETHER | Cue.SINGLE | Cue.ALL_TIME | Cue.SO_FAR,
-    Cue.BY | Cue.EACH | Cue.SPLIT | Cue.COUNTER | Cue.MENTIONS | Cue.BETWEEN | Cue.DISTINCT,
-    Cue.SAME | Cue.WHERE | Cue.WHEN | Cue.STEPWISE | Cue.START | Cue.END,
+    Cue.BY | Cue.EACH | Cue.SPLIT | Cue.COUNTER | Cue.BETWEEN | Cue.DISTINCT,
+    Cue.WHERE | Cue.WHEN | Cue.STEPWISE | Cue.START | Cue.END,
     Hint,
 )
 """A term with one of these may be left over when a query is complete."""
@@ -124,7 +124,7 @@ class Reading:
 def is_unknown(term: Term) -> bool:
     adjective = term.get(Rank) or term.get(More)
     unlinked = adjective and adjective.concepts and not adjective.columns
-    return bool(unlinked) or term.only(*NOT_ABOUT_TABLES, Quoted, Code)
+    return bool(unlinked) or term.only(*NOT_ABOUT_TABLES, Quoted, Code, Cue.KIND | Cue.THING)
 
 
 def _tie(term: Term, table: Table) -> float:
@@ -143,7 +143,8 @@ def _tie(term: Term, table: Table) -> float:
     elif term.has(Hint, Test):
         own = 0.5
     if term.has(Cue.TITLE):  # `Pilots` is the table Pilot sooner than Pilot Record.
-        return max(own, 2 + len(term.text) / max(len(table.name), len(term.text)))
+        own_rows = 0.25 if field and is_unique(field.column) else 0
+        return max(own, 2 + own_rows + len(term.text) / max(len(table.name), len(term.text)))
     return own
 
 
@@ -218,6 +219,15 @@ def _plan(draft: Draft) -> None:
 def _is_harmless(draft: Draft, term: Term) -> bool:
     if term.has(Clock, Currency, Physical) and not term.has(Field):
         return draft.query.operation != "count" or bool(draft.query.figures)
+    if term.has(Cue.MENTIONS) and not term.has(Cue.FILLER):
+        return draft.after(term, Cue.MENTIONS) in draft.taken or draft.before(term).has(Cue.COMMA)
+    if term.has(Cue.KIND | Cue.THING) and not term.has(Cue.LIST | Cue.SPLIT):
+        return (
+            not draft.before(term).has(Cue.BY | Cue.EACH | Cue.PER)
+            or draft.after(term) in draft.taken
+        )
+    if term.has(Cue.SAME):
+        return draft.earlier is not None
     if term.has(Trend):
         return not asks_change(draft)
     if term.has(PartOfDay):  # `Morning!`

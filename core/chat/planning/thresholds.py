@@ -51,7 +51,10 @@ def find_thresholds(draft: Draft) -> list[Tested]:
 def _with_subject(draft: Draft, term: Term) -> Tested | None:
     test = term[Test]
     before = draft.before(term, SOFT, Cue.NOT | Cue.WHICH, Hint)
-    after = draft.after(term, Cue.DISTINCT | Cue.FILLER | Cue.COUNT)
+    after = draft.after(term)
+    after = (
+        after if after.has(Cue.TIMES) else draft.after(term, Cue.DISTINCT | Cue.FILLER | Cue.COUNT)
+    )
     after = draft.after(after) if after.has(Cue.IN, SUM) and not after.has(Field) else after
     is_number = isinstance(test.bounds[0][1], float)
     counts = draft.after(term).has(Cue.ROWS | Cue.TIMES | Cue.COUNT, Measure)

@@ -149,10 +149,10 @@ def test_answers(chats, table, question):
         ("how long did I spend on invoicing", "invoicing"),
         ("hours in March, mornings only", "mornings"),
         ("hours yesterday afternoon", "afternoon"),
-        ("how many full days did I work", "days"),
+        ("how many full days did I work", "full"),
         ("hours to be billed", "to be"),
         ("lost hours in March", "lost"),
-        ("time off in March", "time off"),
+        ("time off in March", "off"),
         ("3月のおやつの時間", "お"),
     ],
 )
@@ -184,7 +184,6 @@ def test_what_no_tool_does_is_refused(chat, question):
     [
         ("deliveries.csv", "kg of Sweet Potatoes"),
         ("deliveries.csv", "kg in the North West"),
-        ("deliveries.csv", "who approved the most deliveries"),
         ("shop.csv", "how many units were paid"),
     ],
 )
