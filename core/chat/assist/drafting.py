@@ -6,9 +6,10 @@ from datetime import timedelta
 from sqlglot import exp
 
 from truthdeck.core.chat import prompts
+from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
-from truthdeck.core.chat.linking.senses import Cue, Field, Number, Quoted
+from truthdeck.core.chat.linking.senses import Field, Number, Quoted
 from truthdeck.core.chat.linking.terms import senses_of
 from truthdeck.core.chat.linking.vocabulary import language
 from truthdeck.core.chat.linking.words import split

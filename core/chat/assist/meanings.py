@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from truthdeck.core.chat import prompts
 from truthdeck.core.chat.assist.places import Place, Surroundings
-from truthdeck.core.chat.linking.glossary import yes_of
+from truthdeck.core.chat.linking.columns import yes_of
+from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.links import Link, LinkKind
 from truthdeck.core.chat.linking.names import Named
-from truthdeck.core.chat.linking.senses import Cue, Field, Measure, Operation, Rank
+from truthdeck.core.chat.linking.senses import Field, Measure, Operation, Rank
 from truthdeck.core.chat.linking.terms import Term, senses_of
 from truthdeck.core.chat.linking.words import split, unspaced
 from truthdeck.core.chat.planning.reading import Reading, is_unknown
@@ -20,7 +21,7 @@ from truthdeck.core.tables.schema import Column
 from truthdeck.core.text import fold, one_line
 
 # Probabilities, chosen on phrases from ten public tables.
-_SURE = 0.65
+_SURE, _SURE_OF_ADJECTIVE = 0.65, 0.4
 _WORTH_CHECKING = 0.35
 _WORTH_OFFERING = 0.15
 _CONFIRMS, _CONFIRMS_VALUE = 0.7, 0.9
@@ -90,9 +91,9 @@ class Meanings:
         """A column or a value. For a column that stands where a value would, then which value."""
         items = {_short(c.name): self._link(phrase, "column", c.name) for c in self._columns}
         listed = list(self._listed_values())
-        for column, value in listed:
-            spelled = _short(value if len(value) > 2 else f"{column.name} {value}")
-            items.setdefault(spelled, self._link(phrase, "value", column.name, value))
+        for label, value in listed:
+            spelled = _short(value if len(value) > 2 else f"{label.name} {value}")
+            items.setdefault(spelled, self._link(phrase, "value", label.name, value))
         asked = prompts.meaning(list(items), phrase)
         fitting = {text: link for text, link in items.items() if self._fits(link, place)}
         found = self._best(asked, fitting)
@@ -124,13 +125,15 @@ class Meanings:
             return link.kind == "column" and column.type not in ("text", "list")
         return place is not Place.VALUE or not column.numeric or yes_of(column) is not None
 
-    def _best(self, asked: list[Message], options: Mapping[str, Link]) -> Link | None:
+    def _best(
+        self, asked: list[Message], options: Mapping[str, Link], sure: float = _SURE
+    ) -> Link | None:
         """The model's choice if it is sure, or if it confirms its second thought."""
         if not options:
             return None
         *weights, none = self._model.weigh(asked, [*options, prompts.NONE])
         weight, link = max(zip(weights, options.values(), strict=True), key=lambda each: each[0])
-        if weight >= _SURE:
+        if weight >= sure:
             return link if link.kind != "value" or self._confirms(link, _CONFIRMS) else None
         values = {text: each for text, each in options.items() if each.kind == "value"}
         if none > 1 - _WORTH_OFFERING and values:  # It says `none` too readily of values.
@@ -201,7 +204,7 @@ class Meanings:
             for order in orders
         }
         asked = prompts.adjective([_short(column.name) for column in columns], phrase)
-        if found := self._best(asked, options):
+        if found := self._best(asked, options, _SURE_OF_ADJECTIVE):
             return found
         # The question about any item may still know the column. Then only the direction is open.
         item = self._item(phrase, Place.FIGURE)

@@ -4,17 +4,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.names import Named
-from truthdeck.core.chat.linking.senses import (
-    Cue,
-    Field,
-    Measure,
-    More,
-    Number,
-    Operation,
-    Rank,
-    Ranks,
-)
+from truthdeck.core.chat.linking.senses import Field, Measure, More, Number, Operation, Rank, Ranks
 from truthdeck.core.chat.linking.terms import NOTHING, Term
 from truthdeck.core.chat.planning.reading import Reading
 

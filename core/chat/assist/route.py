@@ -6,10 +6,11 @@ from truthdeck.core.chat import prompts
 from truthdeck.core.chat.answer import Choice
 from truthdeck.core.chat.assist.drafting import draft_sql
 from truthdeck.core.chat.assist.meanings import Meanings
+from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
-from truthdeck.core.chat.linking.senses import Cue, Quoted
+from truthdeck.core.chat.linking.senses import Quoted
 from truthdeck.core.chat.linking.terms import Term, senses_of
 from truthdeck.core.chat.linking.vocabulary import detect, is_english
 from truthdeck.core.chat.linking.words import keys, normalised

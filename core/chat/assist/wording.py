@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from truthdeck.core.chat import prompts
 from truthdeck.core.chat.answer import Answer, Result
+from truthdeck.core.chat.linking.cues import SOFT, Cue
 from truthdeck.core.chat.linking.link import link
-from truthdeck.core.chat.linking.senses import SOFT, Clock, Cue, Currency, Physical
+from truthdeck.core.chat.linking.senses import Clock, Currency, Physical
 from truthdeck.core.chat.linking.terms import has
 from truthdeck.core.chat.linking.vocabulary import detect, language
 from truthdeck.core.chat.linking.words import keys, normalised

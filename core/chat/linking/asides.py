@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.dates import Shift
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
-from truthdeck.core.chat.linking.senses import Cue, Every, Field, Number, Operation, Weekdays
+from truthdeck.core.chat.linking.senses import Every, Field, Number, Operation, Weekdays
 from truthdeck.core.chat.linking.terms import Term, has, joined
 
 _ASKS = Cue.COUNT | Cue.HOW_MUCH | Cue.WHICH | Cue.WHO | Cue.WHEN | Cue.SHOW | Cue.LIST | Cue.OFTEN

@@ -1,49 +1,48 @@
-"""Join terms into amounts, thresholds, times of day and formulas."""
+"""Join terms into the clauses of a question, such as amounts and thresholds."""
 
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import time
 
-from truthdeck.core.chat.linking.dates import DAY, HALF, YEAR
-from truthdeck.core.chat.linking.glossary import Glossary, yes_of
+from truthdeck.core.chat.linking.cues import Cue
+from truthdeck.core.chat.linking.formulas import SUM, formula_rules
+from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
+    DAY,
+    HALF,
+    YEAR,
     Bound,
     Clock,
     Columns,
-    Computed,
-    Cue,
     Currency,
-    Dated,
     Field,
     Label,
     Measure,
-    Meridiem,
     More,
     Number,
     Operation,
-    Operator,
     OrMore,
-    PartOfDay,
     Physical,
     Scale,
     Sign,
-    TimeOfDay,
     Unit,
 )
-from truthdeck.core.chat.linking.terms import NOTHING, Maybe, Rule, Term, has, joined, rewrite
+from truthdeck.core.chat.linking.terms import (
+    NOTHING,
+    Maybe,
+    Rule,
+    Term,
+    has,
+    is_exact,
+    joined,
+    rewrite,
+)
+from truthdeck.core.chat.linking.times import time_rules
 from truthdeck.core.tables.query.parts import (
-    Arithmetic,
-    Combined,
-    Condition,
-    Expression,
-    Filter,
-    Formula,
     Relation,
 )
 
-SUM = Operation("sum")
 _STRICT_OR_EQUAL: dict[Relation, Relation] = {">": ">=", "<": "<="}
 
 
@@ -73,90 +72,54 @@ class Test:
 
 
 def read_clauses(question: str, terms: Sequence[Term], glossary: Glossary) -> list[Term]:
-    rules = [*_times(glossary), *_amounts(glossary), *_formulas(glossary), *_tests(glossary)]
-    return _by_neighbours(rewrite(question, _one_noun_for_rows(question, terms), rules))
+    rules = [
+        *time_rules(glossary),
+        *_amounts(glossary),
+        *formula_rules(glossary),
+        *_tests(glossary),
+    ]
+    terms = rewrite(question, _one_noun_for_rows(question, terms), rules)
+    around = zip([NOTHING, *terms], terms, [*terms[1:], NOTHING], strict=False)
+    return [_in_context(*each, terms) for each in around]
 
 
 def _one_noun_for_rows(question: str, terms: Sequence[Term]) -> list[Term]:
     """`Faculty members`, `train stations` and `authors or tutors` each name the rows once."""
     kept: list[Term] = []
     for term in terms:
-        either = len(kept) > 1 and kept[-1].has(Cue.OR) and kept[-2].has(Cue.TITLE)
-        first = kept[-2] if either else kept[-1] if kept else NOTHING
-        lookup = first.has(Label) and first[Label].column.origin and not first.has(Named)
-        titled = term.has(Cue.TITLE) and (either or (lookup and not first.plural))
-        vague = term.has(Cue.ROWS) or (term.has(Label) and not term[Label].exact and term.plural)
-        if titled or (
-            first.has(Cue.TITLE)
-            and not first.plural
-            and vague
-            and not either
-            and not first.has(Measure)
-        ):
-            del kept[kept.index(first) :]
-            term = joined(question, [first, term], *(term if titled else first).senses)
-        kept.append(term)
+        last = kept[-1] if kept else NOTHING
+        joined_in = last.has(Label) and last[Label].column.origin and not last.has(Named)
+        vague = term.has(Cue.ROWS) or (term.has(Label) and not is_exact(term) and term.plural)
+        if term.has(Cue.TITLE) and last.has(Cue.OR) and has(kept[-2:-1], Cue.TITLE):
+            kept[-2:] = [joined(question, [kept[-2], term], *term.senses)]
+        elif term.has(Cue.TITLE) and joined_in and not last.plural:
+            kept[-1] = joined(question, [last, term], *term.senses)
+        elif last.has(Cue.TITLE) and vague and not (last.plural or last.has(Measure)):
+            kept[-1] = joined(question, [last, term], *last.senses)
+        else:
+            kept.append(term)
     return kept
 
 
-def _by_neighbours(terms: list[Term]) -> list[Term]:
-    """Words whose sense the words beside them settle."""
-    for at, (before, term, after) in enumerate(
-        zip(terms, terms[1:], [*terms[2:], NOTHING], strict=False), 1
+def _in_context(before: Term, term: Term, after: Term, terms: Sequence[Term]) -> Term:
+    """A word whose sense the words beside it settle."""
+    follows_noun = before is not NOTHING and (
+        not before.senses or before.has(Cue.ROWS, Field, Unit)
+    )
+    if follows_noun and term.has(Cue.WHO | Cue.WHEN | Cue.WHERE) and term.text.isascii():
+        return term.meaning(Cue.FILLER)  # `Students who`.
+    is_column = before.has(Field) and not before.has(Cue.ROWS, Named)
+    if is_column and term.text in ("number", "name", "names"):
+        return term.meaning(Cue.FILLER)  # `Phone number`, `party name`.
+    having = before.has(Cue.VERB | Cue.FILLER) and not before.has(Cue.SHOW | Cue.COPULA)
+    if (
+        having
+        and term.has(Number)
+        and after.has(Cue.ROWS)
+        and has(terms[: terms.index(term)], Label)
     ):
-        is_noun = not before.senses or before.has(Cue.ROWS, Field, Unit)
-        relative = is_noun and term.has(Cue.WHO | Cue.WHEN | Cue.WHERE) and term.text.isascii()
-        ends_header = term.text in ("number", "name", "names") and before.has(Field)
-        if relative or (ends_header and not before.has(Cue.ROWS, Named)):
-            terms[at] = term.meaning(Cue.FILLER)  # `Students who`, `phone number`, `party name`.
-        has_so_many = before.has(Cue.VERB | Cue.FILLER) and not before.has(Cue.SHOW | Cue.COPULA)
-        if term.has(Number) and after.has(Cue.ROWS) and has_so_many and has(terms[:at], Label):
-            terms[at] = term.meaning(Test((("=", term[Number]),)))
-    return terms
-
-
-def _times(glossary: Glossary) -> list[Rule]:
-    def named(*bounds: tuple[Relation, float]) -> Named | None:
-        """Bounds that cross midnight are alternatives."""
-        wraps = len(bounds) == 2 and bounds[0][1] > bounds[1][1]
-        options: list[Condition] = []
-        for column in glossary.times:
-            tests = [Filter(column=column.name, op=op, values=(_hhmm(at),)) for op, at in bounds]
-            both = Combined(combine="any" if wraps else "all", filters=tuple(tests))
-            options.append(both if len(tests) > 1 else tests[0])
-        return Named(tuple(options), usual_first=True) if options else None
-
-    def between(first: float, last: float) -> Named | None:
-        if not isinstance(first, TimeOfDay) and first + 12 < last:  # `6 to 9pm`.
-            first += 12
-        return named((">=", first), ("<", last)) if first <= 24 else None
-
-    def part(said: PartOfDay) -> Named | None:
-        found = between(TimeOfDay(said.start), said.end)
-        return found and replace(found, loose=True)
-
-    def on_the_clock(hour: float, added: int) -> TimeOfDay | None:
-        return TimeOfDay(hour % 12 + added) if hour < 13 else None
-
-    later = (Cue.ONWARDS, OrMore(">="))
-    rules = [
-        Rule([Number, Meridiem], on_the_clock, tight=True),
-        Rule(
-            [Cue.BETWEEN | Cue.FROM, (TimeOfDay, Number), Cue.AND | Cue.TO | Cue.UNTIL, TimeOfDay],
-            between,
-        ),
-        Rule([Cue.AFTER | Cue.SINCE, TimeOfDay], lambda at: named((">=", at))),
-        Rule([TimeOfDay, later], lambda at: named((">=", at))),
-        Rule([Cue.BEFORE | Cue.UNTIL, TimeOfDay], lambda at: named(("<", at))),
-        Rule([TimeOfDay, Cue.UP_TO], lambda at: named(("<=", at))),
-        Rule([TimeOfDay], lambda at: between(at, (int(at) + 1) % 24), after=[Cue.IN]),
-        Rule([PartOfDay], part),
-    ]
-    return rules if glossary.times else []
-
-
-def _hhmm(hours: float) -> str:
-    return f"{time(*divmod(round(hours * 60) % 1440, 60)):%H:%M}"
+        return term.meaning(Test((("=", term[Number]),)))  # `Directors who made one movie`.
+    return term
 
 
 def _amounts(glossary: Glossary) -> list[Rule]:
@@ -165,13 +128,13 @@ def _amounts(glossary: Glossary) -> list[Rule]:
 
     def duration(number: float, unit: Clock) -> Amount:
         timed = tuple(c for c in glossary.columns if c.type == "duration")
-        return Amount(number, timed or _with_unit(Clock) or None, unit)
+        return Amount(number, timed or with_unit(Clock) or None, unit)
 
     def physical(number: float, unit: Physical) -> Amount:
-        alike = (c for c in _with_unit(Physical) if glossary.unit_of(c, Physical).kind == unit.kind)
+        alike = (c for c in with_unit(Physical) if glossary.unit_of(c, Physical).kind == unit.kind)
         return Amount(number, tuple(alike) or glossary.about(unit.kind) or None, unit)
 
-    def _with_unit(kind: type) -> Columns:
+    def with_unit(kind: type) -> Columns:
         return tuple(c for c in glossary.columns if c.numeric and glossary.unit_of(c, kind))
 
     def calendar(number: float, unit: str) -> Amount | None:
@@ -196,83 +159,11 @@ def _amounts(glossary: Glossary) -> list[Rule]:
     ]
 
 
-def _formulas(glossary: Glossary) -> list[Rule]:
-    def of(left: Field | Computed, op: Arithmetic, right: object) -> Computed | None:
-        sides = _operand(left), _operand(right)
-        if sides[0] == sides[1]:
-            return None
-        return Computed(Formula(left=sides[0], op=op, right=sides[1]))
-
-    def per(left: Measure, right: Measure) -> Computed | None:
-        return of(left, "/", right) if right.column.role == "measure" else None
-
-    def rate(part: Measure) -> Computed | None:
-        """`The tax rate` is the tax as a percentage of the table's main amount."""
-        if part.column.role != "measure":
-            return None
-        bases = [c for c in glossary.first("money", "revenue") if c != part.column]
-        is_base = part.column in glossary.about("revenue")
-        return of(part, "%", Measure((bases[0],))) if bases and not is_base else None
-
-    def is_a_rate(named: Measure) -> Measure | None:
-        column = named.column
-        is_percent = isinstance(column.max, int | float) and column.max <= 100
-        return (
-            named
-            if is_percent
-            and (column.role == "rate" or not glossary.table.date)
-            and not yes_of(column)
-            else None
-        )
-
-    def margin(_: object) -> Computed | None:
-        formula = glossary.computed("margin")
-        return formula and Computed(formula)
-
-    figure, total = (Measure, Computed), Maybe(SUM)
-    difference = Cue.COMPARE | Cue.RANGE | Cue.GAP
-    return [
-        Rule([Maybe(Measure), Cue.MARGIN], margin, tight=True, unless=[Measure]),
-        Rule([Measure, Cue.PER, Measure], per, tight=True),
-        Rule([figure, Operator, total, (*figure, Number)], lambda a, op, b: of(a, op.op, b)),
-        Rule(
-            [figure, Maybe(Cue.FILLER | Cue.VERB), Cue.SHARE, Cue.OF, total, figure],
-            lambda part, whole: of(part, "%", whole),
-        ),
-        Rule(
-            [Cue.SHARE, Cue.OF, total, figure, Cue.VERB, Maybe(Cue.IN), figure],
-            lambda whole, part: of(part, "%", whole),
-        ),
-        Rule(
-            [Cue.RATIO, Maybe(Cue.BETWEEN), total, figure, Cue.TO | Cue.AND, total, figure],
-            lambda left, right: of(left, "/", right),
-        ),
-        Rule([figure, Cue.TO, figure, Cue.RATIO], lambda left, right: of(left, "/", right)),
-        Rule(
-            [difference, Cue.BETWEEN, total, figure, Cue.AND, total, figure],
-            lambda left, right: of(left, "-", right),
-        ),
-        Rule(
-            [(difference | Cue.SPAN, DAY), Cue.BETWEEN | Cue.FROM, Dated, Cue.AND | Cue.TO, Dated],
-            lambda first, last: of(last, "-", first),
-        ),
-        Rule([Measure, Cue.RATE], rate, tight=True, unless=[Cue.OF]),
-        Rule([Measure, Cue.RATE], is_a_rate, tight=True),
-        Rule([Cue.RATE, Cue.OF, Measure], is_a_rate, unless=[Test, Bound, More]),
-    ]
-
-
-def _operand(sense: object) -> Expression:
-    if isinstance(sense, Field):
-        return sense.column.name
-    return sense.formula if isinstance(sense, Computed) else float(str(sense))
-
-
 def _tests(glossary: Glossary) -> list[Rule]:
     def test(
         said: Bound | More | OrMore | Sign, amount: object, op: Relation | None = None
     ) -> Test:
-        own = said.columns or None if isinstance(said, More) else None
+        own = (said.columns or None) if isinstance(said, More) else None
         if isinstance(amount, Amount):
             return Test(((op or said.op, amount.value),), own or amount.columns, amount.unit)
         assert isinstance(amount, float | Operation | Field)

@@ -6,11 +6,17 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import pairwise
 
+from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import DAYS_IN, MONTHS_IN, UNITS, Calendar, Span, spanning
 from truthdeck.core.chat.linking.senses import (
+    DAY,
+    HALF,
+    MONTH,
+    QUARTER,
+    WEEK,
+    YEAR,
     Bound,
-    Cue,
     Currency,
     DayOffset,
     Half,
@@ -30,8 +36,6 @@ from truthdeck.core.chat.linking.senses import (
 )
 from truthdeck.core.chat.linking.terms import Maybe, Rule, Term, rewrite
 
-DAY, WEEK, MONTH, QUARTER, YEAR = map(Unit, UNITS)
-HALF = Unit("half")
 _ONE_DAY = timedelta(days=1)
 _YEARS = range(1900, 2200)
 _IN_FIGURES = re.compile(
@@ -247,6 +251,10 @@ def _relative(calendar: Calendar) -> list[Rule]:
         sunday = calendar.weekday(6, before_today=True)
         return Span(sunday.start - _ONE_DAY, sunday.end) if said.days == (6, 7) else None
 
+    def latest_weekday(day: Named | int) -> Span | None:
+        """Where a column holds the weekday, `Saturday` is its value."""
+        return None if isinstance(day, Named) else calendar.weekday(day - 1, before_today=False)
+
     def weekday_of(day: int, week: Span) -> Span | None:
         found = week.start + timedelta((day - 1 - week.start.weekday()) % 7)
         return Span(found, found) if week.days == 7 else None
@@ -272,8 +280,9 @@ def _relative(calendar: Calendar) -> list[Rule]:
         Rule([Cue.LAST | Cue.PAST | Cue.THIS, Weekdays], weekend),
         Rule([Weekday, Span], weekday_of),
         Rule([Cue.LAST, Weekday], lambda day: calendar.weekday(day - 1, before_today=True)),
+        Rule([Cue.THIS, Weekday], lambda day: calendar.weekday(day - 1, before_today=False)),
         Rule([Cue.BY | Cue.PER | Cue.ONE, Weekday], lambda day: Weekdays((day,))),
-        Rule([Maybe(Cue.THIS), Weekday], lambda day: calendar.weekday(day - 1, before_today=False)),
+        Rule([(Named, Weekday)], latest_weekday),
         Rule(
             [Maybe(Cue.SAME), Maybe((Cue.SPAN, Unit)), YEAR, Cue.EARLIER | Cue.AGO],
             lambda: Shift("year"),

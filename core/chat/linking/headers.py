@@ -1,10 +1,11 @@
 """Match the words of a question to column headers, which may be joined or abbreviated."""
 
-import os
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+
+from rapidfuzz.distance import Prefix
 
 from truthdeck.core.chat.linking.vocabulary import Phrase
 from truthdeck.core.chat.linking.words import keys
@@ -16,7 +17,7 @@ JOINING = frozenset(
 )
 _NAMING = ("name", "title", "desc", "description", "code")
 _OPTIONAL = NUMBERING | {*_NAMING, "total", "count", "amount", "value"}
-_ENDINGS = re.split(",", ",s,d,e,ed,ee,er,ers,or,ors,ing,ion,ions,al,ment,ments,led,ated,ation")
+_ENDING = re.compile("(d|e|ed|ee|er|or|ing|ion|al|ment|led|ated|ation)?s?")
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
 
@@ -108,6 +109,8 @@ class Header:
         )
 
     def _stands_for(self, own: str, word: Word, said: int) -> bool:
+        if word.key.endswith(("est", "ier")):  # `Windiest` says more than `wind`.
+            return False
         if len(own) == 1:
             return said > 1 and own.isalpha() and word.key.startswith(own) and len(word.key) > 3
         if own in NUMBERING - {"id", "key"} or own == "count":
@@ -136,14 +139,14 @@ class Header:
 
 def same_stem(first: str, second: str) -> bool:
     """`Directed` and `director`, `survival` and `survived`."""
-    shared = len(os.path.commonprefix([first, second]))
+    shared = Prefix.similarity(first, second)
     ends = (first[shared:], second[shared:])
-    return shared >= 5 and all(end in _ENDINGS for end in ends)
+    return shared >= 5 and all(map(_ENDING.fullmatch, ends))
 
 
 def abbreviates(short: str, word: str) -> bool:
     """`qty` for quantity, `dept` for department, `temp` for temperature."""
-    shared = len(os.path.commonprefix([short, word]))
+    shared = Prefix.similarity(short, word)
     rest = short[shared:]
     if len(short) < 3 or not shared or not short.isalpha() or len(word) <= len(short):
         return False

@@ -3,34 +3,34 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from truthdeck.core.chat.linking.glossary import Glossary, yes_of
+from truthdeck.core.chat.linking.columns import yes_of
+from truthdeck.core.chat.linking.cues import OTHER_TOOLS, Cue
+from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.links import Link
-from truthdeck.core.chat.linking.names import Code, Named, exact_name, loose_name
+from truthdeck.core.chat.linking.loose_names import with_loose_names
+from truthdeck.core.chat.linking.names import Code, Named, exact_name
 from truthdeck.core.chat.linking.senses import (
+    NOT_ABOUT_TABLES,
+    WEAK,
     Clock,
-    CommitmentKind,
+    Columns,
     Computed,
-    Cue,
-    Currency,
     Dated,
     Field,
     Hint,
     Label,
-    Measure,
     Month,
     More,
     Number,
     Operation,
     OrMore,
     PartOfDay,
-    Physical,
     Quoted,
     Rank,
     Ranks,
     Refusal,
-    Sign,
     Sorted,
     Source,
     Standing,
@@ -42,20 +42,15 @@ from truthdeck.core.chat.linking.senses import (
     Year,
 )
 from truthdeck.core.chat.linking.spelling import respelled
-from truthdeck.core.chat.linking.terms import NOTHING, Term, has, joined
-from truthdeck.core.chat.linking.vocabulary import Language, detect
+from truthdeck.core.chat.linking.table_senses import table_senses
+from truthdeck.core.chat.linking.terms import NOTHING, Term, is_exact, joined
+from truthdeck.core.chat.linking.vocabulary import Language, Phrase, detect
 from truthdeck.core.chat.linking.words import Word, keys, split, unquoted, unspaced
 from truthdeck.core.tables.query.parts import Filter
 
 _LONGEST_PHRASE = 12
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _NUMBER = re.compile(r"\d+(?:[., ]\d+)*")
-_TOOLS = Cue.TOPIC | Cue.TAGGED | Cue.DESCRIBE | Cue.TRUTHS | Cue.COMMITMENTS | Cue.CONFLICTS
-_TOOLS |= Cue.DECIDED | Cue.FILES | Cue.SEARCH | Cue.GREP
-NOT_ABOUT_TABLES = (_TOOLS, Refusal, Standing, CommitmentKind, Source)
-"""To a question about a table, a word with only these senses is unknown."""
-_WEAK = (Cue.THING | Cue.KIND, *NOT_ABOUT_TABLES, Currency, Physical, Sign)
-"""A word with only these senses gives way to a column or a value of that name."""
 _COLUMN_WORDS = (Sorted, Cue.RANGE | Cue.MARGIN | Cue.RATE | Cue.GAP | Cue.STREAK | Cue.RATIO)
 _RARELY_MEANT = (*_COLUMN_WORDS, Trend, PartOfDay, Cue.SINGLE | Cue.EMPTY | Cue.CHANGE | Cue.SPLIT)
 _OF_TABLE = (Field, Hint, Computed, Cue.ROWS | Cue.TITLE)
@@ -96,14 +91,18 @@ class _Linker:
             at = end
         if self.glossary is None:
             return terms
-        return self._with_loose_names(self._with_shared_ends(terms, self.glossary), self.glossary)
+        return with_loose_names(
+            self.question, self._with_shared_ends(terms, self.glossary), self.glossary, self.speech
+        )
 
     def _with_shared_ends(self, terms: list[Term], glossary: Glossary) -> list[Term]:
         """In `first and last names`, the first is a name too."""
         for at, (term, joint, last) in enumerate(zip(terms, terms[1:], terms[2:], strict=False)):
-            if joint.has(Cue.AND) and _is_exact(last) and len(end := keys(last.text)) > 1:
-                whole = term.meaning(*glossary.senses((*keys(term.text), *end[1:]), self.speech))
-                terms[at] = whole if _is_exact(whole) and not _is_exact(term) else term
+            if joint.has(Cue.AND) and is_exact(last) and len(end := keys(last.text)) > 1:
+                whole = term.meaning(
+                    *table_senses((*keys(term.text), *end[1:]), glossary, self.speech)
+                )
+                terms[at] = whole if is_exact(whole) and not is_exact(term) else term
         return terms
 
     def _term(self, words: Sequence[Word], at: int, end: int) -> Term:
@@ -114,30 +113,28 @@ class _Linker:
             return replace(term, senses=tuple(given.senses(glossary)), notes=(str(given),))
         if any(word.quoted for word in span):
             return self._quoted(term) if len(span) == 1 else term
-        if re.fullmatch(r"['’]\d\d", " ".join(phrase)):
-            return term.meaning(Year(2000 + int(phrase[0][1:])))
         term = term.meaning(*self.speech.senses(phrase), *_numbers(phrase, self.speech))
-        then = self._plain(words, end)
-        if len(span) > 1 and (
-            (term.has(OrMore) and (then.has(Cue.THAN) or _is_number(words[end : end + 1])))
-            or (glossary and term.only(_TOOLS, Standing, Source))
-        ):
-            term = term.meaning()  # `Or less than 9` and `the code of` are read word by word.
+        if len(span) > 1 and self._is_read_by_word(term, words, end):
+            term = term.meaning()
         if glossary and phrase[0][0].isalnum() and phrase[-1][0].isalnum():
-            term = self._with_columns(term, phrase, glossary)
-            if at and _is_exact(term) and len(span) == 1:  # A column may be called Rank or Share.
-                term = term.without(*_COLUMN_WORDS)
+            term = _with_columns(term, phrase, glossary, self.speech)
             if named := exact_name(self._written(span), glossary):
                 return self._with_value(term, named, words, at, end)
         opens = all(self._plain(words, n).has(Cue.POLITE) for n in range(at))
-        if opens and term.has(Label) and [w.key for w in words[end : end + 1]] == ["the"]:
+        if opens and term.has(Label) and [word.key for word in words[end : end + 1]] == ["the"]:
             return term.meaning(Cue.SHOW)  # `State the total`, `name the clubs`.
         if len(span) == 1 and not term.senses and _HIRAGANA.fullmatch(phrase[0]):
             return term.meaning(Cue.FILLER, Cue.GLUE)
-        # In `hours for Tracker`, the name would be dropped as the filler that it also is.
+        # In `hours for Tracker` or `for HR`, a name would be dropped as the word that it also is.
         passable = term.only(Cue.FILLER | Cue.THING | Cue.TOPIC, Refusal)
-        passable = passable or (term.has(Clock) and term.text.isupper() and not _is_exact(term))
+        passable = passable or (term.has(Clock) and term.text.isupper() and not is_exact(term))
         return term.meaning() if passable and self._capitalised(words, at) else term
+
+    def _is_read_by_word(self, term: Term, words: Sequence[Word], end: int) -> bool:
+        """`Or less` in `or less than 9`, and `the code` in a question about a table."""
+        bounds = self._plain(words, end).has(Cue.THAN) or _is_number(words[end : end + 1])
+        of_tools = self.glossary is not None and term.only(OTHER_TOOLS, Standing, Source)
+        return of_tools or (term.has(OrMore) and bounds)
 
     def _plain(self, words: Sequence[Word], at: int) -> Term:
         """One word with its senses in the lexicon, if there is a word at that place."""
@@ -150,46 +147,9 @@ class _Linker:
         if not self.glossary or not keys(text):
             return term
         named = exact_name(text, self.glossary) or exact_name(text.title(), self.glossary)
-        header = self.glossary.senses(keys(text), self.speech)
+        header = table_senses(keys(text), self.glossary, self.speech)
         found = [named] if named else [s for s in header if isinstance(s, Field) and s.exact]
         return term.meaning(*found, Quoted(text))
-
-    def _with_columns(self, term: Term, phrase: tuple[str, ...], glossary: Glossary) -> Term:
-        own = term.meaning(*glossary.senses(phrase, self.speech))
-        field = own.get(Field)
-        if field and not term.only(*_WEAK):
-            # A word of the language is not taken for a part of a header: `last` in Last Name.
-            spelled = any(form in keys(field.column.name) for form in phrase[-1:])
-            if (
-                not field.exact
-                and (spelled or term.has(Unit, Number, Operation, Cue.SHARE))
-                and not term.has(Cue.ROWS)
-            ):
-                own = own.without(Field)
-            elif term.has(Rank, Number, Cue.NOT | Cue.GLUE | Cue.IN | Cue.VERB):
-                whole = keys(field.column.name) == phrase and not term.has(Cue.GLUE | Cue.IN)
-                own = own if whole and term.text[0].isupper() else own.without(Field)
-        if (
-            (field := own.get(Field))
-            and (field.exact or own.has(Hint))
-            and (yes := yes_of(field.column))
-        ):
-            own = own.meaning(*own.senses, Named((yes,)))
-        if term.has(Rank("highest", Ranks.TOTALS, ("duration",))) and not glossary.logs_time:
-            return term  # `Busiest` then counts rows.
-        senses = [
-            replace(sense, columns=glossary.first(*sense.concepts))
-            if isinstance(sense, Rank | More)
-            else sense
-            for sense in (term.without(*NOT_ABOUT_TABLES) if own.senses else term).senses
-        ]
-        days = (term[Weekday],) if term.has(Weekday) else ()
-        if glossary.weekdays and (days or term.has(Weekdays)):
-            each = [glossary.weekdays[day] for day in days or term[Weekdays].days]
-            values = tuple(value for day in each for value in day.values)
-            named = Named((Filter(column=each[0].column, values=values),))
-            return term.meaning(named, *(senses if glossary.table.date and days else ()))
-        return term.meaning(*senses, *own.senses)
 
     def _with_value(
         self, term: Term, named: Named, words: Sequence[Word], at: int, end: int
@@ -208,9 +168,8 @@ class _Linker:
             numbered = _is_number(words[max(at - 1, 0) : end + 1])
             in_calendar = table.date or self.glossary.months
             is_value = not (in_calendar and (before.has(Cue.DURING) or numbered))
-        elif term.only(
-            *_WEAK, *_OF_TABLE, *_RARELY_MEANT
-        ):  # `as` and `id` are no codes, but `AS` and `ID` are.
+        elif term.only(*WEAK, *_OF_TABLE, *_RARELY_MEANT):
+            # `As` and `id` are no codes, but `AS` and `ID` are.
             is_value = as_written or len(written) > 2 or not term.senses
         else:
             is_value = marked
@@ -239,41 +198,55 @@ class _Linker:
         governed = nearest.has(Cue.IN | Cue.EXCEPT | Cue.VERSUS | Cue.THAN)
         return governed or self._capitalised(words, at)
 
-    def _with_loose_names(self, terms: list[Term], glossary: Glossary) -> list[Term]:
-        """Each unknown word, with its neighbours if need be, as some form or part of a name."""
-        at = 0
-        while at < len(terms):
-            term = terms[at]
-            unknown = term.only(*_WEAK, Quoted) and not term.has(Cue.THING | Cue.KIND)
-            guess = term.only(Label) and not term.has(Cue.ROWS) and not _is_exact(term)
-            if not term.notes and (unknown or guess or _is_first_name(terms, at, glossary)):
-                for first, last in _spans(terms, at):
-                    whole = joined(self.question, terms[first : last + 1])
-                    noun = _is_noun(terms, first, last)
-                    named = loose_name(whole.text, glossary, self.speech, noun)
-                    # A general word such as `engineers` gives way only to a whole value.
-                    if named and not (guess and first == last and named.in_part):
-                        quoted = filter(None, [term.get(Quoted)])
-                        terms[first : last + 1], at = [whole.meaning(named, *quoted)], first
-                        break
-            at += 1
-        for at, (one, other) in enumerate(pairwise(terms)):
-            if _are_one_name(self.question, one, other):
-                terms[at : at + 2] = one.meaning(), other.meaning()
-        return terms
+
+def _with_columns(term: Term, phrase: Phrase, glossary: Glossary, speech: Language) -> Term:
+    own = term.meaning(*table_senses(phrase, glossary, speech))
+    field = own.get(Field)
+    if field and not term.only(*WEAK) and not _can_name(term, phrase, field):
+        own, field = own.without(Field), None
+    if field and (field.exact or own.has(Hint)) and (yes := yes_of(field.column)):
+        own = own.meaning(*own.senses, Named((yes,)))
+    if term.start and is_exact(own) and len(phrase) == 1:  # A column may be called Rank or Range.
+        term = term.without(*_COLUMN_WORDS)
+    senses = [
+        replace(sense, columns=_adjective_columns(sense, glossary))
+        if isinstance(sense, Rank | More)
+        else sense
+        for sense in (term.without(*NOT_ABOUT_TABLES) if own.senses else term).senses
+    ]
+    if glossary.weekdays and term.has(Weekday, Weekdays):
+        days = (term[Weekday],) if term.has(Weekday) else term[Weekdays].days
+        values = tuple(value for day in days for value in glossary.weekdays[day].values)
+        named = Named((Filter(column=glossary.weekdays[1].column, values=values),))
+        return term.meaning(named, *(senses if glossary.table.date else ()))
+    return term.meaning(*senses, *own.senses)
+
+
+def _can_name(term: Term, phrase: Phrase, field: Field) -> bool:
+    """A word of the language is not taken for a part of a header: `last` in Last Name."""
+    header = keys(field.column.name)
+    if not field.exact and (phrase[-1] in header or term.has(Unit, Number, Operation, Cue.SHARE)):
+        return term.has(Cue.ROWS)
+    if term.has(Rank, Number, Cue.NOT | Cue.GLUE | Cue.IN | Cue.VERB):
+        return header == phrase and term.text[0].isupper() and not term.has(Cue.GLUE | Cue.IN)
+    return True
+
+
+def _adjective_columns(adjective: Rank | More, glossary: Glossary) -> Columns:
+    """`Busiest` is about time in a timesheet, and about the number of rows elsewhere."""
+    of_totals = isinstance(adjective, Rank) and adjective.of is Ranks.TOTALS
+    return () if of_totals and not glossary.logs_time else glossary.first(*adjective.concepts)
 
 
 def _is_number(words: Sequence[Word]) -> bool:
     return any(word.key[0].isdigit() for word in words)
 
 
-def _is_exact(term: Term) -> bool:
-    return any(isinstance(sense, Field) and sense.exact for sense in term.senses)
-
-
 def _numbers(phrase: tuple[str, ...], speech: Language) -> list[object]:
     """`1,000` is a thousand in English and one in German; `2,5` is two and a half in both."""
     key = phrase[0] if len(phrase) == 1 else ""
+    if re.fullmatch(r"['’]\d\d", key):
+        return [Year(2000 + int(key[1:]))]
     if clock := re.fullmatch(r"(\d+):([0-5]\d)", key):
         hours = int(clock[1]) + int(clock[2]) / 60
         return [Number(hours), *([TimeOfDay(hours)] if hours < 24 else [])]
@@ -282,47 +255,6 @@ def _numbers(phrase: tuple[str, ...], speech: Language) -> list[object]:
     grouping = "," if speech.code in ("en", "ja") else r"\."
     digits = re.sub(rf"(?:{grouping}| )(?=\d{{3}}(?!\d))", "", key).replace(",", ".")
     return [Number(digits)] if digits.count(".") <= 1 else []
-
-
-def _are_one_name(question: str, first: Term, last: Term) -> bool:
-    """`Sweet Potatoes` is a name that the data lacks, and not Sweet Corn with New Potatoes."""
-    one, other = first.get(Named), last.get(Named)
-    if not (one and other) or question[first.end : last.start] != " ":
-        return False
-    return one.columns == other.columns and not one.in_prose and (one.loose or other.loose)
-
-
-def _is_first_name(terms: Sequence[Term], at: int, glossary: Glossary) -> bool:
-    """`Rose`, `Will` and `June` are people where the table has them and a person would stand."""
-    term, before, after = terms[at], terms[max(at - 1, 0) : at], terms[at + 1 : at + 2]
-    if term.has(Named, Field, Cue.GLUE | Cue.IN | Cue.VERB | Cue.ROWS):
-        return False
-    people = {column.name for column in glossary.about("person")}
-    held = glossary.labels.holding(term.text) if people else ()
-    if not any(column in people and keys(name)[:1] == keys(term.text) for column, name in held):
-        return False
-    if term.has(Month):
-        return has(before, Cue.VERB) and has(after, Hint)
-    placed = has(before, Cue.VERB | Cue.IN | Cue.VERSUS | Cue.THAN)
-    listed = term.text.istitle() and (at > 0 or has(after, Cue.VERSUS | Cue.AND | Cue.OR))
-    return placed or listed or any(each.text == "s" for each in after)
-
-
-def _spans(terms: Sequence[Term], at: int) -> list[tuple[int, int]]:
-    """The stretches of up to four terms that hold this one, the longest first."""
-    grammar = Cue.GLUE | Cue.IN | Cue.VERB | Cue.SUBJECT | Cue.AND | Cue.OR | Cue.BY | Cue.STOP
-    near = range(max(at - 3, 0), min(at + 4, len(terms)))
-    edges = [n for n in near if n == at or not terms[n].has(grammar, Month, Unit, Quoted)]
-    spans = [(first, last) for first in edges for last in edges if first <= at <= last < first + 4]
-    return sorted(spans, key=lambda span: span[0] - span[1])
-
-
-def _is_noun(terms: Sequence[Term], first: int, last: int) -> bool:
-    """Whether the words stand where a condition would: `on hosting`, `hosting costs`."""
-    before = [term for term in terms[:first] if not term.has(Cue.GLUE)][-1:]
-    marked = not terms[first].text[0].islower() and first > 0
-    governed = has(before, Cue.IN | Cue.MENTIONS | Cue.EXCEPT | Cue.CALLED)
-    return marked or governed or has(terms[last + 1 : last + 2], Cue.ROWS, Measure)
 
 
 def _with_kana_nouns(terms: Sequence[Term]) -> list[Term]:

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from truthdeck.core.chat.linking.glossary import Glossary, is_unique, same_labels, yes_of
+from truthdeck.core.chat.linking.columns import is_unique, same_labels, yes_of
+from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.labels import Value, spaced
 from truthdeck.core.chat.linking.senses import Field
+from truthdeck.core.chat.linking.table_senses import table_senses
 from truthdeck.core.chat.linking.vocabulary import Language
 from truthdeck.core.chat.linking.words import keys, unquoted
-from truthdeck.core.tables.query.parts import Condition, Filter, filters_in
+from truthdeck.core.tables.query.parts import Condition, Filter, columns_of
 from truthdeck.core.tables.schema import Column
 from truthdeck.core.text import fold
 
@@ -36,11 +38,11 @@ class Named:
 
     @property
     def columns(self) -> set[str]:
-        return {str(each.column) for each in filters_in(self.options)}
+        return columns_of(*self.options)
 
     def within(self, columns: Iterable[Column | str]) -> "Named | None":
         names = {each if isinstance(each, str) else each.name for each in columns}
-        options = [each for each in self.options if not names.isdisjoint(Named((each,)).columns)]
+        options = [each for each in self.options if names & columns_of(each)]
         return replace(self, options=tuple(options)) if options else None
 
 
@@ -150,7 +152,7 @@ def _negated(key: str, glossary: Glossary, speech: Language) -> Named | None:
         if named := _whole([rest], glossary) or _same_meaning([rest], glossary):
             return replace(named, negated=True)
         roots = (rest, re.sub("i[sz]ed$", "y", rest))
-        senses = (sense for root in roots for sense in glossary.senses((root,), speech))
+        senses = (sense for root in roots for sense in table_senses((root,), glossary, speech))
         for column in (sense.column for sense in senses if isinstance(sense, Field)):
             if yes := yes_of(column):
                 return Named((yes,), negated=True)

@@ -1,153 +1,16 @@
-"""What a word can mean: a `Cue`, which has no value, or one of the classes below.
-
-The lexicon's keys are the names of the cues in lower case, and the keys of `VALUED`.
-"""
+"""The senses that carry a value. A word may also have a `Cue`, which carries none."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, Flag, auto
+from enum import Enum, auto
 from typing import Any, Literal
 
+from truthdeck.core.chat.linking.cues import OTHER_TOOLS, Cue
 from truthdeck.core.tables.query.parts import Aggregate, Arithmetic, Formula, Relation
 from truthdeck.core.tables.query.plan import Order
 from truthdeck.core.tables.schema import Column
 
 Columns = tuple[Column, ...]
-
-
-class Cue(Flag):
-    # Grammar. `GLUE` may stand inside a date or a condition.
-    GLUE = auto()
-    OF = auto()
-    ONE = auto()
-    IN = auto()
-    ON = auto()
-    WITH = auto()
-    DURING = auto()
-    SUBJECT = auto()
-    MINE = auto()
-    IT = auto()
-    VERB = auto()
-    COPULA = auto()
-    ALL = auto()
-    ANY = auto()
-    AND = auto()
-    OR = auto()
-    BUT = auto()
-    THAN = auto()
-    COMMA = auto()
-    DASH = auto()
-    STOP = auto()
-    PARTICLE = auto()
-    COUNTER = auto()
-    POLITE = auto()
-    FILLER = auto()
-    THING = auto()
-    KIND = auto()
-    ONLY = auto()
-    # Dates.
-    THIS = auto()
-    LAST = auto()
-    LAST_AFTER = auto()
-    PAST = auto()
-    RECENT = auto()
-    PREVIOUS = auto()
-    NEXT = auto()
-    SAME = auto()
-    AGO = auto()
-    AGO_FIRST = auto()
-    EARLIER = auto()
-    LATER = auto()
-    BEFORE = auto()
-    AFTER = auto()
-    SINCE = auto()
-    FROM = auto()
-    TO = auto()
-    UNTIL = auto()
-    UP_TO = auto()
-    ONWARDS = auto()
-    BETWEEN = auto()
-    SO_FAR = auto()
-    ALL_TIME = auto()
-    START = auto()
-    END = auto()
-    WHOLE = auto()
-    SPAN = auto()
-    WEEK_FROM = auto()
-    WEEK_TO = auto()
-    FORTNIGHT = auto()
-    THIS_YEAR = auto()
-    LAST_YEAR = auto()
-    YEAR_ON_YEAR = auto()
-    TH = auto()
-    # What is asked for.
-    WHICH = auto()
-    WHO = auto()
-    WHEN = auto()
-    WHERE = auto()
-    WHAT_ON = auto()
-    SHOW = auto()
-    LIST = auto()
-    COUNT = auto()
-    OFTEN = auto()
-    TIMES = auto()
-    HOW_MUCH = auto()
-    PORTION = auto()
-    SHARE = auto()
-    RATE = auto()
-    RATIO = auto()
-    MARGIN = auto()
-    RANGE = auto()
-    TOGETHER = auto()
-    DISTINCT = auto()
-    ROWS = auto()
-    TITLE = auto()
-    SINGLE = auto()
-    BY = auto()
-    BY_LAST = auto()
-    EACH = auto()
-    PER = auto()
-    SPLIT = auto()
-    SORT_BY = auto()
-    ALPHABETICAL = auto()
-    RUNNING = auto()
-    STEPWISE = auto()
-    STREAK = auto()
-    GAP = auto()
-    # Comparisons and conditions.
-    VERSUS = auto()
-    BASELINE = auto()
-    COMPARE = auto()
-    CHANGE = auto()
-    NOT = auto()
-    NON = auto()
-    EXCEPT = auto()
-    NOT_LAST = auto()
-    LACKING = auto()
-    EMPTY = auto()
-    MENTIONS = auto()
-    CALLED = auto()
-    # Follow-ups.
-    FOLLOWS = auto()
-    ALSO = auto()
-    THAT = auto()
-    # The other tools.
-    DESCRIBE = auto()
-    TRUTHS = auto()
-    COMMITMENTS = auto()
-    CONFLICTS = auto()
-    DECIDED = auto()
-    FILES = auto()
-    GREP = auto()
-    SEARCH = auto()
-    TAGGED = auto()
-    TOPIC = auto()
-
-
-NO_CUE = Cue(0)
-SOFT = Cue.GLUE | Cue.IN | Cue.VERB | Cue.SUBJECT | Cue.FILLER | Cue.THING | Cue.POLITE | Cue.CALLED
-"""Words that may stand between the parts of one phrase."""
-COMPARING = Cue.VERSUS | Cue.COMPARE | Cue.CHANGE | Cue.THAN
 
 
 class Number(float):
@@ -393,7 +256,7 @@ def _rank(of: Ranks) -> Callable[..., Rank]:
     return lambda order, *concepts: Rank(order, of, concepts)
 
 
-_WRAPPED = {
+VALUED: dict[str, Callable[..., Any]] = {
     "number": Number,
     "ordinal": Ordinal,
     "month": Month,
@@ -421,9 +284,6 @@ _WRAPPED = {
     "sign": Sign,
     "sorted": Sorted,
     "trend": Trend,
-}
-VALUED: dict[str, Callable[..., Any]] = {
-    **_WRAPPED,
     "weekdays": lambda *days: Weekdays(tuple(map(int, days))),
     "hours": lambda start, end: PartOfDay(float(start), float(end)),
     "physical": lambda kind, size: Physical(kind, float(size)),
@@ -434,3 +294,15 @@ VALUED: dict[str, Callable[..., Any]] = {
     "latest": _rank(Ranks.DATES),
 }
 """Each makes a sense from the words that follow it in a key of the lexicon."""
+
+NOT_ABOUT_TABLES = (OTHER_TOOLS, Refusal, Standing, CommitmentKind, Source)
+"""To a question about a table, a word with only these senses is unknown."""
+WEAK = (Cue.THING | Cue.KIND, *NOT_ABOUT_TABLES, Currency, Physical, Sign)
+"""A word with only these senses gives way to a column or a value of that name."""
+
+DAY = Unit("day")
+WEEK = Unit("week")
+MONTH = Unit("month")
+QUARTER = Unit("quarter")
+HALF = Unit("half")
+YEAR = Unit("year")

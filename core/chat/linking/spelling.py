@@ -7,17 +7,11 @@ from functools import cache, lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from truthdeck.core.chat.linking.glossary import Glossary, concept_words
-from truthdeck.core.chat.linking.senses import (
-    SOFT,
-    Cue,
-    Field,
-    Hint,
-    Month,
-    Operation,
-    Refusal,
-    Unit,
-)
+from truthdeck.core.chat.linking.concepts import concept_words
+from truthdeck.core.chat.linking.cues import SOFT, Cue
+from truthdeck.core.chat.linking.glossary import Glossary
+from truthdeck.core.chat.linking.senses import Field, Hint, Month, Operation, Refusal, Unit
+from truthdeck.core.chat.linking.table_senses import table_senses
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.linking.vocabulary import Language, Phrase, language
 from truthdeck.core.chat.linking.words import Word, is_slip
@@ -34,7 +28,7 @@ def respelled(
     """The word that was meant, or the word as it is. `name` if a name could stand there."""
 
     def term(*phrase: str) -> Term:
-        own = glossary.senses(phrase, speech) if glossary else ()
+        own = table_senses(phrase, glossary, speech) if glossary else ()
         return Term(0, 0, "", (*speech.senses(phrase), *own))
 
     key = words[at].key

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from truthdeck.core.chat.linking.senses import Cue
+from truthdeck.core.chat.linking.cues import Cue
+from truthdeck.core.chat.linking.senses import Field
 
 _Sense = TypeVar("_Sense")
 Kind = object
@@ -142,3 +143,7 @@ def _match(terms: list[Term], start: int, rule: Rule) -> tuple[int, list[object]
         if isinstance(kinds[0], type):
             values.append(found)
     return end, values
+
+
+def is_exact(term: Term) -> bool:
+    return any(isinstance(sense, Field) and sense.exact for sense in term.senses)

@@ -7,8 +7,9 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.periods import UNITS
-from truthdeck.core.chat.linking.senses import VALUED, Cue, Month, Relative, Unit, Weekday, Weekdays
+from truthdeck.core.chat.linking.senses import VALUED, Month, Relative, Unit, Weekday, Weekdays
 from truthdeck.core.chat.linking.words import keys, unspaced
 from truthdeck.core.files.yaml import parse_yaml
 from truthdeck.core.text import fold
@@ -101,7 +102,7 @@ def detect(words: Sequence[str]) -> Language:
 
 
 def is_english(words: Sequence[str]) -> bool:
-    """Whether English is likely. In a language with no lexicon, even the small words are unknown."""
+    """In a language with no lexicon, even the small words are unknown."""
     letters = [word for word in words if word.isalpha()]
     known = [word for word in letters if len(word) > 1 and language("en").phrases.get((word,))]
     short = [word for word in letters if len(word) < 4 and word not in known]

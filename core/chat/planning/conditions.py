@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from truthdeck.core.chat.linking.clauses import Amount, Test
-from truthdeck.core.chat.linking.glossary import yes_of
+from truthdeck.core.chat.linking.columns import yes_of
+from truthdeck.core.chat.linking.cues import SOFT, Cue
 from truthdeck.core.chat.linking.names import Code, Named
 from truthdeck.core.chat.linking.senses import (
-    SOFT,
     Bound,
-    Cue,
     Dated,
     Field,
     Hint,
@@ -24,7 +23,7 @@ from truthdeck.core.chat.linking.senses import (
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term, senses_of
 from truthdeck.core.chat.planning.draft import Draft, Placed
-from truthdeck.core.tables.query.parts import Combined, Condition, Filter, negated
+from truthdeck.core.tables.query.parts import Combined, Condition, Filter, columns_of, negated
 from truthdeck.core.tables.schema import Column
 from truthdeck.core.text import fold
 
@@ -103,12 +102,12 @@ def _beside_its_column(draft: Draft, term: Term) -> None:
         if draft.before(near).has(Operation) and near.has(Measure):
             continue
         if wanted := _equal(term, columns):
-            own = near if near.has(Field, Hint) and not near.has(Cue.ROWS) else NOTHING
+            label = NOTHING if near.has(Cue.ROWS) else near
             return _place(
                 draft,
                 term,
                 wanted,
-                own,
+                label,
                 *(t for t in draft.between(before, term) if t.has(_EQUALS)),
             )
     return None
@@ -183,7 +182,7 @@ def _options(draft: Draft, term: Term, named: Named) -> Sequence[Condition]:
         placed = [c for c in columns if c in draft.glossary.about(ends)] if ends else []
         others = (each for each in senses_of(draft.terms, Named) if len(each.columns) == 1)
         company = {name for each in others for name in each.columns}
-        company |= {str(getattr(each, "column", "")) for each in draft.query.filters}
+        company |= columns_of(*draft.query.filters)
         listed = draft.says(Cue.AND | Cue.OR | Cue.VERSUS | Cue.THAN) or draft.earlier
         named = named.within(placed or draft.narrowed(term, columns)) or named
         named = (named.within(company) if listed else None) or named

@@ -1,15 +1,14 @@
 """Questions about streaks, gaps and days with no rows."""
 
 from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.cues import SOFT, Cue
 from truthdeck.core.chat.linking.senses import (
-    SOFT,
-    Cue,
+    DAY,
     Dated,
     Label,
     Measure,
     Number,
     Rank,
-    Unit,
     Weekdays,
 )
 from truthdeck.core.chat.linking.terms import Term
@@ -17,7 +16,6 @@ from truthdeck.core.chat.planning.conditions import present
 from truthdeck.core.chat.planning.draft import Draft, Placed
 from truthdeck.core.tables.query.plan import Days
 
-_DAY = Unit("day")
 _WITHOUT = Cue.NOT | Cue.LACKING | Cue.EXCEPT
 
 
@@ -26,18 +24,18 @@ def find_day_runs(draft: Draft) -> None:
     if not draft.glossary.table.date:
         return
     without = next((term for term in draft.find(_WITHOUT) if _negates_rows(draft, term)), None)
-    cue = draft.first(Cue.STREAK) or (draft.first(Cue.GAP) if draft.says(Rank, _DAY) else None)
+    cue = draft.first(Cue.STREAK) or (draft.first(Cue.GAP) if draft.says(Rank, DAY) else None)
     days: Days
     if cue:
         days = "gaps" if without or cue.has(Cue.GAP) else "streaks"
     elif without and any(
-        term.plural and term.end <= without.start for term in draft.find(_DAY, Dated)
+        term.plural and term.end <= without.start for term in draft.find(DAY, Dated)
     ):
         days = "empty"
     else:
         return
     draft.take(without)
-    draft.take_all(Cue.STREAK | Cue.GAP | Cue.ROWS | Cue.BETWEEN, _DAY, Dated)
+    draft.take_all(Cue.STREAK | Cue.GAP | Cue.ROWS | Cue.BETWEEN, DAY, Dated)
     draft.take(*(term for term in draft.find(Number) if draft.before(term).has(Cue.BETWEEN)))
     following = draft.after(without, SOFT) if without else None
     if following and draft.is_free(following, Measure):

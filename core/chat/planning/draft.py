@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from truthdeck.core.chat.linking.cues import SOFT, Cue
 from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Calendar
-from truthdeck.core.chat.linking.senses import SOFT, Columns, Cue, Field, Hint, Rank
+from truthdeck.core.chat.linking.senses import Columns, Field, Hint, Rank
 from truthdeck.core.chat.linking.terms import NOTHING, Kind, Term, has
-from truthdeck.core.tables.query.parts import Condition, Expression, filters_in
+from truthdeck.core.tables.query.parts import Condition, Expression, Filter, columns_of
 from truthdeck.core.tables.query.plan import Figure, Query
 from truthdeck.core.tables.schema import Column
 
@@ -33,7 +34,7 @@ class Placed:
 
     @property
     def columns(self) -> set[str]:
-        return {str(each.column) for each in filters_in([self.condition])}
+        return columns_of(self.condition)
 
 
 @dataclass
@@ -46,6 +47,7 @@ class Ranking:
     """A column or a formula ranks rows or groups. A total ranks groups."""
     limit: int | None = None
     sorts: bool = False
+    by_label: bool = False
     directed: bool = True
     """False where the question asks for an order but gives no direction."""
 
@@ -108,6 +110,10 @@ class Draft:
     def after(self, term: Term, *skip: Kind) -> Term:
         return _nearest((t for t in self.terms if t.start >= term.end > 0), skip)
 
+    def next_to(self, term: Term) -> Term:
+        """The very next term, even if that is `of` or `the`."""
+        return next((each for each in self.terms if each.start >= term.end), NOTHING)
+
     def follows(self, term: Term, *kinds: Kind) -> bool:
         """Whether such a word leads up to the term, as `of` does in `of all the old books`."""
         start = self.before(term, Cue.ALL | Cue.DISTINCT, Named)
@@ -166,12 +172,8 @@ class Draft:
     def is_pinned(self, column: Column) -> bool:
         """Whether the rows all have one value of the column."""
         conditions = [*self.query.filters, *(each.condition for each in self.placed)]
-        return any(
-            getattr(each, "column", None) == column.name
-            and getattr(each, "op", None) in ("is", "=")
-            and len(getattr(each, "values", ())) == 1
-            for each in conditions
-        )
+        equal = (each for each in conditions if isinstance(each, Filter) and each.op in ("is", "="))
+        return any(each.column == column.name and len(each.values) == 1 for each in equal)
 
     @property
     def is_question_of_fact(self) -> bool:

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.cues import COMPARING, Cue
 from truthdeck.core.chat.linking.senses import (
-    COMPARING,
-    SOFT,
+    DAY,
     Clock,
     Computed,
-    Cue,
     Currency,
     Every,
     Hint,
@@ -19,32 +18,38 @@ from truthdeck.core.chat.linking.senses import (
     Rank,
     Ranks,
     Record,
-    Trend,
     Unit,
 )
 from truthdeck.core.chat.linking.terms import senses_of
 from truthdeck.core.chat.planning import listing
 from truthdeck.core.chat.planning.conditions import present
+from truthdeck.core.chat.planning.counts import COUNT, counted
 from truthdeck.core.chat.planning.draft import Draft
-from truthdeck.core.chat.planning.figures import (
-    COUNT,
+from truthdeck.core.chat.planning.grouping import label_for
+from truthdeck.core.chat.planning.measures import (
     any_column,
-    counted,
     figure_of,
     implied_column,
     in_own_unit,
     money_side,
 )
-from truthdeck.core.chat.planning.grouping import label_for
-from truthdeck.core.tables.query.parts import Aggregate, Formula, Total, columns_in
-from truthdeck.core.tables.query.plan import Figure, Order, Threshold
+from truthdeck.core.chat.planning.steps import settle_order, settle_steps
+from truthdeck.core.tables.query.parts import (
+    Aggregate,
+    Arithmetic,
+    Formula,
+    Total,
+    columns_in,
+    totals_in,
+)
+from truthdeck.core.tables.query.plan import Figure, Threshold
 from truthdeck.core.tables.query.selection import GRAINS
 from truthdeck.core.tables.schema import Column
 
 Having = Sequence[tuple[Figure, Threshold]]
 
-_REVERSED: dict[Order, Order] = {"highest": "lowest", "lowest": "highest"}
 _OWN_GROUPING = {"group_by": (), "every": None, "having": (), "within": (), "series": None}
+_MANY = 20
 _WANTS_FIGURE = (Cue.HOW_MUCH | Cue.TOGETHER, Operation, Currency, Clock, Physical)
 
 
@@ -53,9 +58,12 @@ def lay_out(draft: Draft, having: Having) -> None:
         listing.list_rows(draft)
         return
     subjects = _subjects(draft, having)
-    figures = _figures(draft, having, bool(subjects))
-    keys = list(dict.fromkeys((*draft.groups, *subjects)))
-    figures, keys = _per(draft, figures, keys, subjects)
+    operation = _loose_operation(draft)
+    figures = _figures(draft, operation, having, bool(subjects))
+    if len(figures) == 1:
+        figures = [_with_per(draft, figures[0], operation)]
+    inner = {total.per for figure in figures for total in totals_in(figure)}
+    keys = list(dict.fromkeys((*(key for key in draft.groups if key not in inner), *subjects)))
     if keys:
         draft.set(**_OWN_GROUPING, share=False)
         if not (draft.ranking or draft.says(Cue.WHICH | Cue.WHO)):
@@ -66,8 +74,8 @@ def lay_out(draft: Draft, having: Having) -> None:
     figures = _thresholds(draft, figures, having)
     if figures:
         _set_figures(draft, [*figures, *in_own_unit(draft, figures)])
-    _order(draft, subjects)
-    _steps(draft)
+    settle_order(draft, subjects)
+    settle_steps(draft)
 
 
 def _subjects(draft: Draft, having: Having) -> list[str]:
@@ -130,134 +138,123 @@ def _asks_split(draft: Draft) -> bool:
     return draft.first(Cue.SPLIT) is not None and not draft.first(Cue.EACH) and not draft.groups
 
 
-def _figures(draft: Draft, having: Having, has_subject: bool) -> list[Figure]:
+def _figures(
+    draft: Draft, operation: Aggregate | None, having: Having, has_subject: bool
+) -> list[Figure]:
     """Empty where a follow-up keeps the figures of the question before."""
-    ranking = draft.ranking
-    operation = _loose_operation(draft)
     named: list[Column | Formula] = [column for _, column in draft.asked]
     named += (term[Computed].formula for term in draft.find(Computed))
     draft.take_all(Computed)
     figures = [*draft.figures, *(figure_of(draft, each, operation) for each in named)]
-    if ranking and (key := ranking.key):
-        subject = draft.glossary.table.column(key) if isinstance(key, str) else key
-        if isinstance(subject, Column) and not subject.numeric or key in draft.groups:
-            ranking.key, subject = "", COUNT  # Sorted by a label.
-        is_total = isinstance(subject, Total) or any(map(_has_total, [subject]))
-        own = [f for f in figures if isinstance(f, Total) and f.column == key and not operation]
-        if isinstance(subject, Column | Formula) and not is_total:
-            subject = own[0] if own else figure_of(draft, subject, operation)
-        if isinstance(subject, Total | Formula) and (ranking.key or not figures):
-            figures.insert(0, subject)
+    figures[:0] = _ranked_figure(draft, figures, operation)
     if not figures and not having:
         figures = _implied(draft, operation, has_subject)
-    elif operation and not named and len(figures) == 1 and figures[0] == COUNT:
-        figures = (
-            [COUNT.model_copy(update={"operation": operation})] if operation != "sum" else figures
-        )
     if draft.quotient and figures and isinstance(figures[0], Total):
         left, right = (figures[0].model_copy(update={"filters": (c,)}) for c in draft.quotient)
-        figures = [
-            left,
-            right,
-            Formula(left=left, op="%" if draft.says(Cue.SHARE) else "/", right=right),
-        ]
+        op: Arithmetic = "%" if draft.says(Cue.SHARE) else "/"
+        figures = [left, right, Formula(left=left, op=op, right=right)]
         draft.take_all(Cue.SHARE | Cue.RATIO)
+    elif (
+        len(named) == len(figures) == 2
+        and not draft.query.compares
+        and draft.first(COMPARING, More)
+    ):
+        figures.append(
+            Formula(left=figures[0], op="-", right=figures[1])
+        )  # `Revenue against cost`.
+        draft.take_all(COMPARING, More)
     return list(dict.fromkeys(figures))
 
 
-def _has_total(subject: object) -> bool:
-    return isinstance(subject, Formula) and isinstance(subject.left, Total)
+def _ranked_figure(
+    draft: Draft, figures: list[Figure], operation: Aggregate | None
+) -> list[Figure]:
+    """The figure that groups are ranked by, which goes first."""
+    key = draft.ranking.key if draft.ranking else None
+    if not (draft.ranking and key) or isinstance(key, float):
+        return []
+    if isinstance(key, Total) or (isinstance(key, Formula) and any(totals_in(key))):
+        return [key]
+    subject = draft.glossary.table.column(key) if isinstance(key, str) else key
+    if key in draft.groups or (isinstance(subject, Column) and not subject.numeric):
+        draft.ranking.by_label = True
+        return [] if figures else [COUNT]
+    stated = [each for each in figures if isinstance(each, Total) and each.column == key]
+    return [stated[0] if stated and not operation else figure_of(draft, subject, operation)]
 
 
 def _loose_operation(draft: Draft) -> Aggregate | None:
-    """One that stands apart from its column: `on average`, `in total`, `hours per entry`."""
+    """One that stands apart from its column: `on average`, `in total`, `per entry`, `a week`."""
     stated = [term[Operation].name for term in draft.find(Operation)]
-    draft.take_all(Operation)
     per_row = [t for t in draft.find(Cue.PER) if draft.after(t, Cue.SINGLE).has(Cue.ROWS)]
-    draft.take(*per_row)
-    averaged: list[Aggregate] = [name for name in stated if name != "sum"]
-    if per_row or (draft.says(Cue.ONE) and _is_habit(draft)):
-        averaged.append("average")
-    together: list[Aggregate] = ["sum"] if draft.says(Cue.TOGETHER) and not draft.says(Rank) else []
-    summed = [name for name in (*stated, *together) if name == "sum"]
-    named = [column for _, column in draft.asked]
-    if together and not stated and not all(column.role == "measure" for column in named):
-        summed = []  # `The overall rating`.
-    return next(iter((*averaged, *summed)), None)
-
-
-def _is_habit(draft: Draft) -> bool:
-    """`How many hours a week`."""
+    draft.take(*per_row, *draft.find(Operation))
+    if averaged := [name for name in stated if name != "sum"]:
+        return averaged[0]
     habits = (t for t in draft.terms if t.has(Cue.ONE) and t in draft.taken)
-    return any(draft.after(term).has(Unit) for term in habits) and not draft.says(Test, Rank)
+    if per_row or (any(draft.after(t).has(Unit) for t in habits) and not draft.says(Test, Rank)):
+        return "average"
+    adds_up = all(column.role == "measure" for _, column in draft.asked)  # `The overall rating`.
+    together = draft.says(Cue.TOGETHER) and adds_up and not draft.says(Rank)
+    return "sum" if stated or together else None
 
 
 def _implied(draft: Draft, operation: Aggregate | None, has_subject: bool) -> list[Figure]:
+    """No figure is stated. A noun for the rows counts them; otherwise a column is measured."""
+    rank = draft.ranking.rank if draft.ranking else None
     rows = next((term for term in draft.find(Cue.ROWS) if not term.has(Measure)), None)
-    if days := next((term for term in draft.find(Unit("day")) if term.plural), None):
+    if days := next((term for term in draft.find(DAY) if term.plural), None):
         draft.take(days)
         return [counted(draft, days)]
-    pointed = draft.says(Hint) or any(s.columns for s in senses_of(draft.terms, More))
-    pointed = pointed or bool(draft.ranking and draft.ranking.rank.columns)
-    if draft.earlier and not rows and not pointed and draft.earlier.operation != "list":
-        earlier = draft.earlier.wanted
-        own = (each for each in earlier if isinstance(each, Total) and each.column)
-        changed = [each.model_copy(update={"operation": operation, "per": None}) for each in own]
-        return changed if operation and changed else []
-    wants = draft.says(*_WANTS_FIGURE) or bool(
-        draft.ranking and draft.ranking.rank.of is Ranks.VALUES
-    )
-    per_time = any(key in GRAINS for key in draft.groups) and operation not in (None, "sum")
-    is_total = operation == "sum" and rows and not draft.says(Cue.HOW_MUCH, Hint, Currency)
-    of_events = draft.glossary.first("quantity", "duration") or not draft.glossary.main
-    busiest = draft.ranking and draft.ranking.rank.concepts and not draft.ranking.rank.columns
-    if (rows and (not wants or per_time)) or (is_total and of_events) or busiest:
-        figure = counted(draft, rows) if rows and rows.has(Record) else COUNT
-        return [figure.model_copy(update={"operation": operation}) if per_time else figure]
-    only_named = has_subject and not (wants or pointed or draft.query.period or draft.ranking)
-    column = any_column(draft) if wants and not has_subject or operation else implied_column(draft)
-    if column is None or only_named or (draft.is_question_of_fact and not draft.query.compares):
+    adjectives: list[More | Rank] = [*senses_of(draft.terms, More), *filter(None, [rank])]
+    pointed = draft.says(Hint) or any(adjective.columns for adjective in adjectives)
+    if draft.earlier and draft.earlier.operation != "list" and not (rows or pointed):
+        own = (each for each in draft.earlier.wanted if isinstance(each, Total) and each.column)
+        return [
+            each.model_copy(update={"operation": operation, "per": None})
+            for each in own
+            if operation
+        ]
+    wants_figure = draft.says(*_WANTS_FIGURE) or bool(rank and rank.of is Ranks.VALUES)
+    if rank and rank.concepts and not rank.columns:  # `The busiest zone`.
         return [COUNT]
-    return [figure_of(draft, column, operation)]
+    if rows and (not wants_figure or _counts_rows(draft, operation)):
+        return [counted(draft, rows) if rows.has(Record) else COUNT]
+    only_named = has_subject and not (wants_figure or pointed or draft.query.period or rank)
+    if only_named or (draft.is_question_of_fact and not (draft.query.compares or rank)):
+        return [COUNT]
+    must = operation or (wants_figure and not has_subject)
+    column = any_column(draft) if must else implied_column(draft)
+    return [figure_of(draft, column, operation) if column else COUNT]
 
 
-def _per(
-    draft: Draft, figures: list[Figure], keys: list[str], subjects: list[str]
-) -> tuple[list[Figure], list[str]]:
+def _counts_rows(draft: Draft, operation: Aggregate | None) -> bool:
+    """`Total orders` and `average orders per month` do. A statement's `total payments` do not."""
+    if operation != "sum":
+        return bool(operation and draft.groups and draft.says(Cue.PER | Cue.ONE, Every))
+    of_events = draft.glossary.first("quantity", "duration") or not draft.glossary.main
+    return bool(of_events) and not draft.says(Cue.HOW_MUCH, Hint, Currency)
+
+
+def _with_per(draft: Draft, figure: Figure, operation: Aggregate | None) -> Figure:
     """`Average hours per month` is one figure; `average price per month` is one for each month."""
-    figure = figures[0] if len(figures) == 1 else None
-    if not isinstance(figure, Total) or figure.operation in ("sum", "count", "distinct"):
-        if figure == COUNT and (stated := _stated_average(draft)):
-            figure = figure.model_copy(update={"operation": stated})
-        else:
-            return figures, keys
-    assert isinstance(figure, Total)
-    names = list(columns_in(figure))
-    adds_up = all(draft.glossary.adds_up(draft.glossary.table.column(name)) for name in names)
-    records = [record.column.name for record in senses_of(draft.terms, Record)]
-    of_rows = any(t.has(Cue.ROWS) and not t.has(Measure) for t in draft.terms) and bool(names)
-    by_each = any(
-        draft.before(t).has(Cue.BY | Cue.EACH) and not draft.before(t).has(Cue.PER)
-        for t in draft.terms
-        if t.has(Unit)
-    )
-    grains = [k for k in draft.groups if k in GRAINS and k not in ("weekday", "hour")]
-    per = None
-    if not names:
-        per = next(iter(grains or draft.groups[-1:]), None)
-    elif adds_up and records and figure.operation in ("average", "median"):
-        per = records[0]
-    elif adds_up and grains and not of_rows and not by_each:
-        per = grains[0]
-    if per is None:
-        return ([COUNT] if not names else figures), keys
-    keys = [key for key in keys if key != per or key in subjects]
-    return [figure.model_copy(update={"per": per})], keys
-
-
-def _stated_average(draft: Draft) -> Aggregate | None:
-    stated = (term[Operation].name for term in draft.terms if term.has(Operation))
-    return next((name for name in stated if name != "sum"), None)
+    if not isinstance(figure, Total):
+        return figure
+    glossary = draft.glossary
+    grains = [key for key in draft.groups if key in GRAINS and key not in ("weekday", "hour")]
+    if figure == COUNT and operation not in (None, "sum") and draft.groups:
+        return Total(operation=operation or "average", per=(grains or draft.groups)[-1])
+    adds_up = all(glossary.adds_up(glossary.table.column(name)) for name in columns_in(figure))
+    if figure.operation in ("sum", "count", "distinct") or not adds_up:
+        return figure
+    averages = figure.operation in ("average", "median")
+    records = [record.column.name for record in senses_of(draft.terms, Record) if averages]
+    # `Average revenue per customer` is one figure too, where there are many customers.
+    labels = (glossary.table.column(key) for key in draft.groups if key not in GRAINS)
+    many = [column.name for column in labels if averages and len(column.values) > _MANY]
+    of_rows = any(term.has(Cue.ROWS) and not term.has(Measure) for term in draft.terms)
+    each = not draft.says(Cue.PER | Cue.ONE, Every) or of_rows
+    per = next(iter(records or ([] if each else grains or many)), None)
+    return figure.model_copy(update={"per": per})
 
 
 def _thresholds(draft: Draft, figures: list[Figure], having: Having) -> list[Figure]:
@@ -287,92 +284,3 @@ def _set_figures(draft: Draft, figures: list[Figure]) -> None:
     table = draft.glossary.table
     if side and used.isdisjoint(c.name for c in (table.money_out, table.money_in) if c):
         draft.set(filters=(*draft.query.filters, present(side)))
-
-
-def _order(draft: Draft, subjects: list[str]) -> None:
-    query, ranking = draft.query, draft.ranking
-    spent = draft.glossary.table.money_out
-    negative = bool(spent and spent.negative and query.column == spent.name)
-    if not (query.group_by or query.every):
-        draft.set(order=None, limit=None, having=(), share=False)
-        if ranking and not query.compares:
-            draft.taken.discard(ranking.term)
-        return
-    trend = next(iter(senses_of(draft.terms, Trend)), None)
-    changes = query.compares or query.every is not None
-    order = ranking.rank.order if ranking and ranking.directed else None
-    if changes and (trend or (ranking and draft.says(Cue.CHANGE))) and (ranking or query.compares):
-        directions = [trend.order] if trend else list(_REVERSED)
-        own = draft.choose(directions, "a change could be a rise or a fall")
-        order = _REVERSED[own] if order == "lowest" else own
-        draft.set(order_by="change" if draft.says(Cue.SHARE) else "difference")
-        draft.set(series=None if query.compares else "change")
-    elif ranking and (ranking.key == "" or ranking.sorts and draft.says(Cue.ALPHABETICAL)):
-        draft.set(order_by="label", order=order or "lowest")
-        return
-    elif ranking and ranking.rank.of is Ranks.DATES:
-        draft.set(order_by="label")
-    if order or ranking or (negative and not query.every and not query.order):
-        order = order or "highest"
-        draft.set(order=_REVERSED[order] if negative else order)
-    if ranking and not ranking.sorts:
-        draft.set(limit=ranking.limit or _usual_limit(draft))
-        outer = [key for key in draft.groups if key not in subjects]
-        draft.set(within=tuple(outer) if subjects and draft.query.limit else ())
-
-
-def _usual_limit(draft: Draft) -> int | None:
-    """One, unless the question asks for several and does not say how many."""
-    if draft.earlier and draft.earlier.limit and not draft.says(Cue.WHICH):
-        return draft.earlier.limit
-    assert draft.ranking
-    rank = draft.ranking.term
-    nouns = [draft.after(rank), *(draft.after(term) for term in draft.terms if term.has(Cue.WHICH))]
-    ranked = [t for t in nouns if t.plural and not t.has(Measure, Cue.ROWS | Cue.VERB)]
-    is_key = isinstance(draft.ranking.key, Total) and draft.ranking.rank.of is not Ranks.COUNTS
-    return None if any(not (is_key and t is nouns[0]) for t in ranked) else 1
-
-
-def _steps(draft: Draft) -> None:
-    """Shares, series and a yes or no, and the words that the layout has answered."""
-    query = draft.query
-    grouped = query.group_by or query.every
-    years = {column.name for column in draft.glossary.years}
-    in_time = query.every or years & set(query.group_by[:1])
-    if query.compares:
-        draft.take_all(COMPARING | Cue.SHARE | Cue.RATE, More, Trend)
-    elif grouped:
-        if share := draft.first(Cue.SHARE) if not draft.says(Cue.CHANGE, Trend) else None:
-            draft.take(share)
-            draft.set(share=True)
-        if in_time and draft.first(Cue.RUNNING):
-            draft.set(series="running")
-        elif in_time and draft.says(Cue.CHANGE, Trend) and _asks_each_change(draft):
-            draft.set(series="change")
-        draft.take_all(Cue.COMPARE | Cue.LIST | Cue.VERSUS)
-        if in_time:
-            draft.take_all(Cue.RUNNING | Cue.CHANGE | Cue.SHARE, Trend)
-    elif draft.glossary.table.date and (running := draft.first(Cue.RUNNING)):
-        draft.take(running)
-        draft.set(every="day", series="running")
-    if draft.is_question_of_fact and not query.whether:
-        _whether(draft)
-
-
-def _asks_each_change(draft: Draft) -> bool:
-    stepwise = draft.says(Cue.STEPWISE | Cue.YEAR_ON_YEAR | Cue.SHARE)
-    return stepwise or (draft.says(Trend) and draft.says(Every, Cue.BY | Cue.PER | Cue.EACH))
-
-
-def _whether(draft: Draft) -> None:
-    query = draft.query
-    spent = draft.glossary.table.money_out
-    negative = bool(spent and spent.negative and query.column == spent.name)
-    said = [s for t in draft.terms for s in t.senses if isinstance(s, More | Trend)]
-    if query.compares and len(said) == 1 and not query.group_by and not draft.says(Cue.OR):
-        rises = said[0].op == ">" if isinstance(said[0], More) else said[0].order == "highest"
-        draft.set(whether=Threshold(op=">" if rises != negative else "<", value=0))
-    elif query.part and draft.after(draft.terms[0], SOFT & ~Cue.FILLER).has(Cue.ALL):
-        draft.set(whether=Threshold(op="=", value=100))
-    elif query.operation == "count" and not (query.figures or query.group_by or query.compares):
-        draft.set(whether=Threshold(op=">", value=0))

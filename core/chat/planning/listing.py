@@ -1,12 +1,11 @@
 """Questions that ask for rows, or for some columns of rows, and not for a figure."""
 
 from truthdeck.core.chat.linking.clauses import Test
-from truthdeck.core.chat.linking.glossary import is_unique, unique
+from truthdeck.core.chat.linking.columns import is_unique, unique
+from truthdeck.core.chat.linking.cues import SOFT, Cue
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
-    SOFT,
     Computed,
-    Cue,
     Dated,
     Hint,
     Label,
@@ -20,8 +19,13 @@ from truthdeck.core.chat.linking.senses import (
 )
 from truthdeck.core.chat.planning.conditions import present
 from truthdeck.core.chat.planning.draft import Draft, Ranking
-from truthdeck.core.chat.planning.figures import any_column, implied_column, in_own_unit, money_side
 from truthdeck.core.chat.planning.grouping import label_for
+from truthdeck.core.chat.planning.measures import (
+    any_column,
+    implied_column,
+    in_own_unit,
+    money_side,
+)
 from truthdeck.core.tables.query.parts import Formula, columns_in, filters_in, totals_in
 from truthdeck.core.tables.schema import Column
 
@@ -38,11 +42,11 @@ def wants_rows(draft: Draft) -> bool:
         return False
     if ranking and not ranking.sorts:
         return _ranks_rows(draft, ranking)
-    if draft.groups or draft.subjects or draft.first(Cue.SPLIT) and not draft.first(Cue.EACH):
+    if draft.groups or draft.subjects or (draft.first(Cue.SPLIT) and not draft.first(Cue.EACH)):
         return False
-    if draft.is_question_of_fact and not _is_one_row(draft):
+    if draft.is_question_of_fact and not (draft.asked and _is_one_row(draft)):
         return False
-    if draft.says(Cue.WHEN) or _is_one_row(draft) and not _only_totals(draft):
+    if draft.says(Cue.WHEN) or (_is_one_row(draft) and not _only_totals(draft)):
         return True
     if draft.asked:
         return _lists_columns(draft)
@@ -60,7 +64,7 @@ def wants_rows(draft: Draft) -> bool:
 
 def _is_one_row(draft: Draft) -> bool:
     """Whether a row is named by its id or its name."""
-    named = (c for c in draft.glossary.columns if c.values and is_unique(c) or c.role == "id")
+    named = (c for c in draft.glossary.columns if (c.values and is_unique(c)) or c.role == "id")
     return any(draft.is_pinned(column) and is_unique(column) for column in named)
 
 

@@ -3,19 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from truthdeck.core.chat.linking.cues import COMPARING, SOFT, Cue
 from truthdeck.core.chat.linking.dates import Shift
 from truthdeck.core.chat.linking.periods import Span
-from truthdeck.core.chat.linking.senses import (
-    COMPARING,
-    SOFT,
-    Cue,
-    Field,
-    Hint,
-    More,
-    Operation,
-    Rank,
-    Trend,
-)
+from truthdeck.core.chat.linking.senses import Field, Hint, More, Operation, Rank, Trend
 from truthdeck.core.chat.linking.terms import Term, has
 from truthdeck.core.chat.planning.draft import Draft, Placed
 from truthdeck.core.tables.query.parts import (
@@ -24,6 +15,7 @@ from truthdeck.core.tables.query.parts import (
     Filter,
     Total,
     all_of,
+    columns_of,
     filters_in,
     negated,
 )
@@ -37,6 +29,8 @@ def combine(draft: Draft) -> None:
     """Turn the placed conditions into the query's filters, its sides or its part."""
     placed = _negated(draft, sorted(draft.placed, key=lambda each: each.term.start))
     placed = _replacing_earlier(draft, placed)
+    if claim := _claim(draft, placed):
+        placed.remove(claim)
     sides = _sides(draft, placed)
     rest = _alternatives(draft, [each for each in placed if each not in sides])
     if sides:
@@ -49,6 +43,20 @@ def combine(draft: Draft) -> None:
         rest = [each for each in rest if each not in part]
     filters = [*draft.query.filters, *(f for each in rest for f in _flat(each.condition))]
     draft.set(filters=tuple(_scoped(draft, each, filters) for each in dict.fromkeys(filters)))
+
+
+def _claim(draft: Draft, placed: list[Placed]) -> Placed | None:
+    """In `is Gentoo the heaviest species`, Gentoo is what the ranking is tested for."""
+    if not (draft.is_question_of_fact and draft.ranking):
+        return None
+    ends = (draft.after(draft.terms[0]), draft.terms[-1])
+    for each in sorted(placed, key=lambda each: each.term is not ends[0]):
+        if each.term in ends and isinstance(each.condition, Filter) and each.condition.op == "is":
+            column = draft.glossary.table.column(str(each.condition.column))
+            draft.asked += [] if any(c is column for _, c in draft.asked) else [(each.term, column)]
+            draft.set(whether=each.condition)
+            return each
+    return None
 
 
 def _flat(condition: Condition) -> Sequence[Condition]:
@@ -91,14 +99,16 @@ def _replacing_earlier(draft: Draft, placed: list[Placed]) -> list[Placed]:
     """A follow-up's names replace what the question before said of the same columns."""
     query = draft.query
     kept = {c for each in placed if _is_positive(each.condition) for c in each.columns}
-    old = [each for each in query.filters if kept & Placed(draft.terms[0], each).columns]
+    old = [each for each in query.filters if kept & columns_of(each)]
     if len(placed) == len(old) == 1 and draft.says(COMPARING) and not query.compares:
         placed = [Placed(placed[0].term, old[0]), *placed]  # `How does that compare with Cinder?`
     draft.set(
         filters=tuple(each for each in query.filters if each not in old),
         group_by=tuple(name for name in query.group_by if name not in kept),
-        versus=None if getattr(query.versus, "column", None) in kept else query.versus,
-        part=tuple(each for each in query.part if getattr(each, "column", None) not in kept),
+        versus=None
+        if isinstance(query.versus, Versus) and query.versus.column in kept
+        else query.versus,
+        part=tuple(each for each in query.part if not kept & columns_of(each)),
     )
     return placed
 
@@ -168,8 +178,10 @@ def _with_sides(draft: Draft, sides: list[Placed]) -> list[Placed]:
     either = has(gaps, Cue.OR)
     draft.take(*(term for term in gaps if term.has(Cue.OR)))
     column = next(iter(sides[0].columns)) if len(sides[0].columns) == 1 else None
-    simple = all(isinstance(c, Filter) and len(c.values) == 1 and c.op in "is=" for c in conditions)
-    simple = simple and len({str(getattr(each, "column", "")) for each in conditions}) == 1
+    simple = all(
+        isinstance(c, Filter) and len(c.values) == 1 and c.op in ("is", "=") for c in conditions
+    )
+    simple = simple and len(columns_of(*conditions)) == 1
     union = Placed(sides[0].term, _any_of(conditions))
     contest = draft.says(COMPARING | Cue.BETWEEN, Trend) or bool(draft.first(More))
     if has(gaps, Cue.SHARE | Cue.RATIO) or (draft.first(Cue.RATIO) and len(sides) == 2):
@@ -241,7 +253,7 @@ def _scoped(draft: Draft, condition: Condition, filters: list[Condition]) -> Con
         return condition
     if draft.says(Cue.TOGETHER):
         return condition
-    own = [each for each in filters if not getattr(each, "than", None)]
+    own = [each for each in filters if not (isinstance(each, Filter) and each.than)]
     period, dates = draft.query.period, draft.glossary.table.date
     if period and dates:
         name = draft.query.date_column or dates.name

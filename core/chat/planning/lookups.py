@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from truthdeck.core.chat.answer import Choice
+from truthdeck.core.chat.linking.cues import SOFT, Cue
 from truthdeck.core.chat.linking.dates import Shift
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import (
-    SOFT,
     CommitmentKind,
-    Cue,
     Every,
     Hint,
     Measure,

@@ -7,11 +7,12 @@ from datetime import date
 from itertools import pairwise
 
 from truthdeck.core.chat.answer import FOLLOWS, Route
+from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
-from truthdeck.core.chat.linking.senses import Cue, Label, Measure, Operation, Rank, Refusal
+from truthdeck.core.chat.linking.senses import Label, Measure, Operation, Rank, Refusal
 from truthdeck.core.chat.linking.terms import Term, has, senses_of
 from truthdeck.core.chat.planning import declining
 from truthdeck.core.chat.planning.declining import Declined

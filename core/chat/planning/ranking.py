@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from truthdeck.core.chat.linking.cues import SOFT, Cue
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
-    SOFT,
+    YEAR,
     Clock,
     Computed,
-    Cue,
     Dated,
     Field,
     Label,
@@ -23,8 +23,10 @@ from truthdeck.core.chat.linking.senses import (
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term
 from truthdeck.core.chat.linking.words import unspaced
+from truthdeck.core.chat.planning.counts import COUNT, counted
 from truthdeck.core.chat.planning.draft import Draft, Ranking
-from truthdeck.core.chat.planning.figures import COUNT, counted, figure_of, is_extreme
+from truthdeck.core.chat.planning.figures import is_extreme
+from truthdeck.core.chat.planning.measures import figure_of
 from truthdeck.core.tables.query.parts import Expression
 
 _SORTING = (Cue.SORT_BY | Cue.ALPHABETICAL, Sorted)
@@ -77,7 +79,7 @@ def _limit(draft: Draft, rank: Term, opening: Term) -> int | None:
         beside = draft.before(term), draft.after(term, Named, Cue.DISTINCT)
         by_rank = any(each in (rank, opening) or each.has(Cue.COUNTER) for each in beside)
         by_noun = beside[1].has(*_NOUNS) and beside[1].plural
-        if (by_rank or by_noun) and term[Number] in range(1, _MOST_LISTED):
+        if (by_rank or by_noun) and term[Number].is_integer() and 0 < term[Number] < _MOST_LISTED:
             draft.take(term)
             return int(term[Number])
     place = draft.before(rank)
@@ -96,9 +98,7 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
     if following.has(Clock(1)) and not following.plural and draft.glossary.times:
         following = following.meaning(Unit("hour"))
     if rank.of is Ranks.DATES:
-        year = following.has(Unit("year")) and not (
-            draft.glossary.table.date or draft.says(Measure)
-        )
+        year = following.has(YEAR) and not (draft.glossary.table.date or draft.says(Measure))
         return _key_at(draft, following) if following.has(Dated) or year else None
     if rank.columns and not (following.has(Measure) and following[Measure].exact):
         if following.has(Measure) and not following.has(Cue.ROWS):
@@ -155,7 +155,7 @@ def _key_at(draft: Draft, term: Term, keep: bool = False) -> Expression | None:
         draft.take(term)
         return term[Computed].formula
     if not term.has(Field):
-        years = draft.glossary.years if term.has(Unit("year")) else ()
+        years = draft.glossary.years if term.has(YEAR) else ()
         draft.take(term if years else None)
         return draft.narrowed(term, years)[0].name if years else None
     if term.has(Measure) and not term[Measure].exact and draft.is_free(following, Measure):

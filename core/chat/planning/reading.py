@@ -10,17 +10,18 @@ from pydantic import ValidationError
 from truthdeck.core.chat.answer import FOLLOWS
 from truthdeck.core.chat.linking.asides import read_asides
 from truthdeck.core.chat.linking.clauses import Test, read_clauses
+from truthdeck.core.chat.linking.columns import is_unique
+from truthdeck.core.chat.linking.cues import SOFT, Cue
 from truthdeck.core.chat.linking.dates import Shift, read_periods
-from truthdeck.core.chat.linking.glossary import Glossary, glossary_of, is_unique
-from truthdeck.core.chat.linking.link import NOT_ABOUT_TABLES, link
+from truthdeck.core.chat.linking.glossary import Glossary, glossary_of
+from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.names import Code, Named
 from truthdeck.core.chat.linking.periods import Calendar, Span
 from truthdeck.core.chat.linking.senses import (
-    SOFT,
+    NOT_ABOUT_TABLES,
     Clock,
     Computed,
-    Cue,
     Currency,
     Every,
     Field,
@@ -39,18 +40,19 @@ from truthdeck.core.chat.linking.senses import (
 )
 from truthdeck.core.chat.linking.terms import Term, has
 from truthdeck.core.chat.linking.words import keys
+from truthdeck.core.chat.planning.asked import settle_asked
 from truthdeck.core.chat.planning.conditions import settle_conditions
 from truthdeck.core.chat.planning.day_runs import find_day_runs
 from truthdeck.core.chat.planning.draft import Doubt, Draft
 from truthdeck.core.chat.planning.figures import settle_figures
-from truthdeck.core.chat.planning.grouping import settle_asked, settle_groups
+from truthdeck.core.chat.planning.grouping import settle_groups
 from truthdeck.core.chat.planning.layout import lay_out
 from truthdeck.core.chat.planning.logic import combine
 from truthdeck.core.chat.planning.ranking import settle_ranking
 from truthdeck.core.chat.planning.thresholds import find_thresholds, settle_thresholds
 from truthdeck.core.chat.planning.timing import asks_change, settle_periods
 from truthdeck.core.settings import Weekday
-from truthdeck.core.tables.query.parts import columns_in, filters_in
+from truthdeck.core.tables.query.parts import columns_in, columns_of
 from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.schema import Table
 
@@ -274,7 +276,7 @@ def _follows(terms: Sequence[Term]) -> bool:
 def _first_person(draft: Draft) -> list[str]:
     """`My hours` in a team's table are everyone's, since nothing says who is asking."""
     people = [column.name for column in draft.glossary.about("person") if len(column.values) > 1]
-    used = {*draft.query.group_by, *(each.column for each in filters_in(draft.query.filters))}
+    used = {*draft.query.group_by, *columns_of(*draft.query.filters)}
     mine = any(term.text.lower() in ("i", "my") for term in draft.terms)
     if mine and people and used.isdisjoint(people):
         return [f"this covers every {people[0]}; name one to narrow it"]
@@ -283,7 +285,7 @@ def _first_person(draft: Draft) -> list[str]:
 
 def _over_years(draft: Draft) -> list[str]:
     """A table with a row for each country and year may hold levels, which do not add up."""
-    used = {*draft.query.group_by, *(each.column for each in filters_in(draft.query.filters))}
+    used = {*draft.query.group_by, *columns_of(*draft.query.filters)}
     years = [c for c in draft.glossary.years[:1] if len(c.values) > 1 and c.name not in used]
     adds = draft.query.operation == "sum" and not (draft.query.versus or draft.glossary.table.date)
     return [f"this adds up every {years[0].name}; name one to narrow it"] if years and adds else []

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from truthdeck.core.chat.linking.clauses import SUM, Percent, Test
-from truthdeck.core.chat.linking.glossary import is_unique
+from truthdeck.core.chat.linking.clauses import Percent, Test
+from truthdeck.core.chat.linking.columns import is_unique
+from truthdeck.core.chat.linking.cues import SOFT, Cue
+from truthdeck.core.chat.linking.formulas import SUM
 from truthdeck.core.chat.linking.senses import (
-    SOFT,
     Clock,
     Computed,
-    Cue,
     Field,
     Hint,
     Label,
@@ -18,9 +18,18 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term
+from truthdeck.core.chat.planning.counts import COUNT, counted
 from truthdeck.core.chat.planning.draft import Draft, Placed
-from truthdeck.core.chat.planning.figures import COUNT, figure_of, implied_column
-from truthdeck.core.tables.query.parts import Aggregate, Filter, Formula, Relation, Total, all_of
+from truthdeck.core.chat.planning.measures import figure_of, implied_column
+from truthdeck.core.tables.query.parts import (
+    Aggregate,
+    Filter,
+    Formula,
+    Relation,
+    Total,
+    all_of,
+    columns_in,
+)
 from truthdeck.core.tables.query.plan import Figure, Threshold
 from truthdeck.core.tables.schema import Column
 
@@ -49,44 +58,42 @@ def find_thresholds(draft: Draft) -> list[Tested]:
 
 
 def _with_subject(draft: Draft, term: Term) -> Tested | None:
-    test = term[Test]
+    """What stands beside the threshold: `price over 5`, `over 5 orders`."""
+    test, direct = term[Test], draft.after(term)
     before = draft.before(term, SOFT, Cue.NOT | Cue.WHICH, Hint)
-    after = draft.after(term)
     after = (
-        after if after.has(Cue.TIMES) else draft.after(term, Cue.DISTINCT | Cue.FILLER | Cue.COUNT)
+        direct
+        if direct.has(Cue.TIMES)
+        else draft.after(term, Cue.DISTINCT | Cue.FILLER | Cue.COUNT)
     )
     after = draft.after(after) if after.has(Cue.IN, SUM) and not after.has(Field) else after
-    is_number = isinstance(test.bounds[0][1], float)
-    counts = draft.after(term).has(Cue.ROWS | Cue.TIMES | Cue.COUNT, Measure)
-    for near in (before, after) if before.has(Field) and not counts else (after, before):
+    names_unit = direct.has(Cue.ROWS | Cue.TIMES | Cue.COUNT, Measure)
+    for near in (before, after) if before.has(Field) and not names_unit else (after, before):
         if draft.is_free(near, Computed) or _holds_numbers(draft, near, test):
             subject = near[Computed].formula if near.has(Computed) else _column(draft, near, test)
-            draft.take(near)
-            if near is before and draft.is_free(after, Field) and subject in after[Field].columns:
-                draft.take(after)
-            stated = draft.before(near, Cue.COUNT)
-            if near is before and draft.is_free(stated, Operation):
-                draft.take(stated, *draft.between(stated, near))
-                return Tested(term, subject, figure_of(draft, subject, stated[Operation].name))
-            return Tested(term, subject)
-        if near is after and is_number and not test.columns and draft.after(term) is not NOTHING:
-            direct = not draft.after(term).has(Cue.IN)
-            if direct and draft.is_free(near, Cue.ROWS | Cue.TIMES):
-                draft.take(near, *draft.between(term, near))
-                return Tested(term, total=COUNT)
-            if direct and draft.is_free(near, Label):
-                draft.take(near, *draft.between(term, near))
-                column = draft.column_of(near, Label).name
-                return Tested(term, total=Total(operation="distinct", column=column))
-        if near is before and near.has(Cue.ROWS) and draft.before(near).has(Cue.COUNT):
-            if draft.before(draft.before(near)).has(Cue.WITH | Cue.VERB) and draft.says(Label):
-                draft.take(near, draft.before(near))
-                return Tested(term, total=COUNT)
+            repeated = draft.is_free(after, Field) and subject in after[Field].columns
+            draft.take(near, after if repeated else None)
+            stated = draft.before(near, Cue.COUNT) if near is before else NOTHING
+            if not draft.is_free(stated, Operation):
+                return Tested(term, subject)
+            draft.take(stated, *draft.between(stated, near))
+            return Tested(term, subject, figure_of(draft, subject, stated[Operation].name))
+        counts = (
+            isinstance(test.bounds[0][1], float) and not test.columns and not direct.has(Cue.IN)
+        )
+        if near is after and counts and draft.is_free(near, Cue.ROWS | Cue.TIMES, Label):
+            distinct = draft.first(Cue.DISTINCT) in draft.between(term, near)
+            draft.take(near, *draft.between(term, near))
+            return Tested(term, total=counted(draft, near, distinct))
+    cue = draft.before(before)  # `Clients with a number of orders above 5`.
+    if before.has(Cue.ROWS) and cue.has(Cue.COUNT) and draft.before(cue).has(Cue.WITH | Cue.VERB):
+        draft.take(before, cue)
+        return Tested(term, total=COUNT)
     return None
 
 
 def _holds_numbers(draft: Draft, near: Term, test: Test) -> bool:
-    if not draft.is_free(near, Field) or draft.before(near).has(Cue.COUNT) and near.has(Cue.ROWS):
+    if not draft.is_free(near, Field) or (draft.before(near).has(Cue.COUNT) and near.has(Cue.ROWS)):
         return False
     numbers = [c for s in near.senses if isinstance(s, Field) for c in s.columns]
     numbers = [column for column in numbers if column.numeric or column.in_digits]
@@ -103,14 +110,21 @@ def _column(draft: Draft, near: Term, test: Test) -> Column:
 
 def settle_thresholds(draft: Draft, found: list[Tested]) -> list[tuple[Figure, Threshold]]:
     """Place those that test rows. The others are returned, each with the figure that it tests."""
-    of_figures = []
+    of_figures: list[tuple[Figure, Threshold]] = []
     for tested in found:
         term, test = tested.term, tested.term[Test]
         subject = tested.subject or (None if tested.total else _implied(draft, test))
         total = tested.total
         if subject and not total and _is_of_totals(draft, term, subject):
             total = figure_of(draft, subject, _operation(draft, subject))
-        if total:
+        if _is_within_groups(draft, term):
+            continue
+        if total and isinstance(other := test.bounds[0][1], Field):  # `Is revenue above cost?`
+            draft.figures += total, figure_of(draft, other.column, None)
+            difference = Formula(left=total, op="-", right=draft.figures[-1])
+            of_figures.append((difference, Threshold(op=test.bounds[0][0], value=0)))
+            draft.take(term)
+        elif total:
             opposite = draft.before(term, SOFT)
             draft.take(term, opposite if opposite.has(Cue.NOT) else None)
             for op, value in _bounds(draft, test, subject):
@@ -125,6 +139,13 @@ def settle_thresholds(draft: Draft, found: list[Tested]) -> list[tuple[Figure, T
     return of_figures
 
 
+def _is_within_groups(draft: Draft, term: Term) -> bool:
+    """`Above the average for their species` needs an average for each group, so it stays unread."""
+    following = draft.after(term, SOFT)
+    owned = any(each.text in ("their", "its") for each in draft.between(term, following))
+    return isinstance(term[Test].bounds[0][1], Operation) and following.has(Label) and owned
+
+
 def _operation(draft: Draft, subject: Column | Formula) -> Aggregate | None:
     name = subject.name if isinstance(subject, Column) else subject
     own = (f for f in draft.figures if isinstance(f, Total) and f.column == name)
@@ -133,8 +154,8 @@ def _operation(draft: Draft, subject: Column | Formula) -> Aggregate | None:
 
 
 def _implied(draft: Draft, test: Test) -> Column | None:
-    measured = [each.column for each in (*draft.figures, *draft.query.figures, draft.query)]
-    named = [draft.glossary.table.column(name) for name in measured if isinstance(name, str)]
+    measured = [name for each in (*draft.figures, *draft.query.wanted) for name in columns_in(each)]
+    named = [draft.glossary.table.column(name) for name in measured]
     named = [c for c in (*named, *(column for _, column in draft.asked)) if c.numeric]
     known = [*(c for c in draft.hinted() if c.numeric), *named]
     if test.columns:

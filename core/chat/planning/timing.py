@@ -3,15 +3,13 @@
 from calendar import day_name
 from itertools import pairwise
 
+from truthdeck.core.chat.linking.concepts import concept_words
+from truthdeck.core.chat.linking.cues import COMPARING, SOFT, Cue
 from truthdeck.core.chat.linking.dates import EitherDate, Range, Shift
-from truthdeck.core.chat.linking.glossary import concept_words
 from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span, spanning
 from truthdeck.core.chat.linking.senses import (
-    COMPARING,
-    SOFT,
-    Cue,
     Dated,
     Every,
     Field,

@@ -1,8 +1,9 @@
 """Periods in a table that holds years and months in columns of their own."""
 
+from truthdeck.core.chat.linking.cues import COMPARING, SOFT, Cue
 from truthdeck.core.chat.linking.dates import Range, Shift
 from truthdeck.core.chat.linking.periods import Span
-from truthdeck.core.chat.linking.senses import COMPARING, SOFT, Cue, Field, Hint, Trend
+from truthdeck.core.chat.linking.senses import Field, Hint, Trend
 from truthdeck.core.chat.linking.terms import Term, senses_of
 from truthdeck.core.chat.planning.draft import Draft, Placed
 from truthdeck.core.tables.query.parts import Combined, Condition, Filter, all_of
@@ -49,7 +50,7 @@ def _condition(draft: Draft, span: Span, year: Column | None) -> Condition | Non
     starts_year = not start or (start.month, start.day) == (1, 1)
     ends_year = not end or (end.month, end.day) == (12, 31) or end == draft.calendar.today
     if year and starts_year and ends_year and not span.yearless:
-        return _years(year, start and start.year, end and end.year)
+        return _years(year, start.year if start else None, end.year if end else None)
     if not (months and span.months and span.start.year == span.end.year):
         return None
     numbers = range(span.start.month, span.end.month + 1)

@@ -3,7 +3,7 @@
 import calendar
 from collections.abc import Sequence
 
-from truthdeck.core.tables.query.parts import describe_all
+from truthdeck.core.tables.query.parts import Filter, describe, describe_all
 from truthdeck.core.tables.query.plan import Query, Threshold, Versus
 from truthdeck.core.tables.query.result import Heading, Result, figure, shown
 from truthdeck.core.tables.schema import Value
@@ -78,7 +78,9 @@ def conditions(query: Query, *, compared: bool = True) -> str:
     return _spaced(*parts)
 
 
-def _test(test: Threshold) -> str:
+def _test(test: Threshold | Filter) -> str:
+    if isinstance(test, Filter):
+        return " or ".join(map(describe, test.values))
     return f"{test.op} {'the average' if test.value == 'average' else figure(test.value)}"
 
 

@@ -192,6 +192,11 @@ def filters_in(conditions: Iterable[Condition]) -> Iterator[Filter]:
         yield from filters_in(each.filters) if isinstance(each, Combined) else (each,)
 
 
+def columns_of(*conditions: Condition) -> set[str]:
+    """The names of the columns that conditions test."""
+    return {name for each in filters_in(conditions) for name in columns_in(each.column)}
+
+
 def totals_in(expression: Expression | None) -> Iterator[Total]:
     if isinstance(expression, Formula):
         yield from (*totals_in(expression.left), *totals_in(expression.right))

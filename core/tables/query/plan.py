@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from truthdeck.core.tables.query.parts import (
     Aggregate,
     Condition,
+    Filter,
     Formula,
     Listed,
     Part,
@@ -90,15 +91,16 @@ class Query(Part):
     """Apply the limit within each value of these labels or grains: the top N in each group."""
     summary: Aggregate | None = None
     """Reduce the resulting rows to one figure: `count` gives how many groups there are."""
-    whether: Threshold | None = None
-    """Answer yes or no: test the figure, the share, or the difference of a comparison."""
+    whether: Threshold | Filter | None = None
+    """Answer yes or no. A threshold tests the figure, the share, or a comparison's difference.
+    A filter tests whether its value is among the resulting rows."""
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         added = (self.share or self.part, self.against, self.versus, self.series)
         layouts = sum(map(bool, added))
         grouped = self.group_by or self.every
-        tests = (*self.having, *filter(None, [self.whether]))
+        tests = [each for each in (*self.having, self.whether) if isinstance(each, Threshold)]
         shares = self.share or self.part
         for wrong, why in (
             (

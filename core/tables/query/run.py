@@ -3,19 +3,28 @@
 from dataclasses import replace
 from datetime import date
 
+from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.settings import Weekday
 from truthdeck.core.tables.query import steps
 from truthdeck.core.tables.query.conditions import cell, row_value
 from truthdeck.core.tables.query.day_runs import day_runs
 from truthdeck.core.tables.query.listing import listing
-from truthdeck.core.tables.query.parts import Total, columns_in, filters_in, totals_in
+from truthdeck.core.tables.query.parts import (
+    Filter,
+    Total,
+    columns_in,
+    columns_of,
+    describe,
+    filters_in,
+    totals_in,
+)
 from truthdeck.core.tables.query.plan import Figure, Query
 from truthdeck.core.tables.query.result import Heading, Result, figure
 from truthdeck.core.tables.query.selection import select
 from truthdeck.core.tables.query.steps import Grid, Row
 from truthdeck.core.tables.query.totals import Totals, calculate, check, unit_of, with_no_rows
 from truthdeck.core.tables.schema import Column, Table
-from truthdeck.core.text import counted
+from truthdeck.core.text import counted, fold
 
 
 def run_query(
@@ -25,17 +34,27 @@ def run_query(
     selection = select(table, query, today)
     totals = Totals(table, selection, week_start)
     result = listing(totals, query) if query.operation == "list" else _figures(totals, query, today)
-    named = {*query.group_by, *(each.column for each in filters_in(query.filters))}
+    named = {*query.group_by, *columns_of(*query.filters)}
     assumed = [c for c in selection.used if c.caveat and c.caveat_about not in named]
     own = [column.caveat for column in assumed]
     caveats = tuple(dict.fromkeys((*table.caveats, *own)))
     asked = {c.ambiguity.question: c.ambiguity for c in assumed if c.ambiguity}
+    if isinstance(query.whether, Filter):
+        result = replace(result, verdict=_is_among(query.whether, result))
     return replace(
         result,
         warnings=tuple(dict.fromkeys((*result.warnings, *_compared_with(table, query), *own))),
         caveats=caveats,
         ambiguities=tuple(asked.values()),
     )
+
+
+def _is_among(wanted: Filter, result: Result) -> bool:
+    if wanted.column not in result.columns:
+        raise TruthdeckError(f"`whether` names {wanted.column}, which is not in the result")
+    at = result.columns.index(wanted.column)
+    values = {fold(describe(value)) for value in wanted.values}
+    return any(fold(str(row[at])) in values for row in result.rows)
 
 
 def _figures(totals: Totals, query: Query, today: date | None) -> Result:

@@ -11,6 +11,7 @@ from truthdeck.core.tables.query.parts import (
     Filter,
     Period,
     columns_in,
+    columns_of,
     describe_all,
     filters_in,
     totals_in,
@@ -60,9 +61,7 @@ def select(table: Table, query: Query, today: date | None) -> Selection:
     measured = [table.column(name) for name in names]
     if measured and all(column in (table.money_out, table.money_in) for column in measured):
         wanted.append(f"({' OR '.join(f'{cell(table, c)} IS NOT NULL' for c in measured)})")
-    tested = [
-        table.column(name) for f in filters_in(query.filters) for name in columns_in(f.column)
-    ]
+    tested = map(table.column, sorted(columns_of(*query.filters)))
 
     # A row is left out for the first of these reasons that holds.
     faults = {_lacking(dates): f"{day} IS NULL"} if dates else {}
@@ -70,10 +69,10 @@ def select(table: Table, query: Query, today: date | None) -> Selection:
     if len(query.wanted) == 1:
         for column in measured if len(measured) == 1 else _own(table, measured):
             faults[_lacking(column)] = f"{joined(wanted)} AND {cell(table, column)} IS NULL"
-    for each in query.filters:
-        if isinstance(each, Filter) and each.values and isinstance(each.column, str):
-            if (column := table.column(each.column)).unreadable:
-                faults.setdefault(_lacking(column), f"{cell(table, column)} IS NULL")
+    compared = (each for each in query.filters if isinstance(each, Filter) and each.values)
+    for column in map(table.column, sorted(columns_of(*compared))):
+        if column.unreadable:
+            faults.setdefault(_lacking(column), f"{cell(table, column)} IS NULL")
     cases = "".join(f"WHEN {test} THEN {n} " for n, test in enumerate(faults.values()))
     verdict = f"CASE {cases}WHEN {joined(wanted)} THEN -1 END"
     counts = dict(table.database.rows(f"SELECT {verdict}, count(*) FROM data GROUP BY 1"))
@@ -137,14 +136,14 @@ def _date_column(table: Table, query: Query) -> Column | None:
 
 def is_grain(table: Table, name: str | None) -> bool:
     """A table with no dates may have a label called `day` or `year`."""
-    return name in GRAINS and not (name in (c.name for c in table.columns) and not table.date)
+    return name in GRAINS and not (not table.date and any(c.name == name for c in table.columns))
 
 
 def _too_fine(dates: Column, query: Query, today: date | None) -> str:
     """What the query asks for, if that would split a month or a quarter of the data."""
     months = MONTHS_IN[dates.grain]
     for grain in (query.every, query.per, "weekday" if query.weekdays or query.days else None):
-        if grain in GRAINS and MONTHS_IN.get(grain, 0) < months:
+        if grain in GRAINS and MONTHS_IN.get(str(grain), 0) < months:
             return f"a {grain}"
     first, last = date_range(dates) or (date.max, date.min)
     for period in filter(None, (query.period, query.against)):

@@ -48,7 +48,7 @@ class Grid:
     def place(self, kind: str, figure: int = 0) -> int:
         """The first of a figure's columns that is of this kind."""
         start = self.labels + figure * self.width
-        return start + [heading.kind for heading in self.headings[start:]].index(kind)
+        return start + [str(heading.kind) for heading in self.headings[start:]].index(kind)
 
     def by_label(self) -> list[Row]:
         labels = self.labels
@@ -125,7 +125,7 @@ def summarized(grid: Grid, query: Query) -> Grid:
 
 def verdict(grid: Grid, query: Query) -> bool | None:
     """Whether any row passes the test. A count of nothing is zero; other figures say nothing."""
-    if not query.whether:
+    if not isinstance(query.whether, Threshold):
         return None
     kind = "share" if query.part else "difference" if query.compares else "value"
     at = grid.place("value" if query.summary else kind, query.whether.figure)

@@ -4,10 +4,15 @@ from sqlglot import exp
 
 from truthdeck.core.tables.sql.parse import DIALECT
 
-_FUNCTIONS = {exp.Sum: "total", exp.Avg: "average", exp.Min: "lowest", exp.Max: "highest"}
+_FUNCTIONS: dict[type, str] = {
+    exp.Sum: "total",
+    exp.Avg: "average",
+    exp.Min: "lowest",
+    exp.Max: "highest",
+}
 
 
-def in_words(query: exp.Expression) -> str:
+def in_words(query: exp.Expr) -> str:
     if isinstance(query, exp.SetOperation):
         joint = {"union": "together with", "intersect": "that are also among", "except": "without"}
         return f"{in_words(query.left)}, {joint[query.key]} {in_words(query.right)}"
@@ -33,8 +38,8 @@ def in_words(query: exp.Expression) -> str:
     return ", ".join(parts)
 
 
-def _words(part: exp.Expression) -> str:
-    def plain(node: exp.Expression) -> exp.Expression:
+def _words(part: exp.Expr) -> str:
+    def plain(node: exp.Expr) -> exp.Expr:
         if isinstance(node, exp.Subquery):
             return exp.var(f"({in_words(node)})")
         if isinstance(node, exp.Count):

@@ -42,7 +42,7 @@ def parse_select(text: str, tables: Tables) -> Select:
     try:
         statements = [each for each in sqlglot.parse(text, DIALECT) if each]
     except (sqlglot.ParseError, sqlglot.TokenError, RecursionError) as error:
-        first = next(iter(getattr(error, "errors", ())), {})
+        first: dict[str, str] = next(iter(getattr(error, "errors", ())), {})
         place = f" near `{first['highlight']}`" if first.get("highlight") else ""
         raise TruthdeckError(f"the SQL cannot be parsed{place}") from None
     tree = statements[0] if len(statements) == 1 else None

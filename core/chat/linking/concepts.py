@@ -1,0 +1,185 @@
+"""What each column is about, such as money or a person, judged by its header's words."""
+
+from collections import defaultdict
+from functools import cache, cached_property
+from typing import Any
+
+from truthdeck.core.chat.linking.columns import unique, yes_of
+from truthdeck.core.chat.linking.headers import Header, header_words
+from truthdeck.core.chat.linking.senses import Clock, Columns, Currency, Physical
+from truthdeck.core.chat.linking.vocabulary import Phrase, Phrases, language, read_lexicon
+from truthdeck.core.chat.linking.words import keys
+from truthdeck.core.tables.query.parts import Formula
+from truthdeck.core.tables.schema import Column, Table
+from truthdeck.core.text import fold
+
+_SECONDARY = frozenset({"net", "subtotal", "rounded", "estimate", "estimated", "planned", "cost"})
+"""A header with one of these words is not the first that a general word such as `hours` means."""
+_SELLING = ("product", "customer", "quantity", "duration")
+_NOT_ADDED = ("wait", "rating", "price", "balance", "age", "pay")
+
+
+@cache
+def concepts() -> dict[str, Any]:
+    return read_lexicon("concepts")
+
+
+@cache
+def concept_words(part: str) -> Phrases[str]:
+    """One part, such as the `names` or the `hints`, of every concept."""
+    phrases: Phrases[str] = Phrases()
+    for concept, entry in concepts().items():
+        phrases.add(entry.get(part, ""), concept)
+    return phrases
+
+
+class Concepts:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.columns = tuple(c for c in table.columns if c.role != "duplicate")
+        self.title = tuple(word for word in header_words(table.name) if word.isalpha())
+        named = (phrase for phrase in concept_words("names").whole if len(phrase) == 1)
+        known = {word for (word,) in named if len(word) > 2}
+        self.headers = [Header(column, self.title, known) for column in self.columns]
+        self._words = {header.column.name: header.words for header in self.headers}
+
+    def about(self, concept: str, *, loosely: bool = False) -> Columns:
+        """The columns that have a concept, or that stand in for it."""
+        side = {"cost": self.table.money_out, "revenue": self.table.money_in}.get(concept)
+        if own := (side,) if side else self._by_concept.get(concept):
+            return own
+        if concept == "money":
+            named = (c for kind in ("revenue", "cost") for c in self._by_concept.get(kind, ()))
+            return tuple(named) or self._priced
+        if concept not in ("revenue", "cost"):
+            return ()
+        amounts = self._by_concept.get("money") or self._priced
+        if concept == "revenue":
+            return amounts if self.sells or loosely else ()
+        # What a customer spends is the seller's revenue, but the seller's costs are not.
+        if self.sells:
+            return self.about("revenue") if loosely else ()
+        return amounts
+
+    def first(self, *wanted: str) -> Columns:
+        return next(filter(None, map(self.about, wanted)), ())
+
+    def computed(self, concept: str) -> Formula | None:
+        """A figure that the table lacks but implies: revenue, profit or the margin."""
+        price, quantity = self.about("price"), self.about("quantity")
+        sold = None
+        if len(price) == len(quantity) == 1:
+            sold = Formula(left=quantity[0].name, op="*", right=price[0].name)
+        revenue = next((column.name for column in self.about("revenue")), sold)
+        costs = [column.name for column in self.about("cost") if not column.negative]
+        made = None
+        if revenue and len(costs) == 1 and revenue != costs[0]:
+            made = Formula(left=revenue, op="-", right=costs[0])
+        profit = next((column.name for column in self.about("profit")), made)
+        margin = Formula(left=profit, op="%", right=revenue) if profit and revenue else None
+        return {"revenue": sold, "money": sold, "profit": made, "margin": margin}.get(concept)
+
+    def priced_in(self, currency: str) -> Columns:
+        """The amounts of money that are not known to be in another currency."""
+        money = (*self.about("money"), *self.about("cost"), *self.about("price"), *self._priced)
+        return tuple(c for c in unique(money) if self.unit_of(c, Currency) in (None, currency))
+
+    def unit_of(self, column: Column, kind: type[Any]) -> Any:
+        """The currency, or the unit of time, weight or length, that a header names."""
+        said = (fold(column.unit), *reversed(self._words.get(column.name, ())), *keys(column.name))
+        said = said[1:] if kind is Clock else said
+        senses = (sense for word in said for sense in language("en").senses((word,)))
+        return next((sense for sense in senses if isinstance(sense, kind)), None)
+
+    def adds_up(self, column: Column) -> bool:
+        """Whether a total is what people want of it, which is not so of waiting times."""
+        averaged = (each for concept in _NOT_ADDED for each in self.about(concept))
+        return column.role == "measure" and column not in averaged
+
+    @cached_property
+    def main(self) -> Column | None:
+        """What a question that names no measure is about. None where the rows are what counts."""
+        lists_events = self.table.date or (
+            self.about("money") and self.first("product", "quantity")
+        )
+        if self.about("wait") or self.about("priority") or not lists_events:
+            return None
+        order = ("duration", "money", "quantity")
+        found = self.first(*order[0 if self.logs_time else 1 :]) or self.table.measures
+        return next(filter(self.adds_up, found), None)
+
+    @property
+    def has_one_amount(self) -> bool:
+        """False for a statement with one column for money out and another for money in."""
+        return not (self._by_concept.get("cost") and self._by_concept.get("revenue"))
+
+    @property
+    def logs_time(self) -> bool:
+        """Whether durations are what the table is for, and not one figure among many."""
+        return bool(self.about("duration")) and len(self.table.measures) <= 3
+
+    @cached_property
+    def sells(self) -> bool:
+        """Whether the amounts are what the owner takes in, and not what they pay."""
+        if self._title_concepts & {"revenue", "cost"}:
+            return "revenue" in self._title_concepts
+        return any(self._by_concept.get(concept) for concept in ("revenue", *_SELLING))
+
+    @cached_property
+    def _by_concept(self) -> dict[str, Columns]:
+        """A header that is wholly a concept's name comes before one that only holds it."""
+        whole: dict[str, list[Column]] = defaultdict(list)
+        partly: dict[str, list[Column]] = defaultdict(list)
+        for header in self.headers:
+            core = tuple(word for word in header.words if word not in ("name", *unit_words()))
+            for found, names in ((whole, [header.words, core]), (partly, zip(header.words))):
+                for concept in {each for name in names for each in _header_concepts(name)}:
+                    found[concept] += [header.column] if _can_have(header.column, concept) else []
+        del partly["category"][:]  # `Customer type` is not what `category` means.
+        whole["duration"][:0] = (c for c in self.table.measures if c.type == "duration")
+        return {
+            concept: unique(
+                sorted(held, key=lambda c: not _SECONDARY.isdisjoint(self._words[c.name]))
+            )
+            for concept in {*whole, *partly}
+            if (held := whole[concept] or partly[concept])
+        }
+
+    @cached_property
+    def _priced(self) -> Columns:
+        """Measures that only their unit shows to be money."""
+        return tuple(c for c in self.table.measures if c.unit_column or self.unit_of(c, Currency))
+
+    @cached_property
+    def _title_concepts(self) -> set[str]:
+        return {concept for word in self.title for concept in _header_concepts((word,))}
+
+    @cached_property
+    def row_concepts(self) -> set[str]:
+        """Those that the table's name, such as `orders` or `employees`, gives to its rows."""
+        return {c for c in self._title_concepts if concepts()[c]["of"] == "rows"}
+
+
+def _header_concepts(name: Phrase) -> list[str]:
+    parts = ("names", "headers") if name else ()
+    return [concept for part in parts for concept in concept_words(part).get(name)]
+
+
+def _can_have(column: Column, concept: str) -> bool:
+    kind = concepts()[concept]["of"]
+    if kind == "rows" or (kind == "label" and concept != "billable" and yes_of(column)):
+        return False
+    if kind != "number":
+        return column.dated if kind == "date" else column.role in ("label", "text")
+    timed = column.type == "duration" and concept not in ("duration", "wait")
+    roles = ("measure", "rate") if concept in (*_NOT_ADDED, "weight", "length") else ("measure",)
+    return column.numeric and not timed and column.role in roles
+
+
+@cache
+def unit_words() -> frozenset[str]:
+    known = language("en").phrases.whole.items()
+    units = (
+        phrase for phrase, senses in known for s in senses if isinstance(s, Physical | Currency)
+    )
+    return frozenset(word for phrase in units for word in phrase)

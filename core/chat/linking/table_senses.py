@@ -1,0 +1,133 @@
+"""What a phrase can mean in one table, apart from its values: columns, rows or a formula."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from truthdeck.core.chat.linking.columns import is_unique, unique
+from truthdeck.core.chat.linking.concepts import concept_words, unit_words
+from truthdeck.core.chat.linking.cues import Cue
+from truthdeck.core.chat.linking.glossary import Glossary
+from truthdeck.core.chat.linking.headers import NUMBERING, Fit, Word
+from truthdeck.core.chat.linking.senses import (
+    Columns,
+    Computed,
+    Dated,
+    Field,
+    Hint,
+    Label,
+    Measure,
+    Physical,
+    Record,
+)
+from truthdeck.core.chat.linking.vocabulary import Language, Phrase
+from truthdeck.core.chat.linking.words import keys
+from truthdeck.core.tables.schema import Column
+
+_ENTITIES = {"person", "customer", "product"}
+
+
+def table_senses(phrase: Phrase, glossary: Glossary, speech: Language) -> list[object]:
+    words = [Word(key, {key, *speech.forms(key)}, bool(speech.senses((key,)))) for key in phrase]
+    said, hinted, of_rows = _concepts_of(phrase, speech)
+    fit, columns = _by_header(words, glossary)
+    alike = unique(column for concept in said for column in glossary.about(concept))
+    titled = _is_title(words, glossary) or not glossary.row_concepts.isdisjoint(said)
+    is_name = "name" in words[-1].forms
+    related: list[Column] = []
+    if alike and fit < Fit.NEAR:
+        columns = [column for column in alike if column in columns] or list(alike)
+    elif alike and fit is Fit.NEAR and columns[0].in_digits and alike[0].type == "text":
+        columns = list(alike)  # `Dept` is Department sooner than DeptID.
+    elif not columns and len(words) == 1 and is_name:
+        columns = [glossary.name_column] if glossary.name_column else []
+    elif not columns and len(words) == 1 and not (titled or words[0].known):
+        columns = related = [h.column for h in glossary.headers if h.has_stem_of(phrase[0])]
+
+    senses: list[object] = [*fields(columns, exact=fit >= Fit.NEAR)]
+    if titled and fit < Fit.SHORT and not (alike and alike[0].numeric):
+        # `Transactions` is not `transaction_amount`.
+        senses = [sense for sense in senses if not isinstance(sense, Measure)]
+    elif fit <= Fit.NEAR and not is_name and _are_rows(alike, said):
+        senses = [*fields([glossary.name_column or alike[0]], exact=False), Cue.ROWS]
+    senses += _as_records(phrase, glossary, columns, fit)
+    if titled or (any(map(glossary.about, of_rows)) and fit <= Fit.NEAR):
+        senses += [Cue.ROWS, Cue.TITLE] if titled else [Cue.ROWS]
+
+    # On a statement, a noun such as `purchases` also says which way the money went.
+    pointing = (*hinted, *of_rows) if hinted or glossary.table.money_out else ()
+    related += (column for concept in pointing for column in glossary.about(concept, loosely=True))
+    senses += [Hint(unique(related))] if related else []
+    if not columns and (formula := next(filter(None, map(glossary.computed, said)), None)):
+        senses.append(Computed(formula))
+    return senses or ([Cue.FILLER] if "created" in said and glossary.table.date else [])
+
+
+def fields(columns: Sequence[Column], *, exact: bool) -> list[Field]:
+    """The columns as senses, one for each kind of column."""
+    kinds: dict[type[Field], list[Column]] = defaultdict(list)
+    for column in columns:
+        is_figure = column.numeric and column.role in ("measure", "rate", "duplicate")
+        timed = column.type in ("date", "datetime", "time")
+        kinds[Dated if timed else Measure if is_figure else Label].append(column)
+    return [kind(unique(held), exact) for kind, held in kinds.items()]
+
+
+def _by_header(words: Sequence[Word], glossary: Glossary) -> tuple[Fit, list[Column]]:
+    """The columns whose headers fit best."""
+    fits = [(header.fit(words, unit_words()), header) for header in glossary.headers]
+    best = max((fit for fit, _ in fits), default=Fit.NONE)
+    found = sorted((h for fit, h in fits if fit and fit == best), key=lambda h: h.preference)
+    if best >= Fit.NEAR:
+        found = [header for header in found if header.preference == found[0].preference]
+    return best, [header.column for header in found]
+
+
+def _as_records(
+    phrase: Phrase, glossary: Glossary, columns: list[Column], fit: Fit
+) -> list[object]:
+    """`Orders` names the rows of a table with an Order ID, or records of several rows."""
+    if phrase[-1].removesuffix("s") in NUMBERING:
+        return []
+    for column in filter(glossary.identifies_rows, columns):
+        if fit is Fit.NEAR or (
+            column.name == glossary.table.item_of and keys(column.name) != phrase
+        ):
+            repeats = 0 < len(column.values) < column.filled
+            return [Cue.ROWS, Record(column)] if repeats else [Cue.ROWS]
+    return []
+
+
+def _are_rows(columns: Columns, concepts: Sequence[str]) -> bool:
+    """`People` are the rows of a table that has each person once."""
+    own = [column for column in columns if not column.origin and column.type == "text"]
+    return not _ENTITIES.isdisjoint(concepts) and any(map(is_unique, own))
+
+
+def _is_title(words: Sequence[Word], glossary: Glossary) -> bool:
+    start = "".join(word.key for word in words[:-1])
+    if any(start + form == "".join(glossary.title) for form in words[-1].forms):
+        return True
+    title = {word for word in glossary.title if len(word) > 2} - {"has", "and", "the", "for"}
+    return all(
+        word.key in title or not (word.key.endswith(("ing", "ed")) or title.isdisjoint(word.forms))
+        for word in words
+    )
+
+
+def _concepts_of(phrase: Phrase, speech: Language) -> list[list[str]]:
+    """Those that a phrase names, hints at, and names the rows of.
+
+    Other forms count only for a word that the lexicon lacks: `last` is not `lasted`.
+    """
+    known, (*start, last) = speech.senses(phrase), phrase
+    singular = phrase if known else (*start, last.removesuffix("s"))
+    verbs = [phrase]
+    if last.endswith(("ing", "ed")) and not known:
+        verbs += ((*start, form) for form in speech.forms(last))
+    names = concept_words("names")
+    units = [sense.kind for sense in known if isinstance(sense, Physical)]
+    return [
+        [*(names.get(phrase) or names.get(singular)), *concept_words("asked").get(phrase), *units],
+        next(filter(None, map(concept_words("hints").get, verbs)), []),
+        concept_words("rows").get(phrase),
+    ]
