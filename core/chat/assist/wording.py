@@ -57,7 +57,7 @@ def _slots(answer: Answer) -> dict[str, str]:
         or not isinstance(figure, int | float)
     ):
         return {}
-    said = {"name": phrasing.cell(label, Heading("")) for label in labels}
+    said = {"name": phrasing.cell(labels[0], Heading(""))} if labels else {}
     return said | {"figure": phrasing.cell(figure, Heading("", "value", result.units[-1] or ""))}
 
 

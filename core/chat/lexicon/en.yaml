@@ -32,7 +32,7 @@ thing: >
 filler: >
   please, pls, plz, thanks, thank you, many thanks, thx, cheers, hey, hi, hello, good morning, ok, okay, so, well,
   um, hmm, ugh, oh, yeah, btw, lol, sorry, kindly, just, quickly, quick question, quick one, by the way, roughly,
-  approximately, approx, about, around, exactly, actually, really, even, again, then, simply, very, inclusive,
+  approximately, approx, about, around, exactly, actually, really, effective, even, again, then, simply, very, inclusive,
   there, here, that, this, these, those, it, them, him, me, us, myself, mine, ours, can, could, would, do you, tell,
   give, gimme, let, know, want, need, like, see, check, look, look up, find, find out, work out, calculate, compute,
   determine, provide, return, report, retrieve, select, identify, remind, wondering, curious, i'd, if, whether, as,
@@ -89,14 +89,14 @@ unit week: wk, wks
 unit quarter: qtr
 unit half: half
 unit day: working day, work day, workday
-unit hour: hour of the day, hour of day, time of day, time of the day
+unit hour: what time of day, what time of the day, hour of the day, hour of day, time of day, time of the day
 unit weekday: weekday, day of the week, day of week, days of the week
 span: period, time, point
 prefix quarter: q
 prefix half: h
 prefix week: w, cw, kw, wk
 weekdays 6 7: weekend, weekends
-weekdays 1 2 3 4 5: weekdays, workdays, working days, business days, during the week
+weekdays 1 2 3 4 5: weekday, weekdays, workdays, working days, business days, during the week
 month 9: sept
 offset -2: day before yesterday
 th: st, nd, rd, th

@@ -43,6 +43,7 @@ from truthdeck.core.tables.query.parts import (
     Relation,
 )
 
+_ALSO_NOUNS = ("report", "show", "return", "check", "view", "display")
 _STRICT_OR_EQUAL: dict[Relation, Relation] = {">": ">=", "<": "<="}
 
 
@@ -111,6 +112,8 @@ def _in_context(before: Term, term: Term, after: Term, terms: Sequence[Term]) ->
     is_column = before.has(Field) and not before.has(Cue.ROWS, Named)
     if is_column and term.text in ("number", "name", "names"):
         return term.meaning(Cue.FILLER)  # `Phone number`, `party name`.
+    if term.has(Cue.SHOW | Cue.FILLER) and term.text in _ALSO_NOUNS and before.text == "the":
+        return term.meaning()  # `On the report`.
     having = before.has(Cue.VERB | Cue.FILLER) and not before.has(Cue.SHOW | Cue.COPULA)
     if (
         having

@@ -105,7 +105,8 @@ class Concepts:
         if self.about("wait") or self.about("priority") or not lists_events:
             return None
         order = ("duration", "money", "quantity")
-        found = self.first(*order[0 if self.logs_time else 1 :]) or self.table.measures
+        few = self.table.measures if len(self.table.measures) <= 3 else ()
+        found = self.first(*order[0 if self.logs_time else 1 :]) or few
         return next(filter(self.adds_up, found), None)
 
     @property

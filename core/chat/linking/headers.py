@@ -104,9 +104,8 @@ class Header:
         """`Customer` means the table's own column, and its name before its code or id."""
         place = (_NAMING.index(word) for word in self.words if word in _NAMING)
         is_id = not NUMBERING.isdisjoint(self.words)
-        return bool(self.column.origin) and not self.words[-1:] == ("name",), (
-            len(_NAMING) if is_id else next(place, 0)
-        )
+        joined_in = bool(self.column.origin) and self.words[-1:] != ("name",)
+        return joined_in, len(_NAMING) if is_id else next(place, 0)
 
     def _stands_for(self, own: str, word: Word, said: int) -> bool:
         if word.key.endswith(("est", "ier")):  # `Windiest` says more than `wind`.

@@ -2,15 +2,7 @@
 
 from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.cues import SOFT, Cue
-from truthdeck.core.chat.linking.senses import (
-    DAY,
-    Dated,
-    Label,
-    Measure,
-    Number,
-    Rank,
-    Weekdays,
-)
+from truthdeck.core.chat.linking.senses import DAY, Dated, Label, Measure, Number, Rank, Weekdays
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.planning.conditions import present
 from truthdeck.core.chat.planning.draft import Draft, Placed

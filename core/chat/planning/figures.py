@@ -13,6 +13,7 @@ from truthdeck.core.chat.linking.senses import (
     Number,
     Operation,
     Operator,
+    Ordinal,
     Rank,
     Ranks,
     Unit,
@@ -29,7 +30,8 @@ def is_extreme(draft: Draft, term: Term) -> bool:
     """Whether a superlative asks for the value itself, and not for the row that has it."""
     rank = term[Rank]
     following, before = draft.after(term, Cue.COUNT, Named), draft.before(term)
-    if any(near.has(Number) and not near.has(Cue.FILLER) for near in (before, following)):
+    counts = any(near.has(Number) and not near.has(Cue.FILLER) for near in (before, following))
+    if counts or (before.has(Ordinal) and not before.has(Rank)):
         return False
     if before.has(LISTING) and draft.before(before).has(Operation, Rank, Field, Cue.ROWS):
         paired = draft.before(before).has(Rank) and bool(rank.columns)  # `Oldest and youngest`.

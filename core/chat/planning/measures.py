@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from truthdeck.core.chat.linking.columns import yes_of
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.formulas import SUM
+from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import Clock, Currency, Field, Hint, More, Physical, Rank
 from truthdeck.core.chat.planning.conditions import present
 from truthdeck.core.chat.planning.draft import Draft
@@ -50,6 +51,8 @@ def implied_column(draft: Draft) -> Column | None:
         sized = glossary.about(term[Physical].kind) if term.has(Physical) else ()
         found += timed if term.has(Clock) else (*priced, *sized)
     hinted = [column for column in draft.hinted() if column.numeric and not yes_of(column)]
+    if any(draft.after(term).has(Named) for term in draft.terms if term.has(More)):
+        found += glossary.about("quantity")  # `More tents than kettles`.
     found = [column for column in found if column in hinted] or found or hinted
     if found:
         return found[0]

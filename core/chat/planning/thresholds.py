@@ -17,7 +17,7 @@ from truthdeck.core.chat.linking.senses import (
     Physical,
     Unit,
 )
-from truthdeck.core.chat.linking.terms import NOTHING, Term
+from truthdeck.core.chat.linking.terms import NOTHING, Term, is_exact
 from truthdeck.core.chat.planning.counts import COUNT, counted
 from truthdeck.core.chat.planning.draft import Draft, Placed
 from truthdeck.core.chat.planning.measures import figure_of, implied_column
@@ -173,7 +173,8 @@ def _is_of_totals(draft: Draft, term: Term, subject: Column | Formula) -> bool:
     """`Clients with over 100 hours` tests totals, and `entries over 4 hours` tests rows."""
     nouns = [t for t in draft.terms if t.end <= term.start and t.has(*_NOUNS)]
     noun = nouns[-1] if nouns else NOTHING
-    if noun.has(Cue.ROWS | Cue.ANY) and not (noun.has(Label) and noun[Label].exact):
+    is_label = noun.has(Label) and is_exact(noun) and not is_unique(noun[Label].column)
+    if noun.has(Cue.ROWS | Cue.ANY) and not is_label:
         return False
     if draft.first(Operation) and not draft.figures:  # `Which teams earn over 50 on average`.
         return True
@@ -185,7 +186,7 @@ def _is_of_totals(draft: Draft, term: Term, subject: Column | Formula) -> bool:
     counted = [f for f in draft.figures if isinstance(f, Total) and f.operation == "distinct"]
     grouped = labels or counted or draft.groups or draft.subjects or noun.has(Cue.WHO)
     if isinstance(term[Test].bounds[0][1], Operation) and is_column:
-        return bool(labels) and not draft.says(Cue.ROWS)
+        return bool(labels or draft.subjects) and not draft.says(Cue.ROWS)
     by_noun = bool(nouns) or not draft.figures
     return bool(grouped and by_noun and additive and (draft.glossary.table.date or not is_column))
 

@@ -78,7 +78,10 @@ def _earlier(draft: Draft) -> Span | None:
 
 
 def _weekdays(draft: Draft) -> None:
-    terms = list(draft.find(Weekdays))
+    grouping = Cue.BY | Cue.PER | Cue.EACH | Cue.WHICH
+    terms = [
+        t for t in draft.find(Weekdays) if not (t.has(Unit) and draft.before(t).has(grouping, Rank))
+    ]
     if not terms or draft.before(terms[0]).has(Cue.COUNT):  # No row is a weekend.
         return
     draft.take(*terms)
@@ -237,6 +240,13 @@ def _listed(draft: Draft, spans: list[Span], terms: list[Term]) -> None:
     own_layout = draft.says(Cue.BY | Cue.PER | Cue.LIST | Cue.SHARE, Every, Rank)
     each = [{"period": span.period} for span in spans]
     draft.set(against=None)
+    draft.take(
+        *(
+            term
+            for term in draft.between(terms[0], terms[-1])
+            if term.has(Cue.OR) and (apart or whole)
+        )
+    )
     if whole and (together or own_layout or draft.says(Operation, Cue.OR)):
         draft.set(period=whole.period)
     elif whole:

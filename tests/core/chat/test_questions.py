@@ -150,7 +150,7 @@ def test_answers(chats, table, question):
         ("hours in March, mornings only", "mornings"),
         ("hours yesterday afternoon", "afternoon"),
         ("how many full days did I work", "full"),
-        ("hours to be billed", "to be"),
+        ("hours to be billed", "billed"),
         ("lost hours in March", "lost"),
         ("time off in March", "off"),
         ("3月のおやつの時間", "お"),
