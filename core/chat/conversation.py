@@ -117,7 +117,7 @@ class Conversation:
         """Save a link to a column or a value as a synonym, and return the settings file."""
         from truthdeck.core.tables.save_settings import save_data_settings
 
-        if link.kind not in ("column", "value"):
+        if link.kind not in ("column", "hint", "value"):
             raise TruthdeckError("only a word for a column or a value can be kept as a synonym")
         entry = self.sources.tables().table(link.table).entry
         synonyms = {link.value or link.column: [link.phrase]}

@@ -54,11 +54,11 @@ _ADJECTIVES = (
     ("Adjective: oldest", "lowest sent"),
     ("Adjective: safer", NONE),
 )
-_ROW_NAME = "Each row of the table is one thing or event. Name them with a plural noun."
+_ROW_NAME = "Say what the table is a list of: the things or events, one in each row."
 _ROW_NAMES = (
-    ("deliveries: sent, courier, country, weight, fee", "parcel deliveries"),
-    ("school_data: name, class, age, grade", "pupils"),
-    ("export: title, author, pages, year", "books"),
+    ("Table deliveries: sent, courier, country, weight, fee", "A list of parcel deliveries."),
+    ("Table school: name, class, age, grade", "A list of pupils."),
+    ("Table export: title, author, pages, rating", "A list of books."),
 )
 _ROW = "Answer yes or no. Be generous with everyday synonyms."
 _ROWS = (
@@ -138,7 +138,7 @@ def pair(phrase: str, item: str) -> list[Message]:
 
 
 def row_name(table: str, columns: Sequence[str]) -> list[Message]:
-    return _chat(_ROW_NAME, _ROW_NAMES, f"{table}: {', '.join(columns)}")
+    return _chat(_ROW_NAME, _ROW_NAMES, f"Table {table}: {', '.join(columns)}")
 
 
 def rows(name: str, phrase: str) -> list[Message]:

@@ -3,6 +3,7 @@
 A 3B model judges words well and whole questions badly, so it is shown the phrase alone.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -24,7 +25,7 @@ from truthdeck.core.text import fold, one_line
 _SURE, _SURE_OF_ADJECTIVE = 0.65, 0.4
 _WORTH_CHECKING = 0.35
 _WORTH_OFFERING = 0.15
-_CONFIRMS, _CONFIRMS_VALUE = 0.7, 0.9
+_CONFIRMS, _CONFIRMS_VALUE, _CONFIRMS_ADJECTIVE = 0.7, 0.9, 0.3
 _NAMES_ROWS, _NEUTRAL, _NOUN = 0.5, 0.2, 0.8
 
 # Limits that keep a prompt short: the model reads some 15 tokens a second.
@@ -66,7 +67,8 @@ class Meanings:
         if around.adjective and not (phrase.endswith("er") and not around.after.has(Cue.THAN)):
             return self._adjective(around)
         if not is_unknown(around.term):  # A word of the lexicon is never dropped.
-            return self._item(phrase, Place.COLUMN if place is Place.VERB else place)
+            found = self._item(phrase, Place.COLUMN if place is Place.VERB else place)
+            return found if found and self._confirms(found, _CONFIRMS_VALUE) else None
         if linked := self._adjective(around) or self._compound(around):
             return linked
         if place is Place.VERB:
@@ -80,9 +82,13 @@ class Meanings:
             and not around.before.has(Cue.ON)
             and not self._reading.says(Cue.ROWS)
         )
-        linked = self._rows(phrase) if rows_first else None
-        linked = linked or self._item(phrase, place)
-        return linked or (self._rows(phrase) if may_be_rows and not rows_first else None)
+        item = self._item(phrase, place)
+        # `Birds` fits the label Species, and yet `how many birds` counts rows.
+        is_label = item and item.kind == "column" and not self._table.column(item.column).numeric
+        rows = (
+            self._rows(phrase) if may_be_rows and (not item or (is_label and rows_first)) else None
+        )
+        return rows or item
 
     def _link(self, phrase: str, kind: LinkKind, column: str = "", value: str = "") -> Link:
         return Link(self._table.name, phrase, kind, column, value)
@@ -98,8 +104,6 @@ class Meanings:
         fitting = {text: link for text, link in items.items() if self._fits(link, place)}
         found = self._best(asked, fitting)
         column = self._table.column(found.column) if found and found.kind == "column" else None
-        if found and place is Place.COLUMN:
-            return self._link(phrase, "column", found.column)
         if (
             column
             and place in (Place.VALUE, Place.OBJECT)
@@ -121,8 +125,9 @@ class Meanings:
 
     def _fits(self, link: Link, place: Place) -> bool:
         column = self._table.column(link.column)
-        if place is Place.FIGURE:
-            return link.kind == "column" and column.type not in ("text", "list")
+        if place in (Place.FIGURE, Place.COLUMN):
+            is_figure = column.type not in ("text", "list")
+            return link.kind == "column" and (is_figure or place is Place.COLUMN)
         return place is not Place.VALUE or not column.numeric or yes_of(column) is not None
 
     def _best(
@@ -204,7 +209,8 @@ class Meanings:
             for order in orders
         }
         asked = prompts.adjective([_short(column.name) for column in columns], phrase)
-        if found := self._best(asked, options, _SURE_OF_ADJECTIVE):
+        found = self._best(asked, options, _SURE_OF_ADJECTIVE)
+        if found and self._confirms(found, _CONFIRMS_ADJECTIVE):
             return found
         # The question about any item may still know the column. Then only the direction is open.
         item = self._item(phrase, Place.FIGURE)
@@ -217,17 +223,21 @@ class Meanings:
     def _rows(self, phrase: str) -> Link | None:
         names = [_short(column.name) for column in self._columns[:12]]
         asked = prompts.row_name(_short(self._table.name), names)
-        name = _short(self._model.generate(asked, max_tokens=6)).lower()
+        reply = self._model.generate(asked, max_tokens=9).lower().removeprefix("a list of")
+        name = _short(re.split(r"[.,(]| with | and ", reply)[0])
         plural = phrase.lower() if phrase.endswith(("s", "people", "men")) else f"{phrase.lower()}s"
-        yes, _ = self._model.weigh(prompts.rows(name, plural), ["yes", "no"])
-        return self._link(phrase, "rows") if yes >= _NAMES_ROWS else None
+        named = plural in name.split()
+        if named or self._model.weigh(prompts.rows(name, plural), ["yes", "no"])[0] >= _NAMES_ROWS:
+            return self._link(phrase, "rows")
+        return None
 
     def _verb(self, around: Surroundings) -> Link | None:
         """It may point to a column or a value. If not, it must hold for every row."""
         phrase, reading = around.term.text, self._reading
         found = self._item(phrase, Place.VERB)
         if found and self._is_useful(found):
-            return found
+            column = self._table.column(found.column)
+            return replace(found, kind="hint") if column.numeric and not yes_of(column) else found
         following = (t for t in reading.terms if t.start >= around.term.end)
         target = next((t for t in following if not t.has(Cue.GLUE, Rank)), around.term)
         if target.has(Measure) and target[Measure].exact:  # `Achieved the highest score`.

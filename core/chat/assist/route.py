@@ -38,7 +38,11 @@ def with_model(
         if not unknown or is_english(keys(question)) or planner.translated:
             return _linked(planner, model, question, found, earlier)
         # Where code has a lexicon, a word or two are linked more safely than all is translated.
-        if detect(keys(question)).code != "en" and sum(len(t.text.split()) for t in unknown) <= 2:
+        if (
+            detect(keys(question)).code != "en"
+            and len(unknown) <= 2
+            and all(" " not in t.text for t in unknown)
+        ):
             plan = _linked(planner, model, question, found, earlier)
             if isinstance(plan, Planned):
                 return plan

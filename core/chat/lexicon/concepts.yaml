@@ -102,6 +102,7 @@ profit:
   hints: profitable
 quantity:
   of: number
+  asked: unit
   names: >
     quantity, quantities, qty, units, pieces, pcs, items, volume, units sold, copies, množstv*, kus*, ks, počet, menge, stück*, anzahl,
     quantité, cantidad, unidades, quantidade, quantità, aantal, ilość, 数量, 個数, 販売数, 何個
@@ -129,7 +130,7 @@ length:
 pay:
   of: number
   names: salary, salaries, wage, wages, pay
-  hints: paid, earn, earns, earned, earning, earner, earners
+  hints: paid, make, makes, earn, earns, earned, earning, earner, earners
 
 sex:
   of: label

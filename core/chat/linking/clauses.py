@@ -114,6 +114,12 @@ def _in_context(before: Term, term: Term, after: Term, terms: Sequence[Term]) ->
         return term.meaning(Cue.FILLER)  # `Phone number`, `party name`.
     if term.has(Cue.SHOW | Cue.FILLER) and term.text in _ALSO_NOUNS and before.text == "the":
         return term.meaning()  # `On the report`.
+    is_anyone = (
+        term.text == "people" and before.has(Cue.WHEN | Cue.VERB) and not before.has(Cue.COPULA)
+    )
+    is_particle = term.text == "off" and before.text.endswith("ed")
+    if not term.senses and (is_anyone or is_particle):
+        return term.meaning(Cue.FILLER)  # `When people pay`, `dropped off`.
     having = before.has(Cue.VERB | Cue.FILLER) and not before.has(Cue.SHOW | Cue.COPULA)
     if (
         having

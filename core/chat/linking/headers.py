@@ -72,8 +72,16 @@ class Header:
             return Fit.FULL
         if len(phrase) > 2 and "".join(word.key[0] for word in phrase) in self._spellings:
             return Fit.SHORT
+        cut = (start + phrase[-1].key[:length] for length in range(3, len(phrase[-1].key)))
+        if start and not self._spellings.isdisjoint(cut):  # `GDP per capita` for gdpPercap.
+            return Fit.SHORT
         said = [word for word in phrase if word.key not in JOINING]
-        if not said or phrase[0] is not said[0] or phrase[-1] is not said[-1]:
+        if (
+            not said
+            or phrase[0] is not said[0]
+            or phrase[-1] is not said[-1]
+            or said[0].key == "no"
+        ):
             return Fit.NONE
         left, short = list(self._core), 0
         for word in said:

@@ -14,7 +14,7 @@ from truthdeck.core.tables.schema import Table
 
 _OFFERED_VALUES = 100
 
-LinkKind = Literal["column", "value", "highest", "lowest", "operation", "rows", "nothing"]
+LinkKind = Literal["column", "hint", "value", "highest", "lowest", "operation", "rows", "nothing"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Link:
     table: str
     phrase: str
     kind: LinkKind
+    """A `hint` is a verb that points to a column without asking for it."""
     column: str = ""
     value: str = ""
     """The column's value, or the name of the operation."""
@@ -30,6 +31,7 @@ class Link:
     def meaning(self) -> str:
         return {
             "column": self.column,
+            "hint": self.column,
             "value": f"{self.column} is {self.value}",
             "operation": self.value,
             "rows": f"the rows of {self.table}",
@@ -65,6 +67,8 @@ class Link:
         column = glossary.table.column(self.column)
         if self.kind == "value":
             return [Named((Filter(column=column.name, values=(self.value,)),))]
+        if self.kind == "hint":
+            return [Hint((column,))]
         if self.kind == "column":
             flag = [Named((yes,))] if (yes := yes_of(column)) else []
             rows = [Cue.ROWS] if glossary.identifies_rows(column) and is_unique(column) else []

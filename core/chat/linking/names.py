@@ -59,15 +59,17 @@ def exact_name(text: str, glossary: Glossary) -> Named | None:
         found = glossary.ids.whole(text)
     if not found and (" " in text or text[0].isupper()):
         found = glossary.prose.whole(text) or glossary.ids.whole(text)
-    if found and _holds_lists(glossary.table.column(found[0][0])):
-        return Named((_containing(text, found[0][0], glossary.labels.holding(text), glossary),))
-    return Named(_by_column(found)) if found else None
+    return (_in_lists(found, glossary) or Named(_by_column(found))) if found else None
 
 
-def _holds_lists(column: Column) -> bool:
-    """Whether values such as `Action,Comedy` are made of other values."""
-    parts = (value.split(",")[0].strip() for value in column.values[:50] if "," in value)
-    return sum(part in column.values for part in parts) * 4 > min(len(column.values), 50)
+def _in_lists(found: list[Value], glossary: Glossary) -> Named | None:
+    """In a column of values such as `Action,Comedy`, Comedy is every one that holds it."""
+    name, value = found[0]
+    values = glossary.table.column(name).values
+    parts = (each.split(",")[0].strip() for each in values[:50] if "," in each)
+    if sum(part in values for part in parts) * 4 <= min(len(values), 50):
+        return None
+    return Named((_containing(value, name, glossary.labels.holding(value), glossary),))
 
 
 def loose_name(text: str, glossary: Glossary, speech: Language, noun: bool) -> Named | None:
@@ -75,9 +77,12 @@ def loose_name(text: str, glossary: Glossary, speech: Language, noun: bool) -> N
     text = unquoted(text)
     *start, last = keys(text) or ("",)
     forms = [" ".join((*start, form)) for form in speech.forms(last)]
+    places = (
+        [last[:-1], last[:-2], last[:-1] + "s"] if last.endswith("an") and len(last) > 4 else []
+    )
     nouns = [form for form in forms if not (form.endswith(("ing", "ed")) or last.endswith("ed"))]
     named = (
-        _whole([*forms, " ".join((last, *start))], glossary)
+        _whole([*forms, " ".join((last, *start)), *places], glossary)
         or _in_part([text, *nouns], glossary, noun or len(start) > 0)
         or _same_meaning([fold(text), *forms], glossary)
         or (None if start else _negated(last, glossary, speech))
@@ -100,7 +105,7 @@ def _in_prose(text: str, glossary: Glossary, forms: Iterable[str]) -> Named | No
 
 def _whole(forms: Iterable[str], glossary: Glossary) -> Named | None:
     found = next(filter(None, map(glossary.labels.whole, forms)), None)
-    return Named(_each(found)) if found else None
+    return (_in_lists(found, glossary) or Named(_each(found))) if found else None
 
 
 def _in_part(forms: Iterable[str], glossary: Glossary, in_names: bool = True) -> Named | None:

@@ -6,7 +6,16 @@ from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.columns import is_unique
 from truthdeck.core.chat.linking.cues import LISTING, Cue
 from truthdeck.core.chat.linking.names import Named
-from truthdeck.core.chat.linking.senses import Clock, Field, Label, Measure, Number, Rank, Unit
+from truthdeck.core.chat.linking.senses import (
+    Clock,
+    Computed,
+    Field,
+    Label,
+    Measure,
+    Number,
+    Rank,
+    Unit,
+)
 from truthdeck.core.chat.linking.terms import Term, has, is_exact
 from truthdeck.core.chat.planning.conditions import present
 from truthdeck.core.chat.planning.draft import Draft, Placed
@@ -96,6 +105,8 @@ def _is_part_of_a_name(draft: Draft, term: Term) -> bool:
     if draft.is_free(head, Field) and not head.has(Cue.ROWS):
         shared = any(column in head[Field].columns for column in draft.pointed(term))
         return shared or (general and head.has(Measure))
+    if head.has(Computed):
+        return general
     if term.text.lower() in ("name", "names") and head.has(Cue.OF):
         owner = draft.after(term, Cue.EACH | Cue.ALL | Cue.DISTINCT)
         return owner.has(Label) and not owner.has(Cue.ROWS)

@@ -75,7 +75,7 @@ def _text(draft: Draft, cue: Term) -> None:
     if column and not column.numeric:
         op = cue[TextTest].op if cue.has(TextTest) else "contains"
         wanted = Filter(column=column.name, op=op, values=(literal.get(Quoted) or literal.text,))
-        only_named = label and not draft.before(label).has(_ASKING)
+        only_named = label and label is not draft.terms[0] and not draft.before(label).has(_ASKING)
         _place(draft, literal, wanted, cue, *([label] if label and only_named else []))
 
 

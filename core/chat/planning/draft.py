@@ -167,7 +167,10 @@ class Draft:
         return (*(c for each in named for c in each), *self.glossary.holding(term.text))
 
     def hinted(self) -> list[Column]:
-        return [column for term in self.terms if term.has(Hint) for column in term[Hint].columns]
+        """The columns that verbs point to, apart from any that the question asks to see."""
+        shown = [term for term, column in self.asked if self.before(term).has(Cue.WHICH)]
+        hints = (term[Hint] for term in self.terms if term.has(Hint) and term not in shown)
+        return [column for hint in hints for column in hint.columns]
 
     def is_pinned(self, column: Column) -> bool:
         """Whether the rows all have one value of the column."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.cues import COMPARING, Cue
+from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     DAY,
     Clock,
@@ -186,7 +187,7 @@ def _ranked_figure(
 def _loose_operation(draft: Draft) -> Aggregate | None:
     """One that stands apart from its column: `on average`, `in total`, `per entry`, `a week`."""
     stated = [term[Operation].name for term in draft.find(Operation)]
-    per_row = [t for t in draft.find(Cue.PER) if draft.after(t, Cue.SINGLE).has(Cue.ROWS)]
+    per_row = [t for t in draft.find(Cue.PER) if draft.after(t, Cue.SINGLE).has(Cue.ROWS, Named)]
     draft.take(*per_row, *draft.find(Operation))
     if averaged := [name for name in stated if name != "sum"]:
         return averaged[0]
@@ -214,7 +215,9 @@ def _implied(draft: Draft, operation: Aggregate | None, has_subject: bool) -> li
             for each in own
             if operation
         ]
-    wants_figure = draft.says(*_WANTS_FIGURE) or bool(rank and rank.of is Ranks.VALUES)
+    wants_figure = bool(
+        operation or draft.says(*_WANTS_FIGURE) or (rank and rank.of is Ranks.VALUES)
+    )
     if rank and rank.concepts and not rank.columns:  # `The busiest zone`.
         return [COUNT]
     if rows and (not wants_figure or _counts_rows(draft, operation)):

@@ -110,6 +110,7 @@ def _ranks_rows(draft: Draft, ranking: Ranking) -> bool:
         return not draft.subjects or draft.subjects == ["day"]
     labels = [column for term, column in draft.asked if not term.has(Measure)]
     following = draft.after(ranking.term, Number, Named, Measure if rank.columns else Number)
+    following = draft.after(following) if following.only(Hint) and following.senses else following
     nouns = [t for t in draft.terms if t.end <= ranking.term.start and t.has(Label, Unit, Cue.ROWS)]
     noun = following if following.has(Cue.ROWS, Label, Unit) else nouns[-1] if nouns else following
     if draft.says(Cue.SINGLE) and draft.says(Cue.ROWS):

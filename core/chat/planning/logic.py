@@ -14,7 +14,6 @@ from truthdeck.core.tables.query.parts import (
     Condition,
     Filter,
     Total,
-    all_of,
     columns_of,
     filters_in,
     negated,
@@ -259,5 +258,5 @@ def _scoped(draft: Draft, condition: Condition, filters: list[Condition]) -> Con
         name = draft.query.date_column or dates.name
         own += [Filter(column=name, op=">=", values=(str(period.start),))] if period.start else []
         own += [Filter(column=name, op="<=", values=(str(period.end),))] if period.end else []
-    scoped = condition.than.model_copy(update={"filters": _flat(all_of(own)) if own else ()})
+    scoped = condition.than.model_copy(update={"filters": tuple(own)})
     return condition.model_copy(update={"than": scoped})

@@ -162,11 +162,14 @@ def _implied(draft: Draft, test: Test) -> Column | None:
         fitting = [column for column in known if column in test.columns] or test.columns
         years = all(column in draft.glossary.years for column in fitting)
         return draft.choose(fitting, "more than one column holds years") if years else fitting[0]
-    return (
-        next(iter(known), None)
-        or implied_column(draft)
-        or next(iter(draft.glossary.about("age")), None)
-    )
+    return known[0] if known else implied_column(draft) or _age(draft, test)
+
+
+def _age(draft: Draft, test: Test) -> Column | None:
+    """`Who is over 40` is about an age."""
+    value = test.bounds[0][1]
+    is_age = isinstance(value, float) and 0 < value < 120
+    return next(iter(draft.glossary.about("age")), None) if is_age else None
 
 
 def _is_of_totals(draft: Draft, term: Term, subject: Column | Formula) -> bool:
