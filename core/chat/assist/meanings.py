@@ -28,6 +28,8 @@ _WORTH_OFFERING = 0.15
 _CONFIRMS, _CONFIRMS_VALUE, _CONFIRMS_ADJECTIVE = 0.7, 0.9, 0.3
 _NAMES_ROWS, _NEUTRAL, _NOUN = 0.5, 0.2, 0.8
 
+_OPERATIONS = ("sum", "average", "median")
+
 # Limits that keep a prompt short: the model reads some 15 tokens a second.
 _COLUMNS, _VALUES, _VALUES_OF_ONE, _CHARACTERS = 60, 45, 60, 40
 
@@ -83,6 +85,8 @@ class Meanings:
             and not self._reading.says(Cue.ROWS)
         )
         item = self._item(phrase, place)
+        if not item and place is Place.VALUE and around.after.has(Measure) and not around.is_name:
+            item = self._operation(phrase)
         # `Birds` fits the label Species, and yet `how many birds` counts rows.
         is_label = item and item.kind == "column" and not self._table.column(item.column).numeric
         rows = (
@@ -218,6 +222,21 @@ class Meanings:
         weights = self._model.weigh(asked, list(own)) if own else []
         return next(
             (link for link, w in zip(own.values(), weights, strict=True) if w >= _SURE), None
+        )
+
+    def _operation(self, phrase: str) -> Link | None:
+        """`Aggregate revenue`, `the midpoint salary`."""
+        options = {name: self._link(phrase, "operation", value=name) for name in _OPERATIONS}
+        *weights, _ = self._model.weigh(
+            prompts.meaning(_OPERATIONS, phrase), [*options, prompts.NONE]
+        )
+        return next(
+            (
+                link
+                for link, w in zip(options.values(), weights, strict=True)
+                if w >= _CONFIRMS_VALUE
+            ),
+            None,
         )
 
     def _rows(self, phrase: str) -> Link | None:

@@ -44,7 +44,7 @@ class Query(Part):
     """What to work out, over which rows, and how to lay it out."""
 
     table: str
-    operation: Aggregate | Literal["list"] = "sum"
+    operation: Literal[Aggregate, "list"] = "sum"
     column: str | Formula | None = None
     """What is summed, averaged or counted distinctly. For `list`, what the rows are sorted by."""
     per: str | None = None
