@@ -1,1 +1,1 @@
-"""Questions to answers: link the words, plan a call, run the tool, word and check the result."""
+"""Questions to answers: link the words, plan a call, run the tool and word the result."""

@@ -1,4 +1,4 @@
-"""Weighing literal replies by asking the model only where they part.
+"""Score fixed choices by token probability.
 
 What choices share is read in one batch, and the rest of a choice is never read once it stands
 alone. That is several times quicker than writing the reply token by token under a grammar.

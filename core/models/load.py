@@ -43,7 +43,7 @@ def has_runtime() -> bool:
 
 
 def missing(spec: str) -> str | None:
-    """What keeps a model from running and how to mend it, as far as is known without loading."""
+    """What keeps a model from running and how to fix it, as far as is known without loading."""
     if spec == catalogue.NO_MODEL or catalogue.is_server(spec):
         return None
     causes = [_file_missing(spec)]

@@ -1,1 +1,1 @@
-"""Searching files, with an counter of every file that was not searched."""
+"""Searching files, and counting every file that was not searched."""

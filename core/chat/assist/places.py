@@ -81,6 +81,12 @@ class Surroundings:
             return Place.COLUMN  # `Ann's boss`, `hiring channel`.
         if self.lead.has(Cue.IN | Cue.EXCEPT) and not self.lead.has(Cue.WITH | Cue.BY):
             return Place.OBJECT
+        if (
+            before.has(Named, Cue.ROWS)
+            and after.has(Cue.IN)
+            and self.question.rstrip("?.! ").endswith(after.text)
+        ):
+            return Place.VERB
         counted = before.has(_BEFORE_NOUN, Rank, More, Number, Test) or before is NOTHING
         is_noun = counted or (term.plural and before.has(Named, Cue.VERB)) or before.has(Cue.COPULA)
         return Place.NOUN if is_noun else Place.VERB

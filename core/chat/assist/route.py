@@ -1,4 +1,4 @@
-"""Where code leaves words unread: the model links them, and failing that drafts SQL."""
+"""Finish a question that code could not read whole: link its words, or else draft SQL."""
 
 from dataclasses import replace
 

@@ -127,6 +127,7 @@ age:
 length:
   of: number
   names: length, how long
+  headers: height
 pay:
   of: number
   names: salary, salaries, wage, wages, pay

@@ -105,7 +105,9 @@ def _one_noun_for_rows(question: str, terms: Sequence[Term]) -> list[Term]:
 def _in_context(before: Term, term: Term, after: Term, terms: Sequence[Term]) -> Term:
     """A word whose sense the words beside it settle."""
     follows_noun = before is not NOTHING and (
-        not before.senses or before.has(Cue.ROWS, Field, Unit)
+        not before.senses
+        or before.has(Cue.ROWS, Field, Unit)
+        or (before.has(Named) and before.plural)
     )
     if follows_noun and term.has(Cue.WHO | Cue.WHEN | Cue.WHERE) and term.text.isascii():
         return term.meaning(Cue.FILLER)  # `Students who`.

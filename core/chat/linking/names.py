@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from truthdeck.core.chat.linking.columns import is_unique, same_labels, yes_of
 from truthdeck.core.chat.linking.glossary import Glossary
+from truthdeck.core.chat.linking.headers import abbreviates, header_words
 from truthdeck.core.chat.linking.labels import Value, spaced
 from truthdeck.core.chat.linking.senses import Field
 from truthdeck.core.chat.linking.table_senses import table_senses
@@ -16,6 +17,7 @@ from truthdeck.core.tables.query.parts import Condition, Filter, columns_of
 from truthdeck.core.tables.schema import Column
 from truthdeck.core.text import fold
 
+_CODES = 30
 _OFFERED = 5
 """More labels than this that hold a word are taken together, as a bank's payees often are."""
 
@@ -86,6 +88,7 @@ def loose_name(text: str, glossary: Glossary, speech: Language, noun: bool) -> N
         or _in_part([text, *nouns], glossary, noun or len(start) > 0)
         or _same_meaning([fold(text), *forms], glossary)
         or (None if start else _negated(last, glossary, speech))
+        or _abbreviated(keys(text), glossary)
         or _mistyped(text, glossary)
         or (_in_prose(text, glossary, forms) if noun else None)
     )
@@ -163,6 +166,19 @@ def _negated(key: str, glossary: Glossary, speech: Language) -> Named | None:
                 return Named((yes,), negated=True)
             return None if column.numeric else Named((Filter(column=column.name, op="empty"),))
     return None
+
+
+def _abbreviated(said: Sequence[str], glossary: Glossary) -> Named | None:
+    """`Assistant professors` for AsstProf, `cancelled` for CANC."""
+    found = [
+        (column.name, value)
+        for column in glossary.table.labels
+        for value in (column.values if len(column.values) <= _CODES else ())
+        if (value.isupper() or len(said) > 1)
+        and len(words := header_words(value)) == len(said)
+        and all(a == b or abbreviates(a, b) for a, b in zip(words, said, strict=True))
+    ]
+    return Named(_each(found)) if found else None
 
 
 def _mistyped(text: str, glossary: Glossary) -> Named | None:

@@ -37,7 +37,8 @@ def read_count(draft: Draft, cue: Term) -> Figure | None:
     draft.take(cue)
     if _is_amount(draft, noun):
         return None
-    distinct = draft.first(Cue.DISTINCT)
+    beside = [draft.before(cue), *draft.between(cue, noun), draft.after(cue)]
+    distinct = next((term for term in beside if draft.is_free(term, Cue.DISTINCT)), None)
     draft.take(noun, distinct)
     quantity = draft.glossary.about("quantity")
     if quantity and noun is NOTHING and not draft.says(Cue.ROWS | Cue.OFTEN):

@@ -1,4 +1,4 @@
-"""A query in the making, with the words that it has yet to account for."""
+"""The state of planning: the parts found so far, and which terms they used."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

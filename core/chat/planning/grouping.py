@@ -41,6 +41,13 @@ def settle_groups(draft: Draft) -> None:
             draft.take(cue if keys else None)
         elif cue.has(Cue.EACH) and draft.says(Cue.TOGETHER) and draft.says(Cue.BUT | Cue.EXCEPT):
             draft.take(cue, term)  # `Every channel but one, added together`.
+        elif (
+            cue.text == "by"
+            and term.plural
+            and draft.before(cue, Cue.IN).text.endswith("ed")
+            and draft.says(Cue.COPULA)
+        ):
+            draft.take(cue, term if term.has(Cue.ROWS) else None)  # `Are taken by students`.
         elif not cue.has(Cue.ONE) or (
             term.has(Unit) and draft.before(cue).has(Measure, Hint, Cue.ROWS)
         ):

@@ -13,7 +13,7 @@ from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import Label, Measure, Operation, Rank, Refusal
-from truthdeck.core.chat.linking.terms import Term, has, senses_of
+from truthdeck.core.chat.linking.terms import Term, has, is_exact, senses_of
 from truthdeck.core.chat.planning import declining
 from truthdeck.core.chat.planning.declining import Declined
 from truthdeck.core.chat.planning.lookups import likely_lookups, named_lookups, unmet
@@ -87,6 +87,8 @@ class Planner:
         """The question on each table, the best fit first."""
         tables = self.sources.tables().tables
         found = [self.read_on(table, question, earlier, links) for table in tables]
+        titles = {term.end for reading in found for term in reading.terms if term.has(Cue.TITLE)}
+        found = [_without_guesses(reading, titles) for reading in found]
         return sorted(found, key=lambda reading: reading.fit, reverse=True)
 
     def read_on(
@@ -174,6 +176,16 @@ class Planner:
             return None
         notes = (note for note in (*first.notes, *last.notes) if note != FOLLOWS or earlier)
         return Planned((*first.calls, *last.calls), tuple(notes))
+
+
+def _without_guesses(reading: Reading, titles: set[int]) -> Reading:
+    """Where a table is called Accounts, `accounts` is no general word for another's rows."""
+    guesses = [
+        term
+        for term in reading.terms
+        if term.end in titles and term.has(Cue.ROWS) and not (term.has(Cue.TITLE) or is_exact(term))
+    ]
+    return replace(reading, unread=(*reading.unread, *guesses))
 
 
 def decline(question: str, reading: Reading, tables: Sequence[Table]) -> Declined:
