@@ -1,6 +1,5 @@
 """A small project to ask about, and a model whose replies a test decides."""
 
-import json
 from datetime import date
 
 from truthdeck.core.chat.conversation import Conversation
@@ -92,24 +91,28 @@ def rows(answer):
 
 
 class Scripted:
-    """Prefers the choice that holds `prefers`, and gives the `steps` in turn when it plans."""
+    """Picks `none` or `no` from any choices, and writes the `replies` in turn."""
 
     name = "scripted"
 
-    def __init__(self, *steps, prefers="", capable=False, reasons=False):
-        self.steps = list(steps)
-        self.prefers = prefers
-        self.traits = Traits(capable=capable, reasons=reasons)
+    def __init__(self, *replies, capable=False):
+        self.replies = list(replies)
+        self.traits = Traits(capable=capable)
         self.requests = []
 
     def weigh(self, messages, choices):
         self.requests.append({"messages": messages, "choices": choices})
-        chosen = next(choice for choice in choices if self.prefers in choice)
-        return [float(choice == chosen) for choice in choices]
+        return [float(choice in ("none", "no")) for choice in choices]
 
     def generate(self, messages, **options):
         self.requests.append({"messages": list(messages), **options})
-        step = self.steps.pop(0)
-        if isinstance(step, Exception):
-            raise step
-        return step if isinstance(step, str) else json.dumps(step)
+        reply = self.replies.pop(0) if self.replies else ""
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def cancel(self):
+        pass
+
+    def close(self):
+        pass

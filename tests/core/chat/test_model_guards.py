@@ -17,7 +17,7 @@ GOOD = (
 
 
 def drafting(root, reply, **options):
-    return conversation(root, "log.csv", model=Scripted(reply, prefers="none", capable=True), **options)
+    return conversation(root, "log.csv", model=Scripted(reply, capable=True), **options)
 
 
 def test_a_faithful_draft_is_offered_with_its_reading(root):
