@@ -75,7 +75,7 @@ def answer(files: tuple[str, ...], numbers: tuple[int, ...], as_json: bool) -> N
     Each question takes one key, and the answer is saved under [[data]] in truthdeck.toml.
     Exits 1 if a question is still open.
     """
-    from truthdeck.core.tables.answers import save_answer
+    from truthdeck.core.tables.save_settings import save_answer
 
     catalog, problems = _catalog(files)
     asks_user = not numbers and not as_json and sys.stdin.isatty()

@@ -76,10 +76,10 @@ def _switch(*names: str, help: str) -> Callable[[Callable[..., None]], Callable[
 )
 @_switch("--hidden", help="Also search hidden files and folders.")
 @_switch("--no-ignore", "ignored", help="Also search what git ignores.")
-@_switch("-L", "--follow", help="Follow links.")
-@_switch("-a", "--binary", help="Also search files that hold a NUL byte.")
+@_switch("-L", "--follow", help="Follow symlinks.")
+@_switch("-a", "--binary", help="Also search binary files (those with a NUL byte).")
 @_switch("--large", help="Also search files over the size limit.")
-@_switch("--any-encoding", help="Also read UTF-16 without a mark, and legacy encodings.")
+@_switch("--any-encoding", help="Also read UTF-16 without a BOM, and legacy encodings.")
 @_switch("--all", "everything", help="Search everything: all of the six above.")
 @_switch("--sections", help="Rank the sections of Markdown files by the pattern's words.")
 @click.option(

@@ -27,7 +27,7 @@ _CLAIM_LENGTH = 500
 
 
 @dataclass(frozen=True)
-class Meeting:
+class SharedPin:
     """A live commitment and a current truth that pin the same key."""
 
     commitment: Commitment
@@ -66,12 +66,12 @@ class Meeting:
         }
 
 
-Contradiction = Meeting
+Contradiction = SharedPin
 """One in which the two values differ."""
 
 
 def crosscheck(board: Board, library: Library) -> tuple[Contradiction, ...]:
-    return tuple(meeting for meeting in meetings(board.commitments, library) if not meeting.agrees)
+    return tuple(pin for pin in shared_pins(board.commitments, library) if not pin.agrees)
 
 
 def needing_a_look(
@@ -86,7 +86,7 @@ def needing_a_look(
     return reasons
 
 
-def meetings(commitments: Iterable[Commitment], library: Library) -> Iterator[Meeting]:
+def shared_pins(commitments: Iterable[Commitment], library: Library) -> Iterator[SharedPin]:
     pinned = _by_key(library.truths)
     if not pinned:
         return
@@ -94,7 +94,7 @@ def meetings(commitments: Iterable[Commitment], library: Library) -> Iterator[Me
         if commitment.pins and commitment.live:
             for key, committed in commitment.pins.items():
                 for truth, value in pinned.get(_plain(key), ()):
-                    yield Meeting(commitment, truth, key, committed, value)
+                    yield SharedPin(commitment, truth, key, committed, value)
 
 
 def unpinned(store: Store, library: Library) -> list[Truth]:
@@ -160,7 +160,7 @@ def tell_upheld(root: Path, contradictions: Iterable[Contradiction]) -> None:
 def _copies(store: Store, library: Library, truths: Sequence[Truth]) -> list[plan.Addition]:
     """Each truth as a claim of the user's, with the commitments that it replaces."""
     pinned = _by_key(library.truths)
-    against = [meeting for meeting in meetings(store.live, library) if not meeting.agrees]
+    against = [pin for pin in shared_pins(store.live, library) if not pin.agrees]
     # scorekeeper compares pins exactly, and writes its own in lower case.
     spellings = {_plain(key): key for commitment in store.live for key in commitment.pins}
     copies: list[plan.Addition] = []
@@ -169,7 +169,7 @@ def _copies(store: Store, library: Library, truths: Sequence[Truth]) -> list[pla
         pins = {spellings.get(_key(key), _key(key)): v.lower() for key, v in truth.pins.items()}
         scope = tuple(clean(f"attr:{key}={value}") for key, value in pins.items())
         claim, note = clean(f"{truth.name}: {truth.summary}")[:_CLAIM_LENGTH], _copy_note(truth)
-        wrong = {meeting.commitment.id for meeting in against if meeting.truth.key == truth.key}
+        wrong = {pin.commitment.id for pin in against if pin.truth.key == truth.key}
         replaced = [old for old in store.live if old.id in wrong or old.note == note]
         copies.append((plan.with_tags(Draft(claim, scope, "decision", note), replaced), replaced))
     return copies
@@ -190,7 +190,7 @@ def truth_fields(commitment: Commitment, library: Library) -> dict[str, object]:
     if not commitment.live:
         raise TruthdeckError(f"{commitment.id} is {commitment.status}, so it cannot become a truth")
     if not commitment.backed:
-        raise TruthdeckError(f"nothing outside the agent backs {commitment.id}; back it first")
+        raise TruthdeckError(f"{commitment.id} is unbacked; supersede it with your own claim first")
     record = f"{commitment.store}/commitments/{commitment.id}.yaml"
     for truth in library.truths:
         same = record in truth.evidence or commitment.note == _copy_note(truth)

@@ -21,7 +21,7 @@ from truthdeck.cli.output import (
 )
 from truthdeck.core.board.query import CHOICES, Filter, commitment_json, select, select_events
 from truthdeck.core.board.state import Board
-from truthdeck.core.crosscheck import crosscheck, meetings
+from truthdeck.core.crosscheck import crosscheck, shared_pins
 from truthdeck.core.errors import Problem, TruthdeckError
 
 if TYPE_CHECKING:
@@ -199,7 +199,7 @@ def show(id_: str, store: str | None, as_json: bool) -> None:
     commitment = state.find(id_, store)
     family = lineage(state.store_of(commitment), commitment)
     pins = pins_of(commitment, family.store)
-    met = list(meetings([commitment], project.library()))
+    met = list(shared_pins([commitment], project.library()))
     scope = replace(scope, hits=len(family.members), shown=len(family.members))
     if as_json:
         body = {
@@ -211,7 +211,7 @@ def show(id_: str, store: str | None, as_json: bool) -> None:
         }
         say_json(body, scope, _problems(project, state))
     else:
-        about = facts(commitment, family.store, (meeting.sign for meeting in met))
+        about = facts(commitment, family.store, (pin.sign for pin in met))
         printing.say_lineage(state, commitment, family, about)
         say_scope(scope, _problems(project, state))
 

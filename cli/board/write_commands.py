@@ -136,11 +136,11 @@ def _draft(claim: str, options: dict[str, Any]) -> Draft:
 
 
 @changes.command()
-@click.option("--truth", metavar="ID", help="The truth holds: replace what contradicts it.")
+@click.option("--truth", metavar="ID", help="Keep this truth; replace what contradicts it.")
 @click.option("--keep", metavar="ID", help="Keep this side, and end its rivals.")
 @click.option("--replace", "replaced", metavar="ID", help="Replace every side of its conflict.")
 @click.option("--with", "claim", metavar="CLAIM", help="The claim that --replace puts in place.")
-@click.option("--both", metavar="ID", help="Let every side of its conflict hold, unpinned.")
+@click.option("--both", metavar="ID", help="Keep both sides, without the conflicting pins.")
 @click.option("--narrow", multiple=True, metavar="ID=CLAIM", help="A side's claim, for --both.")
 @_claim_options
 @_tell_option
@@ -201,7 +201,7 @@ def _uphold(request: _Request, id_: str, reason: str) -> None:
         found = [each for each in found if each.commitment.id == id_]
     found = [each for each in found if each.commitment.store == store.name]
     if not found:
-        raise TruthdeckError(f"{id_} is in no contradiction; `truthdeck board` lists them")
+        raise TruthdeckError(f"{id_} contradicts nothing; `truthdeck board` lists the conflicts")
     truths = list({each.truth.key: each.truth for each in found}.values())
     request.write(store, lambda now: crosscheck.uphold(now, library, truths, reason))
     if not request.dry_run:

@@ -1,4 +1,4 @@
-"""`truthdeck truths`: looking truths up, checking them and curating them."""
+"""`truthdeck truths`: looking truths up, checking them and editing them."""
 
 import click
 
@@ -22,6 +22,4 @@ class _Commands(click.Group):
         return super().get_command(ctx, cmd_name)
 
 
-truths = _Commands(
-    "truths", dict(queries.commands), help="Look up, check and curate ground truths."
-)
+truths = _Commands("truths", dict(queries.commands), help="Look up, check and edit ground truths.")

@@ -1,4 +1,4 @@
-"""Reading the activity record."""
+"""Read the log of hook events, and group the events into agent sessions."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Writing the activity record. Hooks import this on every call, so it imports almost nothing.
+"""Append hook events to the activity log. Imported on every hook call, so keep imports few.
 
 The record is in truthdeck's home folder, where neither git nor an agent's file search finds it.
 All worktrees of a repository share one log, and each project folder has its own state beside it.

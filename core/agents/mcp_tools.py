@@ -92,7 +92,7 @@ class Tools:
         return self._reply({"truths": whole, "hint": found.hint}, found.scope, found.problems)
 
     def truths_for_path(self, path: str) -> Reply:
-        """The truths that bear on a file or folder, and whether they hold now.
+        """The truths that apply to a file or folder, and whether they hold now.
 
         Call it before you edit a file, which need not exist yet. `holds` is true if the truth's
         checks pass, false if a check fails or its evidence is broken, and otherwise null.

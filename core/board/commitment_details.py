@@ -1,4 +1,4 @@
-"""The labelled facts about a commitment, for the pane's detail and for `board show`."""
+"""A commitment's fields as label and value pairs, for the Board pane and `board show`."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -15,7 +15,7 @@ from truthdeck.core.board.yaml_loader import to_model
 _EVERY_TECHNOLOGY = " ".join(word for family in tier0_content.FAMILIES for word in family)
 
 
-class Keeper(scorekeeper.Store):
+class ScorekeeperStore(scorekeeper.Store):
     """scorekeeper's store, fed the records that we have read. Its own loading is far slower."""
 
     def __init__(self, store: Store) -> None:
@@ -46,7 +46,7 @@ def digest(store: Store) -> Digest:
     live = store.live
     if Guard(store).broken:
         return Digest("", tuple(live))
-    keeper = Keeper(store)
+    keeper = ScorekeeperStore(store)
     keeper.records = [commitment for commitment in keeper.records if commitment.live]
     text = keeper.render_digest()
     starts = ("\n- {} [", "\n! CONFLICT {} [", "\n? UNBACKED {} [")

@@ -21,7 +21,7 @@ from truthdeck.core.board.events import NO_TERMINAL
 from truthdeck.core.board.new_claim import clean
 from truthdeck.core.board.plan import Plan, fresh_ids
 from truthdeck.core.board.preview import Preview, finding, preview
-from truthdeck.core.board.scorekeeper_api import Keeper
+from truthdeck.core.board.scorekeeper_api import ScorekeeperStore
 from truthdeck.core.board.store import Store
 from truthdeck.core.board.yaml_loader import to_model
 from truthdeck.core.boundary.outside import check_store
@@ -133,14 +133,14 @@ def _refuse_strays(store: Store, change: Change) -> None:
 
 
 @contextmanager
-def _locked(store: Store, on_wait: OnWait | None) -> Iterator[tuple[Store, Keeper]]:
+def _locked(store: Store, on_wait: OnWait | None) -> Iterator[tuple[Store, ScorekeeperStore]]:
     """Take scorekeeper's lock, which it holds across model calls, and read the store again."""
     depth = 0 if store.encloses_project else store.name.count("/")
     check_store(store.folder.parents[depth], store.folder)
     check_store(store.root, store.folder)
     reader = StoreReader(store.folder, store.name, store.log)
     # Read before locking, so that the agent's hooks wait for us only briefly.
-    keeper = Keeper(reader.read())
+    keeper = ScorekeeperStore(reader.read())
     start = time.monotonic()
     with ExitStack() as held:
         while True:
@@ -163,7 +163,7 @@ def _locked(store: Store, on_wait: OnWait | None) -> Iterator[tuple[Store, Keepe
         yield reader.read(), keeper
 
 
-def _commit(store: Store, keeper: Keeper, journal: Journal) -> None:
+def _commit(store: Store, keeper: ScorekeeperStore, journal: Journal) -> None:
     change, before = journal.change, store.records.by_id
     after = change.applied_to(before)
     order = (
@@ -222,7 +222,9 @@ def _tell(findings: Path, message: str) -> None:
     update(findings, appended)
 
 
-def _log(store: Store, keeper: Keeper, journal: Journal, after: Mapping[str, Commitment]) -> None:
+def _log(
+    store: Store, keeper: ScorekeeperStore, journal: Journal, after: Mapping[str, Commitment]
+) -> None:
     logged = {
         (event.op, event.commitment_id, event.against)
         for event in store.log.ours

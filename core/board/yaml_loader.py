@@ -33,7 +33,7 @@ def load_yaml(text: str, path: Path) -> Any:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         if marker := _MERGE_MARKER.search(text):
-            message = "holds an unresolved merge conflict"
+            message = "contains an unresolved merge conflict"
             raise FileError(path, message, _line_at(text, marker.start())) from error
         # An unclosed quote or bracket is noticed at the end, but is fixed where it opens.
         unclosed = error.problem_mark and error.problem_mark.index >= len(text)

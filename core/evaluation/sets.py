@@ -171,7 +171,7 @@ def parse_set(document: Any, path: Path) -> GoldenSet:
         known = [*GoldenSet.model_fields, *Question.model_fields, *Expectation.model_fields]
         typed = str(error["loc"][-1]).lower()
         near = process.extract(typed, known, scorer=fuzz.ratio, score_cutoff=60, limit=1)
-        cause = "no such key here" + "".join(f"; is `{name}` meant?" for name, *_ in near)
+        cause = "unknown key" + "".join(f"; did you mean `{name}`?" for name, *_ in near)
     elif error["type"] == "float_parsing":
         cause = f"write {error['input']} as a plain number, such as 1234.5"
     elif error["type"] == "model_type":

@@ -30,8 +30,8 @@ _REMEDIES = {
 _TOO_DEEP = f"is nested deeper than the limit of {limits.YAML_DEPTH}"
 # Lines that explain a parser's error better than the parser does.
 _SIGNS = {
-    "^<{7} ": "holds an unresolved merge conflict",
-    "^```": "holds a Markdown code fence; remove the ``` lines",
+    "^<{7} ": "contains an unresolved merge conflict",
+    "^```": "contains a Markdown code fence; remove the ``` lines",
     r"^[ -]*(?:\w+:)?[\xa0\u3000]": "has a no-break or wide space where YAML needs a plain one",
 }
 
@@ -97,7 +97,7 @@ class _Builder:
             if isinstance(event, yaml.DocumentStartEvent):
                 value = self._value(self._next(), 0)
                 if value is not None and document is not None:
-                    raise self._refusal(event, "holds a second YAML document; keep one per file")
+                    raise self._refusal(event, "contains a second YAML document; keep one per file")
                 document = document if value is None else value
         return document
 
@@ -120,7 +120,9 @@ class _Builder:
 
     def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:
-            raise self._refusal(event, f"*{event.anchor} names no earlier anchor; quote it if text")
+            raise self._refusal(
+                event, f"*{event.anchor} has no earlier anchor; quote it if it is text"
+            )
         value = self._anchors[event.anchor]
         size, height = self._extent(value)
         self._aliased += size

@@ -7,7 +7,7 @@ import os
 from truthdeck.core.boundary.root import REGISTRY_NAMES, YAML_SUFFIXES
 from truthdeck.core.files.home import home_folder
 from truthdeck.core.hooks.apply_edit import planned_changes
-from truthdeck.core.hooks.relevant_truths import hand_over
+from truthdeck.core.hooks.relevant_truths import give_relevant_truths
 from truthdeck.core.hooks.session import Session
 from truthdeck.core.hooks.violations import describe, log_violations, new_violations
 
@@ -36,7 +36,7 @@ def check_edit(session: Session) -> None:
         if mode != "off" and (what := _protected_part(session, file, before, after)):
             _ask(session, session.name(file), what)
     if reply.decision != "deny":
-        hand_over(session, list(changes))
+        give_relevant_truths(session, list(changes))
 
 
 def _ask(session: Session, path: str, what: str) -> None:

@@ -1,4 +1,4 @@
-"""Give the agent the truths that bear on the files it reads or edits, each once a session."""
+"""Give the agent the truths that apply to the files it reads or edits, each once a session."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ _AT_ONCE = 8
 _CHARACTERS = 3_500
 
 
-def hand_over(session: Session, files: list[str]) -> None:
+def give_relevant_truths(session: Session, files: list[str]) -> None:
     """Those that name the file most closely come first. Any left over come with a later file."""
     bearing = _bearing_on(session, files)
     lines: list[str] = []
@@ -22,10 +22,10 @@ def hand_over(session: Session, files: list[str]) -> None:
         text = f"{truth.name} given for {path}: {truth.statement}"
         session.log("truth", text, said=lines[-1], truth=truth.name, path=path)
         if len(lines) == _AT_ONCE or sum(map(len, lines)) > _CHARACTERS:
-            lines.append(f"`truthdeck truths list --path {path}` lists all that bear on it.")
+            lines.append(f"`truthdeck truths list --path {path}` lists all that apply to it.")
             break
     if lines:
-        heading = f"truthdeck: these truths of the project bear on {', '.join(paths)}."
+        heading = f"truthdeck: these truths of the project apply to {', '.join(paths)}."
         session.tell("\n".join([heading, *(line.replace("\n", "\n  ") for line in lines)]))
 
 

@@ -108,9 +108,9 @@ def _after_tool(session: Session) -> None:
 
             files = files_read(command, event.shell_folder)
     if any(session.index.candidates(file) for file in files):
-        from truthdeck.core.hooks.relevant_truths import hand_over
+        from truthdeck.core.hooks.relevant_truths import give_relevant_truths
 
-        hand_over(session, files)
+        give_relevant_truths(session, files)
     if searched:
         from truthdeck.core.hooks.searches.message import report_empty_search
 

@@ -1,4 +1,4 @@
-"""One event in an agent's session: its project, its record, and the reply being put together."""
+"""The context for handling one hook event: the project, the activity log and the reply."""
 
 from __future__ import annotations
 

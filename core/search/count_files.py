@@ -5,7 +5,7 @@ from pathlib import Path
 
 from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.deadline import Budget
-from truthdeck.core.search.files.walk import Inventory
+from truthdeck.core.search.files.walk import FileWalk
 from truthdeck.core.search.markdown.sections import UNIT, only_markdown
 from truthdeck.core.search.request import Request
 from truthdeck.core.search.result import Result
@@ -21,8 +21,8 @@ def survey(
     cancel: threading.Event,
     cache: Cache,
 ) -> Result:
-    inventory = Inventory(root, request, cache)
-    groups = inventory.groups(Budget(settings.timeout_seconds, cancel))
+    walk = FileWalk(root, request, cache)
+    groups = walk.groups(Budget(settings.timeout_seconds, cancel))
     if request.sections:
-        return ScopeCounter(inventory, request, UNIT).survey(only_markdown(groups, inventory))
-    return ScopeCounter(inventory, request).survey(groups)
+        return ScopeCounter(walk, request, UNIT).survey(only_markdown(groups, walk))
+    return ScopeCounter(walk, request).survey(groups)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from truthdeck.core.scope import Scope
 from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.deadline import Budget, Stopped
-from truthdeck.core.search.files.walk import Inventory
+from truthdeck.core.search.files.walk import FileWalk
 from truthdeck.core.search.hits import Hit
 from truthdeck.core.search.matching.engine import Engine, choose_ripgrep
 from truthdeck.core.search.matching.pattern import compile_pattern
@@ -45,13 +45,13 @@ def search(
     `on_answer` gets a result with no hits before the second look starts.
     """
     pattern = compile_pattern(request)
-    inventory = Inventory(root, request, cache)
+    walk = FileWalk(root, request, cache)
     budget = Budget(settings.timeout_seconds, cancel)
     program = choose_ripgrep(settings.engine)
     # ripgrep counts matches across lines differently, so then only the second look uses it.
     ripgrep = None if pattern.spans_lines else program
-    engine = Engine(inventory.root, request, pattern, budget, ripgrep)
-    counter = ScopeCounter(inventory, request)
+    engine = Engine(walk.root, request, pattern, budget, ripgrep)
+    counter = ScopeCounter(walk, request)
     kept: list[Hit] = []
     shown = 0
 
@@ -65,7 +65,7 @@ def search(
         on_progress(hits, counter.scope(shown=shown, engine=engine.name, running=True))
         budget.extend(time.monotonic() - before)  # Time spent in a pager does not count.
 
-    with closing(engine.tallies(counter.to_search(inventory.groups(budget)))) as tallies:
+    with closing(engine.tallies(counter.to_search(walk.groups(budget)))) as tallies:
         for tally in tallies:
             counter.searched += tally.searched
             counter.hits += sum(tally.counts.values())
@@ -91,4 +91,4 @@ def search(
     from truthdeck.core.search.zero_hits.probe import second_look
 
     budget = Budget(settings.probe_seconds, cancel)
-    return replace(result, probe=second_look(inventory, counter, request, budget, program))
+    return replace(result, probe=second_look(walk, counter, request, budget, program))

@@ -8,7 +8,7 @@ from truthdeck.core.errors import Problem
 from truthdeck.core.scope import Scope
 from truthdeck.core.search.deadline import Stopped
 from truthdeck.core.search.files import skip_reasons
-from truthdeck.core.search.files.walk import Group, Inventory
+from truthdeck.core.search.files.walk import FileWalk, Group
 from truthdeck.core.search.hits import legible
 from truthdeck.core.search.matching.builtin import Skip
 from truthdeck.core.search.request import Request
@@ -19,9 +19,9 @@ _MOST_PROBLEMS = 100
 
 
 class ScopeCounter:
-    def __init__(self, inventory: Inventory, request: Request, unit: str = "files") -> None:
+    def __init__(self, walk: FileWalk, request: Request, unit: str = "files") -> None:
         self._unit = unit
-        self._inventory = inventory
+        self._walk = walk
         self._request = request
         self._problems: list[Problem] = []
         self._reasons: Counter[str] = Counter()
@@ -64,19 +64,16 @@ class ScopeCounter:
         return Result(self._request, (), scope, self.problems(), tuple(self.skipped))
 
     def problems(self) -> tuple[Problem, ...]:
-        found = (*self._inventory.unreadable_folders[:_MOST_PROBLEMS], *self._problems)
+        found = (*self._walk.unreadable_folders[:_MOST_PROBLEMS], *self._problems)
         return tuple(replace(problem, path=legible(problem.path)) for problem in found)
 
     def scope(self, *, shown: int, engine: str, stopped: str = "", running: bool = False) -> Scope:
-        inventory, request = self._inventory, self._request
-        places = [
-            str(inventory.root / s.shown if s.shown[:2] != ".." else s.real)
-            for s in inventory.starts
-        ]
-        unreadable = [problem.path for problem in inventory.unreadable_folders]
+        walk, request = self._walk, self._request
+        places = [str(walk.root / s.shown if s.shown[:2] != ".." else s.real) for s in walk.starts]
+        unreadable = [problem.path for problem in walk.unreadable_folders]
         gaps = [stopped] if stopped else []
         gaps += _not_counted("unreadable folder", unreadable)
-        gaps += _not_counted("linked folder", inventory.linked_folders)
+        gaps += _not_counted("linked folder", walk.linked_folders)
         scope = Scope(
             unit=self._unit,
             searched=self.searched,
@@ -86,8 +83,8 @@ class ScopeCounter:
             complete=not (gaps or running or self._reasons[skip_reasons.TOO_SLOW]),
             where=_listed(places),
             details={
-                "root": places[0] if len(places) == 1 else str(inventory.root),
-                "paths": [start.shown or "." for start in inventory.starts],
+                "root": places[0] if len(places) == 1 else str(walk.root),
+                "paths": [start.shown or "." for start in walk.starts],
                 "mode": request.mode(),
                 "globs": list(request.globs),
                 "engine": engine,
@@ -97,8 +94,8 @@ class ScopeCounter:
         notes = [*gaps, request.mode()]
         if self.searched and not (running or stopped) and (share := small_share(scope)):
             notes.insert(0, f"only {share} of the files")
-        if inventory.git_folders:
-            notes.append(f"{_listed(inventory.git_folders)} not counted")
+        if walk.git_folders:
+            notes.append(f"{_listed(walk.git_folders)} not counted")
         return replace(scope, notes=tuple(notes))
 
 

@@ -91,7 +91,6 @@ def build_table(
         warnings=(*(message for _, message, _ in overlaps), *_missing_columns(staged)),
         caveats=(f"counting {counted(twice, 'row')} twice where files overlap",) if twice else (),
         lookup=sheets[0].lookup and not any(c.role == "date" and not c.origin for c in columns),
-        shared=source.share_with_agents,
         database=database,
     )
     return table, errors

@@ -13,9 +13,9 @@ from truthdeck.core.text import printable
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
-def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]], separator: str = ",") -> str:
+def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     out = io.StringIO()
-    writer = csv.writer(out, delimiter=separator, lineterminator="\n")
+    writer = csv.writer(out, lineterminator="\n")
     writer.writerows([_escaped(value) for value in row] for row in (columns, *rows))
     return out.getvalue()
 

@@ -1,7 +1,7 @@
 """Save settings of a data source, keeping the rest of the file as it is."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,18 @@ from truthdeck.core.files.atomic_write import update_text
 from truthdeck.core.settings import PROJECT_FILE, DataSource, load_settings, user_file
 from truthdeck.core.settings.fields import as_list
 from truthdeck.core.settings.validate import parse_settings
+from truthdeck.core.tables.catalog import Catalog
+from truthdeck.core.tables.schema import Option, Table
+
+
+def save_answer(catalog: Catalog, table: Table, option: Option) -> Path:
+    """Save the user's answer to a question about a table, and return the settings file.
+
+    The catalog's next `load` reads the table in the new way. Raises FileError.
+    """
+    saved_in = save_data_settings(catalog.root, table.entry, option.settings)
+    catalog.settings = replace(catalog.settings, data=load_settings(catalog.root)[0].data)
+    return saved_in
 
 
 def save_data_settings(root: Path, source: DataSource, keys: Mapping[str, Any]) -> Path:

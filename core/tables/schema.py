@@ -37,7 +37,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Ambiguity:
-    """Something that the file leaves open. `answers.save_answer` stores the user's choice."""
+    """Something that the file leaves open. `save_answer` stores the user's choice."""
 
     question: str
     options: tuple[Option, ...]
@@ -174,8 +174,6 @@ class Table:
     """Assumptions behind all its figures, as clauses for the answer."""
     lookup: bool = False
     """Whether its columns are also joined into another table, which most questions are about."""
-    shared: bool = False
-    """Whether the user lets agents query it."""
     database: Database = field(repr=False)
 
     @property

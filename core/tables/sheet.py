@@ -1,9 +1,10 @@
-"""A table as a reader gives it: headers and rows of text, with no types yet."""
+"""An untyped table as read from a file: headers and rows of text."""
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -11,7 +12,7 @@ from typing import Literal, NamedTuple
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.decoding import Decoded
 from truthdeck.core.tables.cells.dates import month_number
-from truthdeck.core.tables.schema import Link, Origin
+from truthdeck.core.tables.schema import UNREADABLE, Link, Origin
 from truthdeck.core.text import fold, one_line
 
 ITEM = "\x1f"
@@ -61,6 +62,13 @@ class Sheet:
     @property
     def title(self) -> str:
         return self.name or self.path.stem
+
+    def with_notes(self, *notes: str) -> "Sheet":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def with_unreadable_rows(self, errors: Sequence[FileError]) -> "Sheet":
+        skipped = Counter(self.skipped) + Counter({UNREADABLE: len(errors)})
+        return replace(self, skipped=skipped, errors=(*errors, *self.errors))
 
     def values(self, header: str) -> list[str]:
         at = self.headers.index(header)

@@ -1,4 +1,4 @@
-"""What git knows: earlier versions of files, renames, dates of changes, and the user's name."""
+"""Query git for earlier versions of files, renames, commit dates and the user's name."""
 
 import getpass
 import os

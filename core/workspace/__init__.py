@@ -1,1 +1,1 @@
-"""A project as a whole: what it holds, what that says now, and when it changes."""
+"""Load a project's registries and stores, summarise their state, and watch for changes."""

@@ -1,4 +1,4 @@
-"""One project folder, read on demand. A command pays only for the parts that it asks for."""
+"""One project folder, with each of its parts loaded lazily."""
 
 from __future__ import annotations
 

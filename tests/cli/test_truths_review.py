@@ -81,7 +81,7 @@ def test_deleting_a_registry_removes_its_truths(run, branch):
 
 def test_an_unknown_ref_is_an_error(run, branch):
     done = run("truths", "check", "--since=--all")
-    assert (done.code, "git knows no commit" in done.err) == (2, True)
+    assert (done.code, "unknown git revision" in done.err) == (2, True)
 
 
 def test_annotations_mark_the_offending_line(run, write, branch):

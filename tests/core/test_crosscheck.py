@@ -1,7 +1,7 @@
 import pytest
 from board_stores import DB, Agent
 
-from truthdeck.core.crosscheck import crosscheck, meetings, propose_truth
+from truthdeck.core.crosscheck import crosscheck, propose_truth, shared_pins
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.workspace.project import Project
 
@@ -30,7 +30,7 @@ def test_only_the_side_that_differs_contradicts_the_truth(root, write):
         str(found) == f"{drift} pins persistence.primary_db=mongodb, and GT-DB-001 says postgresql"
     )
     project = Project(root)
-    met = meetings(project.board().commitments, project.library())
+    met = shared_pins(project.board().commitments, project.library())
     assert [(m.commitment.id, m.agrees) for m in met] == [(kept, True), (drift, False)]
 
 

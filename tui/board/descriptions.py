@@ -1,4 +1,4 @@
-"""A commitment, a session or a hook's event in full."""
+"""The detail text for a commitment, a session or a hook event."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""What the timeline says when it has no rows, and the key that changes that."""
+"""The timeline's empty-state message."""
 
 from textual.content import Content
 

@@ -14,7 +14,7 @@ from truthdeck.core.board.events import Event
 from truthdeck.core.board.query import Filter, Selection, select, select_events
 from truthdeck.core.board.state import Board
 from truthdeck.core.board.timeline_layout import Axis, Lane, axis, lanes
-from truthdeck.core.crosscheck import Contradiction, Meeting, meetings
+from truthdeck.core.crosscheck import Contradiction, SharedPin, shared_pins
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted
 from truthdeck.core.truths.registry.library import Library
@@ -63,7 +63,7 @@ class View:
     def disputes(self) -> Sequence[Dispute]:
         """In the order of the timeline. A filter may leave one side of a conflict on its own."""
         disputed = {member.key for conflict in self.board.conflicts for member in conflict.members}
-        disputed.update(key for key, met in self._meetings.items() if not met[0].agrees)
+        disputed.update(key for key, met in self._shared_pins.items() if not met[0].agrees)
         families = (family for lane in self.lanes for family in lane.families) if disputed else ()
         found = (self.dispute_of(m) for f in families for m in f.members if m.key in disputed)
         return list({id(dispute): dispute for dispute in found if dispute}.values())
@@ -73,19 +73,19 @@ class View:
         return conflict or next(iter(self.contradicted(commitment)), None)
 
     def contradicted(self, commitment: Commitment) -> list[Contradiction]:
-        return [meeting for meeting in self.truths_met(commitment) if not meeting.agrees]
+        return [pin for pin in self.truths_met(commitment) if not pin.agrees]
 
-    def truths_met(self, commitment: Commitment) -> Sequence[Meeting]:
+    def truths_met(self, commitment: Commitment) -> Sequence[SharedPin]:
         """The current truths that pin the same keys, those that it contradicts first."""
-        return self._meetings.get(commitment.key, ())
+        return self._shared_pins.get(commitment.key, ())
 
     @cached_property
-    def _meetings(self) -> Mapping[tuple[str, str], Sequence[Meeting]]:
-        found: dict[tuple[str, str], list[Meeting]] = {}
-        for meeting in sorted(
-            meetings(self.board.commitments, self.library), key=lambda m: m.agrees
+    def _shared_pins(self) -> Mapping[tuple[str, str], Sequence[SharedPin]]:
+        found: dict[tuple[str, str], list[SharedPin]] = {}
+        for pin in sorted(
+            shared_pins(self.board.commitments, self.library), key=lambda m: m.agrees
         ):
-            found.setdefault(meeting.commitment.key, []).append(meeting)
+            found.setdefault(pin.commitment.key, []).append(pin)
         return found
 
 

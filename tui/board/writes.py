@@ -1,4 +1,4 @@
-"""The steps from a key press to a write: a form where words are needed, then a preview."""
+"""The Board pane's write actions: an optional form, then a preview."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

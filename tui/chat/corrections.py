@@ -10,8 +10,8 @@ from textual.widget import Widget
 
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.settings import load_settings
-from truthdeck.core.tables.answers import save_answer
 from truthdeck.core.tables.catalog import Catalog, Tables
+from truthdeck.core.tables.save_settings import save_answer
 from truthdeck.core.tables.schema import Ambiguity, Option
 from truthdeck.core.text import relative
 from truthdeck.tui.chat.runner import Runner

@@ -1,4 +1,4 @@
-"""What the list says while it has no rows."""
+"""The hit list's empty-state message."""
 
 from collections.abc import Callable
 

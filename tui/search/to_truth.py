@@ -1,4 +1,4 @@
-"""From a search to a truth: a new one, or more evidence for one that exists."""
+"""Create a truth from a search, or add a hit to an existing truth's evidence."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""The Truths pane: search, detail, curation and the review queue."""
+"""The Truths pane: search, detail, editing and the review queue."""

@@ -47,7 +47,7 @@ _ON_A_TRUTH: dict[str, Callable[[Truth, TruthStatus], object]] = {
     "promote": lambda truth, _: truth.status in ("tentative", None),
     "deprecate": lambda truth, _: truth.status != "deprecated" or not truth.superseded_by,
     "successor": lambda truth, _: truth.successors,
-    "across": lambda truth, status: status.meetings(truth),
+    "across": lambda truth, status: status.shared_pins(truth),
     "open_evidence": lambda truth, status: status.places(truth),
     "follow": lambda truth, status: any(each.moved_to for each in status.evidence(truth)),
     "confirm": lambda truth, _: truth.status in ("tentative", None),

@@ -104,9 +104,9 @@ class TruthView:
         yield lines(*self._problems(width))
 
     def _problems(self, width: int) -> Iterator[Content]:
-        for meeting in self.status.contradictions(self.truth)[:_MOST_ITEMS]:
-            pinned = f"{meeting.commitment.id} pins {meeting.key} to {meeting.committed}"
-            message = line(f"Contradicted: {pinned}.", BAD) + " " + line(meeting.commitment.claim)
+        for pin in self.status.contradictions(self.truth)[:_MOST_ITEMS]:
+            pinned = f"{pin.commitment.id} pins {pin.key} to {pin.committed}"
+            message = line(f"Contradicted: {pinned}.", BAD) + " " + line(pin.commitment.claim)
             yield _problem(("≠ ", BAD), message, self._offer("across", "board"), width)
         for finding in self.status.findings(self.truth)[:_MOST_ITEMS]:
             mark, style = mark_of(finding)
@@ -129,7 +129,7 @@ class TruthView:
 
     def _body(self, width: int) -> Content:
         truth, status = self.truth, self.status
-        agreeing = [each.commitment for each in status.meetings(truth) if each.agrees]
+        agreeing = [each.commitment for each in status.shared_pins(truth) if each.agrees]
         rows = {
             "Instead": [_cited(name, status.library.with_id(name)) for name in truth.successors],
             "Why": self._texts([truth.rationale]),

@@ -1,4 +1,4 @@
-"""What the list of truths says when it has no rows: why, and which keys help."""
+"""The truth list's empty-state message: why it is empty, and which keys help."""
 
 from collections.abc import Callable, Sequence
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from truthdeck.core.crosscheck import Meeting, meetings, needing_a_look
+from truthdeck.core.crosscheck import SharedPin, needing_a_look, shared_pins
 from truthdeck.core.scope import Scope
 from truthdeck.core.truths.evidence.resolve import Evidence
 from truthdeck.core.truths.health.findings import Finding
@@ -43,12 +43,12 @@ class TruthStatus:
         cited = {each.written: (each.path, each.line) for each in self.evidence(truth) if each.path}
         return {**failing} if failing else cited
 
-    def meetings(self, truth: Truth) -> list[Meeting]:
+    def shared_pins(self, truth: Truth) -> list[SharedPin]:
         """The live commitments on the keys that it pins, those that contradict it first."""
-        return self._meetings.get(truth.key, [])
+        return self._shared_pins.get(truth.key, [])
 
-    def contradictions(self, truth: Truth) -> list[Meeting]:
-        return [meeting for meeting in self.meetings(truth) if not meeting.agrees]
+    def contradictions(self, truth: Truth) -> list[SharedPin]:
+        return [pin for pin in self.shared_pins(truth) if not pin.agrees]
 
     def predecessors(self, truth: Truth) -> list[Truth]:
         return self._predecessors.get(truth.key, [])
@@ -67,11 +67,11 @@ class TruthStatus:
         return replace(scope, hits=count, shown=count, hit="flagged truth")
 
     @cached_property
-    def _meetings(self) -> dict[str, list[Meeting]]:
-        found: dict[str, list[Meeting]] = {}
-        met = meetings(self._snapshot.board.commitments, self.library)
-        for meeting in sorted(met, key=lambda meeting: meeting.agrees):
-            found.setdefault(meeting.truth.key, []).append(meeting)
+    def _shared_pins(self) -> dict[str, list[SharedPin]]:
+        found: dict[str, list[SharedPin]] = {}
+        met = shared_pins(self._snapshot.board.commitments, self.library)
+        for pin in sorted(met, key=lambda pin: pin.agrees):
+            found.setdefault(pin.truth.key, []).append(pin)
         return found
 
     @cached_property

@@ -1,4 +1,4 @@
-"""The Truths pane: a search over every registry, one truth in full, and the keys that curate it."""
+"""The Truths pane: a search over every registry, one truth in full, and the keys that edit it."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -288,8 +288,8 @@ class TruthsPane(EditActions):
         self._on_selected(lambda truth: self.reveal(truth.successors[0]))
 
     def action_across(self) -> None:
-        for meeting in self._status.meetings(self.selected)[:1] if self.selected else ():
-            self.jump("board", meeting.commitment.id)
+        for pin in self._status.shared_pins(self.selected)[:1] if self.selected else ():
+            self.jump("board", pin.commitment.id)
 
     def action_copy(self) -> None:
         self._on_selected(lambda truth: self.copy(f"{truth.summary} ({truth.name})", truth.name))

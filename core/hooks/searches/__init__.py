@@ -1,1 +1,1 @@
-"""Repeating an agent's empty search, to give it the denominator and any leads."""
+"""Repeat an agent's empty search, to report how many files it covered and what it missed."""

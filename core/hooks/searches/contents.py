@@ -1,4 +1,4 @@
-"""Repeat a search of files' contents with our own search, which takes the second look."""
+"""Repeat an agent's content search, including the files that it skipped."""
 
 import re
 from collections import Counter

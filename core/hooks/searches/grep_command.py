@@ -1,4 +1,4 @@
-"""Read the arguments of `grep`, `git grep` and `rg`. An option that is not listed means silence."""
+"""Parse the arguments of `grep`, `git grep` and `rg`. An unknown option raises `Unsure`."""
 
 import getopt
 import os

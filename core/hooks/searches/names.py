@@ -10,7 +10,7 @@ from truthdeck.core.hooks.searches.agent_search import AgentSearch
 from truthdeck.core.hooks.searches.outcome import Lead, Outcome
 from truthdeck.core.search.deadline import Budget, Stopped
 from truthdeck.core.search.files import skip_reasons
-from truthdeck.core.search.files.walk import Inventory
+from truthdeck.core.search.files.walk import FileWalk
 from truthdeck.core.search.request import Request
 from truthdeck.core.truths.paths.coverage import alternatives, matches, name_matches
 
@@ -26,15 +26,15 @@ _WORDING = {
 
 
 def search_names(root: Path, search: AgentSearch, request: Request, seconds: float) -> Outcome:
-    inventory = Inventory(root, replace(request, pattern="^"))
-    starts = [f"{start.shown}/".lstrip("/") for start in inventory.starts]
+    walk = FileWalk(root, replace(request, pattern="^"))
+    starts = [f"{start.shown}/".lstrip("/") for start in walk.starts]
     globs = [each for name in search.names for each in alternatives(name)]
     last_parts = [glob.rpartition("/")[2].lower() for glob in globs]
     outcome = Outcome()
     missed: dict[tuple[str, ...], list[str]] = {}
     folders = {start.rstrip("/") for start in starts} | {""}
     try:
-        for group in inventory.groups(Budget(seconds)):
+        for group in walk.groups(Budget(seconds)):
             start = next((start for start in starts if group.folder.startswith(start)), "")
             barriers = sorted(group.barriers & _WORDING.keys(), key=list(_WORDING).index)
             if skip_reasons.WITHHELD in group.barriers:

@@ -1,4 +1,4 @@
-"""What repeating a search showed."""
+"""The result of repeating an agent's search."""
 
 from collections import Counter
 from dataclasses import dataclass, field

@@ -56,7 +56,7 @@ class AllowedPaths:
 
     def _start(self, given: str) -> Start:
         if "\0" in given:
-            raise TruthdeckError("a path cannot hold a NUL character; remove it")
+            raise TruthdeckError("a path cannot contain a NUL character; remove it")
         path = self.root / given
         if not os.path.lexists(path):
             path = self.root / os.path.expanduser(given)

@@ -21,7 +21,7 @@ MEANINGS = {
     LINK: "A symbolic link that was not followed.",
     SPECIAL: "A pipe, socket or device, which is never read.",
     TOO_LARGE: "It is over the size limit.",
-    BINARY: "It holds a NUL byte.",
+    BINARY: "It contains a NUL byte.",
     UNREADABLE: "The system refused to read it.",
     TOO_SLOW: "The built-in matcher gave up on the pattern here.",
     NOT_REACHED: "The search stopped first.",

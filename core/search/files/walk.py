@@ -58,7 +58,7 @@ class _Place(NamedTuple):
     rule: Rule | None = None
 
 
-class Inventory:
+class FileWalk:
     """Lists the files to search before most skipped ones, so that searching starts early."""
 
     def __init__(self, root: Path, request: Request, cache: Cache | None = None) -> None:

@@ -15,7 +15,7 @@ from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.search.cache import Cache
 from truthdeck.core.search.deadline import CANCELLED, Budget, Stopped
 from truthdeck.core.search.files import skip_reasons
-from truthdeck.core.search.files.walk import Group, Inventory
+from truthdeck.core.search.files.walk import FileWalk, Group
 from truthdeck.core.search.markdown.fts_index import Ranked, SectionIndex, Term, terms
 from truthdeck.core.search.markdown.split import SUFFIXES
 from truthdeck.core.search.matching.builtin import Skip
@@ -49,13 +49,13 @@ def search_sections(
         most = limits.PATTERN_CHARACTERS
         raise TruthdeckError(f"the query is over the limit of {most:,} characters; shorten it")
     wanted = terms(request.pattern)
-    inventory = Inventory(root, request, cache)
-    counter = ScopeCounter(inventory, request, UNIT)
+    walk = FileWalk(root, request, cache)
+    counter = ScopeCounter(walk, request, UNIT)
     budget = Budget(settings.timeout_seconds, cancel)
     with ExitStack() as stack:
         index = stack.enter_context(closing(SectionIndex())) if index is None else index
         stack.enter_context(index.lock)
-        indexed = _index_files(index, inventory, counter, budget)
+        indexed = _index_files(index, walk, counter, budget)
         # Each key press cancels a search, which must not empty the index.
         if budget.stopped == CANCELLED:
             ranked, caveats = Ranked([], ""), list[str]()
@@ -83,15 +83,15 @@ def search_sections(
     if on_answer:
         on_answer(result)
     budget = Budget(settings.probe_seconds, cancel)
-    looked = _in_skipped_files(inventory, counter.listed, request, wanted, budget)
+    looked = _in_skipped_files(walk, counter.listed, request, wanted, budget)
     if not (scope.hits or looked.leads or budget.stopped):
-        looked = _as_lines(looked, inventory.root, request, settings, cancel)
+        looked = _as_lines(looked, walk.root, request, settings, cancel)
     return replace(result, probe=looked) if looked.leads or not scope.hits else result
 
 
-def only_markdown(groups: Iterable[Group], inventory: Inventory) -> Iterator[Group]:
+def only_markdown(groups: Iterable[Group], walk: FileWalk) -> Iterator[Group]:
     """A file that is asked for by name is taken as Markdown, whatever it is called."""
-    named = {start.shown for start in inventory.starts}
+    named = {start.shown for start in walk.starts}
     for group in groups:
         names = [
             n for n in group.names if n.lower().endswith(SUFFIXES) or group.folder + n in named
@@ -101,15 +101,15 @@ def only_markdown(groups: Iterable[Group], inventory: Inventory) -> Iterator[Gro
 
 
 def _index_files(
-    index: SectionIndex, inventory: Inventory, counter: ScopeCounter, budget: Budget
+    index: SectionIndex, walk: FileWalk, counter: ScopeCounter, budget: Budget
 ) -> list[str]:
     indexed = []
     with suppress(Stopped):
-        for group in counter.to_search(only_markdown(inventory.groups(budget), inventory)):
+        for group in counter.to_search(only_markdown(walk.groups(budget), walk)):
             for path in group.paths():
                 try:
                     budget.check()
-                    index.update(inventory.root, path)
+                    index.update(walk.root, path)
                     indexed.append(path)
                 except Skip as skip:
                     counter.skip(path, skip)
@@ -134,18 +134,18 @@ def _best(index: SectionIndex, wanted: list[Term]) -> tuple[Ranked, list[str]]:
 
 
 def _in_skipped_files(
-    inventory: Inventory, listed: list[Group], request: Request, wanted: list[Term], budget: Budget
+    walk: FileWalk, listed: list[Group], request: Request, wanted: list[Term], budget: Budget
 ) -> Probe:
     barriers: dict[str, frozenset[str]] = {}
     unread = 0
     with closing(SectionIndex()) as index:
         with suppress(Stopped):
-            for groups in (listed, only_markdown(inventory.beyond_links(budget), inventory)):
+            for groups in (listed, only_markdown(walk.beyond_links(budget), walk)):
                 for group in (group for group in groups if group.barriers):
                     barriers.update(dict.fromkeys(group.paths(), group.barriers))
-                    unread += _add(index, inventory.root, group, budget)
+                    unread += _add(index, walk.root, group, budget)
         paths = [index.path(row) for row in index.ranked(wanted, every=True).rows]
-    findings = Findings(inventory.root, request)
+    findings = Findings(walk.root, request)
     for path, count in Counter(paths).items():
         findings.add(path, barriers[path], count)
     uncovered = []

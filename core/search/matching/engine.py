@@ -40,7 +40,7 @@ class Tally:
 
     searched: int = 0
     counts: dict[str, int] = field(default_factory=dict)
-    """The files with hits, in the inventory's order."""
+    """The files with hits, in the walk's order."""
     skipped: dict[str, Skip] = field(default_factory=dict)
     by_builtin: set[str] = field(default_factory=set)
     """Those of the files with hits that ripgrep did not count."""

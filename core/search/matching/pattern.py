@@ -104,7 +104,7 @@ def compile_pattern(request: Request) -> Pattern:
         text = unicodedata.normalize("NFC", text)
     parts = list(map(literal, text) if request.literal else pieces(text))
     if any(part.character == "\n" or part.python in _LINE_FEEDS for part in parts):
-        raise PatternError("a pattern matches within a line", "put a space there and add --wrapped")
+        raise PatternError("a pattern cannot contain a newline", "use a space and add --wrapped")
     if request.any_form:
         parts = [_in_any_form(part) for part in parts]
     if request.wrapped:

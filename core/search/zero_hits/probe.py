@@ -1,4 +1,4 @@
-"""The second look after zero hits: in the skipped files, and with the query read more loosely.
+"""After zero hits, search again: in the skipped files, and with a looser pattern.
 
 One pass relaxes every option at once to find candidate files. Each is then tried again to learn
 which options it needs, so that every lead names a request that is known to work.
@@ -14,7 +14,7 @@ from typing import Any
 
 from truthdeck.core.search.deadline import Budget, Stopped
 from truthdeck.core.search.files import skip_reasons
-from truthdeck.core.search.files.walk import Group, Inventory
+from truthdeck.core.search.files.walk import FileWalk, Group
 from truthdeck.core.search.matching.builtin import Matcher, Skip
 from truthdeck.core.search.matching.engine import Engine
 from truthdeck.core.search.matching.pattern import Pattern, PatternError, compile_pattern
@@ -32,19 +32,17 @@ _PACKED = (
 
 
 def second_look(
-    inventory: Inventory,
+    walk: FileWalk,
     counter: ScopeCounter,
     request: Request,
     budget: Budget,
     program: Ripgrep | None,
 ) -> Probe:
-    trials = _Trials(inventory.root, request, budget)
-    findings = Findings(inventory.root, request)
-    coverage = _Coverage(inventory, counter, budget)
+    trials = _Trials(walk.root, request, budget)
+    findings = Findings(walk.root, request)
+    coverage = _Coverage(walk, counter, budget)
     everything: dict[str, Any] = dict.fromkeys(EVERYTHING, True)
-    engine = Engine(
-        inventory.root, replace(request, **everything), trials.loosest(), budget, program
-    )
+    engine = Engine(walk.root, replace(request, **everything), trials.loosest(), budget, program)
     with closing(engine.tallies(coverage.groups())) as tallies:
         for tally in tallies:
             coverage.waiting -= tally.searched - len(tally.counts)
@@ -67,8 +65,8 @@ def second_look(
 class _Coverage:
     """Lists the files for the second look, and counts those that it does not cover."""
 
-    def __init__(self, inventory: Inventory, counter: ScopeCounter, budget: Budget) -> None:
-        self._inventory = inventory
+    def __init__(self, walk: FileWalk, counter: ScopeCounter, budget: Budget) -> None:
+        self._walk = walk
         self._budget = budget
         self._readable = [group for group in counter.listed if not group.sealed]
         self._bulky = counter.bulky
@@ -94,7 +92,7 @@ class _Coverage:
         return group._replace(names=[n for n in group.names if group.folder + n not in self._bulky])
 
     def _beyond_links(self) -> Iterator[Group]:
-        for group in self._inventory.beyond_links(self._budget):
+        for group in self._walk.beyond_links(self._budget):
             if group.sealed:
                 self._gaps += _sealed([group])
             else:
@@ -110,18 +108,18 @@ class _Coverage:
             self.waiting -= 1
 
     def uncovered(self) -> tuple[str, ...]:
-        inventory, said = self._inventory, []
+        walk, said = self._walk, []
         if stopped := self._budget.stopped:
             left = f"at least {counted(self.waiting, 'file')}" if self.waiting else "linked folders"
             said.append(f"{left}, as the second look {stopped}")
         said += [counted(count, f"{why} file") for why, count in self._gaps.items()]
         if self._packed:
             said.append(f"the insides of {counted(self._packed, 'compressed file')}")
-        if inventory.unreadable_folders:
-            said.append(counted(len(inventory.unreadable_folders), "unreadable folder"))
-        if inventory.links_out:
-            said.append(f"{counted(len(inventory.links_out), 'link')} out of the project")
-        if inventory.git_folders:
+        if walk.unreadable_folders:
+            said.append(counted(len(walk.unreadable_folders), "unreadable folder"))
+        if walk.links_out:
+            said.append(f"{counted(len(walk.links_out), 'link')} out of the project")
+        if walk.git_folders:
             said.append("git's history")
         return tuple(said)
 

@@ -58,7 +58,7 @@ def parse_time(text: str) -> float | None:
     if found[4]:
         if hours > 12:
             return None
-        hours = hours % 12 + 12 * (found[4].lower() == "p")
+        hours = hours % 12 + (12 if found[4].lower() == "p" else 0)
     total = (hours * 3600 + minutes * 60 + seconds) / 3600
     return total if total <= 24 and minutes < 60 and seconds < 61 else None
 

@@ -3,14 +3,12 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
-from truthdeck.core.tables.schema import UNREADABLE
 from truthdeck.core.tables.shape.find_header import find_table
 from truthdeck.core.tables.shape.typical_row import shape
 from truthdeck.core.tables.sheet import Row, Sheet
@@ -48,12 +46,8 @@ class CsvLines:
         errors = [
             FileError(self.path, "has a quote that is never closed", n) for n in self.unclosed
         ]
-        return replace(
-            sheet,
-            skipped=Counter(sheet.skipped) + Counter({UNREADABLE: len(errors)}),
-            notes=(*self.notes, *sheet.notes, *(['read ="12" as 12'] if self.wrapped else [])),
-            errors=(*errors, *sheet.errors),
-        )
+        notes = (*self.notes, *sheet.notes, *(['read ="12" as 12'] if self.wrapped else []))
+        return replace(sheet, notes=notes).with_unreadable_rows(errors)
 
     def _split(self, lines: list[str], first_line: int) -> Iterator[Row]:
         separator, done = self.separator, 0

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 from truthdeck.core import limits
@@ -53,7 +52,7 @@ def read_delimited(path: Path, source: DataSource, scan: bool) -> Sheet:
     sheet = lines.sheet()
     if len(sheet.headers) == 1 and not source.separator:
         hint = "found only one column; if there are more, set `separator` under [[data]]"
-        return replace(sheet, notes=(*sheet.notes, hint))
+        return sheet.with_notes(hint)
     return sheet
 
 

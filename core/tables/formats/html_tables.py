@@ -1,7 +1,6 @@
 """Tables in HTML, or in Excel's old XML format. Many programs export both under the name `.xls`."""
 
 import re
-from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -32,7 +31,7 @@ def read_html(path: Path, encoding: str | None) -> list[Sheet]:
         raise FileError(path, "is HTML or XML with no table in it; export the table as CSV or XLSX")
     names = [f"table {n}" for n in range(1, len(tables) + 1)] if len(tables) > 1 else [""]
     sheets = (find_table(path, rows, name) for rows, name in zip(tables, names, strict=True))
-    return [replace(sheet, notes=(*sheet.notes, *encoding_notes(decoded))) for sheet in sheets]
+    return [sheet.with_notes(*encoding_notes(decoded)) for sheet in sheets]
 
 
 class _Table:

@@ -1,16 +1,14 @@
 """JSON and JSON Lines: lists of records, wherever in the document they are."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from truthdeck.core import limits
 from truthdeck.core.errors import FileError
 from truthdeck.core.files.decoding import read_text
-from truthdeck.core.tables.schema import UNREADABLE, Origin
+from truthdeck.core.tables.schema import Origin
 from truthdeck.core.tables.shape.find_header import find_table
 from truthdeck.core.tables.shape.typical_row import shape
 from truthdeck.core.tables.sheet import Row, Sheet, cell_text, distinct_headers, encoding_notes
@@ -30,8 +28,8 @@ def read_records(path: Path, encoding: str | None) -> list[Sheet]:
     except RecursionError:
         raise FileError(path, "is nested too deeply to be a table") from None
     if not sheets:
-        raise FileError(path, "holds no list of records")
-    return [replace(sheet, notes=(*sheet.notes, *encoding_notes(decoded))) for sheet in sheets]
+        raise FileError(path, "contains no list of records")
+    return [sheet.with_notes(*encoding_notes(decoded)) for sheet in sheets]
 
 
 def _document(path: Path, text: str) -> list[Sheet]:
@@ -65,8 +63,7 @@ def _lines(path: Path, text: str) -> list[Sheet]:
         except ValueError as error:
             errors.append(FileError(path, f"invalid JSON: {getattr(error, 'msg', error)}", number))
     first, *rest = _tables(path, "", records)
-    skipped = Counter(first.skipped) + Counter({UNREADABLE: len(errors)})
-    return [replace(first, skipped=skipped, errors=(*errors, *first.errors)), *rest]
+    return [first.with_unreadable_rows(errors), *rest]
 
 
 def _holds_records(value: Any) -> bool:
@@ -132,8 +129,7 @@ def _tables(path: Path, name: str, records: Sequence[_Record]) -> Iterator[Sheet
     else:
         rows = [Row(line, [cell_text(value) for value in item]) for line, item in good]
         first, rest = find_table(path, rows, name), []
-    skipped = Counter(first.skipped) + Counter({UNREADABLE: len(errors)})
-    yield replace(first, skipped=skipped, errors=(*errors, *first.errors))
+    yield first.with_unreadable_rows(errors)
     yield from rest
 
 

@@ -38,7 +38,7 @@ def read_workbook(path: Path, only: str | None) -> list[Sheet]:
     passed += (f"{name} (no table)" for name in grids if name not in tabular)
     notes = (f"skipped sheet {', '.join(passed)}",) if passed else ()
     sheets = [find_table(path, grids[name], name) for name in tabular]
-    return [_with_unsaved(replace(s, notes=(*s.notes, *notes)), parts[s.name]) for s in sheets]
+    return [_with_unsaved(s.with_notes(*notes), parts[s.name]) for s in sheets]
 
 
 def _with_unsaved(sheet: Sheet, part: SheetPart) -> Sheet:

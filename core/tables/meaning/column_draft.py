@@ -30,6 +30,7 @@ class Field:
         return self.column.name
 
     def but(self, **changes: Any) -> "Field":
+        """A copy with these attributes of its column changed."""
         return replace(self, column=replace(self.column, **changes))
 
     def noting(self, note: str) -> "Field":

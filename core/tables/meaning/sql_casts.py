@@ -15,7 +15,7 @@ _STAMPED = re.compile(_DAY + _CLOCK + _OFFSET)
 
 
 @dataclass(frozen=True)
-class Plain:
+class FastCast:
     """SQL over one column of the table `raw`."""
 
     test: str
@@ -26,22 +26,22 @@ class Plain:
     """For a moment with an offset, its TIMESTAMPTZ."""
 
 
-def plain_numbers(cell: str, sample: Sequence[str], configured_mark: str | None) -> Plain:
+def plain_numbers(cell: str, sample: Sequence[str], configured_mark: str | None) -> FastCast:
     proven = marks(map(parse_number, sample)) | ({configured_mark} if configured_mark else set())
     if proven == {","}:
-        return Plain(_matches(cell, r"-?\d{1,15}(,\d+)?"), f"replace({cell}, ',', '.')")
+        return FastCast(_matches(cell, r"-?\d{1,15}(,\d+)?"), f"replace({cell}, ',', '.')")
     # Until the point is proven, 1.234 may mean 1,234.
     decimals = r"\d+" if proven == {"."} else r"\d\d?|\d{4,}"
-    return Plain(_matches(cell, rf"-?\d{{1,15}}(\.({decimals}))?"), cell)
+    return FastCast(_matches(cell, rf"-?\d{{1,15}}(\.({decimals}))?"), cell)
 
 
-def plain_moments(cell: str, sample: Sequence[str]) -> Plain:
+def plain_moments(cell: str, sample: Sequence[str]) -> FastCast:
     if any(map(_STAMPED.fullmatch, sample)):
         instant = f"try_cast({cell} AS TIMESTAMPTZ)"
         test = f"{_matches(cell, _STAMPED.pattern)} AND {instant} IS NOT NULL"
-        return Plain(test, f"regexp_replace({cell}, '{_OFFSET}$', '')", instant)
+        return FastCast(test, f"regexp_replace({cell}, '{_OFFSET}$', '')", instant)
     test = f"{_matches(cell, f'{_DAY}({_CLOCK})?')} AND try_cast({cell} AS TIMESTAMP) IS NOT NULL"
-    return Plain(test, cell)
+    return FastCast(test, cell)
 
 
 def _matches(cell: str, pattern: str) -> str:

@@ -53,4 +53,4 @@ def next_id(prefix: str, truths: Iterable[Truth], also_taken: Iterable[str] = ()
 def require_free(truth_id: str | None, truths: Iterable[Truth]) -> None:
     for truth in truths if truth_id else ():
         if fold(truth.id) == fold(truth_id or "").strip():
-            raise TruthdeckError(f"{truth.id} is taken, at {truth.place}")
+            raise TruthdeckError(f"the id {truth.id} is already used at {truth.place}")

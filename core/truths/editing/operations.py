@@ -1,4 +1,4 @@
-"""Curating truths. Each operation works on the file as it is at that moment, and can be undone."""
+"""Add, edit, verify, promote and deprecate truths. Each rereads the file, and can be undone."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -65,11 +65,11 @@ def add_truth(
     prefix: str | None = None,
     today: date | None = None,
 ) -> Edited:
-    """Add a truth, and warn of what is wrong with it or much like it."""
+    """Add a truth, and warn of what is wrong with it or similar to it."""
     edited = add_truths(library, [fields], registry=registry, prefix=prefix, today=today)
     added = edited.truth
     warnings = [
-        f"{added.id} is much like {twin.name}: {twin.summary}"
+        f"{added.id} is very similar to {twin.name}: {twin.summary}"
         for twin in near_duplicates(library, added.statement)
     ]
     if added.status == "current" and not added.evidence:
@@ -159,7 +159,7 @@ def edit_truth(
     def checked(now: Truth) -> Fields:
         wanted = validated(fields(now) if callable(fields) else _changed_fields(fields, seen, now))
         if wanted.get("id", now.id or None) != (now.id or None):
-            raise TruthdeckError("an id is changed with `truthdeck truths renumber`")
+            raise TruthdeckError("to change an id, use `truthdeck truths renumber`")
         after = replace(now, **_typed(wanted))
         if not after.statement and now.statement and after.status != "deprecated":
             raise TruthdeckError("a truth needs a statement; deprecate it if it no longer holds")

@@ -1,4 +1,4 @@
-"""Giving truths new ids: where two branches took the same one, or where one has none."""
+"""Assign new ids to truths whose id is duplicated or missing."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -34,7 +34,7 @@ def renumber(
         )
     chosen = _chosen(library, truth)
     if to and len(chosen) != 1:
-        raise TruthdeckError("--to gives one truth its id: name that truth")
+        raise TruthdeckError("--to needs exactly one truth to renumber; give its current id")
     if not chosen:
         return Edited((), "every truth has an id of its own; nothing was written", changed=False)
     today = today or date.today()

@@ -1,4 +1,4 @@
-"""ruamel.yaml's part in an edit: it finds where each value stands, and writes all new YAML.
+"""Use ruamel.yaml to locate values in a YAML text, and to serialise new values.
 
 A whole round trip is not used. It is 11 times slower than reading, and it moves comments and
 changes wrapping, `null`, `---` and line ends in text that the edit never touched.

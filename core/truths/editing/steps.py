@@ -22,7 +22,7 @@ from truthdeck.core.truths.editing.registry_writer import (
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.evidence.resolve import follow
 from truthdeck.core.truths.health.findings import Finding, in_entry
-from truthdeck.core.truths.health.report import unsound
+from truthdeck.core.truths.health.report import evidence_and_check_findings
 from truthdeck.core.truths.health.run_checks import prove
 from truthdeck.core.truths.registry.library import Library, Registry, Truth
 from truthdeck.core.truths.registry.lookup import one_truth
@@ -88,7 +88,7 @@ def set_fields(
         position = find_again(change.before, truth).position
         now.append(change.truth_at(position))
         is_changed = any(revision.position == position for revision in change.revisions)
-        wording = done if is_changed else "{} is like that already; nothing was written"
+        wording = done if is_changed else "{} is unchanged; nothing was written"
         said.append(wording.format(now[-1].name))
     changed = any(change.revisions for change in changes.values())
     return Edited(tuple(now), "\n".join(said), (*warnings_of(library, now), *warnings), changed)
@@ -135,4 +135,8 @@ def faults_of(library: Library, truths: Sequence[Truth]) -> list[Finding]:
     """Broken evidence and failed checks."""
     live, places = [truth for truth in truths if truth.status != "deprecated"], Places(library)
     proofs = prove(live, places)
-    return [f for truth in live for f in unsound(truth, follow(truth, places), proofs[truth.key])]
+    return [
+        f
+        for truth in live
+        for f in evidence_and_check_findings(truth, follow(truth, places), proofs[truth.key])
+    ]

@@ -1,4 +1,4 @@
-"""The part of a file that `path:lines` or `path#text` cites, and finding it again after edits."""
+"""Locate the lines that `path:lines` or `path#text` cites, even after the file is edited."""
 
 import re
 from collections import Counter

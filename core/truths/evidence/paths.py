@@ -1,4 +1,4 @@
-"""From a path, folder or glob in a registry to the files that it names."""
+"""Expand a registry's paths, folders and globs to files, and find the truths for a file."""
 
 import os
 from collections.abc import Collection
@@ -80,7 +80,7 @@ class Places:
 
 
 def truths_for(library: Library, *paths: Path | str) -> list[Truth]:
-    """The truths, deprecated ones too, that bear on these files or on anything in these folders."""
+    """The truths, deprecated ones too, that apply to these files or to any in these folders."""
     places, files = Places(library), set()
     for path in (os.path.normpath(library.root / path) for path in paths):
         files |= {path, os.path.realpath(path), *places.coverage.files.listing((path, "")).files}

@@ -1,4 +1,4 @@
-"""Following a truth's evidence to the files and lines that it cites, as they are now."""
+"""Resolve a truth's evidence to the current files and lines."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -140,7 +140,7 @@ def _locate(file: Path, _: Stamp | None, citation: Citation) -> tuple[range | No
         return None, f"the file {error.message}"
     if citation.lines:
         return source.cited(citation), f"the file has {counted(len(source.lines), 'line')}"
-    return source.cited(citation), f"the file does not hold `{citation.text}`"
+    return source.cited(citation), f"the file does not contain `{citation.text}`"
 
 
 @lru_cache(50_000)

@@ -1,4 +1,4 @@
-"""Getting back the text that was verified, for diffs and for following edited lines.
+"""Retrieve the version of a file that was verified, for diffs and for tracking moved lines.
 
 A registry holds only hashes. The text comes from a copy that `verify` keeps in the user's state
 or, for anyone else on the team, from git.

@@ -1,4 +1,4 @@
-"""What a branch does to the truths, for `truths check --since REF`."""
+"""Find the truths that a branch affects, for `truths check --since REF`."""
 
 import os
 from collections.abc import Iterator
@@ -74,7 +74,7 @@ def _merge_base(places: Places, ref: str) -> str:
         raise TruthdeckError(f"--since needs a git repository, and {places.top} is not in one")
     named = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
     if not (commit := git(places.top, *named).strip()):
-        raise TruthdeckError(f"git knows no commit `{ref}`; fetch it, or try `origin/{ref}`")
+        raise TruthdeckError(f"unknown git revision `{ref}`; fetch it, or try `origin/{ref}`")
     if not (base := git(places.top, "merge-base", commit, "HEAD").strip()):
         advice = "in a shallow clone, run `git fetch --unshallow`"
         raise TruthdeckError(f"`{ref}` and HEAD have no commit in common; {advice}")

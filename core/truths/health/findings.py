@@ -129,7 +129,7 @@ def _misspelt_keys(truth: Truth) -> Iterator[Finding]:
     for field, part, known in parts:
         for key in part if isinstance(part, dict) else ():
             if key not in known and (meant := _key_like(key, known)) and meant not in part:
-                message = f"`{key}` is not read; is `{meant}` meant?"
+                message = f"unknown key `{key}`; did you mean `{meant}`?"
                 yield about(truth, field or key, "misspelt_key", message)
 
 
@@ -138,7 +138,7 @@ def hedging(statement: str) -> str | None:
     return f'hedges with "{hedge[0]}"; state it as a plain fact' if hedge else None
 
 
-def of_age(truth: Truth, today: date, stale_after_days: int) -> Finding | None:
+def age_finding(truth: Truth, today: date, stale_after_days: int) -> Finding | None:
     verified = truth.last_verified
     if verified is None:
         return about(truth, "last_verified", "never_verified", "was never verified")

@@ -13,7 +13,13 @@ from truthdeck.core.text import counted
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.evidence.resolve import Evidence, follow
 from truthdeck.core.truths.git import History
-from truthdeck.core.truths.health.findings import SEVERITIES, Finding, about, in_registries, of_age
+from truthdeck.core.truths.health.findings import (
+    SEVERITIES,
+    Finding,
+    about,
+    age_finding,
+    in_registries,
+)
 from truthdeck.core.truths.health.run_checks import Proof, prove
 from truthdeck.core.truths.registry.library import NO_REGISTRY, Library, Truth
 from truthdeck.core.truths.rendering.sync import outdated_renderings
@@ -87,8 +93,10 @@ def check(
         message = f"no longer matches {each.registry}, and agents read it; run `truthdeck sync`"
         findings.append(Finding("outdated_rendering", message, each.path))
     for truth in live:
-        findings += filter(None, [of_age(truth, today, settings.truths.stale_after_days)])
-        findings += unsound(truth, evidence[truth.key], proofs.get(truth.key, []))
+        findings += filter(None, [age_finding(truth, today, settings.truths.stale_after_days)])
+        findings += evidence_and_check_findings(
+            truth, evidence[truth.key], proofs.get(truth.key, [])
+        )
         findings += _changes(truth, evidence[truth.key])
         tally.update(each.state for each in evidence[truth.key])
         tally["shifted"] += sum(each.is_shifted for each in evidence[truth.key])
@@ -99,7 +107,9 @@ def check(
     return Health(tuple(findings), scope, library.problems, evidence, proofs, folders)
 
 
-def unsound(truth: Truth, evidence: list[Evidence], proofs: list[Proof]) -> Iterator[Finding]:
+def evidence_and_check_findings(
+    truth: Truth, evidence: list[Evidence], proofs: list[Proof]
+) -> Iterator[Finding]:
     """The findings that keep a truth from being promoted."""
     for each in evidence:
         if each.state == "broken" and each.moved_to:

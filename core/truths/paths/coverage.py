@@ -1,4 +1,4 @@
-"""Where a path written in a registry points, and whether it covers a file, new files too.
+"""Test whether a path or glob in a registry matches a file, which need not exist yet.
 
 The hook imports this on every edit, so paths are plain strings and imports are kept to a minimum.
 """

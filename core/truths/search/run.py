@@ -1,4 +1,4 @@
-"""Looking truths up: by words and filters. An empty result says why it is empty."""
+"""Search truths by words and filters. An empty result says why it is empty."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
@@ -124,7 +124,7 @@ def unknown_id(library: Library, truth_id: str) -> str:
     broken = [str(each.problems[0]) for each in library.registries if not each.readable]
     advice = f"it may be in a file that cannot be read ({'; '.join(broken)})"
     if not broken:
-        advice = "`truthdeck truths list` shows the ids, and a search with --similar near ones"
+        advice = "list the ids with `truthdeck truths list`, or search with --similar"
     return f"no truth has the id {truth_id} among {among}; {advice}"
 
 
@@ -194,19 +194,19 @@ def _hint(library: Library, query: str, mode: Mode, hidden: int) -> str:
     if not library.truths:
         if library.problems:
             return "no truth could be read; fix the problems listed"
-        return "the registries hold no truths yet; add one with `truthdeck truths add`"
+        return "the registries contain no truths yet; add one with `truthdeck truths add`"
     terms, index = terms_of(query), index_of(library)
     if len(terms) == 1 and ID.fullmatch(terms[0]) and mode != "similar":
         return unknown_id(library, query.strip())
     if mode == "any":
-        return "no truth holds any of these words"
+        return "no truth contains any of these words"
     if absent := [term for term in terms if not index.with_all([term])]:
         advice = (
             " or anything like it; try another word"
             if mode == "similar"
             else "; --similar allows for typos"
         )
-        return f"no truth holds {', '.join(f'`{term}`' for term in absent)}{advice}"
+        return f"no truth contains {', '.join(f'`{term}`' for term in absent)}{advice}"
     if mode == "exact":
         return "each word occurs, but not as this phrase; try without --exact"
-    return "each word occurs, but no truth holds them all; try fewer words, or --any"
+    return "each word occurs, but no truth contains them all; try fewer words, or --any"

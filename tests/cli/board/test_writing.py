@@ -125,7 +125,7 @@ def test_the_truth_holds_so_the_gate_defends_it_and_the_agent_is_told(run, root,
     [note] = Record(root).notes().values()
     assert "GT-DB-001" in note and "GT-DB-001" in agent.hears()
     assert run("board", "--check").code == 0
-    assert "in no contradiction" in run("board", "resolve", "--truth", "GT-DB-001").err
+    assert "contradicts nothing" in run("board", "resolve", "--truth", "GT-DB-001").err
 
 
 def test_pin_follows_a_truth_from_current_to_deprecated(run, root, write):

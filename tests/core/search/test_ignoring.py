@@ -7,7 +7,7 @@ import pytest
 from search_setting import git
 
 from truthdeck.core.search.deadline import Budget
-from truthdeck.core.search.files.walk import Inventory
+from truthdeck.core.search.files.walk import FileWalk
 from truthdeck.core.search.request import Request
 
 SEEDS = range(int(os.environ.get("SEARCH_SEEDS", 6)))
@@ -33,7 +33,7 @@ def some_rules(chance):
 
 
 def let_in(folder):
-    groups = Inventory(folder, Request("", hidden=True)).groups(Budget(200))
+    groups = FileWalk(folder, Request("", hidden=True)).groups(Budget(200))
     return {path for group in groups if not group.barriers for path in group.paths()}
 
 

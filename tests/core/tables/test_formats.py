@@ -131,7 +131,7 @@ def test_declared_keys_and_a_chosen_view(load, root):
         ("a.parquet", b"PAR1 cut short", "cannot be read"),
         ("a.db", b"SQLite format 3\0" + b"x" * 200, "cannot be read as SQLite"),
         ("a.json", b'[{"a": 1},\n{"a": }]', "invalid JSON"),
-        ("a.json", b'{"a": 1}', "holds no list of records"),
+        ("a.json", b'{"a": 1}', "contains no list of records"),
         ("a.json", b"[" * 100_000, "is nested too deeply"),
         ("a.csv", b"a," * 2000 + b"\n" + b"1," * 2000, "over the limit"),
     ],

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 from truthdeck.core.settings import load_settings
-from truthdeck.core.tables.answers import save_answer
 from truthdeck.core.tables.catalog import Catalog
+from truthdeck.core.tables.save_settings import save_answer
 
 UNCLEAR = "Date,Amount\n03/04/2025,1\n"
 MIXED_UNITS = "Type,Distance,Distance\nRun,5.2,5200\nRide,48.5,48500\nSwim,1500,1500\n"

@@ -56,7 +56,7 @@ def test_add_takes_the_next_id_and_follows_the_files_style(shop, do):
 
 def test_add_warns_of_a_near_duplicate_and_a_hedge(shop, do):
     warnings = do(add_truth, {"statement": "orders are usually stored in PostgreSQL"}).warnings
-    assert "much like GT-SHOP-001" in warnings[0]
+    assert "very similar to GT-SHOP-001" in warnings[0]
     assert 'hedges with "usually"' in warnings[1]
 
 
@@ -64,7 +64,7 @@ def test_a_new_id_is_free_in_every_registry(write, do):
     write("a/ground_truths.yaml", registry_of(""))
     write("b/ground_truths.yaml", registry_of("id: GT-T-9\nsuperseded_by: GT-T-10"))
     assert do(add_truth, {"statement": "New."}, registry="a").truth.id == "GT-T-11"
-    with pytest.raises(TruthdeckError, match="GT-T-9 is taken"):
+    with pytest.raises(TruthdeckError, match="GT-T-9 is already used"):
         do(add_truth, {"statement": "New.", "id": "gt-t-9"}, registry="a")
     with pytest.raises(TruthdeckError, match="--registry"):
         do(add_truth, {"statement": "New."})
@@ -143,7 +143,7 @@ def test_deprecate_names_the_successor_and_keeps_the_truth(shop, do):
         (edit_truth, ["GT-SHOP-001", {"id": "GT-1"}], "renumber"),
         (edit_truth, ["GT-SHOP-001", {"notes": "\udcff"}], "not valid UTF-8"),
         (add_truth, [{"statement": " "}], "needs a statement"),
-        (renumber, ["GT-SHOP-001", "GT-SHOP-002"], "is taken"),
+        (renumber, ["GT-SHOP-001", "GT-SHOP-002"], "is already used"),
         (undo, [], "no edit to undo"),
     ],
 )

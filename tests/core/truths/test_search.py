@@ -86,9 +86,9 @@ def test_a_match_outside_the_statement_is_shown_where_it_is(shop):
 @pytest.mark.parametrize(
     ("query", "mode", "hint"),
     [
-        ("postgersql", "words", "no truth holds `postgersql`; --similar"),
+        ("postgersql", "words", "no truth contains `postgersql`; --similar"),
         ("GT-SHOP-009", "words", "no truth has the id GT-SHOP-009 among 4 truths"),
-        ("refunds postgresql", "words", "no truth holds them all"),
+        ("refunds postgresql", "words", "no truth contains them all"),
         ("stored orders", "exact", "not as this phrase"),
         ("zebra", "similar", "or anything like it"),
         ("what is a zebra", "any", "any of these words"),
