@@ -93,7 +93,7 @@ def test_an_unbacked_or_ended_commitment_cannot_become_a_truth(root, write):
     ended, guess = agent.drifts()
     agent.edit(ended, status="retracted")
     project = Project(root)
-    for id_, cause in ((ended, "is retracted"), (guess, "nothing outside the agent backs")):
+    for id_, cause in ((ended, "is retracted"), (guess, "is unbacked")):
         with pytest.raises(TruthdeckError, match=cause):
             propose_truth(project.board().find(id_), project.library())
     assert path.read_text() == before

@@ -57,16 +57,15 @@ class Corrections:
         self._asked: set[tuple[str, str]] = set()
 
     def correct(self, turn: Turn) -> None:
-        def chosen(link: Link | None) -> None:
-            if link:
-                self._runner.conversation.correct(link)
-                self._runner.ask(turn.followed_by("corrected"), again=True)
+        def chosen(link: Link) -> None:
+            self._runner.conversation.correct(link)
+            self._runner.ask(turn.followed_by("corrected"), again=True)
 
         def offer_meanings(link: Link) -> None:
             assert turn.tables
             others = link.others(turn.tables.table(link.table))
             options = [dialogs.Option(other, other.meaning, other.kind) for other in others]
-            self._pane.app.push_screen(dialogs.Choose(f"Take “{link.phrase}” as", options), chosen)
+            dialogs.Choose(f"Take “{link.phrase}” as", options).open(chosen)
 
         self._pick("Correct which word?", turn.links, offer_meanings)
 
@@ -101,9 +100,8 @@ class Corrections:
         table, ambiguity = turn.open_question
         self._asked.add((table.name, ambiguity.question))
 
-        def answered(option: Option | None) -> None:
+        def answered(option: Option) -> None:
             def saved(path: Path) -> None:
-                assert option
                 self._pane.tell(f"Saved in {relative(path, self._catalog.root)}")
                 repeated = turn.followed_by(f"→ {option.label}")
                 if turn.result and len(turn.results) == 1:
@@ -111,15 +109,13 @@ class Corrections:
                 else:
                     self._runner.ask(repeated, again=True)
 
-            if option:
-                self._pane.jobs.start(lambda job: save_answer(self._catalog, table, option), saved)
+            self._pane.jobs.start(lambda job: save_answer(self._catalog, table, option), saved)
 
-        self._pane.app.push_screen(TableQuestion(table.name, ambiguity), answered)
+        TableQuestion(table.name, ambiguity).open(answered)
 
     def _pick(self, title: str, links: Sequence[Link], then: Callable[[Link], None]) -> None:
         if len(links) == 1:
             then(links[0])
         else:
             options = [dialogs.Option(link, link.phrase, link.meaning) for link in links]
-            chooser = dialogs.Choose(title, options)
-            self._pane.app.push_screen(chooser, lambda link: then(link) if link else None)
+            dialogs.Choose(title, options).open(then)

@@ -57,7 +57,7 @@ class ModelNotice(Drawn):
                 self._set(None)
                 if not unasked:
                     question = Confirm("Download", download_question(plan))
-                    self.app.push_screen(question, lambda yes: self._fetch(plan) if yes else None)
+                    question.open(lambda _: self._fetch(plan))
 
             self._set(Progress(f"Looking up {entry.name}"))
             failed = partial(self._set, None)

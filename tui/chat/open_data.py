@@ -94,17 +94,15 @@ class OpenData:
             trial = Catalog(root, settings, [path], with_configured=False, start=start)
             read = trial.load()
             if not read.tables:
-                raise TruthdeckError("; ".join(map(str, read.problems)) or f"{path} holds no table")
+                raise TruthdeckError("; ".join(map(str, read.problems)) or f"{path} has no table")
             return trial.extra_paths[0]
 
-        def opened(path: str | None) -> None:
-            if path and path not in self.catalog.extra_paths:
+        def opened(path: str) -> None:
+            if path not in self.catalog.extra_paths:
                 self.toggle(path)
 
         entry = Entry("path", "Path", placeholder="~/exports/hours-*.csv")
-        self._pane.app.push_screen(
-            Form("Open a file, a folder or a glob", [entry], checked), opened
-        )
+        Form("Open a file, a folder or a glob", [entry], checked).open(opened)
 
     def _list(self, files: dict[str, int]) -> None:
         named = self.catalog.extra_paths
@@ -120,15 +118,15 @@ class OpenData:
             Option(_ELSEWHERE, "Another file, a folder or a glob…"),
         ]
 
-        def chosen(path: str | None) -> None:
+        def chosen(path: str) -> None:
             if path == _ELSEWHERE:
                 self.ask_for_path()
             elif path in configured and path not in named:
                 self._pane.tell(f"{path} is open for as long as truthdeck.toml names it.")
-            elif path:
+            else:
                 self.toggle(path)
 
-        self._pane.app.push_screen(Choose("Data", options), chosen)
+        Choose("Data", options).open(chosen)
 
     def _use(self, paths: Sequence[str]) -> None:
         self.catalog.extra_paths = tuple(paths)

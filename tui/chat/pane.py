@@ -252,13 +252,12 @@ class ChatPane(Pane):
         if not ((turn := self._turn) and turn.call):
             return
 
-        def ran(answer: Answer | None) -> None:
-            if answer:
-                edited = turn.followed_by("edited")
-                self._thread.add(replace(edited, answer=answer, tables=self._data.tables))
+        def ran(answer: Answer) -> None:
+            edited = turn.followed_by("edited")
+            self._thread.add(replace(edited, answer=answer, tables=self._data.tables))
 
         self._runner.stop()
-        self.app.push_screen(CallForm(turn.call, self._data.tables, self._runner.run_now), ran)
+        CallForm(turn.call, self._data.tables, self._runner.run_now).open(ran)
 
     def action_again(self) -> None:
         if self._turn and self._result:
@@ -307,7 +306,7 @@ class ChatPane(Pane):
     def action_save(self) -> None:
         if self._result:
             form = save_form(self.session.start, self._result)
-            self.app.push_screen(form, lambda name: self.tell(f"Saved {name}") if name else None)
+            form.open(lambda name: self.tell(f"Saved {name}"))
 
     def action_confirm(self) -> None:
         from truthdeck.core.evaluation.save_confirmed import confirm

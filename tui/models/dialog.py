@@ -138,16 +138,16 @@ class ModelsDialog(Dialog[str]):
                 return pinned(spec)
             return pull.plan(str(self._root / spec) if os.path.isfile(self._root / spec) else spec)
 
-        def added(model: pull.Pull | str | None) -> None:
+        def added(model: pull.Pull | str) -> None:
             if isinstance(model, str):
                 self._named.append(model)
                 self._list(model)
-            elif model:
+            else:
                 self._confirm_download(model)
 
         example = "OWNER/REPOSITORY, FILE.gguf or http://localhost:11434"
         entries = [Entry("model", "Model", placeholder=example)]
-        self.app.push_screen(Form("Add a model", entries, found), added)
+        Form("Add a model", entries, found).open(added)
 
     def action_evaluate(self) -> None:
         spec, bar = self._spec, self._settings.model
@@ -192,12 +192,8 @@ class ModelsDialog(Dialog[str]):
             self._finish(line(f"✓ {said}", GOOD))
             self._list(self._current)
 
-        def answered(yes: bool | None) -> None:
-            if yes:
-                self._work("Rolling back", run, show)
-
         question = text("Undo the last promotion, and use the model that was active before it?")
-        self.app.push_screen(Confirm("Roll back", question), answered)
+        Confirm("Roll back", question).open(lambda _: self._work("Rolling back", run, show))
 
     @property
     def _spec(self) -> str:
@@ -233,14 +229,13 @@ class ModelsDialog(Dialog[str]):
             self._finish(line(f"✓ {planned.name} is ready", GOOD))
             self._list(planned.name)
 
-        def answered(yes: bool | None) -> None:
-            if yes:
-                self._work(f"Getting {planned.name}", partial(pull.carry_out, planned), fetched)
+        def start() -> None:
+            self._work(f"Getting {planned.name}", partial(pull.carry_out, planned), fetched)
 
         if planned.remotes:
-            self.app.push_screen(Confirm("Download", display.download_question(planned)), answered)
+            Confirm("Download", display.download_question(planned)).open(lambda _: start())
         else:
-            answered(True)
+            start()
 
     def _read(self, report: Report, drawing: Drawing) -> None:
         self._list()

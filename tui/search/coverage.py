@@ -24,7 +24,8 @@ _Skipped = tuple[str, Rule | None]
 
 def bar(part: int, whole: int, width: int, style: str) -> Content:
     """The bar is full only at 100%, and empty only at 0%."""
-    filled = max(min(part * width // (whole or 1), width - (part < whole)), part > 0)
+    least, most = (1 if part else 0), (width - 1 if part < whole else width)
+    filled = max(min(part * width // (whole or 1), most), least)
     return text(("━" * filled, style), ("─" * (width - filled), MUTED))
 
 

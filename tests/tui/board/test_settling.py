@@ -224,7 +224,7 @@ async def test_one_key_makes_a_backed_commitment_a_tentative_truth(root, write, 
     registry = write("ground_truths.yaml", PINNING_TRUTH)
     async with workbench(root, pane="board") as user:
         await user.press("j", "p")
-        await user.see("nothing outside the agent backs")
+        await user.see("is unbacked")
         await user.press("k", "p")
         await user.see("as a tentative truth")
     assert "The primary database is PostgreSQL" in registry.read_text()
