@@ -46,7 +46,7 @@ def test_a_set_as_people_save_it(write, content):
 @pytest.mark.parametrize(
     ("old", "new", "line", "cause"),
     [
-        ("values", "valeus", 4, "is `values` meant"),
+        ("values", "valeus", 4, "did you mean `values`"),
         ("12.5", "'12,5'", 4, "write 12,5 as a plain number"),
         ("{values: 12.5}", "\n      values: 1,250", 5, "write 1,250 as a plain number"),
         ("12.5", "[1,250.5]", 4, "1,250.5 may be one number or two"),
