@@ -47,7 +47,8 @@ def ask(
 ) -> None:
     """Answer one question from your tables, truths, commitments or files.
 
-    QUESTION may also be one SQL SELECT over your tables. Exits 1 if the question is asked back or refused.
+    QUESTION may also be one SQL SELECT over your tables. Exits 1 if the question is asked back
+    or refused.
     """
     from truthdeck.core.chat.conversation import Conversation
     from truthdeck.core.evaluation.active import choose
@@ -62,6 +63,7 @@ def ask(
         opened = None
         if choice.has_model:
             from truthdeck.cli.progress import progress_shown
+            from truthdeck.core.models.catalogue import CATALOGUE
             from truthdeck.core.models.load import missing, open_model
 
             cause = missing(choice.spec)
@@ -74,6 +76,8 @@ def ask(
                 opened = stack.enter_context(
                     closing(open_model(choice.spec, progress, cached=True))
                 )
+                if named and named not in CATALOGUE:
+                    _ = opened.traits  # Starts it, so a damaged file or a dead server is reported.
         conversation = Conversation(
             sources,
             opened,

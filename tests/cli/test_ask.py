@@ -36,13 +36,19 @@ def test_a_question_that_is_asked_back_exits_1_with_choices(run):
         (("ask", "hours", "--data", "gone.csv", "--model", "none"), "gone.csv"),
         ((*ASK, "hours " * 500, "--model", "none"), "over 1,000 characters"),
         ((*ASK, " ", "--model", "none"), "empty"),
-        ((*ASK, "hours"), "truthdeck model pull tiny"),
-        ((*ASK, "hours"), "`--model none` answers without a model"),
+        ((*ASK, "hours", "--model", "tiny"), "truthdeck model pull tiny"),
+        ((*ASK, "hours", "--model", "small"), "`--model none` answers without a model"),
     ],
 )
 def test_a_request_that_cannot_be_carried_out_exits_2(run, arguments, cause):
     done = run(*arguments)
     assert done.code == 2 and cause in done.err
+
+
+def test_before_any_download_code_answers_and_says_what_the_model_would_add(run):
+    assert "made without a model" in run(*ASK, "hours in March").out
+    done = run(*ASK, "moolah in March")
+    assert done.code == 1 and "truthdeck model pull small" in done.out
 
 
 @pytest.mark.model
