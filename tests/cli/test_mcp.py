@@ -201,9 +201,10 @@ async def test_a_private_table_stays_private_from_a_subfolder_and_as_a_registry(
 ):
     write("data/bank.json", '{"statements": [{"id": "1", "status": "current", "statement": "Zq"}]}')
     settings = '[truths]\nregistries = ["data/bank.json"]\n[[data]]\npath = "data/bank.json"\n'
-    write("truthdeck.toml", settings)
-    run("sync")
+    write("truthdeck.toml", settings.partition("[[data]]")[0])
+    run("sync")  # A rendering from before the table became private.
     assert "Zq" in (root / "data/bank.md").read_text()
+    write("truthdeck.toml", settings)
     async with connect(root / "data") as call:
         assert (await call("search_files", pattern="Zq"))["scope"]["skipped"] == {"withheld": 2}
         for text in (settings, settings + "share_with_agents = 7\n"):

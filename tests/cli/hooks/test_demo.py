@@ -21,7 +21,12 @@ def test_a_signal_removes_the_demos_folder_and_record(root, user_home, number):
     screen, terminal = pty.openpty()
     command = [COMMAND[0], "demo", "--model", "none"]
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
-    demo = subprocess.Popen(command, env=os.environ | {"TMPDIR": str(root)}, **streams)
+    demo = subprocess.Popen(
+        command,
+        env=os.environ | {"TMPDIR": str(root)},
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # nohup would have it ignored.
+        **streams,
+    )
     drawn, deadline = b"", time.monotonic() + 120
     try:
         while demo.poll() is None and time.monotonic() < deadline:
