@@ -4,9 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import zipfile
 from pathlib import Path
+
+import click
 
 CHECKOUT = Path(__file__).parents[1]
 PACKAGES = ("cli", "core", "registries", "themes", "tui")
@@ -46,7 +47,7 @@ def test_the_wheel_holds_every_file_under_one_name_and_runs(tmp_path):
         wheel.extractall(site)
 
     # -S leaves out the hook of the editable install, and keeps its dependencies.
-    paths = (site, sysconfig.get_path("purelib"), CHECKOUT / "tests/support")
+    paths = (site, Path(click.__file__).parents[1], CHECKOUT / "tests/support")
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))}
     work.mkdir()
 

@@ -57,7 +57,8 @@ def exported(rows, rng):
     marks = rng.choice([{}, str.maketrans(",.", ".,"), str.maketrans(",.", " ,")])
     spell = {
         "date": lambda day: day.strftime(dates),
-        "duration": lambda hours: "{}:{:02}".format(*divmod(int(hours * 60), 60)),
+        # Without the seconds, `14:07` could as well be minutes and seconds.
+        "duration": lambda hours: "{}:{:02}:00".format(*divmod(int(hours * 60), 60)),
         "amount": lambda amount: f"{float(amount):,.2f}".translate(marks),
     }
     out = io.StringIO()
