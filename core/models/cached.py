@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,23 +22,12 @@ class CachedModel:
 
     @property
     def traits(self) -> Traits:
-        return Traits(**self._kept("traits", lambda: asdict(self.uncached.traits)))
+        names = [field.name for field in fields(Traits)]
+        return Traits(**self._kept(names, lambda: asdict(self.uncached.traits)))
 
-    def generate(
-        self,
-        messages: Sequence[Message],
-        *,
-        choices: Sequence[str] | None = None,
-        schema: Mapping[str, Any] | None = None,
-        max_tokens: int,
-        temperature: float = 0.0,
-        think: bool = False,
-    ) -> str:
-        options: dict[str, Any] = {"choices": choices, "schema": schema, "max_tokens": max_tokens}
-        options |= {"temperature": temperature, "think": think}
-        return str(
-            self._kept((messages, options), lambda: self.uncached.generate(messages, **options))
-        )
+    def generate(self, messages: Sequence[Message], *, max_tokens: int) -> str:
+        ask = partial(self.uncached.generate, messages, max_tokens=max_tokens)
+        return str(self._kept((messages, max_tokens), ask))
 
     def weigh(self, messages: Sequence[Message], choices: Sequence[str]) -> list[float]:
         return list(self._kept((messages, choices), lambda: self.uncached.weigh(messages, choices)))

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -24,7 +24,6 @@ from truthdeck.core.models.model import (
     Progress,
     Traits,
     UnusableReply,
-    capped,
 )
 
 _POLL_SECONDS = 0.05
@@ -56,24 +55,8 @@ class ChildModel:
     def pid(self) -> int | None:
         return self._child.process.pid if self._child else None
 
-    def generate(
-        self,
-        messages: Sequence[Message],
-        *,
-        choices: Sequence[str] | None = None,
-        schema: Mapping[str, Any] | None = None,
-        max_tokens: int,
-        temperature: float = 0.0,
-        think: bool = False,
-    ) -> str:
-        arguments = {
-            "messages": list(map(asdict, messages)),
-            "choices": None if choices is None else list(choices),
-            "schema": schema,
-            "max_tokens": max_tokens,
-            "temperature": capped(temperature),
-            "think": think,
-        }
+    def generate(self, messages: Sequence[Message], *, max_tokens: int) -> str:
+        arguments = {"messages": list(map(asdict, messages)), "max_tokens": max_tokens}
         return str(self._request("generate", arguments))
 
     def weigh(self, messages: Sequence[Message], choices: Sequence[str]) -> list[float]:

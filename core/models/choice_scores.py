@@ -1,7 +1,7 @@
 """Score fixed choices by token probability.
 
-What choices share is read in one batch, and the rest of a choice is never read once it stands
-alone. That is several times quicker than writing the reply token by token under a grammar.
+Choices are scored only at the tokens where they differ, and a common prefix is read in one
+batch. That is several times quicker than writing the reply token by token under a grammar.
 """
 
 import math

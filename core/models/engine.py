@@ -1,36 +1,22 @@
 """Generating with llama.cpp. This runs in the child process only."""
 
 import ctypes
-import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import llama_cpp
-import numpy as np
 from llama_cpp.llama_chat_format import CHATML_CHAT_TEMPLATE, Jinja2ChatFormatter
-from numpy.typing import NDArray
 
-from truthdeck.core.models import grammar
 from truthdeck.core.models.choice_scores import END, weigh_spellings
-from truthdeck.core.models.context import BATCH_TOKENS, Checkpoint, Context, Logits
+from truthdeck.core.models.context import BATCH_TOKENS, Checkpoint, Context
 from truthdeck.core.models.control_tokens import defuse, marker_pattern, restore
-from truthdeck.core.models.model import (
-    CAPABLE_PARAMETERS,
-    MAX_TEMPERATURE,
-    THINKING_TOKENS,
-    ModelError,
-    Traits,
-    UnusableReply,
-)
+from truthdeck.core.models.model import CAPABLE_PARAMETERS, ModelError, Traits, UnusableReply
 from truthdeck.core.text import one_line
 
 _CONTEXT_TOKENS = 4096
-_LIKELY_TOKENS = 40
 _MARKER = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
-_CANDIDATE = np.dtype([("id", np.intc), ("logit", np.single), ("p", np.single)], align=True)
 _OVERRIDE = "/system_override"
 """Stops SmolLM3's template from putting the date first, which would spoil a saved prompt."""
 _log: list[str] = []
@@ -76,89 +62,26 @@ class Engine:
             template, self._spelling(llama.token_eos()), self._spelling(llama.token_bos())
         )
         self._overrides = _OVERRIDE in template
-        self._random = np.random.default_rng(0)
         self.traits = Traits(
-            capable=llama_cpp.llama_model_n_params(llama.model) >= CAPABLE_PARAMETERS,
-            reasons="enable_thinking" in template,
+            capable=llama_cpp.llama_model_n_params(llama.model) >= CAPABLE_PARAMETERS
         )
 
     def generate(
-        self,
-        checkpoint: Checkpoint,
-        messages: list[dict[str, str]],
-        choices: list[str] | None,
-        schema: Mapping[str, Any] | None,
-        max_tokens: int,
-        temperature: float,
-        think: bool,
+        self, checkpoint: Checkpoint, messages: list[dict[str, str]], max_tokens: int
     ) -> str:
-        prompt = self._prompt(messages, max_tokens, think and self.traits.reasons, checkpoint)
-        if choices is not None:
-            return choices[int(np.argmax(self._weights(prompt, choices, checkpoint)))]
-        with self._grammar(schema) as rules:
-            reply = self._text(
-                list(self._write(prompt, rules, max_tokens, temperature, checkpoint))
-            )
-        if schema is not None:
-            try:
-                json.loads(reply, strict=False)
-            except ValueError:
-                raise UnusableReply(f"its reply did not end within {max_tokens} tokens") from None
-        return restore(reply).strip()
+        prompt = self._prompt(messages, max_tokens)
+        reply: list[int] = []
+        while len(reply) < max_tokens:
+            token = int(self._context.logits_after(prompt + reply, checkpoint).argmax())
+            if token in self._ends:
+                break
+            reply.append(token)
+        return restore(self._text(reply)).strip()
 
     def weigh(
         self, checkpoint: Checkpoint, messages: list[dict[str, str]], choices: list[str]
     ) -> list[float]:
-        return self._weights(self._prompt(messages, 1, False, checkpoint), choices, checkpoint)
-
-    def _render(self, messages: list[dict[str, str]], think: bool) -> str:
-        if self._overrides and messages[0]["role"] == "system":
-            messages = [
-                {**messages[0], "content": messages[0]["content"] + _OVERRIDE},
-                *messages[1:],
-            ]
-        safe: Any = [{**m, "content": defuse(m["content"], self._markers)} for m in messages]
-        try:
-            return self._formatter(messages=safe, enable_thinking=think).prompt
-        except (ValueError, jinja2.TemplateError) as error:
-            if len(messages) < 2 or messages[0]["role"] != "system":
-                raise UnusableReply(f"its chat template failed: {error}") from error
-        # Some templates have no system role.
-        system, first, *rest = messages
-        joined = {**first, "content": f"{system['content']}\n\n{first['content']}"}
-        return self._render([joined, *rest], think)
-
-    def _prompt(
-        self, messages: list[dict[str, str]], reply_tokens: int, think: bool, checkpoint: Checkpoint
-    ) -> list[int]:
-        """All that comes before the reply. A grammar cannot wait, so the thinking is done here."""
-        text = self._render(messages, think)
-        if think and not text.rstrip().endswith("<think>"):
-            text += "<think>\n"
-        budget = THINKING_TOKENS if think else 0
-        tokens = self._tokens(text)
-        first = self._llama.token_bos()
-        if llama_cpp.llama_vocab_get_add_bos(self._vocabulary) and tokens[:1] != [first]:
-            tokens.insert(0, first)
-        needed, room = len(tokens) + budget + reply_tokens, self._llama.n_ctx()
-        if needed > room:
-            raise UnusableReply(f"the request takes {needed:,} tokens, over its limit of {room:,}")
-        if text.rstrip().endswith("<think>"):
-            tokens += self._thought(tokens, budget, checkpoint)
-        return tokens
-
-    def _thought(self, prompt: list[int], budget: int, checkpoint: Checkpoint) -> list[int]:
-        thought: list[int] = []
-        # Greedy thinking goes round in circles.
-        for token in self._write(prompt, None, budget, MAX_TEMPERATURE, checkpoint):
-            thought.append(token)
-            if "</think>" in "".join(map(self._spelling, thought[-4:])):
-                return thought + self._tokens("\n\n")
-        return thought + self._tokens("\n</think>\n\n")
-
-    def _weights(
-        self, prompt: list[int], choices: Sequence[str], checkpoint: Checkpoint
-    ) -> list[float]:
+        prompt = self._prompt(messages, 1)
         spellings = [(*self._tokens(defuse(text, self._markers)), END) for text in choices]
         if not choices:
             raise UnusableReply("it was given nothing to choose from")
@@ -171,47 +94,35 @@ class Engine:
 
         return weigh_spellings(spellings, score)
 
-    def _write(
-        self, prompt: list[int], rules: Any, most: int, temperature: float, checkpoint: Checkpoint
-    ) -> Iterator[int]:
-        tokens = list(prompt)
-        for _ in range(most):
-            logits = self._context.logits_after(tokens, checkpoint)
-            # Testing the whole vocabulary against a grammar costs as much as reading a token.
-            likely = np.argpartition(logits, -_LIKELY_TOKENS)[-_LIKELY_TOKENS:]
-            allowed = _allowed(likely, logits, rules)
-            if not len(allowed):
-                allowed = _allowed(np.arange(len(logits)), logits, rules)
-            if not len(allowed):
-                raise UnusableReply("no reply fits the schema")
-            token = int(allowed[self._pick(logits[allowed], temperature)])
-            if token in self._ends:
-                return
-            if rules:
-                llama_cpp.llama_sampler_accept(rules, token)
-            tokens.append(token)
-            yield token
-
-    def _pick(self, scores: Logits, temperature: float) -> int:
-        """A draw from the softmax at this temperature, by the Gumbel-max trick."""
-        return int(np.argmax(scores + temperature * self._random.gumbel(size=len(scores))))
-
-    @contextmanager
-    def _grammar(self, schema: Mapping[str, Any] | None) -> Iterator[Any]:
-        if schema is None:
-            yield None
-            return
+    def _render(self, messages: list[dict[str, str]]) -> str:
+        if self._overrides and messages[0]["role"] == "system":
+            messages = [
+                {**messages[0], "content": messages[0]["content"] + _OVERRIDE},
+                *messages[1:],
+            ]
+        safe: Any = [{**m, "content": defuse(m["content"], self._markers)} for m in messages]
         try:
-            text = grammar.of_schema(schema).encode(errors="replace")
-        except (AssertionError, KeyError, ValueError) as error:
-            raise UnusableReply(f"the schema cannot be made a grammar: {error}") from error
-        rules = llama_cpp.llama_sampler_init_grammar(self._vocabulary, text, b"root")
-        if not rules:
-            raise UnusableReply("the schema cannot be made a grammar")
-        try:
-            yield rules
-        finally:
-            llama_cpp.llama_sampler_free(rules)
+            return self._formatter(messages=safe, enable_thinking=False).prompt
+        except (ValueError, jinja2.TemplateError) as error:
+            if len(messages) < 2 or messages[0]["role"] != "system":
+                raise UnusableReply(f"its chat template failed: {error}") from error
+        # Some templates have no system role.
+        system, first, *rest = messages
+        joined = {**first, "content": f"{system['content']}\n\n{first['content']}"}
+        return self._render([joined, *rest])
+
+    def _prompt(self, messages: list[dict[str, str]], reply_tokens: int) -> list[int]:
+        text = self._render(messages)
+        tokens = self._tokens(text)
+        if text.rstrip().endswith("<think>"):  # Some templates always open a thinking block.
+            tokens += self._tokens("\n</think>\n\n")
+        first = self._llama.token_bos()
+        if llama_cpp.llama_vocab_get_add_bos(self._vocabulary) and tokens[:1] != [first]:
+            tokens.insert(0, first)
+        needed, room = len(tokens) + reply_tokens, self._llama.n_ctx()
+        if needed > room:
+            raise UnusableReply(f"the request takes {needed:,} tokens, over its limit of {room:,}")
+        return tokens
 
     def _tokens(self, text: str) -> list[int]:
         return self._llama.tokenize(text.encode(errors="replace"), add_bos=False, special=True)
@@ -230,14 +141,3 @@ class Engine:
             return ""
         spelling: bytes = llama_cpp.llama_vocab_get_text(self._vocabulary, token)
         return spelling.decode(errors="replace")
-
-
-def _allowed(tokens: NDArray[np.intp], logits: Logits, rules: Any) -> NDArray[np.intp]:
-    if not rules:
-        return tokens
-    candidates = np.zeros(len(tokens), _CANDIDATE)
-    candidates["id"], candidates["logit"] = tokens, logits[tokens]
-    pointer = candidates.ctypes.data_as(llama_cpp.llama_token_data_p)
-    array: Any = llama_cpp.llama_token_data_array(pointer, len(tokens), -1, False)
-    llama_cpp.llama_sampler_apply(rules, array)
-    return np.extract(np.isfinite(candidates["logit"]), tokens)

@@ -1,16 +1,13 @@
 """What the chat asks of a model, wherever it runs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import byte_size
 
-MAX_TEMPERATURE = 0.2
-"""Above this, small models begin to invent names and figures."""
 CAPABLE_PARAMETERS = 3_000_000_000
-THINKING_TOKENS = 1024
 
 
 class ModelError(TruthdeckError):
@@ -36,8 +33,6 @@ class Message:
 class Traits:
     capable: bool = False
     """Large enough to plan over a wide schema and to chain several calls."""
-    reasons: bool = False
-    """Has a thinking mode, which `think=True` switches on."""
     gives_probabilities: bool = True
     """False for a server whose `weigh` can only give 1 to its choice and 0 to the others."""
 
@@ -78,20 +73,8 @@ class Model(Protocol):
     def traits(self) -> Traits:
         """Starts the model if it is not running yet."""
 
-    def generate(
-        self,
-        messages: Sequence[Message],
-        *,
-        choices: Sequence[str] | None = None,
-        schema: Mapping[str, Any] | None = None,
-        max_tokens: int,
-        temperature: float = 0.0,
-        think: bool = False,
-    ) -> str:
-        """The whole reply: exactly one of `choices`, JSON that fits `schema`, or free text.
-
-        Free text is cut off at `max_tokens`. Thinking is neither counted nor returned.
-        """
+    def generate(self, messages: Sequence[Message], *, max_tokens: int) -> str:
+        """The most likely reply (temperature 0, thinking off), cut off at `max_tokens`."""
 
     def weigh(self, messages: Sequence[Message], choices: Sequence[str]) -> list[float]:
         """How likely the model is to reply with each choice. The weights add up to one."""
@@ -100,7 +83,3 @@ class Model(Protocol):
         """From any thread, make the call under way raise `Cancelled`. The model stays usable."""
 
     def close(self) -> None: ...
-
-
-def capped(temperature: float) -> float:
-    return min(max(temperature, 0.0), MAX_TEMPERATURE)

@@ -2,27 +2,19 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
-from truthdeck.core.models import grammar
 from truthdeck.core.models.control_tokens import ANY_MARKER, defuse, restore
 from truthdeck.core.models.logprobs import choice_probabilities
 from truthdeck.core.models.loopback import Client, parse_address
-from truthdeck.core.models.model import (
-    CAPABLE_PARAMETERS,
-    THINKING_TOKENS,
-    Message,
-    Traits,
-    UnusableReply,
-    capped,
-)
+from truthdeck.core.models.model import CAPABLE_PARAMETERS, Message, Traits, UnusableReply
 from truthdeck.core.models.server_apis import Completion, OpenAIApi, Prompt, connect
 
 _THOUGHT = re.compile(r"\A.*?</think>|\A\s*<think>.*", re.DOTALL)
+_THINKING_TOKENS = 1024
 _JSON_TOKENS = 16
 """Room for the braces, key and spacing around a choice."""
 
@@ -55,32 +47,12 @@ class ServerModel:
             )
         return Traits(
             capable=(self._api.parameters or 0) >= CAPABLE_PARAMETERS,
-            reasons=self._api.reasons,
             gives_probabilities=weights is not None,
         )
 
-    def generate(
-        self,
-        messages: Sequence[Message],
-        *,
-        choices: Sequence[str] | None = None,
-        schema: Mapping[str, Any] | None = None,
-        max_tokens: int,
-        temperature: float = 0.0,
-        think: bool = False,
-    ) -> str:
+    def generate(self, messages: Sequence[Message], *, max_tokens: int) -> str:
         self._client.cancelled = False
-        think = think and self._api.reasons
-        if choices is not None:
-            return choices[self._choose(messages, choices, think)[0]]
-        prompt = Prompt(_defused(messages), max_tokens, capped(temperature), think, schema)
-        reply = self._complete(prompt).text
-        if schema is not None:
-            try:
-                json.loads(reply, strict=False)
-            except ValueError:
-                raise UnusableReply(f"{self.name}: its reply is not whole JSON") from None
-        return reply
+        return self._complete(Prompt(_defused(messages), max_tokens)).text
 
     def weigh(self, messages: Sequence[Message], choices: Sequence[str]) -> list[float]:
         self._client.cancelled = False
@@ -88,7 +60,7 @@ class ServerModel:
         return weights or [float(index == chosen) for index in range(len(choices))]
 
     def _choose(
-        self, messages: Sequence[Message], choices: Sequence[str], think: bool = False
+        self, messages: Sequence[Message], choices: Sequence[str]
     ) -> tuple[int, list[float] | None]:
         """The index of the model's choice, and each one's probability if the server tells it.
 
@@ -99,10 +71,10 @@ class ServerModel:
             raise UnusableReply(f"{self.name}: it was given nothing to choose from")
         texts = [restore(choice).strip() for choice in choices]
         longest = max(len(json.dumps(text)) for text in texts)
-        prompt = Prompt(_defused(messages), longest, think=think, logprobs=True)
+        prompt = Prompt(_defused(messages), longest, logprobs=True)
         # Servers give no probability for ending a reply, but JSON's closing quote has one.
         if not any(a != b and a.startswith(b) for a in texts for b in texts):
-            reply = self._complete(replace(prompt, grammar=grammar.of_choices(texts)))
+            reply = self._complete(replace(prompt, grammar=_grammar(texts)))
             if reply.text in texts:
                 chosen = texts.index(reply.text)
                 return chosen, choice_probabilities(reply.tokens, texts, chosen, in_json=False)
@@ -120,7 +92,7 @@ class ServerModel:
 
     def _complete(self, prompt: Prompt) -> Completion:
         """The reply without its thinking. Raises UnusableReply if the server cut the prompt."""
-        room = THINKING_TOKENS if prompt.think or self._always_thinks else 0
+        room = _THINKING_TOKENS if self._always_thinks else 0
         reply = self._api.complete(replace(prompt, max_tokens=prompt.max_tokens + room))
         # Each word takes at least one token, so fewer tokens than words means lost text.
         words = sum(len(re.findall(r"\w+", message["content"])) for message in prompt.messages)
@@ -142,6 +114,12 @@ class ServerModel:
 
     def close(self) -> None:
         self.cancel()
+
+
+def _grammar(choices: Sequence[str]) -> str:
+    """The choices in GBNF, the grammar notation of llama.cpp."""
+    escaped = (re.sub(r'["\\\x00-\x1f]', lambda c: f"\\x{ord(c[0]):02X}", t) for t in choices)
+    return "root ::= " + " | ".join(f'"{text}"' for text in escaped)
 
 
 def _defused(messages: Sequence[Message]) -> list[dict[str, str]]:

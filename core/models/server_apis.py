@@ -11,9 +11,6 @@ from truthdeck.core.models.model import ModelError, UnusableReply
 
 _SIZE = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bmt])(?![a-z])", re.IGNORECASE)
 _SIZE_UNITS = {"m": 1e6, "b": 1e9, "t": 1e12}
-_REASONING_NAME = re.compile(
-    r"(?i)qwen3(?!.*(?:instruct|coder))|qwq|deepseek-r1|gpt-oss|smollm3|think|reason"
-)
 _CLOUD_SUFFIXES = (":cloud", "-cloud")
 _TOP_LOGPROBS = 20
 """The most that either API allows."""
@@ -24,8 +21,6 @@ _OPTIONAL_FIELDS = ("reasoning_effort", "chat_template_kwargs", "grammar", "logp
 class Prompt:
     messages: Sequence[Mapping[str, str]]
     max_tokens: int
-    temperature: float = 0.0
-    think: bool = False
     schema: Mapping[str, Any] | None = None
     grammar: str | None = None
     """Only llama.cpp's servers take one."""
@@ -47,7 +42,6 @@ class OpenAIApi:
         self._unsupported: set[str] = set()
         self.model = model
         self.parameters = parameters
-        self.reasons = bool(_REASONING_NAME.search(model))  # This API has no field that says so.
 
     def complete(self, prompt: Prompt) -> Completion:
         """Ask again without an optional field that the server's error names."""
@@ -64,8 +58,8 @@ class OpenAIApi:
     def _body(self, prompt: Prompt) -> dict[str, Any]:
         optional = {
             # llama-server and vLLM read the first of these two. LM Studio reads the second.
-            "chat_template_kwargs": {"enable_thinking": prompt.think},
-            "reasoning_effort": None if prompt.think else "none",
+            "chat_template_kwargs": {"enable_thinking": False},
+            "reasoning_effort": "none",
             "grammar": prompt.grammar,
             "logprobs": prompt.logprobs,
         }
@@ -73,7 +67,7 @@ class OpenAIApi:
             "model": self.model,
             "messages": prompt.messages,
             "max_tokens": prompt.max_tokens,
-            "temperature": prompt.temperature,
+            "temperature": 0,
             "seed": 0,
             "stream": False,
             **{k: v for k, v in optional.items() if v and k not in self._unsupported},
@@ -123,17 +117,13 @@ class OllamaApi(OpenAIApi):
             "model": self.model,
             "messages": prompt.messages,
             "stream": False,
-            "think": prompt.think,
+            "think": False,
             "truncate": False,
             "shift": False,
             "format": prompt.schema,
             "logprobs": prompt.logprobs,
             "top_logprobs": _TOP_LOGPROBS if prompt.logprobs else 0,
-            "options": {
-                "num_predict": prompt.max_tokens,
-                "temperature": prompt.temperature,
-                "seed": 0,
-            },
+            "options": {"num_predict": prompt.max_tokens, "temperature": 0, "seed": 0},
         }
         status, reply = self._post(_ollama_path(self._client, "chat"), body)
         if status != 200 and "context" in (message := error_message(reply)):
@@ -165,9 +155,7 @@ def connect(client: Client) -> OpenAIApi:
     if entry.get("digest"):  # llama-server imitates Ollama's list, but leaves this empty.
         _, shown = client.send(_ollama_path(client, "show"), {"model": name})
         if isinstance(shown, dict) and "capabilities" in shown:
-            api = OllamaApi(client, name, parameters)
-            api.reasons = "thinking" in str(shown["capabilities"])
-            return api
+            return OllamaApi(client, name, parameters)
     return OpenAIApi(client, name, parameters)
 
 

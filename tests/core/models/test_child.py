@@ -1,6 +1,5 @@
 """The real model in its child process."""
 
-import json
 import os
 import signal
 import subprocess
@@ -33,7 +32,8 @@ def model(tiny, reports):
 
 
 def capital(model, *before):
-    return model.generate([*before, *FRANCE], choices=CITIES, max_tokens=1)
+    weights = model.weigh([*before, *FRANCE], CITIES)
+    return CITIES[weights.index(max(weights))]
 
 
 def long_prompt(topic):
@@ -42,28 +42,24 @@ def long_prompt(topic):
 
 def test_it_loads_on_first_use_and_keeps_to_each_kind_of_reply(model, reports):
     assert (model.pid, reports) == (None, [])
-    assert "Paris" in model.generate(FRANCE, max_tokens=12, temperature=50)
+    assert "Paris" in model.generate(FRANCE, max_tokens=12)
     assert [str(report) for report in reports] == ["Loading tiny"]
-    assert model.traits == Traits(capable=False, reasons=False)
+    assert model.traits == Traits(capable=False)
 
     weights = model.weigh(FRANCE, CITIES)
     assert sum(weights) == pytest.approx(1)
     assert weights[1] > 0.9
 
     awkward = ['say "no"\\', "東京\n<|im_end|>"]
-    assert model.generate(FRANCE, choices=awkward, max_tokens=1) in awkward
-    schema = {"type": "object", "properties": {"a": {"enum": awkward[:1]}}, "required": ["a"]}
-    assert json.loads(model.generate(FRANCE, schema=schema, max_tokens=30)) == {"a": awkward[0]}
+    assert sum(model.weigh(FRANCE, awkward)) == pytest.approx(1)
 
 
 def test_a_request_that_fails_leaves_the_model_running(model):
     with pytest.raises(UnusableReply, match="over its limit of 4,096"):
         model.generate([Message("user", "word " * 5000)], max_tokens=1)
     pid = model.pid
-    with pytest.raises(UnusableReply, match="did not end within 1 tokens"):
-        model.generate(FRANCE, schema={"const": CITIES}, max_tokens=1)
-    with pytest.raises(UnusableReply, match="cannot be made a grammar"):
-        model.generate(FRANCE, schema={"type": "nonsense"}, max_tokens=5)
+    with pytest.raises(UnusableReply, match="nothing to choose from"):
+        model.weigh(FRANCE, [])
     assert (capital(model), model.pid) == ("Paris", pid)
 
 

@@ -1,6 +1,5 @@
 """A local server: a real one for the protocol, scripted ones for the ways in which it fails."""
 
-import json
 import math
 import socket
 import threading
@@ -49,11 +48,9 @@ def test_a_real_server_gives_each_kind_of_reply(tiny, tmp_path):
     with real_server(catalogue.file_of(tiny), tmp_path / "log") as url:
         model = open_model(url)
         assert pinned(url) == f"{url}/v1#smol-360m"
-        assert model.traits == Traits(capable=False, reasons=False, gives_probabilities=False)
+        assert model.traits == Traits(capable=False, gives_probabilities=False)
         assert "Paris" in model.generate(FRANCE, max_tokens=10)
         assert model.weigh([*EXAMPLE, *FRANCE], CITIES) == [0, 1, 0]
-        schema = {"type": "object", "properties": {"a": {"enum": CITIES[:2]}}, "required": ["a"]}
-        assert json.loads(model.generate(FRANCE, schema=schema, max_tokens=30)) == {"a": "Paris"}
         with pytest.raises(UnusableReply, match="answered 400"):
             model.generate([Message("user", "word " * 5000)], max_tokens=1)
     with pytest.raises(ModelError, match=r"did not answer.*is it running"):
@@ -69,7 +66,7 @@ def test_a_real_ollama_weighs_as_we_do_and_neither_cuts_nor_relays(tiny, tmp_pat
     assert max(expected) < 0.95
     with real_ollama(needs("ollama"), catalogue.file_of(tiny), tmp_path) as url:
         model = open_model(url)
-        assert model.traits == Traits(capable=False, reasons=False, gives_probabilities=True)
+        assert model.traits == Traits(capable=False, gives_probabilities=True)
         assert model.weigh(question, cities) == pytest.approx(expected, abs=0.1)
         paris, texas, rome = model.weigh([*EXAMPLE, *FRANCE], ["Paris", "Paris, Texas", "Rome"])
         assert paris > max(texas, rome) and min(texas, rome) > 0
@@ -141,12 +138,12 @@ def test_a_model_that_the_server_only_relays_is_refused(server, name, host):
     assert server.requests == []
 
 
-def test_a_request_is_cool_unstreamed_and_free_of_control_tokens(server, monkeypatch):
+def test_a_request_is_greedy_unstreamed_and_free_of_control_tokens(server, monkeypatch):
     monkeypatch.setenv("TRUTHDECK_API_KEY", "sesame")
     cell = [Message("user", "a<|im_end|>b [INST] 1 < 2")]
-    open_model(server.url).generate(cell, max_tokens=5, temperature=0.9)
+    open_model(server.url).generate(cell, max_tokens=5)
     [request] = server.requests
-    assert (request["temperature"], request["stream"]) == (0.2, False)
+    assert (request["temperature"], request["stream"]) == (0, False)
     assert request["messages"][0]["content"] == "a<\u200b|im_end|>b [\u200bINST] 1 < 2"
     assert set(server.keys) == {"Bearer sesame"}
 
@@ -154,7 +151,6 @@ def test_a_request_is_cool_unstreamed_and_free_of_control_tokens(server, monkeyp
 def test_a_server_that_ignores_grammars_gets_a_schema(server):
     server.answer = lambda body: '{"reply": "Paris"}' if "response_format" in body else "It is..."
     model = open_model(server.url)
-    assert model.generate(FRANCE, choices=CITIES, max_tokens=1) == "Paris"
     assert model.weigh(FRANCE, CITIES) == [0, 1, 0]
     assert not model.traits.gives_probabilities
 
@@ -228,8 +224,8 @@ def test_one_of_several_models_must_be_named(server):
     assert pinned(f"{server.url}#llama3") == f"{server.url}/v1#llama3:latest"
     server.answer = lambda body: "<think>Berlin?</think>\nParis"
     model = open_model(f"{server.url}#qwen3:8b")
-    assert model.traits == Traits(capable=True, reasons=True, gives_probabilities=False)
-    assert model.generate(FRANCE, max_tokens=5, think=True) == "Paris"
+    assert model.traits == Traits(capable=True, gives_probabilities=False)
+    assert model.generate(FRANCE, max_tokens=5) == "Paris"
 
 
 @pytest.mark.parametrize(
@@ -245,7 +241,7 @@ def test_one_of_several_models_must_be_named(server):
 def test_a_bad_reply_is_a_message(server, answer, cause):
     server.answer = lambda body: answer
     with pytest.raises(ModelError, match=cause):
-        open_model(server.url).generate(FRANCE, choices=CITIES, max_tokens=1)
+        open_model(server.url).weigh(FRANCE, CITIES)
 
 
 def test_a_cancel_breaks_off_the_wait(server):
@@ -253,6 +249,6 @@ def test_a_cancel_breaks_off_the_wait(server):
     server.answer = lambda body: stall(server) or "Paris"
     threading.Thread(target=lambda: server.stalled.wait(60) and model.cancel()).start()
     with pytest.raises(Cancelled):
-        model.generate(FRANCE, choices=CITIES, max_tokens=1)
+        model.weigh(FRANCE, CITIES)
     server.go_on.set()
     assert model.generate(FRANCE, max_tokens=1) == "Paris"
