@@ -78,12 +78,12 @@ def hanging(prefix: Content, body: Content, width: int) -> Content:
     return prefix + Content("\n" + " " * indent).join(body.wrap(max(width - indent, 8)))
 
 
-def flowed(items: Iterable[Content], width: int, gap: str = "  ") -> Content:
+def flowed(items: Iterable[Content], width: int) -> Content:
     """Items side by side, going on to a new line between items and never inside one."""
     rows: list[Content] = []
     for item in items:
-        if rows and rows[-1].cell_length + len(gap) + item.cell_length <= width:
-            rows[-1] += gap + item
+        if rows and rows[-1].cell_length + 2 + item.cell_length <= width:
+            rows[-1] += "  " + item
         else:
             rows.append(item)
     return lines(*rows)

@@ -98,7 +98,7 @@ def choose(spec: str | None = None) -> Choice:
     own = [result for result in promotions if result.model == chosen]
     result = own[-1] if own else _shipped_result(chosen)
     choice = Choice(chosen, chosen == active, promoted=bool(own), problems=problems)
-    if chosen == active == FALLBACK != catalogue.DEFAULT:
+    if chosen == active == FALLBACK:
         choice = replace(choice, advice=_advice(choice))
     if chosen == catalogue.NO_MODEL:
         return replace(choice, standing="no model")

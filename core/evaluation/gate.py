@@ -49,10 +49,9 @@ def promote(
 
 def gate_default(on_progress: OnProgress = unreported, *, fresh: bool = False) -> Decision:
     """Measure the default model against `tiny` and no model, and ship the result, pass or miss."""
-    suite, settings, rivals = shipped_suite("test"), ModelSettings(), {}
-    if catalogue.DEFAULT != FALLBACK:
-        tiny = _measure(Trial(FALLBACK, model_words=False), suite, on_progress, fresh)
-        rivals[FALLBACK] = tiny.overall.right
+    suite, settings = shipped_suite("test"), ModelSettings()
+    tiny = _measure(Trial(FALLBACK, model_words=False), suite, on_progress, fresh)
+    rivals = {FALLBACK: tiny.overall.right}
     trial = Trial(catalogue.DEFAULT, words_every=_DEFAULT_WORDS_EVERY)
     report = _measure(trial, suite, on_progress, fresh)
     rivals[catalogue.NO_MODEL] = report.overall.right_without_model or 0

@@ -3,8 +3,11 @@
 import os
 import random
 import subprocess
+from contextlib import contextmanager
 from datetime import date
+from unittest.mock import Mock, patch
 
+from truthdeck.core.truths.editing import operations, registry_writer
 from truthdeck.core.workspace.project import Project
 
 TODAY = date(2025, 6, 1)
@@ -148,3 +151,14 @@ def large_registry(count, prefix="GT-BIG", seed=1):
 ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(
     f"a{level + 1}: &a{level + 1} [{', '.join([f'*a{level}'] * 10)}]\n" for level in range(9)
 )
+
+
+@contextmanager
+def frozen_today():
+    """Edits are dated TODAY."""
+    clock = Mock(today=lambda: TODAY)
+    with patch.object(operations, "date", clock), patch.object(registry_writer, "date", clock):
+        yield
+
+
+verify_today = frozen_today()(operations.verify)

@@ -38,7 +38,6 @@ def search_sections(
     settings: SearchSettings,
     *,
     cancel: threading.Event | None = None,
-    probe: bool = True,
     on_answer: Callable[[Result], None] | None = None,
     cache: Cache | None = None,
     index: SectionIndex | None = None,
@@ -78,7 +77,7 @@ def search_sections(
     skipped = tuple(counter.skipped)
     result = Result(request, hits, scope, counter.problems(), skipped, budget.stopped)
     result = replace(result, caveat="; ".join(caveats))
-    if (scope.hits and not caveats) or budget.stopped or not probe:
+    if (scope.hits and not caveats) or budget.stopped:
         return result
     if on_answer:
         on_answer(result)

@@ -18,9 +18,7 @@ from truthdeck.core.truths.editing.yaml_edit import rewrite
 DEFAULT_NAME = "ground_truths.yaml"
 
 
-def start_registry(
-    root: Path, path: str | None = None, title: str | None = None, today: date | None = None
-) -> Path:
+def start_registry(root: Path, path: str | None = None, title: str | None = None) -> Path:
     """Write a registry with no truths, at a path or in a folder. It never replaces one."""
     target = root / (path or DEFAULT_NAME)
     if target.suffix not in (".yaml", ".yml"):
@@ -29,7 +27,7 @@ def start_registry(
     check_path(root, target, lambda real: real == Path(os.path.normpath(target)))
     subject = target.stem if target.stem != "ground_truths" else root.name
     starter = files("truthdeck.registries").joinpath("starter.yaml.sample").read_text("utf-8")
-    text = Template(starter).substitute(title="untitled", today=today or date.today())
+    text = Template(starter).substitute(title="untitled", today=date.today())
     document = parse_yaml(text, target)
     metadata = {**document["metadata"], "title": title or f"{subject} ground truths"}
     text, _, _ = rewrite(text, document, {**document, "metadata": metadata}, target)

@@ -58,15 +58,10 @@ class Conflict(TruthdeckError):
 
 
 def add_truth(
-    library: Library,
-    fields: Fields,
-    *,
-    registry: str | None = None,
-    prefix: str | None = None,
-    today: date | None = None,
+    library: Library, fields: Fields, *, registry: str | None = None, prefix: str | None = None
 ) -> Edited:
     """Add a truth, and warn of what is wrong with it or similar to it."""
-    edited = add_truths(library, [fields], registry=registry, prefix=prefix, today=today)
+    edited = add_truths(library, [fields], registry=registry, prefix=prefix)
     added = edited.truth
     warnings = [
         f"{added.id} is very similar to {twin.name}: {twin.summary}"
@@ -83,7 +78,6 @@ def add_truths(
     *,
     registry: str | Sequence[str] | None = None,
     prefix: str | None = None,
-    today: date | None = None,
 ) -> Edited:
     """Add truths as one undo step, with one write for each registry.
 
@@ -117,9 +111,7 @@ def add_truths(
         for target, batch in batches.items():
             with taking_ids(library, target):
                 revise = partial(append, batch)
-                changes.append(
-                    change_registry(target.path, library.root, today or date.today(), revise)
-                )
+                changes.append(change_registry(target.path, library.root, revise))
     except TruthdeckError:
         finish_edit(library, f"add some of {what}", changes)
         raise
@@ -144,10 +136,7 @@ def _cited_lines(fields: Written, registry: Registry, places: Places) -> Written
 
 
 def edit_truth(
-    library: Library,
-    truth: Truth | str,
-    fields: Fields | Callable[[Truth], Fields],
-    today: date | None = None,
+    library: Library, truth: Truth | str, fields: Fields | Callable[[Truth], Fields]
 ) -> Edited:
     """Set fields of a truth.
 
@@ -169,22 +158,18 @@ def edit_truth(
             _require_proof(library, after)
         return wanted
 
-    return set_fields(library, [seen], "edit", "edited {}", checked, today)
+    return set_fields(library, [seen], "edit", "edited {}", checked)
 
 
-def add_evidence(
-    library: Library, truth: Truth | str, evidence: str, today: date | None = None
-) -> Edited:
+def add_evidence(library: Library, truth: Truth | str, evidence: str) -> Edited:
     def extended(now: Truth) -> Fields:
         return {"evidence": list(dict.fromkeys([*now.evidence, evidence.strip()]))}
 
     done = "added evidence to {}"
-    return set_fields(library, [truth], "add evidence to", done, extended, today)
+    return set_fields(library, [truth], "add evidence to", done, extended)
 
 
-def verify(
-    library: Library, *truths: Truth | str, by: str | None = None, today: date | None = None
-) -> Edited:
+def verify(library: Library, *truths: Truth | str, by: str | None = None) -> Edited:
     """Record that someone has found these truths to hold today, with their evidence as it is."""
     name, places = by or user_name(library.root), Places(library)
 
@@ -198,15 +183,13 @@ def verify(
                 f"{now.name} cannot be verified: the lines that {lost[0]} cited are gone;"
                 " cite other lines, or deprecate the truth"
             )
-        stamp = {"last_verified": today or date.today(), "verified_by": name, "checks": now.checks}
+        stamp = {"last_verified": date.today(), "verified_by": name, "checks": now.checks}
         return stamp | verified_fields(now, evidence, places)
 
-    return set_fields(library, truths, "verify", "verified {}", stamped, today)
+    return set_fields(library, truths, "verify", "verified {}", stamped)
 
 
-def fix_evidence(
-    library: Library, truths: Iterable[Truth | str] | None = None, today: date | None = None
-) -> Edited:
+def fix_evidence(library: Library, truths: Iterable[Truth | str] | None = None) -> Edited:
     """Update the paths and line numbers of what has moved. This verifies nothing."""
     places = Places(library)
     named = library.truths if truths is None else [one_truth(library, each) for each in truths]
@@ -222,7 +205,7 @@ def fix_evidence(
         fields = ("evidence", "checks", "verified_hashes", "verified_parts", "verified_text")
         return {field: getattr(new, field) for field in fields}
 
-    edited = set_fields(library, [old for old, _ in moved], "fix evidence of", "", followed, today)
+    edited = set_fields(library, [old for old, _ in moved], "fix evidence of", "", followed)
     said = (
         f"{old.name}: {before} is now {after}"
         for old, new in moved
@@ -236,7 +219,7 @@ def _cited(truth: Truth) -> list[str]:
     return [*truth.evidence, *(check.path for check in truth.checks)]
 
 
-def promote(library: Library, *truths: Truth | str, today: date | None = None) -> Edited:
+def promote(library: Library, *truths: Truth | str) -> Edited:
     def current(now: Truth) -> Fields:
         if now.status == "deprecated":
             raise Refused(f"{now.name} is deprecated; make it tentative first, or add a new truth")
@@ -244,15 +227,11 @@ def promote(library: Library, *truths: Truth | str, today: date | None = None) -
             _require_proof(library, now)
         return {"status": "current"}
 
-    return set_fields(library, truths, "promote", "{} is current", current, today)
+    return set_fields(library, truths, "promote", "{} is current", current)
 
 
 def deprecate(
-    library: Library,
-    truth: Truth | str,
-    by: str | None = None,
-    note: str = "",
-    today: date | None = None,
+    library: Library, truth: Truth | str, by: str | None = None, note: str = ""
 ) -> Edited:
     successors = [truth.id for truth in library.with_id(by or "")]
 
@@ -263,11 +242,11 @@ def deprecate(
             _require_successors(library, replace(now, superseded_by=fields["superseded_by"]))
         return fields
 
-    return set_fields(library, [truth], "deprecate", "deprecated {}", retired, today)
+    return set_fields(library, [truth], "deprecate", "deprecated {}", retired)
 
 
-def undo(library: Library, today: date | None = None) -> Edited:
-    label = undo_journal.undo_latest(library.root, today or date.today())
+def undo(library: Library) -> Edited:
+    label = undo_journal.undo_latest(library.root)
     if label is None:
         raise Refused("there is no edit to undo in this project")
     return Edited((), f"undid: {label}", tuple(refresh_renderings(library)))

@@ -51,7 +51,7 @@ class Change:
 
 
 def change_registry(
-    path: Path, root: Path, today: date, revise: Callable[[Registry], Sequence[Revision]]
+    path: Path, root: Path, revise: Callable[[Registry], Sequence[Revision]]
 ) -> Change:
     """Call `revise` with the registry as it is now, and write the revisions that it returns."""
     changes = []
@@ -66,7 +66,7 @@ def change_registry(
         if not revisions:
             changes.append(Change(registry, registry))
             return raw
-        wanted = _revised(document, revisions, today)
+        wanted = _revised(document, revisions)
         text, confirmed, way_back = rewrite(decoded.text, document, wanted, path)
         content = decoded.encode(text, path)
         after = registry_from(confirmed, path, root)
@@ -82,7 +82,7 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _revised(document: Written, revisions: Sequence[Revision], today: date) -> Written:
+def _revised(document: Written, revisions: Sequence[Revision]) -> Written:
     entries = list(document["statements"] or ())
     kept = sorted((each for each in revisions if each.after), key=lambda each: each.position)
     removed = sorted(
@@ -93,7 +93,7 @@ def _revised(document: Written, revisions: Sequence[Revision], today: date) -> W
         entries[revision.position : end] = [] if revision.after is None else [revision.after]
     wanted = {**document, "statements": entries}
     if isinstance(document.get("metadata"), dict):
-        stamped = {"last_updated": today.isoformat()}
+        stamped = {"last_updated": date.today().isoformat()}
         wanted["metadata"] = _in_order(document["metadata"], stamped, list(vars(Metadata())))
     return wanted
 

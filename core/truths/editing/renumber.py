@@ -1,7 +1,6 @@
 """Assign new ids to truths whose id is duplicated or missing."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.text import fold
@@ -18,12 +17,7 @@ from truthdeck.core.truths.registry.library import NO_REGISTRY, Library, Registr
 from truthdeck.core.truths.registry.lookup import one_truth
 
 
-def renumber(
-    library: Library,
-    truth: Truth | str | None = None,
-    to: str | None = None,
-    today: date | None = None,
-) -> Edited:
+def renumber(library: Library, truth: Truth | str | None = None, to: str | None = None) -> Edited:
     """Renumber one truth, or all that need it. Of those that share an id, the first keeps it."""
     if not library.registries:
         raise TruthdeckError(NO_REGISTRY)
@@ -37,17 +31,16 @@ def renumber(
         raise TruthdeckError("--to needs exactly one truth to renumber; give its current id")
     if not chosen:
         return Edited((), "every truth has an id of its own; nothing was written", changed=False)
-    today = today or date.today()
     changes: list[Change] = []
     moves: list[tuple[Truth, Truth]] = []
     try:
         for registry in library.registries:
             if own := [each for each in chosen if each.registry == registry.name]:
-                changes.append(change := _give_ids(library, registry, own, to, today))
+                changes.append(change := _give_ids(library, registry, own, to))
                 renamed = [change.truth_at(revision.position) for revision in change.revisions]
                 moves += zip(own, renamed, strict=True)
         for registry in library.registries:
-            changes += _update_successors(library, registry, moves, today)
+            changes += _update_successors(library, registry, moves)
     finally:
         # Also after a failure in a later file, so that the earlier ones can be undone.
         label = f"renumber {', '.join(old.name for old, _ in moves[:3])}"
@@ -64,9 +57,7 @@ def _chosen(library: Library, truth: Truth | str | None) -> list[Truth]:
     return holders[1:] or [one_truth(library, truth)]
 
 
-def _give_ids(
-    library: Library, registry: Registry, truths: list[Truth], to: str | None, today: date
-) -> Change:
+def _give_ids(library: Library, registry: Registry, truths: list[Truth], to: str | None) -> Change:
     def revise(now: Registry) -> list[Revision]:
         everywhere = every_truth(library, now)
         require_free(to, everywhere)
@@ -79,11 +70,11 @@ def _give_ids(
         return revisions
 
     with taking_ids(library, registry):
-        return change_registry(registry.path, library.root, today, revise)
+        return change_registry(registry.path, library.root, revise)
 
 
 def _update_successors(
-    library: Library, registry: Registry, moves: Sequence[tuple[Truth, Truth]], today: date
+    library: Library, registry: Registry, moves: Sequence[tuple[Truth, Truth]]
 ) -> list[Change]:
     """Point `superseded_by` at the new ids, where it can only have meant the truth that moved."""
     new_ids = {
@@ -103,7 +94,7 @@ def _update_successors(
 
     if not revise(registry):
         return []
-    return [change_registry(registry.path, library.root, today, revise)]
+    return [change_registry(registry.path, library.root, revise)]
 
 
 def _meant(library: Library, registry: str, truth_id: str) -> list[Truth]:

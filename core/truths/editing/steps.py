@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from datetime import date
 from functools import partial
 from typing import Any
 
@@ -60,7 +59,6 @@ def set_fields(
     verb: str,
     done: str,
     fields: Callable[[Truth], Fields],
-    today: date | None,
 ) -> Edited:
     """Set `fields(truth)` on each truth, as one undo step. If one is refused, none is written."""
     truths = list({t.key: t for t in map(partial(one_truth, library), named)}.values())
@@ -76,9 +74,7 @@ def set_fields(
     changes: dict[str, Change] = {}
     try:
         for each in registries:
-            changes[each.name] = change_registry(
-                each.path, library.root, today or date.today(), revise
-            )
+            changes[each.name] = change_registry(each.path, library.root, revise)
     finally:
         label = f"{verb} {truths[0].name if len(truths) == 1 else counted(len(truths), 'truth')}"
         warnings = finish_edit(library, label, list(changes.values()))

@@ -7,7 +7,6 @@ fields are restored, and only if they still have the values that the edit wrote.
 import hashlib
 import os
 from collections.abc import Sequence
-from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -73,7 +72,7 @@ def record(root: Path, label: str, changes: Sequence[Change]) -> None:
     update(path, lambda raw: _dumped([*_steps(raw, path), step][-_STEPS:]))
 
 
-def undo_latest(root: Path, today: date) -> str | None:
+def undo_latest(root: Path) -> str | None:
     """Undo the project's latest edit, if there is one, and return its label."""
     path = _journal_path(root)
     if not path.exists():
@@ -87,7 +86,7 @@ def undo_latest(root: Path, today: date) -> str | None:
             for file in step.files:
                 _require_restorable(file, root)
             for file in reversed(step.files):
-                _restore(file, root, today)
+                _restore(file, root)
         except _ChangedSince as error:
             write_atomic(path, _dumped(steps))
             raise TruthdeckError(
@@ -132,7 +131,7 @@ def _require_restorable(file: _FileStep, root: Path) -> None:
         _reversed(file.revisions, registry)
 
 
-def _restore(file: _FileStep, root: Path, today: date) -> None:
+def _restore(file: _FileStep, root: Path) -> None:
     path = root / file.registry
     untouched = False
 
@@ -146,7 +145,7 @@ def _restore(file: _FileStep, root: Path, today: date) -> None:
     check_path(root, path)
     update(path, restored)
     if not untouched:
-        change_registry(path, root, today, partial(_reversed, file.revisions))
+        change_registry(path, root, partial(_reversed, file.revisions))
 
 
 def _reversed(revisions: Sequence[Revision], registry: Registry) -> list[Revision]:

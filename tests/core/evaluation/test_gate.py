@@ -17,7 +17,6 @@ HARD = (11, 12)
 @pytest.fixture
 def models(monkeypatch, tmp_path):
     models = ScriptedModels(monkeypatch, tmp_path / "shipped")
-    monkeypatch.setattr(catalogue, "DEFAULT", "small")
     models.add("tiny", declines=(1, *HARD))
     return models
 

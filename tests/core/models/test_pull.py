@@ -132,7 +132,7 @@ def test_the_ways_to_name_a_model(hub, spec, name):
 @pytest.mark.parametrize(
     ("spec", "refusal", "cause"),
     [
-        ("tinny", None, "Name one of tiny, standard, large"),
+        ("tinny", None, "Name one of small, tiny, standard, large"),
         ("acme/toy-GGUF/other.gguf", None, "the hub has no acme/toy-GGUF/other.gguf"),
         ("acme/toy-GGUF:Q2_K", None, "name one file, as acme/toy-GGUF/FILE: toy-Q4_K_M.gguf"),
         ("acme/empty", None, "holds no GGUF file"),
@@ -161,7 +161,7 @@ def test_weights_with_no_published_gguf_are_converted(hub, user_home):
     query = np.repeat(np.arange(32, dtype=np.float32), 32).reshape(32, 32)
     config = dict.fromkeys(["hidden_size", "intermediate_size", "max_position_embeddings"], 32)
     config |= {"num_hidden_layers": 1, "num_attention_heads": 8, "num_key_value_heads": 8}
-    config |= {"rope_theta": 1e4, "rms_norm_eps": 1e-5, "vocab_size": 2}
+    config |= {"rope_theta": 1e4, "rms_norm_eps": 1e-5, "vocab_size": 2, "model_type": "llama"}
     tokens = {"vocab": {"a": 1, "<s>": 0}, "merges": [["a", "a"]]}
     files = {
         "config.json": {**config, "bos_token_id": 0, "eos_token_id": 0},

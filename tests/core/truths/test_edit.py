@@ -6,7 +6,7 @@ import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
-from truths_samples import SHOP, TODAY, library_of, registry_of, write_shop
+from truths_samples import SHOP, TODAY, frozen_today, library_of, registry_of, write_shop
 from truths_yaml import TEXTS, untidy_yaml
 
 from truthdeck.core.errors import TruthdeckError
@@ -35,9 +35,12 @@ def shop(write):
 @pytest.fixture
 def do(root):
     """Run an operation on a fresh reading, as a command does."""
-    return lambda operation, *given, **named: operation(
-        library_of(root), *given, **named, today=TODAY
-    )
+
+    @frozen_today()
+    def do(operation, *given, **named):
+        return operation(library_of(root), *given, **named)
+
+    return do
 
 
 def changed_lines(path, before=SHOP):

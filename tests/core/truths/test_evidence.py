@@ -5,7 +5,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from truths_samples import TODAY, commit, git, library_of, registry_of
+from truths_samples import TODAY, commit, git, library_of, registry_of, verify_today
 
 from truthdeck.core.settings import Settings, home
 from truthdeck.core.truths.editing.operations import (
@@ -14,7 +14,6 @@ from truthdeck.core.truths.editing.operations import (
     edit_truth,
     fix_evidence,
     undo,
-    verify,
 )
 from truthdeck.core.truths.health.diffs import changes_since_verified
 from truthdeck.core.truths.health.report import check
@@ -62,7 +61,7 @@ def diff(root):
 
 
 def reverify(root):
-    return verify(library_of(root), "GT-T-1", today=TODAY)
+    return verify_today(library_of(root), "GT-T-1")
 
 
 @pytest.fixture(params=["with a kept copy", "with git alone"])
@@ -280,9 +279,9 @@ def test_several_truths_are_verified_as_one_step_or_not_at_all(root, write):
     write("b/ground_truths.yaml", registry_of("id: GT-B-1", "id: GT-B-2\nstatus: deprecated"))
     before = first.read_text()
     with pytest.raises(Refused):
-        verify(library_of(root), "GT-T-1", "GT-B-2")
+        verify_today(library_of(root), "GT-T-1", "GT-B-2")
     assert first.read_text() == before
-    edited = verify(library_of(root), "GT-T-1", "GT-B-1", "GT-T-2", today=TODAY)
+    edited = verify_today(library_of(root), "GT-T-1", "GT-B-1", "GT-T-2")
     assert [each.last_verified for each in edited.truths] == [TODAY] * 3
     undo(library_of(root))
     assert first.read_text() == before

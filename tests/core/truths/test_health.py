@@ -2,10 +2,9 @@ import os
 from datetime import datetime
 
 import pytest
-from truths_samples import TODAY, commit, git, library_of, registry_of, write_shop
+from truths_samples import TODAY, commit, git, library_of, registry_of, verify_today, write_shop
 
 from truthdeck.core import limits
-from truthdeck.core.truths.editing.operations import verify
 from truthdeck.core.truths.health.run_checks import run_check
 from truthdeck.core.truths.paths.coverage import Coverage
 from truthdeck.core.truths.registry.schema import Check
@@ -127,19 +126,19 @@ def test_evidence_is_followed_from_the_package_and_from_the_top(root, write, sta
 def test_changed_evidence_is_told_by_its_hash_whatever_the_line_ends(root, write, evidence):
     write("src/a.py", "one\ntwo\n")
     write("ground_truths.yaml", registry_of(f"evidence: ['{evidence}']"))
-    verify(library_of(root), "GT-T-1", today=TODAY)
+    verify_today(library_of(root), "GT-T-1")
     write("src/a.py", "one\r\ntwo\r\n")
     assert kinds(root) == []
     write("src/a.py", "one\nthree\n")
     assert kinds(root) == [("GT-T-1", "evidence_changed")]
-    verify(library_of(root), "GT-T-1", today=TODAY)
+    verify_today(library_of(root), "GT-T-1")
     assert kinds(root) == []
 
 
 def test_verifying_does_not_change_a_folder_that_holds_the_registry(root, write):
     write("pay/a.py", "one")
     write("pay/ground_truths.yaml", registry_of("evidence: [pay/]"))
-    verify(library_of(root), "GT-T-1", today=TODAY)
+    verify_today(library_of(root), "GT-T-1")
     assert kinds(root) == []
 
 

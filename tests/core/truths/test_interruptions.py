@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 from disasters import REFUSED, fill_the_disk, in_a_child, kill
-from truths_samples import TODAY, library_of, registry_of, write_shop
+from truths_samples import frozen_today, library_of, registry_of, write_shop
 
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.truths.editing import operations
@@ -47,7 +47,8 @@ def afresh(root, write, user_home):
         write_shop(write)
         write("far/ground_truths.yaml", registry_of("superseded_by: GT-SHOP-002"))
         sync(library_of(root))
-        operations.edit_truth(library_of(root), "GT-SHOP-001", {"statement": "Changed."}, TODAY)
+        with frozen_today():
+            operations.edit_truth(library_of(root), "GT-SHOP-001", {"statement": "Changed."})
         rendering = root / "far" / "GROUND_TRUTHS.md"
         rendering.write_text(rendering.read_text() + "Outdated.\n")
         return contents(root)
