@@ -165,7 +165,10 @@ def test_weights_with_no_published_gguf_are_converted(hub, user_home):
     tokens = {"vocab": {"a": 1, "<s>": 0}, "merges": [["a", "a"]]}
     files = {
         "config.json": {**config, "bos_token_id": 0, "eos_token_id": 0},
-        "tokenizer.json": {"model": tokens, "added_tokens": [{"content": "<s>", "special": True}]},
+        "tokenizer.json": {
+            "model": tokens,
+            "added_tokens": [{"id": 0, "content": "<s>", "special": True}],
+        },
         "tokenizer_config.json": {"chat_template": "{{ messages }}"},
     }
     repository = catalogue.CATALOGUE["tiny"].weights.repository
