@@ -10,7 +10,6 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from truthdeck.core.hooks.events import FILE_READERS
-from truthdeck.core.truths.paths.coverage import MOST_ALTERNATIVES, alternatives
 
 _COMMAND_CHARACTERS = 20_000
 _MOST_WORDS = 2_000
@@ -141,10 +140,18 @@ def _words(node: Node, folder: str) -> Iterator[str]:
         for argument in node.children_by_field_name("destination")[1:]:
             yield from _words(argument, folder)
     else:
-        if len(words := alternatives(_unquoted(node))) >= MOST_ALTERNATIVES:
-            raise Unsure
-        for word in words:
+        for word in _expand_braces(_unquoted(node)):
             yield from _expand_glob(os.path.expanduser(word), folder)
+
+
+def _expand_braces(word: str) -> list[str]:
+    if "{" not in word:
+        return [word]
+    from truthdeck.core.truths.paths.coverage import MOST_ALTERNATIVES, alternatives
+
+    if len(words := alternatives(word)) >= MOST_ALTERNATIVES:
+        raise Unsure
+    return words
 
 
 def _unquoted(node: Node) -> str:
