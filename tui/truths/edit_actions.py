@@ -1,7 +1,6 @@
 """The Truths pane's actions that write. Each asks what it must, then runs one core operation."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from truthdeck.core.text import counted
 from truthdeck.core.truths.editing import operations
@@ -85,11 +84,7 @@ class EditActions(Pane):
         self._write_selected(operations.promote)
 
     def action_confirm(self) -> None:
-        def confirm(library: Library, truth: Truth) -> Edited:
-            verified = operations.verify(library, operations.promote(library, truth).truth)
-            return replace(verified, message=f"{truth.name} is verified and current")
-
-        self._write_selected(confirm, settles=True)
+        self._write_selected(operations.confirm, settles=True)
 
     def action_follow(self) -> None:
         self._write_selected(lambda library, truth: operations.fix_evidence(library, [truth]))

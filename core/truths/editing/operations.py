@@ -171,22 +171,32 @@ def add_evidence(library: Library, truth: Truth | str, evidence: str) -> Edited:
 
 def verify(library: Library, *truths: Truth | str, by: str | None = None) -> Edited:
     """Record that someone has found these truths to hold today, with their evidence as it is."""
-    name, places = by or user_name(library.root), Places(library)
-
-    def stamped(now: Truth) -> Fields:
-        if now.status == "deprecated":
-            raise Refused(f"{now.name} is deprecated, so there is nothing to verify")
-        now = with_moves_followed(now, places)
-        evidence = follow(now, places)
-        if lost := [each.written for each in evidence if is_lost(each)]:
-            raise Refused(
-                f"{now.name} cannot be verified: the lines that {lost[0]} cited are gone;"
-                " cite other lines, or deprecate the truth"
-            )
-        stamp = {"last_verified": date.today(), "verified_by": name, "checks": now.checks}
-        return stamp | verified_fields(now, evidence, places)
-
+    stamped = partial(_verified, Places(library), by or user_name(library.root))
     return set_fields(library, truths, "verify", "verified {}", stamped)
+
+
+def confirm(library: Library, truth: Truth | str) -> Edited:
+    """Verify and promote a truth, as one undo step."""
+    places, name = Places(library), user_name(library.root)
+
+    def confirmed(now: Truth) -> Fields:
+        return {**_promoted(library, now), **_verified(places, name, now)}
+
+    return set_fields(library, [truth], "confirm", "{} is verified and current", confirmed)
+
+
+def _verified(places: Places, name: str, now: Truth) -> Fields:
+    if now.status == "deprecated":
+        raise Refused(f"{now.name} is deprecated, so there is nothing to verify")
+    now = with_moves_followed(now, places)
+    evidence = follow(now, places)
+    if lost := [each.written for each in evidence if is_lost(each)]:
+        raise Refused(
+            f"{now.name} cannot be verified: the lines that {lost[0]} cited are gone;"
+            " cite other lines, or deprecate the truth"
+        )
+    stamp = {"last_verified": date.today(), "verified_by": name, "checks": now.checks}
+    return stamp | verified_fields(now, evidence, places)
 
 
 def fix_evidence(library: Library, truths: Iterable[Truth | str] | None = None) -> Edited:
@@ -220,14 +230,15 @@ def _cited(truth: Truth) -> list[str]:
 
 
 def promote(library: Library, *truths: Truth | str) -> Edited:
-    def current(now: Truth) -> Fields:
-        if now.status == "deprecated":
-            raise Refused(f"{now.name} is deprecated; make it tentative first, or add a new truth")
-        if now.status != "current":
-            _require_proof(library, now)
-        return {"status": "current"}
+    return set_fields(library, truths, "promote", "{} is current", partial(_promoted, library))
 
-    return set_fields(library, truths, "promote", "{} is current", current)
+
+def _promoted(library: Library, now: Truth) -> Fields:
+    if now.status == "deprecated":
+        raise Refused(f"{now.name} is deprecated; make it tentative first, or add a new truth")
+    if now.status != "current":
+        _require_proof(library, now)
+    return {"status": "current"}
 
 
 def deprecate(

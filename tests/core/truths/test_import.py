@@ -8,7 +8,7 @@ from truths_samples import library_of
 from truthdeck.core.errors import FileError
 from truthdeck.core.search.request import Request
 from truthdeck.core.settings import load_settings
-from truthdeck.core.truths.editing.operations import edit_truth, undo, verify
+from truthdeck.core.truths.editing.operations import confirm, edit_truth, undo, verify
 from truthdeck.core.truths.evidence.paths import Places
 from truthdeck.core.truths.health.report import check
 from truthdeck.core.truths.health.run_checks import run_check
@@ -283,3 +283,13 @@ def test_a_second_import_offers_only_what_is_new(root, write):
     undo(library_of(root))
     undo(library_of(root))
     assert statements(root) == {"Never panic.", "Never lie.", "Never guess."}
+
+
+def test_one_undo_takes_back_the_confirmation_of_an_imported_rule(root, write):
+    write("AGENTS.md", "- Never push to main.\n")
+    added = take_all(root).truth
+    confirmed = confirm(library_of(root), added).truth
+    assert (confirmed.status, confirmed.last_verified) == ("current", date.today())
+    undo(library_of(root))
+    [truth] = library_of(root).truths
+    assert (truth.status, truth.last_verified) == ("tentative", None)
