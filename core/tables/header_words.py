@@ -18,14 +18,20 @@ _SHORT = (
 )
 _SHORT_FORMS = dict(pair.split("=") for pair in _SHORT.split())
 _PART_WORDS = (
-    "amount avg balance birth cap capita code cost count credit customer date day debit discount "
-    "distance due duration end fee gross height hire hour hours id item km kg list max min minutes "
-    "month net no num number of order paid pct per percent price product qty quantity rank rate "
-    "rating sale sales score seconds ship start tax temp time total unit units usd eur user value "
-    "weight year"
+    "account address amount annual area avg balance bill billing birth brand business cap capita "
+    "card category city class client code company contact cost count country created credit "
+    "currency customer date day deal debit delivery department description dew discount distance "
+    "due duration each email employee end eur fee first full gross group height hire home hour "
+    "hours id income invoice item job kg km last level life line list loan manager margin market "
+    "max method min minutes mode month monthly name net no num number of order ordered paid "
+    "payment pct per percent phone point postal price product profit purchase qty quantity rank "
+    "rate rating region revenue room salary sale sales score seconds segment ship shipped shipping "
+    "size sold source speed start state status stock store supplier tax team temp time title total "
+    "transaction type unit units usd user value vendor weight wind working year zip"
 )
 _PART = "|".join(sorted((*_PART_WORDS.split(), *_SHORT_FORMS), key=len, reverse=True))
-_JOINED = re.compile(f"({_PART})({_PART})({_PART})?")
+_JOINED = re.compile(f"({_PART})({_PART})({_PART})?({_PART})?")
+_LAST_DIGITS = re.compile(r"(?<=[a-z]{3})(?=\d+\b)")
 
 
 @lru_cache(maxsize=4096)
@@ -38,7 +44,7 @@ def plain_words(name: str) -> str:
 def full_words(name: str) -> str:
     """Plain words, with joined ones split and short ones written out: `UNITCST` is `unit cost`."""
     words: list[str] = []
-    for word in plain_words(name[:200]).split():
+    for word in _LAST_DIGITS.sub(" ", plain_words(name[:200])).split():
         joined = None if word in _PART_WORDS.split() else _JOINED.fullmatch(word)
         words += filter(None, joined.groups()) if joined else [word]
     return " ".join(_SHORT_FORMS.get(word, word) for word in words)
@@ -124,20 +130,20 @@ QUANTITY = Words(
 )
 RATE = Words(
     "rate rates per % percent* pct ratio unit_price unit_cost unitprice hourly average avg mean "
-    "median balance temp temperature humidity pressure speed age score rating rank lat latitude "
-    "lon lng longitude satz *stundensatz *tagessatz *steuersatz zinssatz *kurs stundenlohn "
-    "einzelpreis stuckpreis prozent *saldo kontostand sadzba sazba kurz zostatok zustatek "
-    "cumulative running_total running_sum ytd maximum minimum highest lowest max bmi bpm pulse "
-    "pace height altitude elevation width depth diameter radius thickness ages *score scores "
-    "ratings ranking position place seed gpa odds probability density expectancy life_exp "
-    "percentile market_share growth efficiency mpg mph velocity wind ph magnitude celsius "
-    "fahrenheit dew visibility coord* each unit_amount unit_value alter edad eta vek wiek "
-    "temperatur* teplota bewertung hodnocen* hodnoten* rang porcentaje pourcent* procent* "
-    "percentual* возраст температура рейтинг 年齢 年龄 気温 温度 湿度 評価 順位 緯度 経度 身長 "
-    "体重 cpc cpm ctr roi aov msrp jednotkov* koers egyenleg bakiye taux tarif* solde tasa stawka "
-    "ставка остаток 単価 時給 残高 率 /_h /_hr /_hour /_std* /_hod* /_s /_min /_day /_tag /_den "
-    "/_night /_km /_mi /_mile /_l /_kg /_m2 /_kwh /_unit /_item /_piece /_pc* /_ks /_stk /_stuck "
-    "/_mj /_share /_person"
+    "median balance temperature humidity pressure age score rating rank lat latitude lon lng "
+    "longitude satz *stundensatz *tagessatz *steuersatz zinssatz *kurs stundenlohn einzelpreis "
+    "stuckpreis prozent *saldo kontostand sadzba sazba kurz zostatok zustatek cumulative "
+    "running_total running_sum ytd maximum minimum highest lowest max bmi bpm pulse pace height "
+    "altitude elevation width depth diameter radius thickness ages *score scores ratings ranking "
+    "position place seed gpa odds probability density expectancy life_exp percentile market_share "
+    "growth efficiency mpg mph velocity wind ph magnitude celsius fahrenheit dew visibility coord* "
+    "each unit_amount unit_value alter edad eta vek wiek temperatur* teplota bewertung hodnocen* "
+    "hodnoten* rang porcentaje pourcent* procent* percentual* возраст температура рейтинг 年齢 "
+    "年龄 気温 温度 湿度 評価 順位 緯度 経度 身長 体重 cpc cpm ctr roi aov msrp jednotkov* koers "
+    "egyenleg bakiye taux tarif* solde tasa stawka ставка остаток 単価 時給 残高 率 /_h /_hr "
+    "/_hour /_std* /_hod* /_s /_min /_day /_tag /_den /_night /_km /_mi /_mile /_l /_kg /_m2 /_kwh "
+    "/_unit /_item /_piece /_pc* /_ks /_stk /_stuck /_mj /_share /_person *temp *speed *factor rpm "
+    "horsepower wheelbase engine_size *legroom leg_room seat_room luggage_room"
 )
 COUNT = Words(
     "quantity qty units pieces pcs items sold stock inventory on_hand *bestand menge anzahl stuck "
@@ -150,7 +156,9 @@ SIZE = Words("weight mass length gewicht poids peso hmotnost vaha")
 BODY = Words("body height width depth bmi age fat waist sex")
 """Columns beside which a size describes one body or object, and is not an amount."""
 PERCENT = Words("% percent* pct prozent procent* porcentaje pourcent*")
-UNITLESS = Words("age rating *score rank lat latitude lon lng longitude exchange_rate *kurs")
+UNITLESS = Words(
+    "age rating *score rank lat latitude lon lng longitude exchange_rate *kurs ratio *factor"
+)
 """Numbers that are not in the currency of their row."""
 OWED = Words("due outstanding open unpaid owed")
 PRICE = Words("price* *preis cena prix precio prezzo preco prijs цена 価格 单价")
@@ -160,9 +168,9 @@ QUOTED = Words("symbol ticker isin close")
 QUOTE = Words("open high low close adj_close last bid ask")
 FRACTION = Words("discount margin share probability rabatt zlava sleva")
 ID = Words(
-    "id pk fk ssn uuid guid key no nr num *number # code zip zipcode postcode postal phone tel "
-    "mobile fax iban bic ref reference sku ean isbn index idx row *nummer *referenz *referentie "
-    "blz plz cislo kod psc ico symbol version vs numero codigo номер код 番号 コード 编号"
+    "id pk fk ssn uuid guid key no nr num *number # zip postal phone tel mobile fax iban bic ref "
+    "reference sku ean isbn index idx row *nummer *referenz *referentie blz plz cislo kod psc ico "
+    "symbol version vs numero codigo номер код 番号 コード 编号 *code"
 )
 NUMBERED = Words(
     "invoice order ticket issue account card receipt transaction release port konto rechnung beleg "

@@ -14,7 +14,9 @@ from truthdeck.core.models.model import Traits
 
 RECORDING = Path(__file__).with_name("small_recorded_replies.json")
 SMALL = str(catalogue.file_of("small"))  # Found before tests move the user's state.
-ABOUT = "Recorded replies of SmolLM3-3B at Q4_K_M, by the hash of each request. Not written by hand."
+ABOUT = (
+    "Recorded replies of SmolLM3-3B at Q4_K_M, by the hash of each request. Not written by hand."
+)
 
 
 class RecordedModel:
@@ -32,7 +34,9 @@ class RecordedModel:
         return self._reply((messages, choices), ask)
 
     def generate(self, messages, *, max_tokens):
-        return self._reply((messages,), lambda: self._real.generate(messages, max_tokens=max_tokens))
+        return self._reply(
+            (messages,), lambda: self._real.generate(messages, max_tokens=max_tokens)
+        )
 
     def _reply(self, request, ask):
         key = request_hash(request)

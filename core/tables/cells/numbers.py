@@ -25,8 +25,9 @@ SIZE_UNITS = frozenset(_SIZES.split())
 _MEASURES = (*SIZE_UNITS, "%", "°C", "°F", "pcs", "ks", "Stk", "ms")
 UNITS = CURRENCIES | SIDES | {unit: unit for unit in _MEASURES}
 
-_BLANKS = frozenset({"", "-", "--", "–", "—", "null", "none", "nil", "\\n"})
-_GAPS = frozenset({"n/a", "na", "n.a.", "nan", "?", "tbd", "inf", "-inf", "infinity", "unknown"})
+_DASHES = ("", "-", "--", "–", "—")
+_BLANKS = frozenset({*_DASHES, "null", "none", "nil", "\\n", "n/a", "na", "n.a.", "nan"})
+_GAPS = frozenset({"?", "tbd", "inf", "-inf", "infinity", "unknown"})
 PLACEHOLDERS = _BLANKS | _GAPS
 
 _PARTS = re.compile(r"([-+]?) ?([^\d\s.,+-]{0,4}\.??) ?([-+]?)([.,]?\d(?:[\d.,' ]*\d)?)(\D{0,8})")

@@ -22,7 +22,7 @@ Kind = Literal["empty", "list", "moment", "time", "duration", "number", "id", "l
 
 _WHOLE = re.compile(r"\d[\d ]*(?:[.,]0+)?")
 _NUMBER_AND_LETTERS = re.compile(r"[\d.,]+[A-Za-z]{1,7}")
-_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?")
+_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?")
 _WORDS_IN_ID = words.Words("*aid *bid *oid *valid solid liquid fluid hybrid grid acid covid mid")
 """Ordinary words that end as `stuid` does."""
 _ROW_NUMBERS = ("column 1", "Unnamed: 0")
@@ -147,6 +147,9 @@ def _kind_of_numbers(name: str, values: list[str], configured: str) -> Kind:
         return "moment"
     if any(number.unit for number in numbers):
         return "number"
+    # In a few rows, an amount can be 0 and 1 by chance.
+    if set(figures) == {0, 1} and (len(figures) > 5 or not names_an_amount(name)):
+        return "label"
     digits = [text for text in values if _WHOLE.fullmatch(text)]
     if len(digits) < len(numbers):
         return "id" if words.ID.ends(name) else "number"
@@ -172,7 +175,7 @@ def _are_moments(name: str, figures: list[float], configured: str) -> bool:
 
 def _kind_of_digits(name: str, digits: list[str], figures: list[float]) -> Kind:
     """Whole numbers under a header that names no amount."""
-    if words.LABEL.ends(name) or name.endswith("?") or set(figures) == {0, 1}:
+    if words.LABEL.ends(name) or name.endswith("?"):
         return "label"
     lengths = {len(text) for text in digits}
     padded = any(text[0] == "0" and text[1:2].isdigit() for text in digits)

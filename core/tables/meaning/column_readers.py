@@ -126,7 +126,10 @@ class ColumnReader:
                 times = {text: _clock(text) for text in self._odd(at)}
                 note = _TIME_OR_DURATION if words.TIME.whole(name) else ""
                 return Reading(Column(name=name, type="time", role="time", note=note), times)
-        return Reading(*read_text(self.staged, at, kind, self.configured[at]))
+        gaps = {
+            gap for gap in ("NA", "N/A", "n/a") for each in self.numbers.values() if gap in each
+        }
+        return Reading(*read_text(self.staged, at, kind, self.configured[at], gaps))
 
     def _numbers(self, at: int, name: str) -> Reading:
         numbers = self.numbers[at]

@@ -33,18 +33,24 @@ def with_date(
     dated = [field for field in fields if field.column.dated]
     if not dated:
         return [*fields, *_from_parts(fields)]
+    counts = ", ".join(f"count({field.sql})" for field in dated)
+    filled = staged.database.row(f"SELECT {counts} FROM typed")
+    # `InvoiceDate` goes with `InvoiceAmount` or `InvoiceNumber`.
+    amounts = [f for f in fields if f.column.numeric and words.MONEY.within(f.name)]
+    keys = [f for f in fields if f.column.role == "id" and len(f.column.values) in (0, staged.rows)]
+    subjects = {word for f in (*amounts[:1], *keys) for word in words.full_words(f.name).split()}
 
     def rank(field: Field) -> tuple[bool, ...]:
         name = field.name
-        sample = staged.samples[staged.headers.index(name)]
         return (
             configured_role(source, name) == "date",
             not field.column.origin,
             field.column.grain == "day",
-            len(sample) * 2 >= max(map(len, staged.samples)),
+            filled[dated.index(field)] * 2 >= max(filled),
             not words.SIDE_DATE.within(name) and not words.END.within(name),
             words.DATE.whole(name) and not name.lower().startswith("created"),
             words.START.within(name) or (span is not None and name == span.start.name),
+            not subjects.isdisjoint(words.full_words(name).split()),
             not name.lower().startswith("created"),
         )
 
@@ -69,7 +75,7 @@ def _are_years(name: str, cells: Sequence[float | None]) -> bool:
     if not years or any(year % 1 for year in years) or names_an_amount(name):
         return False
     if words.IN_A_YEAR.within(name):
-        return min(years) >= 1000 and max(years) <= 2100
+        return sum(1000 <= year <= 2100 for year in years) >= 0.9 * len(years)
     return len(set(years)) > 2 and min(years) >= 1900 and max(years) <= 2035
 
 

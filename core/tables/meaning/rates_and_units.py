@@ -20,6 +20,7 @@ from truthdeck.core.tables.staging import Staged
 
 _Figures = Sequence[float | None]
 _COLUMNS_COMPARED = 16
+_UNIT_PRICE = "a price for one unit"
 _UNITS_IN_NAMES = "kg g lb lbs km mi cm mm ft ml kWh MB GB USD EUR GBP CHF JPY CZK PLN CAD AUD"
 _LAST_WORDS = {unit.lower(): unit for unit in _UNITS_IN_NAMES.split()}
 """Units as the last word of a header, such as `distanceKm` or `amount_usd`."""
@@ -41,6 +42,10 @@ def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[
     reasons = {f.name: _by_name(f, figures.get(f.name, ()), per_unit, of_bodies) for f in numbers}
     reasons |= {f.name: "a year" for f in numbers if f.column.date_part}
     reasons |= {f.name: "a share price" for f in numbers if quoted and words.QUOTE.whole(f.name)}
+    reasons |= {n: "" for n in own if words.BALANCE.ends(n) and _one_row_each(staged, fields)}
+    for price in (name for name in own if reasons[name] == _UNIT_PRICE):
+        if any(_grows_with(figures[price], figures[count]) for count in counted):
+            reasons[price] = ""
 
     plain = [name for name in list(figures)[:_COLUMNS_COMPARED] if name not in counts]
     for one, other in permutations(plain, 2):
@@ -82,8 +87,25 @@ def _by_name(field: Field, figures: _Figures, per_unit: bool, of_bodies: bool) -
         return "its name suggests a rate or a level"
     # With nothing to multiply it by, a price is what was paid.
     if words.PRICE.within(name) and per_unit and not words.TOTAL_PRICE.within(name):
-        return "a price for one unit"
+        return _UNIT_PRICE
     return ""
+
+
+def _one_row_each(staged: Staged, fields: list[Field]) -> bool:
+    """Whether each row is another customer. A short statement's payees can all differ."""
+    owners = (f for f in fields if words.PERSON.within(f.name) and f.column.type == "text")
+    tests = "".join(f" OR count(DISTINCT {f.sql}) = count(*)" for f in owners)
+    (distinct,) = staged.database.row(f"SELECT count(*) = 0{tests} FROM typed")
+    return distinct and (staged.rows > 100 or not any(f.column.dated for f in fields))
+
+
+def _grows_with(prices: _Figures, counts: _Figures) -> bool:
+    """Whether a price is for the whole row: two cost twice what one costs in another row."""
+    rows = [(price, count) for price, count in zip(prices, counts, strict=True) if price and count]
+    singles = {round(price, 2) for price, count in rows if count == 1}
+    several = [(price, count) for price, count in rows if count > 1]
+    grown = sum(round(p / c, 2) in singles and round(p, 2) not in singles for p, c in several)
+    return grown > max(2, len(several) / 2)
 
 
 def _is_product(product: _Figures, rate: _Figures, count: _Figures) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from truthdeck.core import limits
 from truthdeck.core.tables import header_words as words
+from truthdeck.core.tables.cells.numbers import is_blank
 from truthdeck.core.tables.meaning.column_kinds import Kind, names_an_id
 from truthdeck.core.tables.schema import Column, Role
 from truthdeck.core.tables.sheet import ITEM
@@ -16,19 +17,29 @@ from truthdeck.core.text import counted, one_line
 _POINT_ZERO = re.compile(r"(?<=\d)[.,]0+$")
 _CODE = re.compile(r"(?=.*\d)[\w/.:-]+")
 _PROSE_WORDS = 5
+_NULLS = frozenset({"NULL", "null", "\\N", "NaN", "nan"})
+_CAPITALS = re.compile("[A-Z]{2,4}")
 
 
 def read_text(
-    staged: Staged, at: int, kind: Kind, configured: str
+    staged: Staged, at: int, kind: Kind, configured: str, gaps: set[str]
 ) -> tuple[Column, dict[str, Any]]:
-    """The column, and a new spelling for each value that needs one."""
+    """The column, and a new spelling for each value that needs one.
+
+    `gaps` are the spellings of "not available" that the table's columns of numbers use.
+    """
+    # Beside EMEA and APAC, or among country codes, NA is a place.
+    coded = sum(bool(_CAPITALS.fullmatch(text)) for text in set(staged.samples[at])) > 2
+    nulls = _NULLS | (gaps - {"NA"} if coded else gaps)
     counts = _counts(staged, at)
     role = "label" if configured == "label" else _role(staged, at, kind)
     if counts is None:
-        return Column(name=staged.headers[at], type="text", role=role), {}
-    cleaned = {text: _clean(text) for text in counts}
+        return Column(name=staged.headers[at], type="text", role=role), dict.fromkeys(
+            nulls.intersection(staged.samples[at])
+        )
+    cleaned = {text: "" if text in nulls else _clean(text) for text in counts}
     if kind in ("id", "label"):
-        cleaned = {text: _POINT_ZERO.sub("", clean) for text, clean in cleaned.items()}
+        cleaned = {t: "" if is_blank(t) else _POINT_ZERO.sub("", c) for t, c in cleaned.items()}
     note = ""
     if role == "label":
         spelling = _one_spelling(_totals(counts, cleaned))

@@ -1,0 +1,88 @@
+"""Columns as public data sets and business exports write them."""
+
+import pytest
+
+from truthdeck.core.tables.header_words import full_words
+
+
+def table(**columns):
+    rows = zip(*(cells.split() for cells in columns.values()), strict=True)
+    return "".join(";".join(row) + "\n" for row in (columns, *rows))
+
+
+@pytest.mark.parametrize("gap", ["NA", "N/A", "NaN", "NULL"])
+def test_not_available_is_no_value(load, gap):
+    log = load(
+        table(
+            Year=f"2009 {gap} 2011",
+            date=f"2025-01-02 2025-01-03 {gap}",
+            sales=f"1 2 {gap}",
+            sex=f"{gap} male female",
+        )
+    )
+    assert (log.problems, log["Year"].date_part) == ([], "year")
+    assert [column.filled for column in log.table.columns] == [2, 2, 2, 2]
+
+
+def test_na_and_none_can_be_labels(load):
+    log = load(table(area="NA EMEA APAC", damage="None Minor None", cost="1 NA 3"))
+    assert (log["area"].filled, log["damage"].filled) == (3, 3)
+    assert load(table(area="NA Europe NULL", cost="1 2 3"))["area"].values == ("NA", "Europe")
+
+
+@pytest.mark.parametrize(
+    "spaced",
+    [
+        *("postal code", "price each", "quantity ordered", "contact last name", "deal size"),
+        *("order line number", "address line 1", "wind speed", "isbn 13"),
+        *("weekend", "capacity", "deadline", "account", "co2"),
+    ],
+)
+def test_joined_headers_are_split(spaced):
+    assert full_words(spaced.replace(" ", "").upper()) == spaced
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "role"),
+    [
+        ("POSTALCODE", "10022 51100 75508 97562 S-958", "id"),
+        ("ISBN13", "9780525509288 97829176236", "id"),
+        ("PRICEEACH", "95.7 81.35", "rate"),
+        ("HasCrCard", "1 0 1", "label"),
+        ("Paid", "1 0 1 1 0 0", "label"),
+        ("Power_Factor", "73.21 66.77", "rate"),
+        ("atemp", "14.39 13.63", "rate"),
+        ("Publication Year", "1999 2004 1851 " * 4 + "-750", "rate"),
+        ("Time", "17:41:44,747 19:04:12,394", "time"),
+        ("Time", "00:01:44.747 00:02:12.394", "measure"),
+    ],
+)
+def test_roles(load, header, cells, role):
+    assert load(table(**{header: cells}, kind="a " * len(cells.split())))[header].role == role
+
+
+@pytest.mark.parametrize(("customers", "role"), [("7 3 9", "measure"), ("7 7 9", "rate")])
+def test_balances_add_up_only_across_customers(load, customers, role):
+    assert load(table(CustomerId=customers, Balance="80 95 12"))["Balance"].role == role
+
+
+@pytest.mark.parametrize(
+    ("prices", "role"), [("2.5 4 5 12 7.5", "measure"), ("2.5 4 2.5 4 2.5", "rate")]
+)
+def test_a_price_that_grows_with_the_quantity_adds_up(load, prices, role):
+    log = load(table(item="tea pie tea pie tea", quantity="1 1 2 3 3", price=prices))
+    assert log["price"].role == role
+
+
+@pytest.mark.parametrize("subject", ["InvoiceAmount", "InvoiceNumber"])
+def test_the_main_date_is_named_after_the_amount_or_the_id(load, subject):
+    days = "2025-01-02 2025-01-03 2025-01-04"
+    columns = {"PaperlessDate": days, subject: "70 12 45"}
+    assert load(table(**columns, InvoiceDate=days)).table.date.name == "InvoiceDate"
+    sparse = load(table(**columns, InvoiceDate="2025-01-02 NULL NULL"))
+    assert sparse.table.date.name == "PaperlessDate"
+
+
+def test_a_ratio_is_in_no_currency(load):
+    log = load(table(salary="10 25", currency="USD EUR", remote_ratio="50 100"))
+    assert (log["salary"].unit_column, log["remote_ratio"].unit_column) == ("currency", None)
