@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from truthdeck.core.text import fold
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])(?!(?<=k)Wh)|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W_]+|[%#/]")
 _SHORT = (
     "amt=amount bal=balance cd=code cnt=count cst=cost curr=currency disc=discount dur=duration "
@@ -18,16 +18,17 @@ _SHORT = (
 )
 _SHORT_FORMS = dict(pair.split("=") for pair in _SHORT.split())
 _PART_WORDS = (
-    "account address amount annual area avg balance bill billing birth brand business cap capita "
-    "card category city class client code company contact cost count country created credit "
-    "currency customer date day deal debit delivery department description dew discount distance "
-    "due duration each email employee end eur fee first full gross group height hire home hour "
-    "hours id income invoice item job kg km last level life line list loan manager margin market "
-    "max method min minutes mode month monthly name net no num number of order ordered paid "
-    "payment pct per percent phone point postal price product profit purchase qty quantity rank "
-    "rate rating region revenue room salary sale sales score seconds segment ship shipped shipping "
-    "size sold source speed start state status stock store supplier tax team temp time title total "
-    "transaction type unit units usd user value vendor weight wind working year zip"
+    "account addr address amount annual area avg balance bill billing birth body brain brand "
+    "business cap capita card category city class client code company contact cost count country "
+    "created credit currency customer date day deal debit delivery department description dew "
+    "discount distance due duration each email employee end eur fee first full gross group height "
+    "hire home hour hours id income invoice item job kg km last level life line list loan manager "
+    "margin market max method min minutes mode month monthly name net no num number of order "
+    "ordered paid payment pct per percent phone point postal price product profit purchase qty "
+    "quantity rank rate rating region revenue room salary sale sales score seconds segment ship "
+    "shipped shipping size sold source speed start state status stock store street supplier tax "
+    "team temp time title total transaction type unit units usd user value vendor weight wind "
+    "working year zip"
 )
 _PART = "|".join(sorted((*_PART_WORDS.split(), *_SHORT_FORMS), key=len, reverse=True))
 _JOINED = re.compile(f"({_PART})({_PART})({_PART})?({_PART})?")
@@ -134,33 +135,38 @@ RATE = Words(
     "longitude satz *stundensatz *tagessatz *steuersatz zinssatz *kurs stundenlohn einzelpreis "
     "stuckpreis prozent *saldo kontostand sadzba sazba kurz zostatok zustatek cumulative "
     "running_total running_sum ytd maximum minimum highest lowest max bmi bpm pulse pace height "
-    "altitude elevation width depth diameter radius thickness ages *score scores ratings ranking "
-    "position place seed gpa odds probability density expectancy life_exp percentile market_share "
-    "growth efficiency mpg mph velocity wind ph magnitude celsius fahrenheit dew visibility coord* "
-    "each unit_amount unit_value alter edad eta vek wiek temperatur* teplota bewertung hodnocen* "
+    "altitude elevation width depth diameter radius thickness ages *score scores ranking position "
+    "place seed gpa odds probability density expectancy life_exp percentile market_share growth "
+    "efficiency mpg mph velocity wind ph magnitude celsius fahrenheit dew visibility coord* each "
+    "unit_amount unit_value alter edad eta vek wiek temperatur* teplota bewertung hodnocen* "
     "hodnoten* rang porcentaje pourcent* procent* percentual* возраст температура рейтинг 年齢 "
     "年龄 気温 温度 湿度 評価 順位 緯度 経度 身長 体重 cpc cpm ctr roi aov msrp jednotkov* koers "
     "egyenleg bakiye taux tarif* solde tasa stawka ставка остаток 単価 時給 残高 率 /_h /_hr "
     "/_hour /_std* /_hod* /_s /_min /_day /_tag /_den /_night /_km /_mi /_mile /_l /_kg /_m2 /_kwh "
     "/_unit /_item /_piece /_pc* /_ks /_stk /_stuck /_mj /_share /_person *temp *speed *factor rpm "
-    "horsepower wheelbase engine_size *legroom leg_room seat_room luggage_room"
+    "horsepower wheelbase engine_size *legroom leg_room seat_room luggage_room index displacement "
+    "acceleration db loudness tenure"
 )
 COUNT = Words(
     "quantity qty units pieces pcs items sold stock inventory on_hand *bestand menge anzahl stuck "
     "pocet mnozstv* ks quantite cantidad quantita aantal ilosc количество 数量 個数"
 )
 """Quantities beside which a price is for one unit."""
-SCALE = Words("stars star satisfaction survey review grade mark quality mood nps csat")
+SCALE = Words("stars star satisfaction survey review grade mark quality mood nps csat ratings")
 """Ratings, where no value is above ten."""
 SIZE = Words("weight mass length gewicht poids peso hmotnost vaha")
-BODY = Words("body height width depth bmi age fat waist sex")
+BODY = Words("body height width depth bmi age fat waist sex horsepower")
 """Columns beside which a size describes one body or object, and is not an amount."""
 PERCENT = Words("% percent* pct prozent procent* porcentaje pourcent*")
 UNITLESS = Words(
     "age rating *score rank lat latitude lon lng longitude exchange_rate *kurs ratio *factor"
 )
 """Numbers that are not in the currency of their row."""
-OWED = Words("due outstanding open unpaid owed")
+ADDS_UP = Words(
+    "balance_due due_balance outstanding_balance balance_outstanding open_balance unpaid_balance "
+    "balance_owed rating_count score_count"
+)
+"""Amounts and counts, despite a word that suggests a rate."""
 PRICE = Words("price* *preis cena prix precio prezzo preco prijs цена 価格 单价")
 TOTAL_PRICE = Words("total extended line gesamt* celk* spolu")
 QUOTED = Words("symbol ticker isin close")
@@ -170,7 +176,7 @@ FRACTION = Words("discount margin share probability rabatt zlava sleva")
 ID = Words(
     "id pk fk ssn uuid guid key no nr num *number # zip postal phone tel mobile fax iban bic ref "
     "reference sku ean isbn index idx row *nummer *referenz *referentie blz plz cislo kod psc ico "
-    "symbol version vs numero codigo номер код 番号 コード 编号 *code"
+    "symbol version vs numero codigo номер код 番号 コード 编号 *code rownames"
 )
 NUMBERED = Words(
     "invoice order ticket issue account card receipt transaction release port konto rechnung beleg "
@@ -181,7 +187,8 @@ LABEL = Words(
     "region department task activity priority level *class subject participant grade room year "
     "month week quarter season model tier advisor major manager supervisor classroom weekday day "
     "hour projekt kunde kategori* klient zakaznik jahr monat woche kw rok mesiac mesic tyzden "
-    "tyden annee mois ano mes год месяц"
+    "tyden annee mois ano mes год месяц via country state county district zone gender sex race "
+    "education channel cluster segment stage method weather"
 )
 VARIANT = Words(
     "size model type variant option tier plan pack package interval timeframe term tenor window "

@@ -19,7 +19,8 @@ def summary(column: Column, rows: int) -> str:
         parts.append(f"summed separately by {column.unit_column}")
     if column.min is not None:
         unit = column.unit if column.sum is None else ""
-        parts.append(f"{_written(column.min)} to {_written(column.max)} {unit}".rstrip())
+        ends = f"{_written(column.min)} to {_written(column.max)} {unit}".rstrip()
+        parts.append(ends.replace(",", "") if column.date_part else ends)
     if column.unreadable:
         parts.append(f"{column.unreadable:,} unreadable")
     if column.filled and (empty := rows - column.filled - column.unreadable):

@@ -20,7 +20,8 @@ from truthdeck.core.tables.sheet import ITEM
 Kind = Literal["empty", "list", "moment", "time", "duration", "number", "id", "label", "text"]
 """`id` and `label` are for numbers that are not quantities."""
 
-_WHOLE = re.compile(r"\d[\d ]*(?:[.,]0+)?")
+SEPARATORS = re.compile("[,;|]")
+_WHOLE = re.compile(r"\d[\d ]*(?:[.,]0+)?|\d[.,]\d+[eE]\+\d\d")
 _NUMBER_AND_LETTERS = re.compile(r"[\d.,]+[A-Za-z]{1,7}")
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?")
 _WORDS_IN_ID = words.Words("*aid *bid *oid *valid solid liquid fluid hybrid grid acid covid mid")
@@ -98,7 +99,14 @@ def kind_of(name: str, sample: Sequence[str], configured: str, sparse: bool, dec
         if declared == "key" and not configured and not words.LABEL.ends(name):
             return "id"
         return _kind_of_numbers(name, values, configured or declared)
-    return "time" if share(parse_time) >= enough else "text"
+    return "time" if share(parse_time) >= enough else "list" if _are_lists(values) else "text"
+
+
+def _are_lists(values: list[str]) -> bool:
+    """Whether cells such as `Action,Drama` combine a few items. `Paris, France` does not."""
+    lists = [[item.strip() for item in SEPARATORS.split(text)] for text in set(values)]
+    items = {item for each in lists for item in each}
+    return len(set(map(len, lists))) > 2 and len(items) <= 0.7 * len(lists)
 
 
 def _are_sizes(name: str, values: list[str]) -> bool:
@@ -152,7 +160,7 @@ def _kind_of_numbers(name: str, values: list[str], configured: str) -> Kind:
         return "label"
     digits = [text for text in values if _WHOLE.fullmatch(text)]
     if len(digits) < len(numbers):
-        return "id" if words.ID.ends(name) else "number"
+        return "id" if words.ID.ends(name) and not words.RATE.ends(name) else "number"
     if names_an_id(name) or name in _ROW_NUMBERS:
         return "id"
     return "number" if names_an_amount(name) else _kind_of_digits(name, digits, figures)

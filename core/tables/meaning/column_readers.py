@@ -180,6 +180,7 @@ class ColumnReader:
         moments = self.moments[at]
         order = settle_order(name, moments, self.orders, self.source)
         written = {text: m.value(order.choice) if m else None for text, m in moments.items()}
+        written |= (earlier := _in_the_last_century(name, written))
         known = [moment for moment in written.values() if moment]
         offsets = {moment.utcoffset() for moment in known} - {None}
         # A time with an offset is kept as local time. One in UTC is moved to the user's zone.
@@ -194,7 +195,7 @@ class ColumnReader:
                     instants[text] = moment.astimezone(UTC).replace(tzinfo=None).isoformat()
                     moment = moment.astimezone(self.zone) if moved else moment
                 values[text] = (moment.replace(tzinfo=None) if timed else moment.date()).isoformat()
-        notes = [order.note]
+        notes = [order.note, "two-digit years are read as past years" if earlier else ""]
         if moved and self.zone:
             notes.append(f"moved to {self.zone}")
         elif moved:
@@ -233,6 +234,16 @@ def _moment(text: str, epoch: int) -> Moment | None:
     number: Number | None = parse_number(text)
     counted = from_number(number.value(".") or 0, epoch) if number else None
     return Moment(counted, counted) if counted else None
+
+
+def _in_the_last_century(name: str, written: Mapping[str, datetime | None]) -> dict[str, datetime]:
+    """`1/7/62` is in 1962, not 2062, if it is a birth or other dates go back that far."""
+    known = {text: moment for text, moment in written.items() if moment}
+    if not (words.BIRTH.within(name) or any(1969 <= m.year <= 1975 for m in known.values())):
+        return {}
+    future = range(datetime.now().year + 1, 2069)
+    short = (t for t, m in known.items() if m.year in future and str(m.year) not in t)
+    return {t: known[t].replace(year=known[t].year - 100) for t in short if parse_moment(t)}
 
 
 def _hours(text: str, unit: str, before_colon: str) -> float | None:

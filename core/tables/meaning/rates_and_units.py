@@ -24,6 +24,7 @@ _UNIT_PRICE = "a price for one unit"
 _UNITS_IN_NAMES = "kg g lb lbs km mi cm mm ft ml kWh MB GB USD EUR GBP CHF JPY CZK PLN CAD AUD"
 _LAST_WORDS = {unit.lower(): unit for unit in _UNITS_IN_NAMES.split()}
 """Units as the last word of a header, such as `distanceKm` or `amount_usd`."""
+_CHANGES_A_UNIT = words.Words("per / sq square cubic")
 
 
 def with_rates(staged: Staged, fields: list[Field], source: DataSource) -> list[Field]:
@@ -82,8 +83,9 @@ def _by_name(field: Field, figures: _Figures, per_unit: bool, of_bodies: bool) -
         return "the size of one body or object"
     if words.full_words(name).startswith("min "):
         return "a minimum"
-    owed = words.BALANCE.within(name) and words.OWED.within(name)
-    if (words.RATE.within(name) and not owed) or field.column.unit.startswith("°"):
+    if (words.RATE.within(name) and not words.ADDS_UP.within(name)) or field.column.unit.startswith(
+        "°"
+    ):
         return "its name suggests a rate or a level"
     # With nothing to multiply it by, a price is what was paid.
     if words.PRICE.within(name) and per_unit and not words.TOTAL_PRICE.within(name):
@@ -165,7 +167,7 @@ def _unit_in(name: str) -> str:
     if unit := currency_in(name) or (UNITS.get(bracketed, "") if bracketed != name else ""):
         return unit
     before, _, last = words.full_words(name).rpartition(" ")
-    return _LAST_WORDS.get(last, "") if before and not before.endswith((" per", "/")) else ""
+    return _LAST_WORDS.get(last, "") if before and not _CHANGES_A_UNIT.ends(before) else ""
 
 
 def holds_currencies(field: Field) -> bool:

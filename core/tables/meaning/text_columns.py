@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Set
 from typing import Any
 
 from truthdeck.core import limits
 from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.numbers import is_blank
-from truthdeck.core.tables.meaning.column_kinds import Kind, names_an_id
+from truthdeck.core.tables.meaning.column_kinds import SEPARATORS, Kind, names_an_id
 from truthdeck.core.tables.schema import Column, Role
 from truthdeck.core.tables.sheet import ITEM
 from truthdeck.core.tables.staging import Staged
@@ -22,7 +23,7 @@ _CAPITALS = re.compile("[A-Z]{2,4}")
 
 
 def read_text(
-    staged: Staged, at: int, kind: Kind, configured: str, gaps: set[str]
+    staged: Staged, at: int, kind: Kind, configured: str, gaps: Set[str]
 ) -> tuple[Column, dict[str, Any]]:
     """The column, and a new spelling for each value that needs one.
 
@@ -54,7 +55,10 @@ def read_text(
 def read_list(staged: Staged, at: int) -> tuple[Column, dict[str, Any]]:
     """The column, and the items of each of its cells."""
     counts = dict(staged.database.rows(_grouped(at)))
-    items = {text: [item for item in map(_clean, _split(text)) if item] for text in counts}
+    items = {
+        text: [item for item in map(_clean, _split(text)) if item and item not in _NULLS]
+        for text in counts
+    }
     totals: Counter[str] = Counter()
     for text, own in items.items():
         totals.update(dict.fromkeys(own, counts[text]))
@@ -68,7 +72,7 @@ def read_list(staged: Staged, at: int) -> tuple[Column, dict[str, Any]]:
 
 
 def _split(text: str) -> list[str]:
-    return text.split(ITEM) if text.startswith(ITEM) else re.split("[,;|]", text)
+    return text.split(ITEM) if text.startswith(ITEM) else SEPARATORS.split(text)
 
 
 def _grouped(at: int) -> str:
@@ -120,7 +124,9 @@ def _role(staged: Staged, at: int, kind: Kind) -> Role:
     coded = all(map(_CODE.fullmatch, sample))
     if names_an_id(name) and not repeats and (coded or words.ID.ends(name)):
         return "id"
-    if words.PROSE.within(name):
+    # `MaritalDesc` spells out a code.
+    few = len(set(sample)) <= min(20, len(sample) / 10) and not words.PROSE.whole(name)
+    if words.PROSE.within(name) and not few:
         return "text"
     if repeats or words.LABEL.within(name):
         return "label"

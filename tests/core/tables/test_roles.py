@@ -47,6 +47,15 @@ def test_joined_headers_are_split(spaced):
     [
         ("POSTALCODE", "10022 51100 75508 97562 S-958", "id"),
         ("ISBN13", "9780525509288 97829176236", "id"),
+        ("isbn13", "9.78043902348e+12 195170342.0", "id"),
+        ("rownames", "4 9 2", "id"),
+        ("shipVia", "3 1 3", "label"),
+        ("Price index", "101.5 99.25", "rate"),
+        ("ratings_count", "4780653 2716", "measure"),
+        ("rating_count", "4 2", "measure"),
+        ("ratings", "4 2", "rate"),
+        ("MaritalDesc", "Single Married " * 10, "label"),
+        ("Description", "Work Practice " * 10, "text"),
         ("PRICEEACH", "95.7 81.35", "rate"),
         ("HasCrCard", "1 0 1", "label"),
         ("Paid", "1 0 1 1 0 0", "label"),
@@ -81,6 +90,31 @@ def test_the_main_date_is_named_after_the_amount_or_the_id(load, subject):
     assert load(table(**columns, InvoiceDate=days)).table.date.name == "InvoiceDate"
     sparse = load(table(**columns, InvoiceDate="2025-01-02 NULL NULL"))
     assert sparse.table.date.name == "PaperlessDate"
+
+
+@pytest.mark.parametrize(
+    ("header", "other", "first"),
+    [
+        ("Opened", "4/13/71", "1962-07-01"),
+        ("DOB", "4/13/88", "1962-07-01"),
+        ("Due", "4/13/25", "2025-04-13"),
+    ],
+)
+def test_the_century_of_a_two_digit_year(load, header, other, first):
+    assert load(table(**{header: f"7/1/62 {other}"}, cost="1 2")).days[0] == first
+
+
+def test_cells_that_combine_a_few_items_are_lists(load):
+    genres = "War Drama Crime War,Drama War,Crime Drama,Crime War,Drama,Crime"
+    places = "Paris,France Lyon,France Oslo Waco,Texas,USA Nice,France Texas,USA France"
+    log = load(table(genre=genres, place=places, cost="1 " * 7))
+    assert log.by("genre", "cost") == {"War": 4, "Drama": 4, "Crime": 4}
+    assert log["place"].type == "text"
+
+
+def test_units_of_energy_and_area(load):
+    log = load(table(Usage_kWh="3.5 4", sq_ft="836 1167"))
+    assert (log["Usage_kWh"].unit, log["sq_ft"].unit) == ("kWh", "")
 
 
 def test_a_ratio_is_in_no_currency(load):
