@@ -87,8 +87,9 @@ DATE = Words(
 )
 SIDE_DATE = Words(
     "updated* modified due birth* born expir* value valuta* wert* exported ship* deliver* paid dob "
-    "termination review* resolved closed merged viewed splatnost* fallig* 更新"
+    "termination review* resolved closed merged viewed splatnost* fallig* 更新 response resolution"
 )
+LESSER_DATE = Words("created* expected scheduled planned required")
 BIRTH = Words("birth* born dob geburt*")
 START = Words(
     "start* begin* from in since von anfang* *beginn kommen od zaciat* zacat* prichod debut inicio "
@@ -145,7 +146,7 @@ RATE = Words(
     "/_hour /_std* /_hod* /_s /_min /_day /_tag /_den /_night /_km /_mi /_mile /_l /_kg /_m2 /_kwh "
     "/_unit /_item /_piece /_pc* /_ks /_stk /_stuck /_mj /_share /_person *temp *speed *factor rpm "
     "horsepower wheelbase engine_size *legroom leg_room seat_room luggage_room index displacement "
-    "acceleration db loudness tenure"
+    "acceleration db loudness tenure adr"
 )
 COUNT = Words(
     "quantity qty units pieces pcs items sold stock inventory on_hand *bestand menge anzahl stuck "
@@ -180,7 +181,7 @@ ID = Words(
 )
 NUMBERED = Words(
     "invoice order ticket issue account card receipt transaction release port konto rechnung beleg "
-    "faktura *ucet objednavka gegenkonto"
+    "faktura *ucet objednavka gegenkonto flight"
 )
 LABEL = Words(
     "project client customer category name type status group team user employee product store "
@@ -188,7 +189,7 @@ LABEL = Words(
     "month week quarter season model tier advisor major manager supervisor classroom weekday day "
     "hour projekt kunde kategori* klient zakaznik jahr monat woche kw rok mesiac mesic tyzden "
     "tyden annee mois ano mes год месяц via country state county district zone gender sex race "
-    "education channel cluster segment stage method weather"
+    "education channel cluster segment stage method weather agent company vendor supplier minute"
 )
 VARIANT = Words(
     "size model type variant option tier plan pack package interval timeframe term tenor window "
@@ -197,7 +198,8 @@ VARIANT = Words(
 YEAR = Words("year jahr rok annee ano anno jaar год 年")
 IN_A_YEAR = Words(
     "year jahr rok annee ano anno jaar год 年 fy season vintage since date founded foundation "
-    "open* established built creat* elected born birth release* publi* join* launch* start* end*"
+    "open* established built creat* elected born birth release* publi* join* launch* start* end* "
+    "years"
 )
 """Headers under which a number from 1000 to 2100 is a year."""
 MONTH = Words("month monat mesiac mesic mois mes mese maand месяц 月")

@@ -86,5 +86,9 @@ def _samples(database: Database, places: list[str], rows: int) -> tuple[tuple[st
         if step > 1 and len(values) < _SAMPLE_ROWS // 20:
             sparse = f"SELECT {place} FROM raw WHERE {place} IS NOT NULL LIMIT {_SAMPLE_ROWS}"
             values = [value for (value,) in database.rows(sparse)]
+        if step > 1 and set(values) == {"0", "1"}:
+            # A count that is rarely above 1 must not pass for a yes or no.
+            rare = f"SELECT {place} FROM raw WHERE {place} NOT IN ('0', '1') LIMIT 10"
+            values += [value for (value,) in database.rows(rare)]
         samples.append(tuple(values))
     return tuple(samples)

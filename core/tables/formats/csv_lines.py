@@ -57,7 +57,7 @@ class CsvLines:
             reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
             try:
                 for cells in reader:
-                    if _swallows_rows(cells, lines[done + 1 : start + reader.line_num], separator):
+                    if _swallows_rows(cells, lines[done : start + reader.line_num], separator):
                         raise csv.Error
                     yield Row(first_line + done, tuple(map(str.strip, cells)))
                     done = start + reader.line_num
@@ -70,12 +70,12 @@ class CsvLines:
                 done += 1
 
 
-def _swallows_rows(cells: list[str], more_lines: list[str], separator: str) -> bool:
+def _swallows_rows(cells: list[str], lines: list[str], separator: str) -> bool:
     """Whether the further lines of a record are dated rows, caught between two stray quotes."""
-    if not more_lines:
+    if len(lines) < 2 or lines[0].count(separator) < len(cells) - 1:
         return False
     dated = [at for at, text in enumerate(cells) if shape(text.strip()) == "date"]
     return any(
         len(own) == len(cells) and any(shape(own[at].strip()) == "date" for at in dated)
-        for own in (line.split(separator) for line in more_lines)
+        for own in (line.split(separator) for line in lines[1:])
     )

@@ -84,6 +84,11 @@ def settle_order(
     if not unclear:
         return Settled("")
     example, moment = next(iter(unclear.items()))
+    for order in () if proven else ("dmy", "mdy"):
+        # Over several years, these are the firsts of months, and not the first days of January.
+        days = {day for each in unclear.values() if (day := each.value(order))}
+        if {day.day for day in days} == {1} and len(days) > 3 and _days_spanned(days) > 300:
+            return Settled(order, f"{_ORDERS[order]}, since each date is then the first of a month")
     why = "its dates come in both orders" if proven else "day and month cannot be told apart"
     readings = f"{example} is {moment.dmy:%Y-%m-%d} or {moment.mdy:%Y-%m-%d}"
     fix = setting('date_order = "dmy" or "mdy"')

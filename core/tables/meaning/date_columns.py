@@ -41,17 +41,19 @@ def with_date(
     subjects = {word for f in (*amounts[:1], *keys) for word in words.full_words(f.name).split()}
 
     def rank(field: Field) -> tuple[bool, ...]:
-        name = field.name
+        name, share = words.full_words(field.name), filled[dated.index(field)] / (max(filled) or 1)
         return (
-            configured_role(source, name) == "date",
+            configured_role(source, field.name) == "date",
             not field.column.origin,
             field.column.grain == "day",
-            filled[dated.index(field)] * 2 >= max(filled),
+            share >= 0.5 and field.column.unreadable < 0.1 * staged.rows + 1,
             not words.SIDE_DATE.within(name) and not words.END.within(name),
-            words.DATE.whole(name) and not name.lower().startswith("created"),
-            words.START.within(name) or (span is not None and name == span.start.name),
-            not subjects.isdisjoint(words.full_words(name).split()),
-            not name.lower().startswith("created"),
+            words.DATE.whole(name) and not name.startswith("created"),
+            words.START.within(name.replace(" in ", " "))
+            or bool(span and field.name == span.start.name),
+            not subjects.isdisjoint(name.split()),
+            share >= 0.9,
+            not words.LESSER_DATE.starts(name),
         )
 
     chosen = max(dated, key=rank)

@@ -27,6 +27,8 @@ IN_KINDS = Words("refund salary")
 DIRECTION = Words("direction richtung smer")
 OUT_AND_IN_LETTERS = (("s", "h"), ("d", "c"), ("o", "i"), ("-", "+"))
 NEITHER = Words("transfer* neutral adjustment umbuchung prevod 振替")
+EXPENSE = Words("expense expenses")
+"""Beside this label, a `Transfer out` is between the user's own accounts."""
 CARDS = Words("debit credit")
 PAYMENT_METHOD = Words("method payment card paid tender funding")
 """Headers under which `debit` and `credit` are kinds of card."""

@@ -135,6 +135,8 @@ class StatementLayout:
         values = label.column.values
         outs = [value for value in values if _direction_of(value) == "out"]
         ins = [value for value in values if _direction_of(value) == "in"]
+        if any(map(money.EXPENSE.whole, outs)):
+            outs, ins = ([v for v in side if not money.NEITHER.within(v)] for side in (outs, ins))
         for out, into in money.OUT_AND_IN_LETTERS:
             if set(map(fold, values)) <= {out, into}:
                 outs, ins = ([v for v in values if fold(v) == letter] for letter in (out, into))

@@ -72,6 +72,8 @@ def read_list(staged: Staged, at: int) -> tuple[Column, dict[str, Any]]:
 
 
 def _split(text: str) -> list[str]:
+    if text.startswith("[") and text.endswith("]"):
+        return [item.strip("[]'\" ") for item in SEPARATORS.split(text)]
     return text.split(ITEM) if text.startswith(ITEM) else SEPARATORS.split(text)
 
 

@@ -167,7 +167,11 @@ class _RowJudge:
             return False
         in_words = not any(map(str.isdigit, cell_at(cells, self.date)))
         captioned = trailing and in_words and bool(cell_at(cells, self.date))
-        return captioned or not self.body.fits(cells)
+        # A deal that is still open has its labels, and no date or amount yet.
+        pending = (
+            len(cells) == len(self.names) and filled(cells) > 1 and not self.body.misfits(cells)
+        )
+        return captioned or not (self.body.fits(cells) or pending)
 
     def _is_total(self, at: int) -> bool:
         cells = self.rows[at].cells

@@ -105,7 +105,7 @@ def test_the_century_of_a_two_digit_year(load, header, other, first):
 
 
 def test_cells_that_combine_a_few_items_are_lists(load):
-    genres = "War Drama Crime War,Drama War,Crime Drama,Crime War,Drama,Crime"
+    genres = "War Drama Crime War,Drama War,Crime ['Drama','Crime'] [War,[Drama,Crime]]"
     places = "Paris,France Lyon,France Oslo Waco,Texas,USA Nice,France Texas,USA France"
     log = load(table(genre=genres, place=places, cost="1 " * 7))
     assert log.by("genre", "cost") == {"War": 4, "Drama": 4, "Crime": 4}
@@ -115,6 +115,49 @@ def test_cells_that_combine_a_few_items_are_lists(load):
 def test_units_of_energy_and_area(load):
     log = load(table(Usage_kWh="3.5 4", sq_ft="836 1167"))
     assert (log["Usage_kWh"].unit, log["sq_ft"].unit) == ("kWh", "")
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        ("Expected date", "Created time"),
+        ("Response time", "Created time"),
+        ("Date in title", "Hired"),
+    ],
+)
+def test_the_main_date_is_when_a_row_began(load, headers):
+    days = "2025-01-02 2025-01-03 2025-01-04"
+    first, second = headers
+    cells = {first: days.replace("2025-01-04", "NULL"), second: days}
+    assert load(table(**cells, cost="1 5 2")).table.date.name == second
+
+
+def test_a_count_that_is_rarely_above_one_adds_up(load):
+    for rare in ("2 0 0", "0 0 2"):
+        log = load(table(babies="0 1 " * 3000 + rare, kind="a " * 6003))
+        assert log.sums == {"babies": 3002}
+
+
+def test_firsts_of_months_settle_the_order(load):
+    days = "01-09-2013 01-10-2013 01-06-2014 01-12-2014"
+    assert load(table(day=days, cost="1 5 2 4")).days == ("2013-09-01", "2014-12-01")
+    assert load(table(day=days.replace("2013", "2014"), cost="1 5 2 4"))["day"].doubt
+
+
+def test_a_transfer_is_not_an_expense(load):
+    log = load(table(kind="Expense Transfer-Out Income Expense", amount="1 20 300 4"))
+    assert log.table.money_out.sum == 5
+
+
+def test_rows_with_no_date_or_amount_yet_are_kept(load):
+    won, pending = "Ada,Won,2025-01-02,5\n", "Bo,Prospecting,,\n"
+    log = load("agent,stage,closed,value\n" + won * 3 + pending + won + pending * 2)
+    assert (log.table.rows, log.problems) == (7, [])
+
+
+def test_a_cell_of_two_lines_with_a_comma_is_not_a_stray_quote(load):
+    log = load('id,name,day,price\n1,"Villa\nspa, beach",2025-01-02,5\n2,Hut,2025-01-03,7\n')
+    assert (log.sums, log.problems) == ({"price": 12}, [])
 
 
 def test_a_ratio_is_in_no_currency(load):
