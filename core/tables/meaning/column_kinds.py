@@ -20,7 +20,6 @@ from truthdeck.core.tables.sheet import ITEM
 Kind = Literal["empty", "list", "moment", "time", "duration", "number", "id", "label", "text"]
 """`id` and `label` are for numbers that are not quantities."""
 
-SEPARATORS = re.compile("[,;|]")
 _WHOLE = re.compile(r"\d[\d ]*(?:[.,]0+)?|\d[.,]\d+[eE]\+\d\d")
 _NUMBER_AND_LETTERS = re.compile(r"[\d.,]+[A-Za-z]{1,7}")
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?")
@@ -102,9 +101,17 @@ def kind_of(name: str, sample: Sequence[str], configured: str, sparse: bool, dec
     return "time" if share(parse_time) >= enough else "list" if _are_lists(values) else "text"
 
 
+def list_items(text: str) -> list[str]:
+    """The items of `a, b` or `['a', 'b']`."""
+    if text.startswith(ITEM):
+        return text.split(ITEM)
+    around = "[]'\" " if text.startswith("[") and text.endswith("]") else " "
+    return [item.strip(around) for item in re.split("[,;|]", text)]
+
+
 def _are_lists(values: list[str]) -> bool:
     """Whether cells such as `Action,Drama` combine a few items. `Paris, France` does not."""
-    lists = [[item.strip() for item in SEPARATORS.split(text)] for text in set(values)]
+    lists = list(map(list_items, set(values)))
     items = {item for each in lists for item in each}
     return len(set(map(len, lists))) > 2 and len(items) <= 0.7 * len(lists)
 

@@ -9,9 +9,8 @@ from typing import Any
 from truthdeck.core import limits
 from truthdeck.core.tables import header_words as words
 from truthdeck.core.tables.cells.numbers import is_blank
-from truthdeck.core.tables.meaning.column_kinds import SEPARATORS, Kind, names_an_id
+from truthdeck.core.tables.meaning.column_kinds import Kind, list_items, names_an_id
 from truthdeck.core.tables.schema import Column, Role
-from truthdeck.core.tables.sheet import ITEM
 from truthdeck.core.tables.staging import Staged
 from truthdeck.core.text import counted, one_line
 
@@ -56,7 +55,7 @@ def read_list(staged: Staged, at: int) -> tuple[Column, dict[str, Any]]:
     """The column, and the items of each of its cells."""
     counts = dict(staged.database.rows(_grouped(at)))
     items = {
-        text: [item for item in map(_clean, _split(text)) if item and item not in _NULLS]
+        text: [item for item in map(_clean, list_items(text)) if item and item not in _NULLS]
         for text in counts
     }
     totals: Counter[str] = Counter()
@@ -69,12 +68,6 @@ def read_list(staged: Staged, at: int) -> tuple[Column, dict[str, Any]]:
         for text, own in items.items()
     }
     return Column(name=staged.headers[at], type="list", role="label", values=values), lists
-
-
-def _split(text: str) -> list[str]:
-    if text.startswith("[") and text.endswith("]"):
-        return [item.strip("[]'\" ") for item in SEPARATORS.split(text)]
-    return text.split(ITEM) if text.startswith(ITEM) else SEPARATORS.split(text)
 
 
 def _grouped(at: int) -> str:
