@@ -73,7 +73,7 @@ cost:
     dépens*, ausgegeben, bezahlt, gezahlt, gekostet, 使っ, 使い, 払, 支払, cough up, coughed up, splash out,
     splashed out, part with, parted with, míňa*, platím*, nakúpil*, nakoupil*, vydal*, stojí, 買っ, 使った,
     forking out, shelling out, left my account, left the account, left our account, odišlo, odešlo
-  headers: paid out
+  headers: paid out, spent
   asked: bill, bills
   rows: expenses, expense, purchases, purchase, charges, charge, debits, withdrawals, nákup*, einkauf, einkäufe, ausgabe, 買い物
 energy:

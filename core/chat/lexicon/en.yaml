@@ -36,7 +36,7 @@ filler: >
   there, here, that, this, these, those, it, them, him, me, us, myself, mine, ours, can, could, would, do you, tell,
   give, gimme, let, know, want, need, like, see, check, look, look up, find, find out, work out, calculate, compute,
   determine, provide, return, report, retrieve, select, identify, remind, wondering, curious, i'd, if, whether, as,
-  up, out, down, all, any, anything, anyone, anybody, someone, some, stuff, things, everything, everyone,
+  up, out, down, all, any, anything, anyone, anybody, someone, somebody, something, some, stuff, things, everything, everyone,
   everybody, doing, done, make, makes, making, made, put, take, took, taken, takes, taking, take up, took up,
   end up, ended up, currently, current, now, right now, at the moment, still, already, yet, also, too, only, but,
   alone, happen, happened, occurred, recorded, logged, tracked, listed, account for, accounts for, accounted for,
@@ -183,7 +183,7 @@ which: which, what, whats, wat, wht
 who: who, whom, whos
 when: when, what time
 where: where
-any: any, ever, anything, anyone, anybody, someone, everything, stuff, things
+any: any, ever, anything, anyone, anybody, someone, somebody, everything, stuff, things
 rows: rows, row, entries, entry, records, record, lines, line, line items, items, item, observations, data points
 single: single, individual
 by: by, broken down by, break down by, split by, grouped by, group by, breakdown by, for different, in different, across different
@@ -268,7 +268,7 @@ lacking: no, without, w/o, lacking, lack, lacks, nothing
 empty: blank, missing, empty, unset, null, not recorded, not filled in, unknown
 mentions: >
   mention, mentions, mentioning, mentioned, containing, contain, contains, include, includes, including, word,
-  substring, string, phrase, letter, about, regarding, related to, matching, says, saying
+  substring, string, phrase, letter, about, regarding, related to, matching, say, says, saying
 text starts: first letter, start with, starts with, starting with, begin with, begins with, beginning with
 text ends: end with, ends with, ending with, ending in
 

@@ -1,39 +1,92 @@
 """Remarks around a question, such as `I am writing my invoices`, which set no condition."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.dates import Shift
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
-from truthdeck.core.chat.linking.senses import Every, Field, Number, Operation, Weekdays
+from truthdeck.core.chat.linking.senses import (
+    NOT_ABOUT_TABLES,
+    Every,
+    Field,
+    Number,
+    Operation,
+    Rank,
+    Weekdays,
+)
 from truthdeck.core.chat.linking.terms import Term, has, joined
 
 _ASKS = Cue.COUNT | Cue.HOW_MUCH | Cue.WHICH | Cue.WHO | Cue.WHEN | Cue.SHOW | Cue.LIST | Cue.OFTEN
-_NARROWS = (Named, Span, Shift, Test, Every, Weekdays, Number, Operation, Cue.ONLY | Cue.EXCEPT)
+_NARROWS = (Named, Span, Shift, Test, Every, Weekdays, Cue.ONLY | Cue.EXCEPT)
+_REQUEST = re.compile(
+    r"\b(need|want|like) to know\b|\b(I|we) (need|want)\b|\b(wondering|curious)\b"
+)
+_WITH_FIGURES = re.compile(
+    r",? (along )?(with|and|show)( the| their| its)? (total|sum|amount|number|figure|value)s\W*$"
+)
 
 
 def read_asides(question: str, terms: Sequence[Term]) -> list[Term]:
-    """A clause is a remark if it is about the asker and names nothing in the table."""
-    clauses: list[list[Term]] = [[]]
-    for term in terms:
-        clauses[-1].append(term)
-        if term.has(Cue.COMMA | Cue.STOP | Cue.DASH):
-            clauses.append([])
-    asks = [has(clause, _ASKS, Field, *_NARROWS) for clause in clauses]
-    read: list[Term] = []
-    for clause, asking in zip(clauses, asks, strict=True):
-        if any(asks) and not asking and _is_remark(clause):
-            remark = joined(question, clause, Cue.FILLER, Cue.STOP)
-            read.append(replace(remark, notes=(f"ignored “{remark.text.strip(',. ')}”",)))
-        else:
-            read += clause
+    read = list(terms)
+    for start, end in _remarks(question, terms):
+        own = [term for term in read if start <= term.start and term.end <= end]
+        if own:
+            remark = joined(question, own, Cue.FILLER, Cue.STOP)
+            note = f"ignored “{remark.text.strip(',.: ')}”"
+            at = read.index(own[0])
+            read[at : at + len(own)] = [replace(remark, notes=(note,) if _is_odd(own) else ())]
     return read
 
 
-def _is_remark(clause: Sequence[Term]) -> bool:
+def _remarks(question: str, terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
+    """Where each remark starts and ends. None of them may narrow the rows."""
+
+    def within(start: int, end: int) -> list[Term]:
+        return [term for term in terms if start <= term.start < end]
+
+    if (request := _REQUEST.search(question)) and has(terms, _ASKS, Field):
+        opening = within(0, request.start())
+        if _is_odd(opening) and not has(opening, *_NARROWS, Operation, Cue.WHICH | Cue.COUNT):
+            yield 0, request.start()
+    for found in re.finditer(r"\([^)]* [^)]*\)", question):
+        own = within(*found.span())
+        if (_is_odd(own) or has(own, Cue.NOT)) and not has(own, *_NARROWS, Number):
+            yield found.span()
+    if (found := _WITH_FIGURES.search(question)) and has(terms, Rank):
+        yield found.span()
+    sentences = _split(terms, Cue.STOP)
+    for sentence, following in pairwise(sentences):
+        is_told = question[sentence[-1].start] in ".!" and has(following, _ASKS | Cue.VERB, Field)
+        if is_told and _is_odd(sentence) and not has(sentence, _ASKS, *_NARROWS, Operation):
+            yield sentence[0].start, sentence[-1].end
+    clauses = _split(terms, Cue.COMMA | Cue.STOP | Cue.DASH)
+    asks = [has(clause, _ASKS, Field, *_NARROWS, Number, Operation) for clause in clauses]
+    for clause, asking in zip(clauses, asks, strict=True):
+        if any(asks) and not asking and _is_about_the_asker(clause, clause is clauses[0]):
+            yield clause[0].start, clause[-1].end
+
+
+def _split(terms: Sequence[Term], ends: Cue) -> list[list[Term]]:
+    parts: list[list[Term]] = [[]]
+    for term in terms:
+        parts[-1].append(term)
+        if term.has(ends):
+            parts.append([])
+    return [part for part in parts if part]
+
+
+def _is_odd(terms: Sequence[Term]) -> bool:
+    """Whether some word means nothing in the table."""
+    return any(term.only(*NOT_ABOUT_TABLES) for term in terms)
+
+
+def _is_about_the_asker(clause: Sequence[Term], opens: bool) -> bool:
     unknown = [term for term in clause if not term.senses]
     named = any(word[0].isupper() for term in unknown for word in term.text.split())
-    return bool(unknown) and has(clause[:2], Cue.SUBJECT | Cue.MINE) and not named
+    personal = has(clause[:2], Cue.SUBJECT | Cue.MINE) or (opens and clause[0].text == "Out of")
+    return bool(unknown) and personal and not named

@@ -1,9 +1,10 @@
 """Join terms into the clauses of a question, such as amounts and thresholds."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from truthdeck.core.chat.linking.context import in_context
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.formulas import SUM, formula_rules
 from truthdeck.core.chat.linking.glossary import Glossary
@@ -16,6 +17,7 @@ from truthdeck.core.chat.linking.senses import (
     Clock,
     Columns,
     Currency,
+    Dated,
     Field,
     Label,
     Measure,
@@ -36,14 +38,15 @@ from truthdeck.core.chat.linking.terms import (
     has,
     is_exact,
     joined,
+    neighbours,
     rewrite,
 )
 from truthdeck.core.chat.linking.times import time_rules
 from truthdeck.core.tables.query.parts import (
+    Filter,
     Relation,
 )
 
-_ALSO_NOUNS = ("report", "show", "return", "check", "view", "display")
 _STRICT_OR_EQUAL: dict[Relation, Relation] = {">": ">=", "<": "<="}
 
 
@@ -79,9 +82,8 @@ def read_clauses(question: str, terms: Sequence[Term], glossary: Glossary) -> li
         *formula_rules(glossary),
         *_tests(glossary),
     ]
-    terms = rewrite(question, _one_noun_for_rows(question, terms), rules)
-    around = zip([NOTHING, *terms], terms, [*terms[1:], NOTHING], strict=False)
-    return [_in_context(*each, terms) for each in around]
+    terms = in_context(_one_noun_for_rows(question, terms), glossary)
+    return [*_with_counts(rewrite(question, terms, rules))]
 
 
 def _one_noun_for_rows(question: str, terms: Sequence[Term]) -> list[Term]:
@@ -102,35 +104,12 @@ def _one_noun_for_rows(question: str, terms: Sequence[Term]) -> list[Term]:
     return kept
 
 
-def _in_context(before: Term, term: Term, after: Term, terms: Sequence[Term]) -> Term:
-    """A word whose sense the words beside it settle."""
-    follows_noun = before is not NOTHING and (
-        not before.senses
-        or before.has(Cue.ROWS, Field, Unit)
-        or (before.has(Named) and before.plural)
-    )
-    if follows_noun and term.has(Cue.WHO | Cue.WHEN | Cue.WHERE) and term.text.isascii():
-        return term.meaning(Cue.FILLER)  # `Students who`.
-    is_column = before.has(Field) and not before.has(Cue.ROWS, Named)
-    if is_column and term.text in ("number", "name", "names"):
-        return term.meaning(Cue.FILLER)  # `Phone number`, `party name`.
-    if term.has(Cue.SHOW | Cue.FILLER) and term.text in _ALSO_NOUNS and before.text == "the":
-        return term.meaning()  # `On the report`.
-    is_anyone = (
-        term.text == "people" and before.has(Cue.WHEN | Cue.VERB) and not before.has(Cue.COPULA)
-    )
-    is_particle = term.text == "off" and before.text.endswith("ed")
-    if not term.senses and (is_anyone or is_particle):
-        return term.meaning(Cue.FILLER)  # `When people pay`, `dropped off`.
-    having = before.has(Cue.VERB | Cue.FILLER) and not before.has(Cue.SHOW | Cue.COPULA)
-    if (
-        having
-        and term.has(Number)
-        and after.has(Cue.ROWS)
-        and has(terms[: terms.index(term)], Label)
-    ):
-        return term.meaning(Test((("=", term[Number]),)))  # `Directors who made one movie`.
-    return term
+def _with_counts(terms: Sequence[Term]) -> Iterator[Term]:
+    """`Directors who made one movie` tests how many rows each has."""
+    for at, (before, term, after) in enumerate(neighbours(terms)):
+        having = before.has(Cue.VERB | Cue.FILLER) and not before.has(Cue.SHOW | Cue.COPULA)
+        counts = having and term.has(Number) and after.has(Cue.ROWS) and has(terms[:at], Label)
+        yield term.meaning(Test((("=", term[Number]),))) if counts else term
 
 
 def _amounts(glossary: Glossary) -> list[Rule]:
@@ -157,6 +136,7 @@ def _amounts(glossary: Glossary) -> list[Rule]:
     bounded = [Bound, Cue.THAN | Cue.BETWEEN | Cue.AND | Cue.TO]
     return [
         Rule([Cue.DASH, Number], lambda n: Number(operator.neg(n)), tight=True, after=bounded),
+        Rule([Cue.ONE, Scale], Number, tight=True),
         Rule([Number, Scale], lambda number, scale: Number(number * scale), tight=True),
         Rule([Currency, Number], lambda unit, number: money(number, unit), tight=True),
         Rule([Number, Currency], money, tight=True),
@@ -193,6 +173,9 @@ def _tests(glossary: Glossary) -> list[Rule]:
     def in_years(op: Relation, year: float) -> Test | None:
         return Test(((op, year),), glossary.years or None)
 
+    def in_order(first: Dated, op: Relation, second: Dated) -> Named:
+        return Named((Filter(column=first.column.name, op=op, than=second.column.name),))
+
     figure, comparing = (Amount, Number), (More, Bound)
     or_equal = [More, Maybe(Cue.THAN), Cue.OR, Bound("="), figure]
     return [
@@ -203,10 +186,33 @@ def _tests(glossary: Glossary) -> list[Rule]:
         Rule([figure, OrMore], lambda amount, said: test(said, amount)),
         Rule([Cue.BETWEEN, figure, Cue.AND | Cue.TO | Cue.DASH, figure], between),
         Rule([Maybe(Cue.OF | Cue.FROM), Number, Cue.TO | Cue.DASH, figure], between),
-        Rule([comparing, Maybe(Cue.THAN), Maybe(Cue.TOGETHER | Cue.THING), Operation], usual),
-        Rule([More, Cue.THAN, Measure], test, after=[Measure, Cue.VERB], unless=[Cue.IN]),
+        Rule(
+            [
+                comparing,
+                Maybe(Cue.THAN),
+                Maybe(Cue.TOGETHER | Cue.THING | Cue.ROWS | Cue.FILLER),
+                Operation,
+            ],
+            usual,
+        ),
+        Rule(
+            [More, Maybe(Cue.IN), Measure, Cue.THAN, Maybe(Cue.IN), Measure],
+            of_measure,
+            after=[Label, Cue.ROWS | Cue.FILLER | Cue.VERB],
+        ),
+        Rule(
+            [More, Cue.THAN, Maybe(Cue.IT), Measure],
+            test,
+            after=[Measure, Cue.VERB],
+            unless=[Cue.IN],
+        ),
+        Rule([Dated, Maybe(Cue.VERB), Cue.AFTER, Dated], lambda a, b: in_order(a, ">", b)),
+        Rule([Dated, Maybe(Cue.VERB), Cue.BEFORE, Dated], lambda a, b: in_order(a, "<", b)),
         Rule([Bound, Measure], lambda said, other: test(said, other), after=[Measure, Cue.VERB]),
         Rule([Sign], lambda sign: test(sign, 0.0)),
+        Rule(
+            [Cue.ALL, Unit], lambda _: Cue.FILLER, after=[Cue.IN | Cue.COMMA], unless=[Test, Cue.IN]
+        ),
         Rule([Cue.COMMA, Cue.AND], lambda: [Cue.AND, Cue.COMMA], tight=True),
         Rule([Cue.COMMA, Cue.OR], lambda: Cue.OR, tight=True),
         Rule([YEAR, Number], Number, after=[Cue.DURING]),

@@ -1,20 +1,25 @@
 """What each column is about, such as money or a person, judged by its header's words."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any
 
 from truthdeck.core.chat.linking.columns import unique, yes_of
-from truthdeck.core.chat.linking.headers import Header, header_words
+from truthdeck.core.chat.linking.headers import NUMBERING, Header, header_words
 from truthdeck.core.chat.linking.senses import Clock, Columns, Currency, Physical
 from truthdeck.core.chat.linking.vocabulary import Phrase, Phrases, language, read_lexicon
 from truthdeck.core.chat.linking.words import keys
-from truthdeck.core.tables.query.parts import Formula
+from truthdeck.core.tables.catalog import Tables
+from truthdeck.core.tables.query.parts import Condition, Filter, Formula
+from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.schema import Column, Table
 from truthdeck.core.text import fold
 
 _SECONDARY = frozenset({"net", "subtotal", "rounded", "estimate", "estimated", "planned", "cost"})
 """A header with one of these words is not the first that a general word such as `hours` means."""
+_PRIMARY = frozenset({"total", "global", "overall"})
+_VAGUE = frozenset({"total", "sum", "net", "value"})
 _SELLING = ("product", "customer", "quantity", "duration")
 _NOT_ADDED = ("wait", "rating", "price", "balance", "age", "pay")
 
@@ -60,6 +65,15 @@ class Concepts:
         if self.sells:
             return self.about("revenue") if loosely else ()
         return amounts
+
+    def importance(self, column: Column) -> int:
+        """-1 for the column that a general word means first, such as Total Cost; 1 for the last."""
+        words = set(self._words.get(column.name, ()))
+        return -1 if words & _PRIMARY else int(bool(words & _SECONDARY))
+
+    def count(self, filters: Sequence[Condition]) -> int:
+        query = Query(table=self.table.name, operation="count", filters=tuple(filters))
+        return Tables((self.table,)).run(query).scope.hits
 
     def first(self, *wanted: str) -> Columns:
         return next(filter(None, map(self.about, wanted)), ())
@@ -107,7 +121,12 @@ class Concepts:
         order = ("duration", "money", "quantity")
         few = self.table.measures if len(self.table.measures) <= 3 else ()
         found = self.first(*order[0 if self.logs_time else 1 :]) or few
-        return next(filter(self.adds_up, found), None)
+        return next((c for c in found if self.adds_up(c) and not self._is_mostly_zero(c)), None)
+
+    def _is_mostly_zero(self, column: Column) -> bool:
+        if column.doubt or column.min != 0:
+            return False
+        return self.count([Filter(column=column.name, op="=", values=(0,))]) * 2 > self.table.rows
 
     @property
     def has_one_amount(self) -> bool:
@@ -122,8 +141,8 @@ class Concepts:
     @cached_property
     def sells(self) -> bool:
         """Whether the amounts are what the owner takes in, and not what they pay."""
-        if self._title_concepts & {"revenue", "cost"}:
-            return "revenue" in self._title_concepts
+        if self.title_concepts & {"revenue", "cost"}:
+            return "revenue" in self.title_concepts
         return any(self._by_concept.get(concept) for concept in ("revenue", *_SELLING))
 
     @cached_property
@@ -133,15 +152,13 @@ class Concepts:
         partly: dict[str, list[Column]] = defaultdict(list)
         for header in self.headers:
             core = tuple(word for word in header.words if word not in ("name", *unit_words()))
-            for found, names in ((whole, [header.words, core]), (partly, zip(header.words))):
+            for found, names in ((whole, [header.words, core]), (partly, _telling_words(header))):
                 for concept in {each for name in names for each in _header_concepts(name)}:
                     found[concept] += [header.column] if _can_have(header.column, concept) else []
         del partly["category"][:]  # `Customer type` is not what `category` means.
         whole["duration"][:0] = (c for c in self.table.measures if c.type == "duration")
         return {
-            concept: unique(
-                sorted(held, key=lambda c: not _SECONDARY.isdisjoint(self._words[c.name]))
-            )
+            concept: unique(sorted(held, key=self.importance))
             for concept in {*whole, *partly}
             if (held := whole[concept] or partly[concept])
         }
@@ -152,13 +169,26 @@ class Concepts:
         return tuple(c for c in self.table.measures if c.unit_column or self.unit_of(c, Currency))
 
     @cached_property
-    def _title_concepts(self) -> set[str]:
+    def title_concepts(self) -> set[str]:
         return {concept for word in self.title for concept in _header_concepts((word,))}
 
     @cached_property
     def row_concepts(self) -> set[str]:
         """Those that the table's name, such as `orders` or `employees`, gives to its rows."""
-        return {c for c in self._title_concepts if concepts()[c]["of"] == "rows"}
+        return {c for c in self.title_concepts if concepts()[c]["of"] == "rows"}
+
+
+def _telling_words(header: Header) -> list[Phrase]:
+    """Employee Residence is no person, and Total Clicks no money. Order Total is money."""
+    words = [word for word in header.words if word not in ("name", "code", *NUMBERING)]
+    if header.column.type in ("text", "list"):
+        return [(word,) for word in words if word == words[-1] or _is_direction(word)]
+    counts = not header.column.unit and float(header.column.sum or 0).is_integer()
+    return [(word,) for word in words if not (word in _VAGUE and counts and word != words[-1])]
+
+
+def _is_direction(word: str) -> bool:
+    return not {"origin", "destination"}.isdisjoint(_header_concepts((word,)))
 
 
 def _header_concepts(name: Phrase) -> list[str]:
@@ -170,6 +200,8 @@ def _can_have(column: Column, concept: str) -> bool:
     kind = concepts()[concept]["of"]
     if kind == "rows" or (kind == "label" and concept != "billable" and yes_of(column)):
         return False
+    if concept == "person" and sum(v.count(" ") for v in column.values[:20]) > 45:
+        return False  # Its names are titles.
     if kind != "number":
         return column.dated if kind == "date" else column.role in ("label", "text")
     timed = column.type == "duration" and concept not in ("duration", "wait")

@@ -34,7 +34,7 @@ from truthdeck.core.chat.linking.senses import (
     Weekdays,
     Year,
 )
-from truthdeck.core.chat.linking.terms import Maybe, Rule, Term, rewrite
+from truthdeck.core.chat.linking.terms import Maybe, Rule, Term, joined, rewrite
 
 _ONE_DAY = timedelta(days=1)
 _YEARS = range(1900, 2200)
@@ -81,8 +81,21 @@ class EitherDate:
 def read_periods(question: str, terms: Sequence[Term], calendar: Calendar) -> list[Term]:
     """The terms, with those about dates joined into a `Span`, a `Shift` or `Weekdays`."""
     literal = _with_dashes(question, [_literal(terms, at, calendar) for at in range(len(terms))])
+    literal = _with_decades(question, literal) if calendar.has_years else literal
     rules = [*_days(calendar), *_numbered(calendar), *_relative(calendar), *_joined(calendar)]
     return rewrite(question, literal, rules)
+
+
+def _with_decades(question: str, terms: list[Term]) -> list[Term]:
+    """`The 1990s` and `the 90s`."""
+    for at, (number, ending) in reversed(list(enumerate(pairwise(terms)))):
+        whole = joined(question, [number, ending])
+        if found := re.fullmatch(r"(19|20)?(\d0)['’]?s", whole.text):
+            first = int((found[1] or "19") + found[2])
+            if found[1] or question[: number.start].endswith("the "):
+                span = Span(date(first, 1, 1), date(first + 9, 12, 31))
+                terms[at : at + 2] = [whole.meaning(span)]
+    return terms
 
 
 def _with_dashes(question: str, terms: Sequence[Term]) -> list[Term]:

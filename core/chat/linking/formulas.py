@@ -31,6 +31,10 @@ def formula_rules(glossary: Glossary) -> list[Rule]:
     def per(left: Measure, right: Measure) -> Computed | None:
         return of(left, "/", right) if right.column.role == "measure" else None
 
+    def per_many(left: Measure, count: float, right: Measure) -> Computed | None:
+        scaled = of(left, "*", count)
+        return scaled and of(scaled, "/", right)
+
     def rate(part: Measure) -> Computed | None:
         """`The tax rate` is the tax as a percentage of the table's main amount."""
         if part.column.role != "measure":
@@ -54,7 +58,11 @@ def formula_rules(glossary: Glossary) -> list[Rule]:
     return [
         Rule([Maybe(Measure), Cue.MARGIN], margin, tight=True, unless=[Measure]),
         Rule([Measure, Cue.PER, Measure], per, tight=True),
-        Rule([figure, Operator, total, (*figure, Number)], lambda a, op, b: of(a, op.op, b)),
+        Rule([Measure, Cue.PER, Number, Measure], per_many),
+        Rule(
+            [figure, Operator, Maybe(Cue.ALL), total, (*figure, Number)],
+            lambda a, op, b: of(a, op.op, b),
+        ),
         Rule(
             [figure, Maybe(Cue.FILLER | Cue.VERB), Cue.SHARE, Cue.OF, total, figure],
             lambda part, whole: of(part, "%", whole),

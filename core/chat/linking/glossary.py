@@ -1,7 +1,6 @@
 """What a question can name in one table: its values, and the columns with a special part."""
 
 import calendar
-from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from truthdeck.core.chat.linking.columns import is_unique, unique
@@ -11,12 +10,12 @@ from truthdeck.core.chat.linking.labels import Labels
 from truthdeck.core.chat.linking.senses import Columns
 from truthdeck.core.chat.linking.vocabulary import language
 from truthdeck.core.chat.linking.words import keys
-from truthdeck.core.tables.catalog import Tables
-from truthdeck.core.tables.query.parts import Condition, Filter
-from truthdeck.core.tables.query.plan import Query
+from truthdeck.core.tables.query.parts import Filter
 from truthdeck.core.tables.schema import Column, Table
 
 _YEARS = range(1400, 2100)
+_MANY_NAMES = 50
+_TALLIES = ("count", "cnt", "n", "freq", "frequency")
 
 
 @lru_cache(maxsize=32)
@@ -45,6 +44,33 @@ class Glossary(Concepts):
             for header in self.headers
             if not said.isdisjoint(header.words) or any(map(header.has_stem_of, keys(text)))
         )
+
+    @cached_property
+    def header_words(self) -> frozenset[str]:
+        return frozenset(word for header in self.headers for word in header.words)
+
+    def names_rows(self, column: Column) -> bool:
+        """Each row of a list of employees is one person, even if some share a name."""
+        is_listed = column is self.name_column and "person" in self.title_concepts
+        return is_unique(column) or (is_listed and len(column.values) > _MANY_NAMES)
+
+    def holds_names(self, column: Column) -> bool:
+        """Whether it has so many names or titles that most common words are in one of them."""
+        words = self._words.get(column.name, ())
+        is_named = any(word.endswith(("name", "title")) or word == "author" for word in words)
+        is_wordy = sum(value.count(" ") for value in column.values[:_MANY_NAMES]) > 3 * _MANY_NAMES
+        return len(column.values) > _MANY_NAMES and (is_named or is_wordy or is_unique(column))
+
+    @cached_property
+    def tally(self) -> Column | None:
+        """The column that says how many things each row stands for, if rows are totals."""
+        counts = (h.column for h in self.headers if " ".join(h.words) in _TALLIES)
+        return next((column for column in counts if column.role == "measure"), None)
+
+    def converted_to(self, currency: str) -> Column | None:
+        """Beside amounts in several currencies, the column that has them all in this one."""
+        mixed = any(column.unit_column for column in self.columns)
+        return next((c for c in self.columns if mixed and c.unit == currency), None)
 
     @cached_property
     def name_column(self) -> Column | None:
@@ -83,10 +109,6 @@ class Glossary(Concepts):
             return not column.origin
         numbered = not NUMBERING.isdisjoint(words) and column.role in ("id", "label")
         return numbered and any(concept_words("rows").get((word,)) for word in words)
-
-    def count(self, filters: Sequence[Condition]) -> int:
-        query = Query(table=self.table.name, operation="count", filters=tuple(filters))
-        return Tables((self.table,)).run(query).scope.hits
 
 
 def _holds_years(column: Column) -> bool:

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from truthdeck.core.chat.linking.vocabulary import Phrase
 from truthdeck.core.chat.linking.words import keys
+from truthdeck.core.tables.header_words import full_words
 from truthdeck.core.tables.schema import Column
 
 NUMBERING = frozenset({"id", "no", "nr", "num", "number", "key"})
@@ -17,6 +18,7 @@ JOINING = frozenset(
 )
 _NAMING = ("name", "title", "desc", "description", "code")
 _OPTIONAL = NUMBERING | {*_NAMING, "total", "count", "amount", "value"}
+_OF_DATES = frozenset({"date", "time", "day", "dt", "timestamp"})
 _ENDING = re.compile("(d|e|ed|ee|er|or|ing|ion|al|ment|led|ated|ation)?s?")
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
@@ -40,7 +42,7 @@ class Word:
     key: str
     forms: Collection[str]
     known: bool
-    """Whether the lexicon has it, so that it is no abbreviation."""
+    """Whether the lexicon or a header has it, so that it is no abbreviation."""
 
 
 def header_words(name: str) -> Phrase:
@@ -78,12 +80,13 @@ class Header:
         said = [word for word in phrase if word.key not in JOINING]
         if (
             not said
+            or any(word.key == "by" and "by" not in self.words for word in phrase)
             or phrase[0] is not said[0]
             or phrase[-1] is not said[-1]
             or said[0].key == "no"
         ):
             return Fit.NONE
-        left, short = list(self._core), 0
+        left, short, initials = list(self._core), 0, 0
         for word in said:
             own = next((each for each in left if each in word.forms), None)
             short += own is None
@@ -91,9 +94,15 @@ class Header:
             if own is None:
                 return Fit.NONE
             left.remove(own)
+            initials += len(own) == 1 < len(word.key)
+        if initials == len(said) and left:
+            return Fit.NONE
         if not left:
             return Fit.SHORT if short else Fit.FULL
         optional = _OPTIONAL - set(_NAMING) if self.column.numeric else _OPTIONAL - {"count"}
+        if said[-1].key.endswith("ed") and self.column.type != "number":
+            # `Shipped` is the Shipped Date, and not the Ship Name.
+            optional = _OF_DATES if self.column.dated else frozenset()
         if all(word in optional or word in spare or self.is_title(word) for word in left):
             return Fit.NEAR
         return Fit.PART
@@ -127,8 +136,9 @@ class Header:
         )
         if own not in self._known and (cut or abbreviates(own, word.key.removesuffix("s"))):
             return True
-        short = abbreviates(word.key.removesuffix("s"), own) and word.key not in self._known
-        return not word.known and short
+        typed = word.key.removesuffix("s")
+        is_short = abbreviates(typed, own) and (len(typed) < 5 or not own.startswith(typed))
+        return is_short and not word.known and word.key not in self._known
 
     def _split(self, word: str, parts: Collection[str]) -> list[str]:
         """`clubname` is `club` and `name`."""
@@ -141,7 +151,8 @@ class Header:
             of_title = at > 3 and len(tail) > 3 and self.is_title(head) and head in parts
             if both or ending or of_title or (tail == "id" and self.is_title(head)):
                 return [head, tail]
-        return [word]
+        parts = full_words(word).split()
+        return parts if len(parts) > 1 else [word]
 
 
 def same_stem(first: str, second: str) -> bool:

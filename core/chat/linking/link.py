@@ -17,6 +17,7 @@ from truthdeck.core.chat.linking.senses import (
     Clock,
     Columns,
     Computed,
+    Currency,
     Dated,
     Field,
     Hint,
@@ -118,6 +119,8 @@ class _Linker:
             term = term.meaning()
         if glossary and phrase[0][0].isalnum() and phrase[-1][0].isalnum():
             term = _with_columns(term, phrase, glossary, self.speech)
+            if term.has(Currency) and (converted := glossary.converted_to(term[Currency])):
+                return term.meaning(term[Currency], Hint((converted,)))
             if named := exact_name(self._written(span), glossary):
                 return self._with_value(term, named, words, at, end)
         opens = all(self._plain(words, n).has(Cue.POLITE) for n in range(at))
@@ -134,7 +137,7 @@ class _Linker:
         """`Or less` in `or less than 9`, and `the code` in a question about a table."""
         bounds = self._plain(words, end).has(Cue.THAN) or _is_number(words[end : end + 1])
         of_tools = self.glossary is not None and term.only(OTHER_TOOLS, Standing, Source)
-        return of_tools or (term.has(OrMore) and bounds)
+        return of_tools or (term.has(OrMore, Cue.SORT_BY) and bounds)
 
     def _plain(self, words: Sequence[Word], at: int) -> Term:
         """One word with its senses in the lexicon, if there is a word at that place."""

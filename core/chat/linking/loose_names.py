@@ -13,10 +13,13 @@ from truthdeck.core.chat.linking.senses import (
     Label,
     Measure,
     Month,
+    Number,
     Quoted,
+    Rank,
+    Refusal,
     Unit,
 )
-from truthdeck.core.chat.linking.terms import Term, has, is_exact, joined
+from truthdeck.core.chat.linking.terms import NOTHING, Term, has, is_exact, joined
 from truthdeck.core.chat.linking.vocabulary import Language
 from truthdeck.core.chat.linking.words import keys
 
@@ -28,12 +31,21 @@ def with_loose_names(
     at = 0
     while at < len(terms):
         term = terms[at]
-        unknown = term.only(*WEAK, Quoted) and not term.has(Cue.THING | Cue.KIND)
+        if term.has(Named) and not _if_plausible(term[Named], terms, at, at, glossary):
+            term = terms[at] = term.without(Named)
+        unknown = term.only(*WEAK, Quoted) and not term.has(Cue.THING | Cue.KIND, Refusal("future"))
         general = term.has(Label) and term.only(Label) and not is_exact(term)
         if not term.notes and (unknown or general or _is_first_name(terms, at, glossary)):
             for first, last in _spans(terms, at):
                 whole = joined(question, terms[first : last + 1])
-                named = loose_name(whole.text, glossary, speech, _is_noun(terms, first, last))
+                named = loose_name(
+                    whole.text,
+                    glossary,
+                    speech,
+                    noun=_is_noun(terms, first, last),
+                    typos=not has(terms[first : last + 1], Named),
+                )
+                named = named and _if_plausible(named, terms, first, last, glossary)
                 # A general word such as `engineers` gives way only to a whole value.
                 if named and not (general and first == last and named.in_part):
                     quoted = filter(None, [term.get(Quoted)])
@@ -44,6 +56,25 @@ def with_loose_names(
         if _are_one_name(question, one, other):
             terms[at : at + 2] = one.meaning(), other.meaning()
     return terms
+
+
+def _if_plausible(
+    named: Named, terms: Sequence[Term], first: int, last: int, glossary: Glossary
+) -> Named | None:
+    """`The bank` is not Mrs Banks, and `which game` not a title with that word in it."""
+    before = terms[first - 1] if first else NOTHING
+    is_marked = (first > 0 and not terms[first].text.islower()) or terms[first].has(Quoted)
+    is_common = before.has(Cue.GLUE) and not before.has(Cue.OF | Cue.COMMA)
+    is_head = before.has(Cue.WHICH | Cue.COUNT | Cue.EACH | Cue.ANY, Rank, Named, Field)
+    is_whole = not named.in_part and (first < last or " " in terms[first].text or not is_common)
+    if is_marked or (is_whole and not terms[first].text.endswith("ed")):
+        return named
+    columns = map(glossary.table.column, named.columns)
+    governed = before.has(Cue.IN | Cue.MENTIONS | Cue.CALLED | Cue.EXCEPT | Cue.VERSUS | Cue.THAN)
+    modifies = has(terms[last + 1 : last + 2], Cue.ROWS, Measure) and not is_common
+    if (governed and not is_head) or modifies:
+        return named
+    return named.within(column for column in columns if not glossary.holds_names(column))
 
 
 def _are_one_name(question: str, first: Term, last: Term) -> bool:
@@ -57,7 +88,7 @@ def _are_one_name(question: str, first: Term, last: Term) -> bool:
 def _is_first_name(terms: Sequence[Term], at: int, glossary: Glossary) -> bool:
     """`Rose`, `Will` and `June` are people where the table has them and a person would stand."""
     term, before, after = terms[at], terms[max(at - 1, 0) : at], terms[at + 1 : at + 2]
-    if term.has(Named, Field, Cue.GLUE | Cue.IN | Cue.VERB | Cue.ROWS):
+    if term.has(Named, Field, Number, Cue.GLUE | Cue.IN | Cue.VERB | Cue.ROWS | Cue.WHICH | Cue.IT):
         return False
     people = {column.name for column in glossary.about("person")}
     held = glossary.labels.holding(term.text) if people else ()

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from truthdeck.core.chat.linking.columns import is_unique, same_labels, yes_of
+from truthdeck.core.chat.linking.countries import are_country_codes, spellings_of_country
 from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.headers import abbreviates, header_words
 from truthdeck.core.chat.linking.labels import Value, spaced
@@ -74,7 +75,9 @@ def _in_lists(found: list[Value], glossary: Glossary) -> Named | None:
     return Named((_containing(value, name, glossary.labels.holding(value), glossary),))
 
 
-def loose_name(text: str, glossary: Glossary, speech: Language, noun: bool) -> Named | None:
+def loose_name(
+    text: str, glossary: Glossary, speech: Language, *, noun: bool, typos: bool
+) -> Named | None:
     """Words that are not exactly a name. Only a noun is looked for in prose."""
     text = unquoted(text)
     *start, last = keys(text) or ("",)
@@ -85,11 +88,12 @@ def loose_name(text: str, glossary: Glossary, speech: Language, noun: bool) -> N
     nouns = [form for form in forms if not (form.endswith(("ing", "ed")) or last.endswith("ed"))]
     named = (
         _whole([*forms, " ".join((last, *start)), *places], glossary)
+        or _country(text, glossary)
         or _in_part([text, *nouns], glossary, noun or len(start) > 0)
         or _same_meaning([fold(text), *forms], glossary)
         or (None if start else _negated(last, glossary, speech))
         or _abbreviated(keys(text), glossary)
-        or _mistyped(text, glossary)
+        or (_mistyped(text, glossary) if typos else None)
         or (_in_prose(text, glossary, forms) if noun else None)
     )
     return named and replace(named, loose=True)
@@ -151,6 +155,15 @@ def _is_no_size(column: str, glossary: Glossary) -> bool:
     return not {"s", "l"} & set(map(fold, glossary.table.column(column).values))
 
 
+def _country(text: str, glossary: Glossary) -> Named | None:
+    """`The US` for United States, and `Canada` in a column of country codes."""
+    code, *names = spellings_of_country(text) or ("",)
+    found = [value for name in names for value in glossary.labels.whole(name)]
+    coded = glossary.labels.whole(code) if code else []
+    found += (each for each in coded if are_country_codes(glossary.table.column(each[0]).values))
+    return Named(_each(found)) if found else None
+
+
 def _negated(key: str, glossary: Glossary, speech: Language) -> Named | None:
     """`Unpaid` is not Paid, `nonbillable` is not Billable, and `unassigned` has no assignee."""
     for prefix in filter(key.startswith, speech.negating):
@@ -174,7 +187,7 @@ def _abbreviated(said: Sequence[str], glossary: Glossary) -> Named | None:
         (column.name, value)
         for column in glossary.table.labels
         for value in (column.values if len(column.values) <= _CODES else ())
-        if (value.isupper() or len(said) > 1)
+        if ((value.isupper() and len(value) > 3) or len(said) > 1)
         and len(words := header_words(value)) == len(said)
         and all(a == b or abbreviates(a, b) for a, b in zip(words, said, strict=True))
     ]

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
-from truthdeck.core.chat.linking.columns import is_unique, unique
+from truthdeck.core.chat.linking.columns import unique
 from truthdeck.core.chat.linking.concepts import concept_words, unit_words
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.glossary import Glossary
@@ -29,7 +30,7 @@ _ENTITIES = {"person", "customer", "product"}
 def table_senses(phrase: Phrase, glossary: Glossary, speech: Language) -> list[object]:
     words = [Word(key, {key, *speech.forms(key)}, bool(speech.senses((key,)))) for key in phrase]
     said, hinted, of_rows = _concepts_of(phrase, speech)
-    fit, columns = _by_header(words, glossary)
+    fit, columns = _by_header([_spelled_out(word, glossary) for word in words], glossary)
     alike = unique(column for concept in said for column in glossary.about(concept))
     titled = _is_title(words, glossary) or not glossary.row_concepts.isdisjoint(said)
     is_name = "name" in words[-1].forms
@@ -47,9 +48,11 @@ def table_senses(phrase: Phrase, glossary: Glossary, speech: Language) -> list[o
     if titled and fit < Fit.SHORT and not (alike and alike[0].numeric):
         # `Transactions` is not `transaction_amount`.
         senses = [sense for sense in senses if not isinstance(sense, Measure)]
-    elif fit <= Fit.NEAR and not is_name and _are_rows(alike, said):
+    elif fit <= Fit.NEAR and not is_name and _are_rows(alike, said, glossary):
         senses = [*fields([glossary.name_column or alike[0]], exact=False), Cue.ROWS]
     senses += _as_records(phrase, glossary, columns, fit)
+    if fit is Fit.PART and _are_events(phrase, columns):
+        senses.append(Cue.ROWS)
     if titled or (any(map(glossary.about, of_rows)) and fit <= Fit.NEAR):
         senses += [Cue.ROWS, Cue.TITLE] if titled else [Cue.ROWS]
 
@@ -72,12 +75,26 @@ def fields(columns: Sequence[Column], *, exact: bool) -> list[Field]:
     return [kind(unique(held), exact) for kind, held in kinds.items()]
 
 
+def _spelled_out(word: Word, glossary: Glossary) -> Word:
+    """Beside a Book Id, `books` is not short for Bookshelves."""
+    return replace(word, known=word.known or not glossary.header_words.isdisjoint(word.forms))
+
+
+def _are_events(phrase: Phrase, columns: Sequence[Column]) -> bool:
+    """`Sales` are the rows of a table with a Sale Date."""
+    is_plural = phrase[-1].endswith("s") and phrase[-1] not in ("dates", "days", "times")
+    return is_plural and all(column.dated for column in columns)
+
+
 def _by_header(words: Sequence[Word], glossary: Glossary) -> tuple[Fit, list[Column]]:
     """The columns whose headers fit best."""
     fits = [(header.fit(words, unit_words()), header) for header in glossary.headers]
     best = max((fit for fit, _ in fits), default=Fit.NONE)
     found = sorted((h for fit, h in fits if fit and fit == best), key=lambda h: h.preference)
-    if best >= Fit.NEAR:
+    ids = [header for header in found if glossary.identifies_rows(header.column)]
+    if best is Fit.NEAR and ids and all(h in ids or h.column.type != "text" for h in found):
+        found = ids  # `Invoices` are those with an Invoice Number, and not the Invoice Amount.
+    elif best >= Fit.NEAR:
         found = [header for header in found if header.preference == found[0].preference]
     return best, [header.column for header in found]
 
@@ -97,21 +114,30 @@ def _as_records(
     return []
 
 
-def _are_rows(columns: Columns, concepts: Sequence[str]) -> bool:
+def _are_rows(columns: Columns, concepts: Sequence[str], glossary: Glossary) -> bool:
     """`People` are the rows of a table that has each person once."""
     own = [column for column in columns if not column.origin and column.type == "text"]
-    return not _ENTITIES.isdisjoint(concepts) and any(map(is_unique, own))
+    return not _ENTITIES.isdisjoint(concepts) and any(map(glossary.names_rows, own))
 
 
 def _is_title(words: Sequence[Word], glossary: Glossary) -> bool:
     start = "".join(word.key for word in words[:-1])
     if any(start + form == "".join(glossary.title) for form in words[-1].forms):
         return True
+    if len(words) == 1 and not words[0].known and _is_in_compound(words[0].key, glossary.title):
+        return True
     title = {word for word in glossary.title if len(word) > 2} - {"has", "and", "the", "for"}
     return all(
         word.key in title or not (word.key.endswith(("ing", "ed")) or title.isdisjoint(word.forms))
         for word in words
     )
+
+
+def _is_in_compound(key: str, title: Phrase) -> bool:
+    """`Strikes` in birdstrikes."""
+    stem = key.removesuffix("s")
+    ends = (word.removesuffix("s") for word in title if len(word) > len(stem) + 3)
+    return len(stem) > 3 and any(word.endswith(stem) for word in ends)
 
 
 def _concepts_of(phrase: Phrase, speech: Language) -> list[list[str]]:

@@ -5,7 +5,7 @@ latest row. A rule consumes the senses that fit it and leaves one larger term. W
 consumes stays in view, so no word can be dropped unnoticed.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -65,6 +65,11 @@ def _is(sense: object, kind: Kind) -> bool:
 
 def has(terms: Iterable[Term], *kinds: Kind) -> bool:
     return any(term.has(*kinds) for term in terms)
+
+
+def neighbours(terms: Sequence[Term]) -> Iterator[tuple[Term, Term, Term]]:
+    """Each term between the one before it and the one after it."""
+    return zip([NOTHING, *terms], terms, [*terms[1:], NOTHING], strict=False)
 
 
 def senses_of(terms: Iterable[Term], kind: type[_Sense]) -> list[_Sense]:

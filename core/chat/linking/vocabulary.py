@@ -64,6 +64,9 @@ class Language:
         roots = [key.removesuffix(end) for end in self.endings if key.endswith(end)]
         roots += [root[:-1] for root in roots if root[-2:-1] == root[-1:]]
         roots = [root for root in roots if len(root) >= 3 or root == "id"]
+        roots = [
+            root for root in roots if self.code != "en" or key != f"{root}d" or root[-1] == "e"
+        ]
         found = [root + end for root in roots for end in ("", "e", *self.stems)]
         found += (key + end for end in self.stems if end != "y" and len(key) >= 3)
         found += (root + root[-1] + "ing" for root in (key, *roots) if "ing" in self.stems and root)

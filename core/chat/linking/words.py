@@ -79,7 +79,7 @@ def is_slip(typed: str, meant: str, *, name: bool) -> bool:
     (edit,) = Levenshtein.editops(typed, meant)
     at_the_end = max(edit.src_pos, edit.dest_pos) >= max(len(typed), len(meant)) - 1
     if edit.src_pos == 0 or (name and at_the_end):
-        return len(meant) >= 8
+        return len(meant) >= 8 and (name or edit.tag != "replace")
     if edit.tag == "insert":
         return len(meant) >= (4 if meant[edit.dest_pos] in "aeiou" and not name else 5)
     return len(meant) >= (7 if name else 6 if edit.tag == "replace" else 5)

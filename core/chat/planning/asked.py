@@ -10,15 +10,17 @@ from truthdeck.core.chat.linking.senses import (
     Clock,
     Computed,
     Field,
+    Hint,
     Label,
     Measure,
     Number,
+    Operation,
     Rank,
     Unit,
 )
 from truthdeck.core.chat.linking.terms import Term, has, is_exact
 from truthdeck.core.chat.planning.conditions import present
-from truthdeck.core.chat.planning.draft import Draft, Placed
+from truthdeck.core.chat.planning.draft import Doubt, Draft, Placed
 from truthdeck.core.chat.planning.grouping import keys_of
 from truthdeck.core.tables.query.parts import columns_in, columns_of
 from truthdeck.core.tables.schema import Column
@@ -51,7 +53,12 @@ def _read(draft: Draft, term: Term, column: Column) -> bool:
         return True
     is_listed = is_asked or draft.after(term).has(LISTING) or draft.says(Cue.EACH)
     if term.has(Measure) and draft.figures and not is_listed:
-        return any(column.name in columns_in(figure) for figure in draft.figures)
+        if any(column.name in columns_in(figure) for figure in draft.figures):
+            return True
+        if not _is_predicate(draft, term, column):
+            return False
+    if column.role == "empty":
+        draft.doubt = Doubt(f"{column.name} is empty in every row", 0)
     if before.has(Cue.ALL) and draft.earlier and not column.numeric:  # `And for all projects?`
         kept = (each for each in draft.query.filters if column.name not in columns_of(each))
         draft.set(filters=tuple(kept))
@@ -68,8 +75,20 @@ def _read(draft: Draft, term: Term, column: Column) -> bool:
     elif _is_verb(term):  # `Directed by` says no more than `by`, but `were graded` is a condition.
         return not before.has(Cue.COPULA) or draft.after(term).has(Cue.IN)
     elif not (term.has(Label) and _only_describes(draft, term)):
+        if draft.figures and not is_listed and not _may_group(draft, term):
+            return False
         draft.asked.append((term, column))
     return True
+
+
+def _may_group(draft: Draft, term: Term) -> bool:
+    """Beside a figure, a column is grouped by only where the question's form calls for it."""
+    asks = draft.says(Test, Rank, Cue.SPLIT | Cue.WHICH | Cue.SHOW | Cue.LIST) and not draft.says(
+        Cue.COUNT
+    )
+    leads = not any(t.has(Operation, Cue.COUNT) for t in draft.terms if t.start < term.start)
+    listed = draft.before(term, Cue.ALL | Cue.DISTINCT).has(LISTING)
+    return asks or leads or listed or draft.ranking is not None or draft.says(Cue.SPLIT)
 
 
 def _is_asked_grain(draft: Draft, term: Term) -> bool:
@@ -123,6 +142,8 @@ def _is_predicate(draft: Draft, term: Term, column: Column) -> bool:
     has_it = before.has(Cue.WITH | Cue.VERB) and not before.has(Cue.COPULA)
     if has_it and has(draft.between(before, term), Cue.ONE | Cue.ANY):
         return True
+    if term.has(Measure) and column.min == 0 and draft.figures and term.notes:
+        return before.has(Cue.COPULA, Hint)  # `Were paid late`, with a column of days late.
     partial = column.filled < draft.glossary.table.rows * (1 if column.dated else 0.8)
     is_verb = term.text.lower().endswith("ed") or (column.dated and _is_event(term))
     counts = draft.says(Cue.COUNT | Cue.SHARE | Cue.ROWS) or draft.is_question_of_fact

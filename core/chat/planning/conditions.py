@@ -18,6 +18,7 @@ from truthdeck.core.chat.linking.senses import (
     Ordinal,
     Quoted,
     Rank,
+    Record,
     TextTest,
     Unit,
 )
@@ -34,6 +35,8 @@ _ASKING = Cue.WHICH | Cue.BY | Cue.EACH | Cue.PER | Cue.SHOW | Cue.LIST | Cue.DI
 def settle_conditions(draft: Draft) -> None:
     for term in draft.find(Cue.MENTIONS, TextTest):
         _text(draft, term)
+    for term in draft.find(Quoted, Named):
+        _in_its_text(draft, term)
     for term in draft.find(Code, Number, Ordinal, Amount):
         _beside_its_column(draft, term)
     for term in draft.find(Named):
@@ -49,7 +52,9 @@ def _place(draft: Draft, term: Term, condition: Condition, *also: Term) -> None:
 
 def _text(draft: Draft, cue: Term) -> None:
     """`Whose name contains "ALA"`, `with "Database" in the title`, `starting with S`."""
-    following = [t for t in draft.terms if t.start >= cue.end and not t.has(Cue.MENTIONS)]
+    following = [
+        t for t in draft.terms if t.start >= cue.end and not t.has(Cue.MENTIONS | Cue.COPULA)
+    ]
     literal = next((t for t in following if not t.has(Cue.GLUE) or t.text.isupper()), NOTHING)
     if following and draft.before(following[0]).text == "letter" and len(following[0].text) == 1:
         literal = following[0]
@@ -62,7 +67,9 @@ def _text(draft: Draft, cue: Term) -> None:
     if literal is NOTHING or literal in draft.taken or not is_text:
         return
     near = (draft.before(cue, SOFT, Cue.MENTIONS | Cue.NOT | Cue.WHICH), draft.after(literal, SOFT))
-    label = next((t for t in near if draft.is_free(t, Label) and not t.has(Cue.TITLE)), None)
+    label = next(
+        (t for t in near if draft.is_free(t, Label) and not t.has(Cue.TITLE, Record)), None
+    )
     column = draft.column_of(label, Label) if label else None
     if cue.has(TextTest):
         column = column or draft.glossary.name_column
@@ -76,7 +83,19 @@ def _text(draft: Draft, cue: Term) -> None:
         op = cue[TextTest].op if cue.has(TextTest) else "contains"
         wanted = Filter(column=column.name, op=op, values=(literal.get(Quoted) or literal.text,))
         only_named = label and label is not draft.terms[0] and not draft.before(label).has(_ASKING)
+        draft.take(*draft.between(cue, literal))
         _place(draft, literal, wanted, cue, *([label] if label and only_named else []))
+
+
+def _in_its_text(draft: Draft, term: Term) -> None:
+    """`With "Chips" in the name`."""
+    joint = draft.next_to(term)
+    label = draft.after(joint)
+    is_owned = draft.next_to(joint).has(Cue.GLUE) and draft.before(term).has(Cue.WITH | Cue.VERB)
+    if joint.text == "in" and is_owned and draft.is_free(label, Label) and not label.has(Cue.ROWS):
+        column, text = draft.column_of(label, Label), term.get(Quoted) or term.text
+        if any(fold(text) in fold(value) for value in column.values):
+            _place(draft, term, Filter(column=column.name, op="contains", values=(text,)), label)
 
 
 def _beside_its_column(draft: Draft, term: Term) -> None:
@@ -131,7 +150,8 @@ def _name(draft: Draft, term: Term) -> None:
     # `Region West`, `the West region`: the column's name settles which column, and is no more.
     for near in (draft.before(term, SOFT, _EQUALS, Cue.NOT), draft.after(term, Cue.IN)):
         own = [c for sense in near.senses if isinstance(sense, Field) for c in sense.columns]
-        if near not in draft.taken and not near.has(Named) and (found := named.within(own)):
+        is_value = near.has(Named) and not near.has(Field)
+        if near not in draft.taken and not is_value and (found := named.within(own)):
             named = found
             if not draft.before(near).has(_ASKING) or near.start > term.start:
                 draft.take(near, *(t for t in draft.between(near, term) if t.has(_EQUALS)))
@@ -190,6 +210,8 @@ def _options(draft: Draft, term: Term, named: Named) -> Sequence[Condition]:
     options = named.options
     if named.usual_first or len(options) == 1:
         return options[:1]
+    if named.in_part and term.plural and len(named.columns) == 1:
+        return options[-1:]  # `Bowls` are all the values with that word.
     if len(named.columns) == len(options):
         # A client and a project of one name may hold the same rows.
         shared = draft.glossary.count(options)
@@ -202,6 +224,8 @@ def _options(draft: Draft, term: Term, named: Named) -> Sequence[Condition]:
 def _blank(draft: Draft, cue: Term) -> None:
     """`With no client`, `the age is missing`, `without a tip`."""
     following = draft.after(cue, Cue.ALL | Cue.ANY)
+    if following.has(Cue.THING) and not following.has(Field):  # `No value for the age`.
+        following = draft.after(following, Cue.IN)
     near = following if draft.is_free(following, Field) else NOTHING
     if cue.has(Cue.EMPTY) and near is NOTHING:
         near = draft.before(cue, SOFT, Cue.NOT)

@@ -66,6 +66,10 @@ def _is_amount(draft: Draft, noun: Term) -> bool:
 def _counted_noun(draft: Draft, cue: Term) -> Term:
     """The last of the nouns that follow the cue, or else the one before it: `ticket count`."""
     noun = draft.after(cue, _SKIPPED, More, Named, Test)
+    if any(term.has(Named) and term.plural for term in draft.between(cue, noun)):
+        return (
+            noun if noun.has(Cue.ROWS, Measure) and noun.plural else NOTHING
+        )  # `How many condos`.
     kinds = draft.before(noun)
     is_column = noun.has(Label) and is_exact(noun) and not noun.has(Cue.ROWS)
     if kinds.has(Field) and kinds.start > cue.start and not is_column:
@@ -98,6 +102,8 @@ def counted(draft: Draft, noun: Term, distinct: bool = False) -> Total:
         draft.set(summary="count")
         return COUNT
     label = noun.get(Label) or noun.get(Dated) or (noun.get(Measure) if distinct else None)
+    if isinstance(label, Dated) and noun.has(Cue.ROWS):
+        return COUNT
     if label is None or (noun.has(Cue.ROWS) and not distinct and not _repeats(noun, label)):
         return COUNT
     return Total(operation="distinct", column=draft.column_of(noun, type(label)).name)

@@ -2,7 +2,17 @@
 
 from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.cues import SOFT, Cue
-from truthdeck.core.chat.linking.senses import DAY, Dated, Label, Measure, Number, Rank, Weekdays
+from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.senses import (
+    DAY,
+    Dated,
+    Label,
+    Measure,
+    Number,
+    Ordinal,
+    Rank,
+    Weekdays,
+)
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.planning.conditions import present
 from truthdeck.core.chat.planning.draft import Draft, Placed
@@ -16,7 +26,10 @@ def find_day_runs(draft: Draft) -> None:
     if not draft.glossary.table.date:
         return
     without = next((term for term in draft.find(_WITHOUT) if _negates_rows(draft, term)), None)
-    cue = draft.first(Cue.STREAK) or (draft.first(Cue.GAP) if draft.says(Rank, DAY) else None)
+    cue = (draft.first(Cue.GAP) if draft.says(Rank, DAY) else None) or draft.first(Cue.STREAK)
+    between = draft.first(Cue.BETWEEN)
+    if between and not cue and draft.says(Cue.NEXT | Cue.STREAK) and draft.says(Rank):
+        cue = between.meaning(Cue.GAP)  # `The longest between one order and the next`.
     days: Days
     if cue:
         days = "gaps" if without or cue.has(Cue.GAP) else "streaks"
@@ -28,7 +41,17 @@ def find_day_runs(draft: Draft) -> None:
         return
     draft.take(without)
     draft.take_all(Cue.STREAK | Cue.GAP | Cue.ROWS | Cue.BETWEEN, DAY, Dated)
-    draft.take(*(term for term in draft.find(Number) if draft.before(term).has(Cue.BETWEEN)))
+    ends = draft.find(Number, Label, Cue.NEXT | Cue.LAST | Cue.PREVIOUS, Ordinal)
+    draft.take(
+        *(
+            t
+            for t in ends
+            if between
+            and t.start > between.start
+            and not draft.after(t).has(Named)
+            and not draft.before(t).has(Cue.BY | Cue.EACH | Cue.PER)
+        )
+    )
     following = draft.after(without, SOFT) if without else None
     if following and draft.is_free(following, Measure):
         draft.placed.append(Placed(following, present(draft.column_of(following, Measure))))

@@ -58,7 +58,7 @@ def unsure(doubt: str, queries: Iterable[Query]) -> Declined:
     several = len({query.table for query in offered}) > 1
     labels = ((f"{q.table}: " if several else "") + phrasing.understood(q) for q in offered)
     choices = tuple(map(Choice, labels, map(call_of, offered)))
-    message = f"Which do you mean? {doubt[0].upper()}{doubt[1:]}."
+    message = f"{'Which do you mean? ' if offered else ''}{doubt[0].upper()}{doubt[1:]}."
     return Declined("clarify", message, choices, offered[0] if offered else None)
 
 

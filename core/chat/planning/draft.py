@@ -8,7 +8,7 @@ from truthdeck.core.chat.linking.cues import SOFT, Cue
 from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Calendar
-from truthdeck.core.chat.linking.senses import Columns, Field, Hint, Rank
+from truthdeck.core.chat.linking.senses import Columns, Currency, Field, Hint, Rank
 from truthdeck.core.chat.linking.terms import NOTHING, Kind, Term, has
 from truthdeck.core.tables.query.parts import Condition, Expression, Filter, columns_of
 from truthdeck.core.tables.query.plan import Figure, Query
@@ -142,6 +142,8 @@ class Draft:
         if len(columns) > 1:
             columns = [c for c in columns if len(c.values) != 1] or columns
             columns = self.narrowed(term, columns)
+        if columns[0].unit_column:  # `Salary in dollars`, where a column has converted it.
+            columns = [c for t in self.terms if t.has(Currency) for c in self.pointed(t)] or columns
         sides = (self.glossary.table.money_out, self.glossary.table.money_in)
         if columns[0] in self.glossary.about("money") and (hinted := self.hinted()):
             columns = [side for side in hinted if side in sides][:1] or columns
@@ -149,6 +151,8 @@ class Draft:
         word = term.text.lower().removesuffix("s")
         if columns[0].numeric and sum(word in c.name.lower() for c in columns) < 2:
             return columns[0]
+        if len(whole := [c for c in columns if self.glossary.importance(c) < 0]) == 1:
+            return whole[0]
         names = " or ".join(column.name for column in columns[:4])
         return self.choose(columns, f"“{term.text}” could be {names}")
 
@@ -170,7 +174,8 @@ class Draft:
         """The columns that verbs point to, apart from any that the question asks to see."""
         shown = [term for term, column in self.asked if self.before(term).has(Cue.WHICH)]
         hints = (term[Hint] for term in self.terms if term.has(Hint) and term not in shown)
-        return [column for hint in hints for column in hint.columns]
+        named = [column for hint in hints for column in hint.columns]
+        return sorted(named, key=named.count, reverse=True)
 
     def is_pinned(self, column: Column) -> bool:
         """Whether the rows all have one value of the column."""

@@ -117,13 +117,24 @@ def _count(draft: Draft, cue: Term, pending: list[Term]) -> list[Term]:
         draft.take(*(each for each in pending if _operation(each) == "sum"))
         return [each for each in pending if each not in draft.taken]
     measure = draft.after(cue, Named, More).get(Measure)
-    adds_up = measure and draft.glossary.adds_up(measure.column)
+    of_one_row = draft.ranking and draft.ranking.rank.of is Ranks.DATES and not draft.ranking.limit
+    adds_up = measure and draft.glossary.adds_up(measure.column) and not of_one_row
     return pending or ([cue] if adds_up and cue.text.lower() != "number of" else [])
 
 
 def _with_no_column(draft: Draft, pending: list[Term]) -> None:
     """`How many, their total and the biggest` leaves the column unsaid."""
-    listed = len(pending) > 1 or (has(pending, Rank) and bool(draft.figures))
+    if draft.figures:
+        pending += (
+            t
+            for t in draft.find(Cue.HOW_MUCH)
+            if draft.before(t).has(LISTING) and t is draft.terms[-1]
+        )
+    listed = (
+        has(pending, Cue.HOW_MUCH)
+        or len(pending) > 1
+        or (has(pending, Rank) and bool(draft.figures))
+    )
     if listed and draft.says(LISTING):
         named = next((t for t in draft.terms if t.has(Measure) and not t.has(Operation)), NOTHING)
         column = draft.column_of(named, Measure) if named.senses else implied_column(draft)

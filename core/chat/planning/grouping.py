@@ -128,7 +128,7 @@ def label_for(draft: Draft, pronoun: Cue) -> Column | None:
     name = glossary.name_column
     if name and pronoun is not Cue.WHERE and is_unique(name) and not draft.is_pinned(name):
         fitting.append(name)
-    usable = (c for c in (*hinted, *fitting) if c in free or c is name)
+    usable = (c for c in (*hinted, *fitting) if c in free or (c is name and not draft.is_pinned(c)))
     if column := next(usable, None):
         return column
     return draft.choose(free, "more than one column could be meant") if free else None

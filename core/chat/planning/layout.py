@@ -14,6 +14,7 @@ from truthdeck.core.chat.linking.senses import (
     Hint,
     Measure,
     More,
+    Number,
     Operation,
     Physical,
     Rank,
@@ -70,6 +71,10 @@ def lay_out(draft: Draft, having: Having) -> None:
         if not (draft.ranking or draft.says(Cue.WHICH | Cue.WHO)):
             draft.set(order=None, limit=None, order_by="value")
         grains = [key for key in keys if key in GRAINS and draft.glossary.table.date]
+        if len(grains) > 1 and {"weekday", "hour"}.isdisjoint(grains):
+            # `Year and month` is months, and so is `per month by order date`.
+            kept = min((g for g in grains if g != "day"), key=GRAINS.index)
+            keys, grains = [key for key in keys if key == kept or key not in grains], [kept]
         draft.set(group_by=tuple(k for k in keys if k not in grains[-1:]), every=None)
         draft.set(every=grains[-1] if grains else None)
     figures = _thresholds(draft, figures, having)
@@ -118,6 +123,10 @@ def _subjects(draft: Draft, having: Having) -> list[str]:
 def _is_key(draft: Draft, column: Column) -> bool:
     """`The most common age` and `each grade and its number of students` group by a number."""
     ranking = draft.ranking
+    if ranking and any(
+        c is column and draft.before(t, Number) is ranking.term and t.plural for t, c in draft.asked
+    ):
+        return ranking.key not in (None, column.name)  # `The top 3 sizes by sales`.
     by_count = bool(ranking and ranking.key == COUNT) or draft.figures == [COUNT]
     labelled = any(not term.has(Measure) for term, _ in draft.asked) or draft.groups
     each = draft.says(Cue.EACH | Cue.DISTINCT) and draft.figures
@@ -219,6 +228,8 @@ def _implied(draft: Draft, operation: Aggregate | None, has_subject: bool) -> li
         operation or draft.says(*_WANTS_FIGURE) or (rank and rank.of is Ranks.VALUES)
     )
     if rank and rank.concepts and not rank.columns:  # `The busiest zone`.
+        return [COUNT]
+    if any(term.text.lower() == "rate" for term in draft.terms) and draft.query.part:
         return [COUNT]
     if rows and (not wants_figure or _counts_rows(draft, operation)):
         return [counted(draft, rows) if rows.has(Record) else COUNT]

@@ -82,6 +82,8 @@ def _lists_columns(draft: Draft) -> bool:
     numbers = [(term, column) for term, column in draft.asked if term.has(Measure)]
     of_rows = any(not term.has(Measure) for term in draft.find(Cue.ROWS))
     if labels and not numbers:
+        if draft.says(Cue.HOW_MUCH):
+            return False
         if len(labels) == 1 and glossary.main and draft.ranking and not of_rows:
             return not (isinstance(draft.ranking.key, str) and _adds_up(draft, draft.ranking.key))
         in_period = draft.query.period and draft.says(Hint) and glossary.main
@@ -113,7 +115,8 @@ def _ranks_rows(draft: Draft, ranking: Ranking) -> bool:
     following = draft.after(following) if following.only(Hint) and following.senses else following
     nouns = [t for t in draft.terms if t.end <= ranking.term.start and t.has(Label, Unit, Cue.ROWS)]
     noun = following if following.has(Cue.ROWS, Label, Unit) else nouns[-1] if nouns else following
-    if draft.says(Cue.SINGLE) and draft.says(Cue.ROWS):
+    is_single = draft.after(ranking.term).has(Cue.SINGLE) and not draft.subjects
+    if draft.says(Cue.SINGLE) and (draft.says(Cue.ROWS) or (is_single and key)):
         return True
     count = draft.before(ranking.term)
     if following.has(Measure) and draft.follows(
@@ -136,7 +139,7 @@ def _ranks_rows(draft: Draft, ranking: Ranking) -> bool:
         )
     if draft.first(Cue.WHO | Cue.WHERE):
         asked = label_for(draft, Cue.WHO if draft.first(Cue.WHO) else Cue.WHERE)
-        return not asked or is_unique(asked) or (one_value and rank.of is Ranks.VALUES)
+        return not asked or glossary.names_rows(asked) or (one_value and rank.of is Ranks.VALUES)
     if draft.earlier and (draft.earlier.group_by or draft.earlier.every):
         return False
     return rank.of is Ranks.VALUES or one_value or bool(glossary.name_column and not glossary.main)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.cues import COMPARING, SOFT, Cue
 from truthdeck.core.chat.linking.dates import Shift
 from truthdeck.core.chat.linking.periods import Span
@@ -243,15 +244,19 @@ def _part(draft: Draft, placed: list[Placed]) -> list[Placed]:
         return []  # `Share of Atlas hours by task`.
     if cue is draft.terms[0] and not cue.has(Cue.SHARE | Cue.PORTION):
         return named[-1:]
-    return stated or leading or (named[-1:] if draft.says(Cue.ROWS) and verbs else named[:1])
+    is_last = (draft.says(Cue.ROWS) and verbs) or named[0].term.plural  # `Of the men smoke`.
+    return stated or leading or (named[-1:] if is_last else named[:1])
 
 
 def _scoped(draft: Draft, condition: Condition, filters: list[Condition]) -> Condition:
     """`Above average` is the average of the rows that the question's other conditions keep."""
     if not (isinstance(condition, Filter) and isinstance(condition.than, Total)):
         return condition
-    if draft.says(Cue.TOGETHER):
-        return condition
+    said = (term.text.lower() for term in draft.terms if term.has(Test))
+    if draft.says(Cue.TOGETHER) or any(
+        len(text.split("the ")[-1].split()) > 1 and "the " in text for text in said
+    ):
+        return condition  # `The overall average`, `the company average`.
     own = [each for each in filters if not (isinstance(each, Filter) and each.than)]
     period, dates = draft.query.period, draft.glossary.table.date
     if period and dates:

@@ -78,6 +78,8 @@ def named_lookups(
         return [Lookup(Truths(ids=tuple(truth_ids)))]
     if table and table.ties > 2 and table.says(*_LAYOUT):
         return []
+    if table and table.ties and table.says(Operation, Cue.SHARE | Cue.GAP | Cue.STREAK):
+        return []
     in_files = has(terms, Cue.FILES) and has(terms, Cue.SEARCH, Cue.MENTIONS, Cue.WHERE, Cue.WHICH)
     in_files = in_files and not (table and table.ties > 3)
     if not in_files and has(terms, Cue.CONFLICTS, Cue.COMMITMENTS):

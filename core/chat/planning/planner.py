@@ -12,7 +12,15 @@ from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
-from truthdeck.core.chat.linking.senses import Label, Measure, Operation, Rank, Refusal
+from truthdeck.core.chat.linking.senses import (
+    Computed,
+    Label,
+    Measure,
+    Operation,
+    Rank,
+    Refusal,
+    Unit,
+)
 from truthdeck.core.chat.linking.terms import Term, has, is_exact, senses_of
 from truthdeck.core.chat.planning import declining
 from truthdeck.core.chat.planning.declining import Declined
@@ -203,7 +211,7 @@ def _asks_for_description(words: Sequence[Term], top: Reading | None) -> bool:
         return not has(words, Cue.TRUTHS | Cue.COMMITMENTS)
     others = [t for t in top.terms if not t.has(Cue.DESCRIBE | Cue.TITLE)]
     return all(t.senses for t in others) and not has(
-        others, Label, Measure, Named, Span, Rank, Operation
+        others, Label, Measure, Named, Span, Rank, Operation, Unit
     )
 
 
@@ -220,6 +228,8 @@ def _is_command(words: Sequence[Term]) -> bool:
 def _opens_with_a_name(reading: Reading) -> bool:
     """`Mark Little`, `Mark's hours` and `pay by department` ask for no change."""
     first, *rest = reading.terms
+    if first.has(Computed, Cue.TITLE) or (first.has(Label, Measure) and " " in first.text):
+        return not has(rest[:1], Cue.GLUE | Cue.ALL) or first.has(Computed)
     if first.has(Label, Measure) and reading.complete:
         return not has(rest[:1], Cue.GLUE | Cue.ALL)
     owns = any(term.text == "s" or term.has(Cue.VERSUS, Measure) for term in rest[:1])

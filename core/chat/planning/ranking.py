@@ -100,14 +100,16 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
     if rank.of is Ranks.DATES:
         year = following.has(YEAR) and not (draft.glossary.table.date or draft.says(Measure))
         return _key_at(draft, following) if following.has(Dated) or year else None
-    if rank.columns and not (following.has(Measure) and following[Measure].exact):
-        if following.has(Measure) and not following.has(Cue.ROWS):
-            draft.take(following)
-        return rank.columns[0].name
     for by in draft.find(Cue.BY | Cue.SORT_BY):
         if draft.after(by).has(Measure, Computed, Operation, Cue.COUNT):
             draft.take(by)
             return _key_at(draft, draft.after(by))
+    if rank.columns and not (following.has(Measure) and following[Measure].exact):
+        if following.has(Computed):
+            return _key_at(draft, following)
+        if following.has(Measure) and not following.has(Cue.ROWS):
+            draft.take(following)
+        return rank.columns[0].name
     if following.has(Cue.ROWS, Label, Unit) and not following.has(Measure):
         # `The most orders` counts them; `the top clients` are what is ranked.
         others = [

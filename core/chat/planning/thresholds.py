@@ -99,7 +99,11 @@ def _holds_numbers(draft: Draft, near: Term, test: Test) -> bool:
     numbers = [column for column in numbers if column.numeric or column.in_digits]
     if near.has(Cue.ROWS) and not near.has(Measure):
         return False
-    return any(not test.columns or test.unit or c in test.columns for c in numbers)
+    takes_any = not test.columns or isinstance(test.unit, Clock | Percent)
+    return any(
+        takes_any or c in (test.columns or ()) or (test.unit and not c.unit and c.role == "measure")
+        for c in numbers
+    )
 
 
 def _column(draft: Draft, near: Term, test: Test) -> Column:
@@ -162,7 +166,20 @@ def _implied(draft: Draft, test: Test) -> Column | None:
         fitting = [column for column in known if column in test.columns] or test.columns
         years = all(column in draft.glossary.years for column in fitting)
         return draft.choose(fitting, "more than one column holds years") if years else fitting[0]
-    return known[0] if known else implied_column(draft) or _age(draft, test)
+    return (
+        known[0] if known else implied_column(draft) or _age(draft, test) or _only_fit(draft, test)
+    )
+
+
+def _only_fit(draft: Draft, test: Test) -> Column | None:
+    """The one column whose values reach the bound."""
+    value = test.bounds[0][1]
+    fitting = [
+        column
+        for column in draft.glossary.table.measures
+        if isinstance(value, float) and float(column.min or 0) <= value <= float(column.max or 0)
+    ]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _age(draft: Draft, test: Test) -> Column | None:

@@ -1,5 +1,7 @@
 """Periods in a table that holds years and months in columns of their own."""
 
+from datetime import date, timedelta
+
 from truthdeck.core.chat.linking.cues import COMPARING, SOFT, Cue
 from truthdeck.core.chat.linking.dates import Range, Shift
 from truthdeck.core.chat.linking.periods import Span
@@ -19,6 +21,8 @@ def place_periods(draft: Draft) -> None:
         if span is None and named:
             span = term[Shift].of(named[0], draft.calendar)
         years = _named_years(draft, term)
+        if span and years:
+            span = _bounded(draft, term, span)
         if span is None or (glossary.table.date and not years):
             continue
         options = years or list(glossary.years)
@@ -33,12 +37,23 @@ def place_periods(draft: Draft) -> None:
             draft.take(term)
 
 
+def _bounded(draft: Draft, term: Term, span: Span) -> Span:
+    """In `after season 2007`, the column stands between the year and its bound."""
+    cue = draft.before(draft.before(term))
+    if not draft.is_free(cue, Cue.AFTER | Cue.BEFORE) or not span.closed:
+        return span
+    draft.take(cue)
+    if cue.has(Cue.AFTER):
+        return Span(span.end + timedelta(1), date.max)
+    return Span(date.min, span.start - timedelta(1))
+
+
 def _named_years(draft: Draft, term: Term) -> list[Column]:
     """The columns of years that stand beside the period: `founded after 1990`."""
     for near in (draft.before(term, SOFT), draft.after(term)):
         pointed = draft.pointed(near) if near.has(Field, Hint) else ()
         if found := [column for column in draft.glossary.years if column in pointed]:
-            if not draft.before(near).has(Cue.WHICH | Cue.BY):
+            if not draft.before(near).has(Cue.WHICH | Cue.BY | Cue.PER | Cue.EACH):
                 draft.take(near)
             return found
     return []

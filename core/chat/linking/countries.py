@@ -1,0 +1,30 @@
+"""A country's ISO code and its English names, from Babel's locale data."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from babel import Locale
+
+from truthdeck.core.text import fold
+
+_OTHER_NAMES = {
+    "US": ("USA", "United States of America", "America"),
+    "GB": ("UK", "Great Britain", "Britain"),
+}
+
+
+@cache
+def _countries() -> dict[str, tuple[str, ...]]:
+    named = Locale("en").territories.items()
+    return {code: (code, name, *_OTHER_NAMES.get(code, ())) for code, name in named}
+
+
+def spellings_of_country(text: str) -> tuple[str, ...]:
+    """The code and then the names, or nothing. Only a code in capitals is taken for one."""
+    found = (each for each in _countries().values() if fold(text) in map(fold, each[1:]))
+    return _countries().get(text, ()) if text in _OTHER_NAMES else next(found, ())
+
+
+def are_country_codes(values: Sequence[str]) -> bool:
+    """Half of the codes of US states are also those of countries, so most must fit."""
+    return sum(value in _countries() for value in values) >= 0.8 * len(values)
