@@ -54,20 +54,18 @@ _ADJECTIVES = (
     ("Adjective: oldest", "lowest sent"),
     ("Adjective: safer", NONE),
 )
-_ROW_NAME = "Say what the table is a list of: the things or events, one in each row."
-_ROW_NAMES = (
-    ("Table deliveries: sent, courier, country, weight, fee", "A list of parcel deliveries."),
-    ("Table school: name, class, age, grade", "A list of pupils."),
-    ("Table export: title, author, pages, rating", "A list of books."),
-)
-_ROW = "Answer yes or no. Be generous with everyday synonyms."
+_ROW = "Say whether counting every row of the table answers the question."
 _ROWS = (
-    ("Can all parcel deliveries be called shipments?", "yes"),
-    ("Can all parcel deliveries be called returns?", "no"),
-    ("Can all pupils be called children?", "yes"),
-    ("Can all pupils be called dropouts?", "no"),
-    ("Can all pupils be called teachers?", "no"),
-    ("Can all invoices be called bills?", "yes"),
+    ("Table deliveries: sent, courier, country, weight, fee\nHow many shipments?", "yes"),
+    ("How many returns?", "no"),
+    ("How many boxes?", "yes"),
+    ("How many trucks?", "no"),
+    ("Table school: name, class, age, grade\nHow many people?", "yes"),
+    ("How many dropouts?", "no"),
+    ("How many teachers?", "no"),
+    ("How many kids?", "yes"),
+    ("Table log: time, sensor, value\nHow many samples?", "yes"),
+    ("How many failures?", "no"),
 )
 _VERB = (
     "Say whether the word tells of an outcome (a success, failure, problem or decision) or is "
@@ -137,12 +135,8 @@ def pair(phrase: str, item: str) -> list[Message]:
     return _chat(_PAIR, _PAIRS, f"{phrase} | {item}")
 
 
-def row_name(table: str, columns: Sequence[str]) -> list[Message]:
-    return _chat(_ROW_NAME, _ROW_NAMES, f"Table {table}: {', '.join(columns)}")
-
-
-def rows(name: str, phrase: str) -> list[Message]:
-    return _chat(_ROW, _ROWS, f"Can all {name} be called {phrase}?")
+def rows(table: str, columns: Sequence[str], plural: str) -> list[Message]:
+    return _chat(_ROW, _ROWS, f"Table {table}: {', '.join(columns)}\nHow many {plural}?")
 
 
 def verb(word: str) -> list[Message]:

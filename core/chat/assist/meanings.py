@@ -3,7 +3,6 @@
 A 3B model judges words well and whole questions badly, so it is shown the phrase alone.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -13,8 +12,8 @@ from truthdeck.core.chat.linking.columns import yes_of
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.links import Link, LinkKind
 from truthdeck.core.chat.linking.names import Named
-from truthdeck.core.chat.linking.senses import Field, Measure, Operation, Rank
-from truthdeck.core.chat.linking.terms import Term, senses_of
+from truthdeck.core.chat.linking.senses import Field, Hint, Measure, Operation, Rank
+from truthdeck.core.chat.linking.terms import Term, is_exact, senses_of
 from truthdeck.core.chat.linking.words import split, unspaced
 from truthdeck.core.chat.planning.reading import Reading, is_unknown
 from truthdeck.core.models.model import Message, Model
@@ -26,7 +25,7 @@ _SURE, _SURE_OF_ADJECTIVE = 0.65, 0.4
 _WORTH_CHECKING = 0.35
 _WORTH_OFFERING = 0.15
 _CONFIRMS, _CONFIRMS_VALUE, _CONFIRMS_ADJECTIVE = 0.7, 0.9, 0.3
-_NAMES_ROWS, _NEUTRAL, _NOUN = 0.5, 0.2, 0.8
+_NAMES_ROWS, _NEUTRAL, _NOUN = 0.8, 0.2, 0.8
 
 _OPERATIONS = ("sum", "average", "median")
 
@@ -54,7 +53,7 @@ class Meanings:
         if adjective := self._adjective(self._around(parts[0])):
             return adjective
         around = self._around(term)
-        if whole := self._item(term.text, around.place):
+        if whole := self._among_named(term.text) or self._item(term.text, around.place):
             return whole
         return None if around.is_name and parts[-1].text[0].isupper() else self._split(parts)
 
@@ -71,7 +70,11 @@ class Meanings:
         if not is_unknown(around.term):  # A word of the lexicon is never dropped.
             found = self._item(phrase, Place.COLUMN if place is Place.VERB else place)
             return found if found and self._confirms(found, _CONFIRMS_VALUE) else None
-        if linked := self._adjective(around) or self._compound(around):
+        if around.is_whole:
+            return self._link(phrase, "nothing")
+        if around.before.text.lower() == "how":  # `How long`.
+            return self._item(self._question[around.before.start : around.term.end], Place.FIGURE)
+        if linked := self._adjective(around) or self._among_named(phrase) or self._compound(around):
             return linked
         if place is Place.VERB:
             return self._verb(around)
@@ -88,7 +91,7 @@ class Meanings:
         if not item and place is Place.VALUE and around.after.has(Measure) and not around.is_name:
             item = self._operation(phrase)
         # `Birds` fits the label Species, and yet `how many birds` counts rows.
-        is_label = item and item.kind == "column" and not self._table.column(item.column).numeric
+        is_label = item and item.column and not self._table.column(item.column).numeric
         rows = (
             self._rows(phrase) if may_be_rows and (not item or (is_label and rows_first)) else None
         )
@@ -191,12 +194,22 @@ class Meanings:
             is_head = near is around.before
             if not near.has(Field) or near.has(Cue.ROWS, Named, Operation) or around.is_name:
                 continue
+            if (
+                not is_head
+                and not around.term.plural
+                and (value := self._item(term.text, Place.VALUE))
+                and value.kind == "value"
+            ):
+                return value  # `Large companies`.
             if is_head and (near.plural or term.text.endswith(("ed", "ing"))):
                 continue
             phrase = self._question[min(near.start, term.start) : max(near.end, term.end)]
             found = self._item(phrase, Place.COLUMN)
             named = [c.name for s in near.senses if isinstance(s, Field) for c in s.columns]
-            if found and (is_head or [found.column] != named):
+            is_other = found and found.column not in named
+            if found and (
+                (not (is_other and is_exact(near))) if is_head else [found.column] != named
+            ):
                 return found
         return None
 
@@ -240,23 +253,54 @@ class Meanings:
         )
 
     def _rows(self, phrase: str) -> Link | None:
+        """Where each row has a count, a noun for what is counted means that column."""
         names = [_short(column.name) for column in self._columns[:12]]
-        asked = prompts.row_name(_short(self._table.name), names)
-        reply = self._model.generate(asked, max_tokens=9).lower().removeprefix("a list of")
-        name = _short(re.split(r"[.,(]| with | and ", reply)[0])
         plural = phrase.lower() if phrase.endswith(("s", "people", "men")) else f"{phrase.lower()}s"
-        named = plural in name.split()
-        if named or self._model.weigh(prompts.rows(name, plural), ["yes", "no"])[0] >= _NAMES_ROWS:
-            return self._link(phrase, "rows")
-        return None
+        asked = prompts.rows(_short(self._table.name), names, plural.replace("persons", "people"))
+        if self._model.weigh(asked, ["yes", "no"])[0] < _NAMES_ROWS:
+            return None
+        tally = self._reading.glossary.tally
+        return self._link(phrase, "column", tally.name) if tally else self._link(phrase, "rows")
+
+    def _among_named(self, phrase: str) -> Link | None:
+        """`Sales in Europe`, where several columns hold sales."""
+        fields = (s for t in self._reading.terms for s in t.senses if isinstance(s, Field | Hint))
+        columns = next((each.columns for each in fields if len(each.columns) > 1), ())
+        options = {_short(c.name): self._link(phrase, "hint", c.name) for c in columns if c.numeric}
+        if len(options) < 2:
+            return None
+        *weights, _ = self._model.weigh(
+            prompts.meaning(list(options), phrase), [*options, prompts.NONE]
+        )
+        return next(
+            (
+                link
+                for link, w in zip(options.values(), weights, strict=True)
+                if w >= _CONFIRMS_VALUE
+            ),
+            None,
+        )
 
     def _verb(self, around: Surroundings) -> Link | None:
         """It may point to a column or a value. If not, it must hold for every row."""
         phrase, reading = around.term.text, self._reading
+        if around.before.has(Cue.WHO) and (who := self._item(f"who {phrase}", Place.COLUMN)):
+            if self._table.column(who.column).type == "text":
+                return replace(who, phrase=phrase, kind="hint")
         found = self._item(phrase, Place.VERB)
         if found and self._is_useful(found):
             column = self._table.column(found.column)
-            return replace(found, kind="hint") if column.numeric and not yes_of(column) else found
+            is_hint = column.dated or (
+                column.numeric and not yes_of(column) and phrase.endswith(("ed", "ing", "s"))
+            )
+            is_hint = is_hint or (
+                column.numeric and not yes_of(column) and not around.before.has(Cue.COPULA, Hint)
+            )
+            return (
+                replace(found, kind="hint")
+                if (is_hint and column.filled == self._table.rows) or (is_hint and column.numeric)
+                else found
+            )
         following = (t for t in reading.terms if t.start >= around.term.end)
         target = next((t for t in following if not t.has(Cue.GLUE, Rank)), around.term)
         if target.has(Measure) and target[Measure].exact:  # `Achieved the highest score`.
@@ -267,6 +311,7 @@ class Meanings:
             return found if found and around.before.has(Cue.WHICH) else self._rows(phrase)
         # `Still work here` is a status, though `work` alone is neutral.
         lasting = around.before.text.lower() in ("still", "currently", "already")
+        lasting = lasting or (around.is_only_condition and any(map(yes_of, self._columns)))
         return self._link(phrase, "nothing") if neutral >= _NEUTRAL and not lasting else None
 
     def _is_useful(self, link: Link) -> bool:

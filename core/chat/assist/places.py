@@ -2,12 +2,23 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import takewhile
 
 from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.names import Named
-from truthdeck.core.chat.linking.senses import Field, Measure, More, Number, Operation, Rank, Ranks
-from truthdeck.core.chat.linking.terms import NOTHING, Term
+from truthdeck.core.chat.linking.periods import Span
+from truthdeck.core.chat.linking.senses import (
+    Bound,
+    Field,
+    Measure,
+    More,
+    Number,
+    Operation,
+    Rank,
+    Ranks,
+)
+from truthdeck.core.chat.linking.terms import NOTHING, Term, has
 from truthdeck.core.chat.planning.reading import Reading
 
 _DEGREES = ("most", "least", "more", "less", "best", "worst", "highest", "lowest")
@@ -36,6 +47,7 @@ class Surroundings:
     before: Term
     after: Term
     question: str
+    terms: tuple[Term, ...]
     lead: Term = NOTHING
     """The word before any `the`."""
 
@@ -45,12 +57,49 @@ class Surroundings:
         after = next((t for t in reading.terms if t.start >= term.end), NOTHING)
         earlier = (t for t in reversed(reading.terms) if t.end <= term.start)
         lead = next((t for t in earlier if not t.has(Cue.GLUE) or t.has(Cue.OF)), NOTHING)
-        return cls(term, before, after, question, lead)
+        return cls(term, before, after, question, reading.terms, lead)
 
     @property
     def is_name(self) -> bool:
         opens = self.before is NOTHING or self.before.has(Cue.STOP)
         return self.term.text[0].isupper() and not opens and not self.question.istitle()
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it names what the table as a whole is about: `the company average`."""
+        if (
+            self.is_name
+            or self.term.plural
+            or not self.before.has(Cue.GLUE)
+            or self.before.has(Cue.OF | Cue.ONE | Cue.COMMA)
+        ):
+            return False
+        is_subject = (
+            self.lead.has(Cue.VERB)
+            and not self.lead.has(Cue.COPULA)
+            and self.lead.text.lower().startswith("d")
+        )
+        is_own = self.before.has(Cue.MINE) and self.lead.text == "in" and self.after is NOTHING
+        return (
+            is_subject or is_own or (self.after.has(Operation) and self.lead.has(Bound, Cue.THAN))
+        )
+
+    @property
+    def is_only_condition(self) -> bool:
+        """Whether the verb is all that picks the rows: `those who left`, `how many have left`."""
+        picks = self.before.text.lower() in ("who", "that", "have", "has") or self.before.has(
+            Cue.ROWS
+        )
+        later = [term for term in self.terms if term.start >= self.term.end]
+        return picks and not has(
+            takewhile(lambda t: not t.has(Cue.ROWS | Cue.AND), later),
+            Named,
+            Span,
+            Test,
+            Field,
+            Rank,
+            Cue.EACH | Cue.BY | Cue.PER,
+        )
 
     @property
     def place(self) -> Place:
@@ -65,8 +114,9 @@ class Surroundings:
             modifies and leads and not (term.plural or before.has(Named, Cue.WHICH))
         ):
             return Place.VALUE
+        is_agent = term.text.endswith(("er", "or", "ers", "ors"))  # `The biggest emitter`.
         if before.has(Operation, Cue.HOW_MUCH) or (
-            rank and rank.of is Ranks.VALUES and not rank.columns
+            rank and rank.of is Ranks.VALUES and not rank.columns and not is_agent
         ):
             return Place.FIGURE
         if is_verb and not before.has(Cue.GLUE | Cue.BY | Cue.EACH | Cue.PER | Cue.ON):

@@ -10,7 +10,7 @@ from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
-from truthdeck.core.chat.linking.senses import Quoted
+from truthdeck.core.chat.linking.senses import Quoted, Unit
 from truthdeck.core.chat.linking.terms import Term, senses_of
 from truthdeck.core.chat.linking.vocabulary import detect, is_english
 from truthdeck.core.chat.linking.words import keys, normalised
@@ -27,6 +27,7 @@ from truthdeck.core.tables.sql.parse import DIALECT
 
 _MOST_LINKS = 6
 _NEVER_RELINKED = Cue.NOT | Cue.OR | Cue.EXCEPT | Cue.THAN | Cue.VERSUS | Cue.SHARE | Cue.COUNT
+_NEVER_RELINKED |= Cue.PER | Cue.LAST | Cue.AFTER | Cue.BEFORE
 _NO_PROBABILITIES = "this server gives no probabilities, so its doubt about a word is not seen"
 
 
@@ -101,9 +102,9 @@ def _linked(
             plan = replace(plan, notes=(*plan.notes, _NO_PROBABILITIES))
         return replace(plan, route="model", links=reading.links)
     found = [reading, *found[1:]]
-    if not any(_unknown_everywhere(term, found) for term in reading.unknown):
-        if drafted := _drafted(planner, model, question, found):
-            return replace(drafted, links=reading.links)
+    is_linked = not any(_unknown_everywhere(term, found) for term in reading.unknown)
+    if is_linked and (drafted := _drafted(planner, model, question, found)):
+        return replace(drafted, links=reading.links)
     tables = planner.sources.tables().tables
     each = (planner.read_on(reading.table, question, earlier, [*links, guess]) for guess in guesses)
     offers = [
@@ -130,7 +131,9 @@ def _next_phrase(reading: Reading, found: list[Reading], links: list[Link]) -> T
         for term in reading.unknown
         if _unknown_everywhere(term, found) or not term.text.istitle()
     ]
-    misread = [t for t in reading.unread if t.text.isalpha() and not t.has(_NEVER_RELINKED, Named)]
+    misread = [
+        t for t in reading.unread if t.text.isalpha() and not t.has(_NEVER_RELINKED, Named, Unit)
+    ]
     terms = unknown or ([] if reading.unknown else misread)
     return next((term for term in terms if term.text not in asked), None)
 

@@ -19,6 +19,7 @@ from truthdeck.core.text import fold
 _SECONDARY = frozenset({"net", "subtotal", "rounded", "estimate", "estimated", "planned", "cost"})
 """A header with one of these words is not the first that a general word such as `hours` means."""
 _PRIMARY = frozenset({"total", "global", "overall"})
+_NAME_PARTS = frozenset({"first", "last", "given", "family", "full", "sur", "f", "l"})
 _VAGUE = frozenset({"total", "sum", "net", "value"})
 _SELLING = ("product", "customer", "quantity", "duration")
 _NOT_ADDED = ("wait", "rating", "price", "balance", "age", "pay")
@@ -181,6 +182,8 @@ class Concepts:
 def _telling_words(header: Header) -> list[Phrase]:
     """Employee Residence is no person, and Total Clicks no money. Order Total is money."""
     words = [word for word in header.words if word not in ("name", "code", *NUMBERING)]
+    if header.words[-1:] == ("name",) and set(words) <= _NAME_PARTS:
+        return [("name",)]
     if header.column.type in ("text", "list"):
         return [(word,) for word in words if word == words[-1] or _is_direction(word)]
     counts = not header.column.unit and float(header.column.sum or 0).is_integer()

@@ -57,7 +57,7 @@ class Glossary(Concepts):
     def holds_names(self, column: Column) -> bool:
         """Whether it has so many names or titles that most common words are in one of them."""
         words = self._words.get(column.name, ())
-        is_named = any(word.endswith(("name", "title")) or word == "author" for word in words)
+        is_named = any(word.endswith(("name", "title", "author", "publisher")) for word in words)
         is_wordy = sum(value.count(" ") for value in column.values[:_MANY_NAMES]) > 3 * _MANY_NAMES
         return len(column.values) > _MANY_NAMES and (is_named or is_wordy or is_unique(column))
 

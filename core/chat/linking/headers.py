@@ -100,7 +100,9 @@ class Header:
         if not left:
             return Fit.SHORT if short else Fit.FULL
         optional = _OPTIONAL - set(_NAMING) if self.column.numeric else _OPTIONAL - {"count"}
-        if said[-1].key.endswith("ed") and self.column.type != "number":
+        if said[-1].key.endswith("ed") and not (
+            self.column.numeric or (said[-1].key in self.words and not self.column.dated)
+        ):
             # `Shipped` is the Shipped Date, and not the Ship Name.
             optional = _OF_DATES if self.column.dated else frozenset()
         if all(word in optional or word in spare or self.is_title(word) for word in left):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from truthdeck.core.chat.linking.countries import spellings_of_country
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.names import Named, loose_name
@@ -67,8 +68,13 @@ def _if_plausible(
     is_common = before.has(Cue.GLUE) and not before.has(Cue.OF | Cue.COMMA)
     is_head = before.has(Cue.WHICH | Cue.COUNT | Cue.EACH | Cue.ANY, Rank, Named, Field)
     is_whole = not named.in_part and (first < last or " " in terms[first].text or not is_common)
+    is_place = first == last and named.in_part and bool(spellings_of_country(terms[first].text))
+    if is_place and all(glossary.holds_names(glossary.table.column(n)) for n in named.columns):
+        return None  # `In Japan` is no title with Japan in it.
     if is_marked or (is_whole and not terms[first].text.endswith("ed")):
         return named
+    if before.has(Named) and terms[first].plural:
+        return None  # `PS2 games`.
     columns = map(glossary.table.column, named.columns)
     governed = before.has(Cue.IN | Cue.MENTIONS | Cue.CALLED | Cue.EXCEPT | Cue.VERSUS | Cue.THAN)
     modifies = has(terms[last + 1 : last + 2], Cue.ROWS, Measure) and not is_common

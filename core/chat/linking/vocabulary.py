@@ -64,9 +64,8 @@ class Language:
         roots = [key.removesuffix(end) for end in self.endings if key.endswith(end)]
         roots += [root[:-1] for root in roots if root[-2:-1] == root[-1:]]
         roots = [root for root in roots if len(root) >= 3 or root == "id"]
-        roots = [
-            root for root in roots if self.code != "en" or key != f"{root}d" or root[-1] == "e"
-        ]
+        if self.code == "en":  # `Card` is no past tense.
+            roots = [root for root in roots if key != f"{root}d" or root.endswith("e")]
         found = [root + end for root in roots for end in ("", "e", *self.stems)]
         found += (key + end for end in self.stems if end != "y" and len(key) >= 3)
         found += (root + root[-1] + "ing" for root in (key, *roots) if "ing" in self.stems and root)
@@ -109,7 +108,9 @@ def is_english(words: Sequence[str]) -> bool:
     letters = [word for word in words if word.isalpha()]
     known = [word for word in letters if len(word) > 1 and language("en").phrases.get((word,))]
     short = [word for word in letters if len(word) < 4 and word not in known]
-    is_terse = len(short) < 2 and len(letters) < 5 and all(map(str.isascii, letters))
+    is_terse = (
+        len(short) < 2 and len(letters) < (5 if known else 4) and all(map(str.isascii, letters))
+    )
     marked = not {"the", "who", "what", "which", "how", "when", "and"}.isdisjoint(words)
     likely = marked or is_terse or len(known) * 3 > len(letters) or len(known) > len(short)
     return likely and detect(words).code == "en"

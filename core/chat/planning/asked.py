@@ -43,6 +43,9 @@ def settle_asked(draft: Draft) -> None:
             draft.take(term)
         elif _read(draft, term, draft.column_of(term, Measure if term.has(Measure) else Field)):
             draft.take(term)
+    for _, column in draft.asked:
+        if column.role == "empty":
+            draft.doubt = Doubt(f"{column.name} is empty in every row", 0)
 
 
 def _read(draft: Draft, term: Term, column: Column) -> bool:
@@ -52,13 +55,10 @@ def _read(draft: Draft, term: Term, column: Column) -> bool:
     if column.name in draft.groups:
         return True
     is_listed = is_asked or draft.after(term).has(LISTING) or draft.says(Cue.EACH)
-    if term.has(Measure) and draft.figures and not is_listed:
-        if any(column.name in columns_in(figure) for figure in draft.figures):
-            return True
-        if not _is_predicate(draft, term, column):
-            return False
-    if column.role == "empty":
-        draft.doubt = Doubt(f"{column.name} is empty in every row", 0)
+    is_measured = any(column.name in columns_in(figure) for figure in draft.figures)
+    is_spare = term.has(Measure) and draft.figures and not is_listed
+    if is_spare and (is_measured or not _is_predicate(draft, term, column)):
+        return is_measured
     if before.has(Cue.ALL) and draft.earlier and not column.numeric:  # `And for all projects?`
         kept = (each for each in draft.query.filters if column.name not in columns_of(each))
         draft.set(filters=tuple(kept))
@@ -75,9 +75,8 @@ def _read(draft: Draft, term: Term, column: Column) -> bool:
     elif _is_verb(term):  # `Directed by` says no more than `by`, but `were graded` is a condition.
         return not before.has(Cue.COPULA) or draft.after(term).has(Cue.IN)
     elif not (term.has(Label) and _only_describes(draft, term)):
-        if draft.figures and not is_listed and not _may_group(draft, term):
-            return False
         draft.asked.append((term, column))
+        return not draft.figures or is_listed or _may_group(draft, term)
     return True
 
 

@@ -48,7 +48,7 @@ def find_day_runs(draft: Draft) -> None:
             for t in ends
             if between
             and t.start > between.start
-            and not draft.after(t).has(Named)
+            and not (t.has(Label) and draft.after(t).has(Named))
             and not draft.before(t).has(Cue.BY | Cue.EACH | Cue.PER)
         )
     )

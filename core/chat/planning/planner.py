@@ -229,7 +229,7 @@ def _opens_with_a_name(reading: Reading) -> bool:
     """`Mark Little`, `Mark's hours` and `pay by department` ask for no change."""
     first, *rest = reading.terms
     if first.has(Computed, Cue.TITLE) or (first.has(Label, Measure) and " " in first.text):
-        return not has(rest[:1], Cue.GLUE | Cue.ALL) or first.has(Computed)
+        return first.has(Computed) or " " in first.text or has(rest[:1], Cue.ROWS, Field)
     if first.has(Label, Measure) and reading.complete:
         return not has(rest[:1], Cue.GLUE | Cue.ALL)
     owns = any(term.text == "s" or term.has(Cue.VERSUS, Measure) for term in rest[:1])

@@ -135,11 +135,15 @@ def check(table: Table, total: Total) -> None:
             raise TruthdeckError(f"{column.name} holds no figures to compare or total")
     elif not (column.numeric or column.in_digits):
         raise TruthdeckError(f"{column.name} holds no numbers, so it has no {total.operation}")
-    elif (total.operation == "sum" or total.per) and column.role not in ("measure", "duplicate"):
+    elif (total.operation == "sum" or total.per) and not _adds_up(column):
         raise TruthdeckError(
             f"{column.name} does not add up (its role is {column.role}); ask for its average, "
             "or list it under `measures` in truthdeck.toml"
         )
+
+
+def _adds_up(column: Column) -> bool:
+    return column.role in ("measure", "duplicate") or set(column.values) == {"0", "1"}
 
 
 def unit_of(table: Table, expression: Expression | None, currency: str) -> str:
