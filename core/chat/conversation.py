@@ -156,7 +156,11 @@ class Conversation:
         return Answer(
             question=question,
             status="answered",
-            answer=" ".join(result.sentence for result in results),
+            answer=" ".join(
+                sorted(
+                    (r.sentence for r in results), key=lambda s: not s.startswith(("Yes:", "No:"))
+                )
+            ),
             calls=tuple(results),
             model=self.model.name if self.model else None,
             problems=tuple(dict.fromkeys(each for result in results for each in result.problems)),

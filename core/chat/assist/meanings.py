@@ -8,11 +8,12 @@ from dataclasses import replace
 
 from truthdeck.core.chat import prompts
 from truthdeck.core.chat.assist.places import Place, Surroundings
+from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.columns import yes_of
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.links import Link, LinkKind
 from truthdeck.core.chat.linking.names import Named
-from truthdeck.core.chat.linking.senses import Field, Hint, Measure, Operation, Rank
+from truthdeck.core.chat.linking.senses import Field, Hint, Label, Measure, More, Operation, Rank
 from truthdeck.core.chat.linking.terms import Term, is_exact, senses_of
 from truthdeck.core.chat.linking.words import split, unspaced
 from truthdeck.core.chat.planning.reading import Reading, is_unknown
@@ -25,8 +26,9 @@ _SURE, _SURE_OF_ADJECTIVE = 0.65, 0.4
 _WORTH_CHECKING = 0.35
 _WORTH_OFFERING = 0.15
 _CONFIRMS, _CONFIRMS_VALUE, _CONFIRMS_ADJECTIVE = 0.7, 0.9, 0.3
-_NAMES_ROWS, _NEUTRAL, _NOUN = 0.8, 0.2, 0.8
+_NAMES_ROWS, _NEUTRAL, _NOUN = 0.75, 0.2, 0.8
 
+_FEW_VALUES = 12
 _OPERATIONS = ("sum", "average", "median")
 
 # Limits that keep a prompt short: the model reads some 15 tokens a second.
@@ -56,6 +58,23 @@ class Meanings:
         if whole := self._among_named(term.text) or self._item(term.text, around.place):
             return whole
         return None if around.is_name and parts[-1].text[0].isupper() else self._split(parts)
+
+    def in_place_of(self, guess: Term) -> Link | None:
+        """A better meaning than the one that code guessed from the spelling, if there is one."""
+        around = self._around(guess.meaning())
+        is_head = around.place in (Place.NOUN, Place.OBJECT, Place.COLUMN) or guess.plural
+        if is_head and not around.is_name and (rows := self._rows(guess.text)):
+            return rows
+        if guess.has(Named) and around.place is Place.VERB:
+            return None
+        found = self._item(guess.text, Place.VALUE if around.is_name else around.place)
+        own = (
+            {column.name for column in guess[Field].columns}
+            if guess.has(Field)
+            else guess[Named].columns
+        )
+        is_same = found and found.column in own and (found.kind == "value" or guess.has(Field))
+        return None if is_same else found
 
     def _split(self, parts: list[Term]) -> Link | None:
         return self._one_word(replace(self._around(parts[0]), after=parts[1]))
@@ -92,6 +111,8 @@ class Meanings:
             item = self._operation(phrase)
         # `Birds` fits the label Species, and yet `how many birds` counts rows.
         is_label = item and item.column and not self._table.column(item.column).numeric
+        if is_label and item and item.kind == "column" and not around.lead.has(Cue.COUNT):
+            is_label = self._reading.glossary.holds_names(self._table.column(item.column))
         rows = (
             self._rows(phrase) if may_be_rows and (not item or (is_label and rows_first)) else None
         )
@@ -194,22 +215,18 @@ class Meanings:
             is_head = near is around.before
             if not near.has(Field) or near.has(Cue.ROWS, Named, Operation) or around.is_name:
                 continue
-            if (
-                not is_head
-                and not around.term.plural
-                and (value := self._item(term.text, Place.VALUE))
-                and value.kind == "value"
-            ):
+            columns = [c for s in near.senses if isinstance(s, Field) for c in s.columns]
+            few = [column for column in columns if 0 < len(column.values) <= _FEW_VALUES]
+            if not is_head and few and (value := self._value(term.text, few)):
                 return value  # `Large companies`.
             if is_head and (near.plural or term.text.endswith(("ed", "ing"))):
                 continue
             phrase = self._question[min(near.start, term.start) : max(near.end, term.end)]
             found = self._item(phrase, Place.COLUMN)
-            named = [c.name for s in near.senses if isinstance(s, Field) for c in s.columns]
+            named = [column.name for column in columns]
             is_other = found and found.column not in named
-            if found and (
-                (not (is_other and is_exact(near))) if is_head else [found.column] != named
-            ):
+            is_new = [found and found.column] != named or near.has(Label)
+            if found and (not (is_other and is_exact(near)) if is_head else is_new):
                 return found
         return None
 
@@ -284,9 +301,9 @@ class Meanings:
     def _verb(self, around: Surroundings) -> Link | None:
         """It may point to a column or a value. If not, it must hold for every row."""
         phrase, reading = around.term.text, self._reading
-        if around.before.has(Cue.WHO) and (who := self._item(f"who {phrase}", Place.COLUMN)):
-            if self._table.column(who.column).type == "text":
-                return replace(who, phrase=phrase, kind="hint")
+        who = self._item(f"who {phrase}", Place.COLUMN) if around.lead.has(Cue.WHO) else None
+        if who and self._table.column(who.column).type == "text":
+            return replace(who, phrase=phrase, kind="hint")
         found = self._item(phrase, Place.VERB)
         if found and self._is_useful(found):
             column = self._table.column(found.column)
@@ -302,8 +319,11 @@ class Meanings:
                 else found
             )
         following = (t for t in reading.terms if t.start >= around.term.end)
-        target = next((t for t in following if not t.has(Cue.GLUE, Rank)), around.term)
-        if target.has(Measure) and target[Measure].exact:  # `Achieved the highest score`.
+        target = next(
+            (t for t in following if not t.has(Cue.GLUE | Cue.TO | Cue.VERB, Rank)), around.term
+        )
+        # `Achieved the highest score` and `scored over 60` say the outcome in full.
+        if (target.has(Measure) and target[Measure].exact) or target.has(Test, More):
             return self._link(phrase, "nothing")
         kinds = ["neutral", "outcome", "noun"]
         neutral, _, noun = self._model.weigh(prompts.verb(phrase.lower()), kinds)

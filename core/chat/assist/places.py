@@ -11,6 +11,7 @@ from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import (
     Bound,
     Field,
+    Hint,
     Measure,
     More,
     Number,
@@ -74,10 +75,8 @@ class Surroundings:
             or self.before.has(Cue.OF | Cue.ONE | Cue.COMMA)
         ):
             return False
-        is_subject = (
-            self.lead.has(Cue.VERB)
-            and not self.lead.has(Cue.COPULA)
-            and self.lead.text.lower().startswith("d")
+        is_subject = self.lead.text.lower() in ("do", "does", "did") or (
+            self.lead.text == "has" and self.after.has(Hint, Cue.FILLER)
         )
         is_own = self.before.has(Cue.MINE) and self.lead.text == "in" and self.after is NOTHING
         return (
@@ -123,7 +122,7 @@ class Surroundings:
             return Place.VERB
         if before.has(_BEFORE_COLUMN) and not (before.has(Cue.WHICH) and after.has(Cue.GLUE, Test)):
             return Place.COLUMN
-        if before.text == "s" or (
+        if (before.text == "s" and not self.lead.has(Cue.WHO | Cue.WHICH)) or (
             before.has(Field)
             and not (before.plural or before.has(Cue.ROWS, Named))
             and not term.text.endswith("s")

@@ -18,6 +18,7 @@ from truthdeck.core.chat.planning import declining
 from truthdeck.core.chat.planning.declining import Declined
 from truthdeck.core.chat.planning.planner import Planned, Planner, decline
 from truthdeck.core.chat.planning.reading import Reading
+from truthdeck.core.chat.planning.several_calls import several_calls
 from truthdeck.core.chat.tools import phrasing
 from truthdeck.core.chat.tools.arguments import Sql, call_of
 from truthdeck.core.models.model import Model, UnusableReply
@@ -88,6 +89,12 @@ def _linked(
 ) -> Planned | Declined:
     reading, links = found[0], list[Link]()
     guesses: list[Link] = []
+    for term in reading.guesses[:_MOST_LINKS]:
+        if (linked := Meanings(model, question, reading).in_place_of(term)) is not None:
+            links.append(linked)
+            reading = planner.read_on(reading.table, question, earlier, links)
+    if not links and reading.complete and planner.narrow:
+        return planner.settled(question, found, earlier)
     while len(links) < _MOST_LINKS and (term := _next_phrase(reading, found, links)):
         meanings = Meanings(model, question, reading)
         linked = meanings.of(term)
@@ -101,6 +108,8 @@ def _linked(
         if isinstance(plan, Planned) and not model.traits.gives_probabilities:
             plan = replace(plan, notes=(*plan.notes, _NO_PROBABILITIES))
         return replace(plan, route="model", links=reading.links)
+    if planner.narrow and links and (calls := several_calls(planner, question, reading, earlier)):
+        return replace(calls, route="model")
     found = [reading, *found[1:]]
     is_linked = not any(_unknown_everywhere(term, found) for term in reading.unknown)
     if is_linked and (drafted := _drafted(planner, model, question, found)):
@@ -132,7 +141,9 @@ def _next_phrase(reading: Reading, found: list[Reading], links: list[Link]) -> T
         if _unknown_everywhere(term, found) or not term.text.istitle()
     ]
     misread = [
-        t for t in reading.unread if t.text.isalpha() and not t.has(_NEVER_RELINKED, Named, Unit)
+        t
+        for t in reading.unread
+        if t.text.isalpha() and not t.has(_NEVER_RELINKED | Cue.VERB | Cue.FILLER, Named, Unit)
     ]
     terms = unknown or ([] if reading.unknown else misread)
     return next((term for term in terms if term.text not in asked), None)

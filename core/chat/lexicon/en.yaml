@@ -166,7 +166,7 @@ operation median: median
 operation deviation: standard deviation, std, stdev, std dev
 operator +: +, plus
 operator -: "-, minus, less, net of"
-operator *: "times, ×, multiplied by"
+operator *: "times, ×, x, multiplied by"
 operator /: /, ÷, divided by
 ratio: ratio
 margin: margin, margins

@@ -12,6 +12,7 @@ from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import (
     NOT_ABOUT_TABLES,
+    Computed,
     Every,
     Field,
     Number,
@@ -24,7 +25,7 @@ from truthdeck.core.chat.linking.terms import Term, has, joined
 _ASKS = Cue.COUNT | Cue.HOW_MUCH | Cue.WHICH | Cue.WHO | Cue.WHEN | Cue.SHOW | Cue.LIST | Cue.OFTEN
 _NARROWS = (Named, Span, Shift, Test, Every, Weekdays, Cue.ONLY | Cue.EXCEPT)
 _REQUEST = re.compile(
-    r"\b(need|want|like) to know\b|\b(I|we) (need|want)\b|\b(wondering|curious)\b"
+    r"\b(need|want|like) to know\b|\b(I|we) (need|want)\b|\b(wondering|curious)\b|(?<=, )so\b"
 )
 _WITH_FIGURES = re.compile(
     r",? (along )?(with|and|show)( the| their| its)? (total|sum|amount|number|figure|value)s\W*$"
@@ -55,6 +56,9 @@ def _remarks(question: str, terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
             yield 0, request.start()
     for found in re.finditer(r"\([^)]* [^)]*\)", question):
         own = within(*found.span())
+        named = [term for term in terms if term.end == found.start() - 1 and not term.senses]
+        if named and len(own) == 1 and own[0].has(Computed):  # `Volume (weight x reps)`.
+            yield named[0].start, named[0].end
         if (_is_odd(own) or has(own, Cue.NOT)) and not has(own, *_NARROWS, Number):
             yield found.span()
     if (found := _WITH_FIGURES.search(question)) and has(terms, Rank):
@@ -88,5 +92,7 @@ def _is_odd(terms: Sequence[Term]) -> bool:
 def _is_about_the_asker(clause: Sequence[Term], opens: bool) -> bool:
     unknown = [term for term in clause if not term.senses]
     named = any(word[0].isupper() for term in unknown for word in term.text.split())
-    personal = has(clause[:2], Cue.SUBJECT | Cue.MINE) or (opens and clause[0].text == "Out of")
+    personal = has(clause[:2], Cue.SUBJECT | Cue.MINE) or (
+        opens and clause[0].text == "Out of" and len(clause) < 4
+    )
     return bool(unknown) and personal and not named

@@ -109,7 +109,11 @@ def _with_counts(terms: Sequence[Term]) -> Iterator[Term]:
     for at, (before, term, after) in enumerate(neighbours(terms)):
         having = before.has(Cue.VERB | Cue.FILLER) and not before.has(Cue.SHOW | Cue.COPULA)
         counts = having and term.has(Number) and after.has(Cue.ROWS) and has(terms[:at], Label)
-        yield term.meaning(Test((("=", term[Number]),))) if counts else term
+        is_once = term.has(Cue.TIMES) and term.has(Number) and has(terms[:at], Cue.ONLY)
+        if counts or is_once:
+            term = term.meaning(Test((("=", term[Number]),)))
+        is_times = term.has(Test) and term.text.endswith(("once", "twice"))
+        yield term.meaning(*term.senses, Cue.TIMES) if is_times else term
 
 
 def _amounts(glossary: Glossary) -> list[Rule]:
@@ -182,6 +186,11 @@ def _tests(glossary: Glossary) -> list[Rule]:
         Rule(or_equal, lambda more, amount: test(more, amount, _STRICT_OR_EQUAL[more.op])),
         Rule([More, Maybe(Cue.THAN), Maybe(SUM), figure], test),
         Rule([More, Measure, Cue.THAN, (Operation, *figure)], of_measure),
+        Rule(
+            [More, Cue.ROWS, Cue.THAN, Operation, Maybe(Label)],
+            lambda more, op, _: [test(more, op), Cue.TIMES],
+        ),
+        Rule([Number, Measure, OrMore], lambda n, own, said: test(said, Amount(n, own.columns))),
         Rule([Bound, figure], test, unless=[YEAR]),
         Rule([figure, OrMore], lambda amount, said: test(said, amount)),
         Rule([Cue.BETWEEN, figure, Cue.AND | Cue.TO | Cue.DASH, figure], between),
@@ -213,6 +222,7 @@ def _tests(glossary: Glossary) -> list[Rule]:
         Rule(
             [Cue.ALL, Unit], lambda _: Cue.FILLER, after=[Cue.IN | Cue.COMMA], unless=[Test, Cue.IN]
         ),
+        Rule([Cue.ALL, Label, Maybe(Cue.AND), Maybe(Label), Cue.TOGETHER], lambda *_: Cue.FILLER),
         Rule([Cue.COMMA, Cue.AND], lambda: [Cue.AND, Cue.COMMA], tight=True),
         Rule([Cue.COMMA, Cue.OR], lambda: Cue.OR, tight=True),
         Rule([YEAR, Number], Number, after=[Cue.DURING]),

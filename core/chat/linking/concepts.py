@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any
 
-from truthdeck.core.chat.linking.columns import unique, yes_of
+from truthdeck.core.chat.linking.columns import is_unique, unique, yes_of
 from truthdeck.core.chat.linking.headers import NUMBERING, Header, header_words
 from truthdeck.core.chat.linking.senses import Clock, Columns, Currency, Physical
 from truthdeck.core.chat.linking.vocabulary import Phrase, Phrases, language, read_lexicon
@@ -16,9 +16,10 @@ from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.schema import Column, Table
 from truthdeck.core.text import fold
 
-_SECONDARY = frozenset({"net", "subtotal", "rounded", "estimate", "estimated", "planned", "cost"})
+_PLANNED = frozenset({"estimate", "estimated", "planned", "budget", "target", "variance"})
+_SECONDARY = _PLANNED | {"net", "subtotal", "rounded", "cost"}
 """A header with one of these words is not the first that a general word such as `hours` means."""
-_PRIMARY = frozenset({"total", "global", "overall"})
+_PRIMARY = frozenset({"total", "global", "overall", "actual"})
 _NAME_PARTS = frozenset({"first", "last", "given", "family", "full", "sur", "f", "l"})
 _VAGUE = frozenset({"total", "sum", "net", "value"})
 _SELLING = ("product", "customer", "quantity", "duration")
@@ -49,6 +50,9 @@ class Concepts:
         self.headers = [Header(column, self.title, known) for column in self.columns]
         self._words = {header.column.name: header.words for header in self.headers}
 
+    def words_of(self, column: Column) -> Phrase:
+        return self._words.get(column.name, ())
+
     def about(self, concept: str, *, loosely: bool = False) -> Columns:
         """The columns that have a concept, or that stand in for it."""
         side = {"cost": self.table.money_out, "revenue": self.table.money_in}.get(concept)
@@ -69,7 +73,7 @@ class Concepts:
 
     def importance(self, column: Column) -> int:
         """-1 for the column that a general word means first, such as Total Cost; 1 for the last."""
-        words = set(self._words.get(column.name, ()))
+        words = set(self.words_of(column))
         return -1 if words & _PRIMARY else int(bool(words & _SECONDARY))
 
     def count(self, filters: Sequence[Condition]) -> int:
@@ -101,7 +105,7 @@ class Concepts:
 
     def unit_of(self, column: Column, kind: type[Any]) -> Any:
         """The currency, or the unit of time, weight or length, that a header names."""
-        said = (fold(column.unit), *reversed(self._words.get(column.name, ())), *keys(column.name))
+        said = (fold(column.unit), *reversed(self.words_of(column)), *keys(column.name))
         said = said[1:] if kind is Clock else said
         senses = (sense for word in said for sense in language("en").senses((word,)))
         return next((sense for sense in senses if isinstance(sense, kind)), None)
@@ -156,6 +160,14 @@ class Concepts:
             for found, names in ((whole, [header.words, core]), (partly, _telling_words(header))):
                 for concept in {each for name in names for each in _header_concepts(name)}:
                     found[concept] += [header.column] if _can_have(header.column, concept) else []
+        if not (whole["sex"] or whole["age"] or "person" in self.title_concepts):
+            # Each of them once, under no more than Name: these may as well be ships or firms.
+            for found in (whole, partly):
+                found["person"] = [
+                    c
+                    for c in found["person"]
+                    if not (self.words_of(c) == ("name",) and is_unique(c))
+                ]
         del partly["category"][:]  # `Customer type` is not what `category` means.
         whole["duration"][:0] = (c for c in self.table.measures if c.type == "duration")
         return {

@@ -13,9 +13,10 @@ from truthdeck.core.chat.linking.senses import (
     Measure,
     Operation,
     Rank,
+    Ranks,
     Unit,
 )
-from truthdeck.core.chat.linking.terms import NOTHING, Term, is_exact, neighbours
+from truthdeck.core.chat.linking.terms import NOTHING, Term, has, is_exact, neighbours
 
 _ALSO_NOUNS = ("report", "show", "return", "check", "view", "display")
 _ALSO_ADJECTIVES = ("main", "leading", "winning")
@@ -27,6 +28,7 @@ def in_context(terms: Sequence[Term], glossary: Glossary) -> list[Term]:
         lead = next((t for t in reversed(terms[:at]) if not t.has(Cue.GLUE)), NOTHING)
         head = next((t for t in terms[at + 1 :] if not t.has(Cue.GLUE)), NOTHING)
         term = _column_or_operation(lead, term, head)
+        term = _as_operation(lead, term, head, terms)
         term = _as_noun(before, term, after, glossary)
         settled.append(_as_grammar(before, term))
     return settled
@@ -42,6 +44,17 @@ def _column_or_operation(lead: Term, term: Term, head: Term) -> Term:
     if term.has(Cue.COUNT) and is_exact(term) and lead.has(Cue.RUNNING | Cue.BY, Rank):
         return term.without(Cue.COUNT)
     return term
+
+
+def _as_operation(lead: Term, term: Term, head: Term, terms: Sequence[Term]) -> Term:
+    """`By max weight` and `min max avg price` rank nothing."""
+    rank = term.get(Rank)
+    if not rank or rank.of is not Ranks.VALUES or rank.concepts:
+        return term
+    is_listed = {"min", "max"} <= {each.text for each in terms} and not has(terms, LISTING)
+    is_key = lead.text == "by" and head.has(Measure) and sum(t.has(Rank) for t in terms) > 1
+    operation = Operation("max" if rank.order == "highest" else "min")
+    return term.meaning(operation) if is_listed or is_key else term
 
 
 def _as_noun(before: Term, term: Term, after: Term, glossary: Glossary) -> Term:

@@ -1,12 +1,15 @@
 """A country's ISO code and its English names, from Babel's locale data."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 
 from babel import Locale
 
 from truthdeck.core.text import fold
 
+_NATIONALITY = re.compile("(i?an|ese|ish)$")
 _OTHER_NAMES = {
     "US": ("USA", "United States of America", "America"),
     "GB": ("UK", "Great Britain", "Britain"),
@@ -21,7 +24,16 @@ def _countries() -> dict[str, tuple[str, ...]]:
 
 def spellings_of_country(text: str) -> tuple[str, ...]:
     """The code and then the names, or nothing. Only a code in capitals is taken for one."""
-    found = (each for each in _countries().values() if fold(text) in map(fold, each[1:]))
+    found: Iterator[tuple[str, ...]] = (
+        each for each in _countries().values() if fold(text) in map(fold, each[1:])
+    )
+    if text.istitle() and (stem := _NATIONALITY.sub("", text)) != text and len(stem) > 3:
+        named = [
+            e
+            for e in _countries().values()
+            if any(n.startswith(stem) and len(n) <= len(text) + 1 for n in e[1:])
+        ]
+        found = chain(found, named if len(named) == 1 else ())
     return _countries().get(text, ()) if text in _OTHER_NAMES else next(found, ())
 
 

@@ -6,6 +6,7 @@ from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.senses import (
     DAY,
     Bound,
+    Clock,
     Computed,
     Dated,
     Field,
@@ -35,6 +36,10 @@ def formula_rules(glossary: Glossary) -> list[Rule]:
         scaled = of(left, "*", count)
         return scaled and of(scaled, "/", right)
 
+    def elapsed(unit: Clock, first: Dated, last: Dated) -> Computed | None:
+        days = of(last, "-", first)
+        return days and of(days, "*", 24.0 * unit)
+
     def rate(part: Measure) -> Computed | None:
         """`The tax rate` is the tax as a percentage of the table's main amount."""
         if part.column.role != "measure":
@@ -49,8 +54,13 @@ def formula_rules(glossary: Glossary) -> list[Rule]:
         fits = isinstance(column.max, int | float) and column.max <= 100 and not yes_of(column)
         return named if fits and (column.role == "rate" or not glossary.table.date) else None
 
-    def margin(_: object) -> Computed | None:
+    def margin(profit: Measure | None) -> Computed | None:
+        """`Budget profit margin` is a share of the budget revenue."""
         formula = glossary.computed("margin")
+        if profit and profit.exact and profit.column in glossary.about("profit") and formula:
+            own = set(glossary.words_of(profit.column))
+            alike = (c for c in glossary.about("revenue") if own & set(glossary.words_of(c)))
+            return of(profit, "%", next((Measure((c,)) for c in alike), None) or formula.right)
         return Computed(formula) if formula else None
 
     figure, total = (Measure, Computed), Maybe(SUM)
@@ -84,6 +94,10 @@ def formula_rules(glossary: Glossary) -> list[Rule]:
             [(difference | Cue.SPAN, DAY), Cue.BETWEEN | Cue.FROM, Dated, Cue.AND | Cue.TO, Dated],
             lambda first, last: of(last, "-", first),
         ),
+        Rule(
+            [Maybe(Cue.COUNT), Clock, Cue.BETWEEN | Cue.FROM, Dated, Cue.AND | Cue.TO, Dated],
+            elapsed,
+        ),
         Rule([Measure, Cue.RATE], rate, tight=True, unless=[Cue.OF]),
         Rule([Measure, Cue.RATE], is_a_rate, tight=True),
         Rule([Cue.RATE, Cue.OF, Measure], is_a_rate, unless=[Bound, More]),
@@ -93,4 +107,7 @@ def formula_rules(glossary: Glossary) -> list[Rule]:
 def _operand(sense: object) -> Expression:
     if isinstance(sense, Field):
         return sense.column.name
-    return sense.formula if isinstance(sense, Computed) else float(str(sense))
+    if isinstance(sense, Computed):
+        return sense.formula
+    assert isinstance(sense, str | float | Formula)
+    return sense

@@ -56,7 +56,7 @@ class Glossary(Concepts):
 
     def holds_names(self, column: Column) -> bool:
         """Whether it has so many names or titles that most common words are in one of them."""
-        words = self._words.get(column.name, ())
+        words = self.words_of(column)
         is_named = any(word.endswith(("name", "title", "author", "publisher")) for word in words)
         is_wordy = sum(value.count(" ") for value in column.values[:_MANY_NAMES]) > 3 * _MANY_NAMES
         return len(column.values) > _MANY_NAMES and (is_named or is_wordy or is_unique(column))
@@ -103,7 +103,7 @@ class Glossary(Concepts):
 
     def identifies_rows(self, column: Column) -> bool:
         """`Order ID` names rows, or records of several rows. `Customer ID` names a label."""
-        words = self._words.get(column.name, ())
+        words = self.words_of(column)
         is_key = column.role == "id" and is_unique(column) and not NUMBERING.isdisjoint(words)
         if column.name == self.table.item_of or is_key:
             return not column.origin

@@ -18,6 +18,7 @@ JOINING = frozenset(
 )
 _NAMING = ("name", "title", "desc", "description", "code")
 _OPTIONAL = NUMBERING | {*_NAMING, "total", "count", "amount", "value"}
+_PLACES = ("city", "state", "country", "region")
 _OF_DATES = frozenset({"date", "time", "day", "dt", "timestamp"})
 _ENDING = re.compile("(d|e|ed|ee|er|or|ing|ion|al|ment|led|ated|ation)?s?")
 _CAMEL = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -127,7 +128,9 @@ class Header:
         return joined_in, len(_NAMING) if is_id else next(place, 0)
 
     def _stands_for(self, own: str, word: Word, said: int) -> bool:
-        if word.key.endswith(("est", "ier")):  # `Windiest` says more than `wind`.
+        if word.key.endswith(("est", "ier")) or (
+            word.known and said == 1 and own != word.key[: len(own)]
+        ):  # `Windiest` says more than `wind`.
             return False
         if len(own) == 1:
             return said > 1 and own.isalpha() and word.key.startswith(own) and len(word.key) > 3
@@ -150,6 +153,7 @@ class Header:
             head, tail = word[:at], word[at:]
             both = at > 2 and head in parts and (tail in parts or tail in JOINING or tail == "id")
             ending = tail in ("name", "type") or (tail == "date" and self.column.dated)
+            ending = ending or (tail in _PLACES and at > 2 and self.column.type == "text")
             of_title = at > 3 and len(tail) > 3 and self.is_title(head) and head in parts
             if both or ending or of_title or (tail == "id" and self.is_title(head)):
                 return [head, tail]

@@ -217,6 +217,9 @@ def _with_columns(term: Term, phrase: Phrase, glossary: Glossary, speech: Langua
         else sense
         for sense in (term.without(*NOT_ABOUT_TABLES) if own.senses else term).senses
     ]
+    if glossary.table.date and sum(isinstance(sense, Rank) for sense in senses) > 1:
+        # `The oldest` is the earliest where there are no ages.
+        senses = [s for s in senses if not (isinstance(s, Rank) and s.concepts and not s.columns)]
     if glossary.weekdays and term.has(Weekday, Weekdays):
         days = (term[Weekday],) if term.has(Weekday) else term[Weekdays].days
         values = tuple(value for day in days for value in glossary.weekdays[day].values)

@@ -9,6 +9,7 @@ from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.names import Named, loose_name
 from truthdeck.core.chat.linking.senses import (
     WEAK,
+    Dated,
     Field,
     Hint,
     Label,
@@ -35,7 +36,10 @@ def with_loose_names(
         if term.has(Named) and not _if_plausible(term[Named], terms, at, at, glossary):
             term = terms[at] = term.without(Named)
         unknown = term.only(*WEAK, Quoted) and not term.has(Cue.THING | Cue.KIND, Refusal("future"))
-        general = term.has(Label) and term.only(Label) and not is_exact(term)
+        general = (
+            term.has(Label, Dated) and term.only(Label, Dated, Cue.ROWS) and not is_exact(term)
+        )
+        general = general and (term.has(Dated) or not term.has(Cue.ROWS))
         if not term.notes and (unknown or general or _is_first_name(terms, at, glossary)):
             for first, last in _spans(terms, at):
                 whole = joined(question, terms[first : last + 1])

@@ -82,9 +82,8 @@ def loose_name(
     text = unquoted(text)
     *start, last = keys(text) or ("",)
     forms = [" ".join((*start, form)) for form in speech.forms(last)]
-    places = (
-        [last[:-1], last[:-2], last[:-1] + "s"] if last.endswith("an") and len(last) > 4 else []
-    )
+    is_native = last.endswith("an") and len(last) > 4 and not start
+    places = [last[:-1], last[:-2], last[:-1] + "s", last[:-2] + "e"] if is_native else []
     nouns = [form for form in forms if not (form.endswith(("ing", "ed")) or last.endswith("ed"))]
     named = (
         _whole([*forms, " ".join((last, *start)), *places], glossary)

@@ -213,6 +213,8 @@ class Field:
     columns: Columns
     exact: bool = False
     """Whether it is a header's own words, and not a general word for such columns."""
+    guessed: bool = False
+    """Whether only the spelling suggests it, so that the model should have a say."""
 
     @property
     def column(self) -> Column:

@@ -32,6 +32,8 @@ def table_senses(phrase: Phrase, glossary: Glossary, speech: Language) -> list[o
     said, hinted, of_rows = _concepts_of(phrase, speech)
     fit, columns = _by_header([_spelled_out(word, glossary) for word in words], glossary)
     alike = unique(column for concept in said for column in glossary.about(concept))
+    if phrase[-1].startswith("price") and not (alike or columns) and not glossary.about("quantity"):
+        alike = glossary.about("money")
     titled = _is_title(words, glossary) or not glossary.row_concepts.isdisjoint(said)
     is_name = "name" in words[-1].forms
     related: list[Column] = []
@@ -44,10 +46,13 @@ def table_senses(phrase: Phrase, glossary: Glossary, speech: Language) -> list[o
     elif not columns and len(words) == 1 and not (titled or words[0].known):
         columns = related = [h.column for h in glossary.headers if h.has_stem_of(phrase[0])]
 
-    senses: list[object] = [*fields(columns, exact=fit >= Fit.NEAR)]
+    is_plain = alike or len(words) > 1 or is_name or words[0].known
+    guessed = not is_plain and all(_is_guess(words[0], fit, glossary.words_of(c)) for c in columns)
+    senses: list[object] = [*fields(columns, exact=fit >= Fit.NEAR, guessed=guessed)]
     if titled and fit < Fit.SHORT and not (alike and alike[0].numeric):
         # `Transactions` is not `transaction_amount`.
-        senses = [sense for sense in senses if not isinstance(sense, Measure)]
+        dropped = Measure if fit is Fit.NEAR else Measure | Label
+        senses = [s for s in senses if not isinstance(s, dropped) or _names_rows(s, glossary)]
     elif fit <= Fit.NEAR and not is_name and _are_rows(alike, said, glossary):
         senses = [*fields([glossary.name_column or alike[0]], exact=False), Cue.ROWS]
     senses += _as_records(phrase, glossary, columns, fit)
@@ -65,14 +70,26 @@ def table_senses(phrase: Phrase, glossary: Glossary, speech: Language) -> list[o
     return senses or ([Cue.FILLER] if "created" in said and glossary.table.date else [])
 
 
-def fields(columns: Sequence[Column], *, exact: bool) -> list[Field]:
+def _is_guess(word: Word, fit: Fit, header: Phrase) -> bool:
+    """`Zone` surely means Pickup Zone. `Sets` may not mean Set Order, nor `locations` LON."""
+    if fit is Fit.SHORT:
+        return len(header[-1]) < 4
+    is_own = word.key in header or header[-1] in word.forms
+    return fit <= Fit.PART and not is_own
+
+
+def _names_rows(sense: object, glossary: Glossary) -> bool:
+    return isinstance(sense, Label) and glossary.names_rows(sense.column)
+
+
+def fields(columns: Sequence[Column], *, exact: bool, guessed: bool = False) -> list[Field]:
     """The columns as senses, one for each kind of column."""
     kinds: dict[type[Field], list[Column]] = defaultdict(list)
     for column in columns:
         is_figure = column.numeric and column.role in ("measure", "rate", "duplicate")
         timed = column.type in ("date", "datetime", "time")
         kinds[Dated if timed else Measure if is_figure else Label].append(column)
-    return [kind(unique(held), exact) for kind, held in kinds.items()]
+    return [kind(unique(held), exact, guessed) for kind, held in kinds.items()]
 
 
 def _spelled_out(word: Word, glossary: Glossary) -> Word:

@@ -16,9 +16,10 @@ from truthdeck.core.chat.linking.senses import (
     Number,
     Operation,
     Rank,
+    Record,
     Unit,
 )
-from truthdeck.core.chat.linking.terms import Term, has, is_exact
+from truthdeck.core.chat.linking.terms import NOTHING, Term, has, is_exact
 from truthdeck.core.chat.planning.conditions import present
 from truthdeck.core.chat.planning.draft import Doubt, Draft, Placed
 from truthdeck.core.chat.planning.grouping import keys_of
@@ -51,7 +52,9 @@ def settle_asked(draft: Draft) -> None:
 def _read(draft: Draft, term: Term, column: Column) -> bool:
     """False if the query has no use for the column."""
     before = draft.before(term, Cue.DISTINCT, Number)
-    is_asked = before.has(_ASKING, Rank)
+    is_asked = before.has(_ASKING, Rank) or (
+        before is NOTHING and term.plural and not draft.figures
+    )
     if column.name in draft.groups:
         return True
     is_listed = is_asked or draft.after(term).has(LISTING) or draft.says(Cue.EACH)
@@ -111,6 +114,8 @@ def _is_only_rows(draft: Draft, term: Term) -> bool:
     if owner or described or draft.after(term).has(Field):
         return True
     column = term[Field].column
+    if term.has(Cue.TITLE) and column.role == "id" and not term.has(Record):
+        return True
     if is_exact(term) and term.text.lower().startswith(column.name.lower().rstrip("sy")):
         return False
     return is_unique(column) or not is_exact(term) or draft.glossary.identifies_rows(column)

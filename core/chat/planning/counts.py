@@ -113,4 +113,5 @@ def _repeats(noun: Term, label: Field) -> bool:
     """`Countries` is not the rows of a table that has each country once a year."""
     own = label.column.name.lower().rstrip("sy")
     is_header = noun.text.lower().startswith(own) or not noun.has(Cue.TITLE)
-    return label.exact and is_header and not is_unique(label.column)
+    is_number = noun.has(Cue.TITLE) and label.column.role == "id"  # A flight's number recurs.
+    return label.exact and is_header and not is_unique(label.column) and not is_number

@@ -65,6 +65,8 @@ class Draft:
     pick: int = 0
     """Which option to take at the first doubt."""
     taken: set[Term] = field(default_factory=set)
+    rejected: set[Term] = field(default_factory=set)
+    """Terms that stay unread, whatever took them."""
     placed: list[Placed] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     groups: list[str] = field(default_factory=list)
@@ -99,6 +101,9 @@ class Draft:
 
     def take_all(self, *kinds: Kind) -> None:
         self.take(*self.find(*kinds))
+
+    def reject(self, *kinds: Kind) -> None:
+        self.rejected.update(term for term in self.terms if term.only(*kinds) and term.senses)
 
     def is_free(self, term: Term, *kinds: Kind) -> bool:
         return term.has(*kinds) and term not in self.taken

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import pairwise
 
-from truthdeck.core.chat.answer import FOLLOWS, Route
+from truthdeck.core.chat.answer import Route
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.links import Link
@@ -14,6 +13,7 @@ from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import (
     Computed,
+    Field,
     Label,
     Measure,
     Operation,
@@ -29,11 +29,9 @@ from truthdeck.core.chat.planning.reading import Reading, calendar_of, read
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Arguments, Describe, Sql
 from truthdeck.core.models.model import Model
-from truthdeck.core.tables.query.parts import Filter
 from truthdeck.core.tables.query.plan import Query
 from truthdeck.core.tables.schema import Table
 
-_ASKING = Cue.COUNT | Cue.HOW_MUCH | Cue.OFTEN | Cue.WHICH | Cue.WHO
 _TYPED_SQL = re.compile(r"\s*(select\b.*\bfrom\b|with\b.*\bas\s*\(.*\bselect\b)", re.I | re.S)
 
 
@@ -69,6 +67,8 @@ class Planner:
             named = top and top.ties and len(tables) > 1
             return Planned((Describe(table=top.table.name if top and named else None),))
         if top and top.complete and top.is_about_data and self.narrow:
+            if top.guesses and (checked := self._with_model(question, found, earlier)):
+                return checked
             return self.settled(question, found, earlier)
         if lookups := named_lookups(question, words, self.sources, top):
             return unmet(words, lookups[0], self.sources) or Planned((lookups[0].arguments,))
@@ -130,60 +130,20 @@ class Planner:
         tables = self.sources.tables().tables
         if (why := _refusal(found[0].unread if found else words)) or not found:
             return declining.refused(why or "other", tables)
-        if in_parts := self.narrow and (
-            self._in_parts(question, words, earlier) or self._chained(question, found[0])
-        ):
-            return in_parts
-        if self.model and self.model.traits.capable:
-            from truthdeck.core.chat.assist.route import with_model
+        from truthdeck.core.chat.planning.several_calls import several_calls
 
-            return with_model(self, self.model, question, found, earlier)
-        return decline(question, found[0], tables)
+        if self.narrow and (calls := several_calls(self, question, found[0], earlier)):
+            return calls
+        return self._with_model(question, found, earlier) or decline(question, found[0], tables)
 
-    def _chained(self, question: str, reading: Reading) -> Planned | None:
-        """`In the best region, which product sold most`: the first part names a filter."""
-        joint = next((t for t in reading.terms if t.has(Cue.COMMA | Cue.STOP)), None)
-        if joint is None:
+    def _with_model(
+        self, question: str, found: list[Reading], earlier: Query | None
+    ) -> Planned | Declined | None:
+        if not (self.model and self.model.traits.capable):
             return None
-        first = self.read_on(reading.table, question[: joint.start], None, ())
-        if not first.complete or first.doubt or first.queries[0].limit != 1:
-            return None
-        own = first.queries[0]
-        rows = self.sources.tables().run(own, self.today).rows
-        if len(rows) != 1 or len(own.group_by) != 1 or own.every or rows[0][0] is None:
-            return None
-        kept = Filter(column=own.group_by[0], values=(rows[0][0],))
-        earlier = Query(table=own.table, operation="count", filters=(kept,), period=own.period)
-        last = self.read_on(reading.table, f"and {question[joint.end :]}", earlier, ())
-        if not last.complete or last.doubt or not last.says(Measure, Cue.COUNT):
-            return None
-        notes = (note for note in (*first.notes, *last.notes) if note != FOLLOWS)
-        return Planned((own, *last.queries), tuple(notes))
+        from truthdeck.core.chat.assist.route import with_model
 
-    def _in_parts(self, question: str, words: list[Term], earlier: Query | None) -> Planned | None:
-        """Two questions joined by `and`, if each is understood by itself."""
-        joints = ((a, b) for a, b in pairwise(words) if a.has(Cue.AND) and b.has(_ASKING))
-        joint, opening = next(joints, (None, None))
-        if not joint or not joint.start or not opening:
-            return None
-        alone = replace(self, model=None)
-        rest = question[opening.start :]
-        first, second = alone.plan(question[: joint.start], earlier), self.read(rest, None)[0]
-        if not isinstance(first, Planned) or not isinstance(own := first.calls[-1], Query):
-            return None
-        if second.says(Cue.IT) or (own.period and second.says(Named) and not second.says(Span)):
-            return None  # It leans on the first part in a way that only the user can settle.
-        if second.says(Span, Named):
-            last = alone.plan(rest, None)
-        else:  # `... and how many orders` keeps the first part's period and names.
-            kept = Query(table=own.table, operation="count", period=own.period, filters=own.filters)
-            last = alone.plan(f"and {rest}", kept)
-            if isinstance(last, Planned) and FOLLOWS not in last.notes:
-                return None
-        if not isinstance(last, Planned):
-            return None
-        notes = (note for note in (*first.notes, *last.notes) if note != FOLLOWS or earlier)
-        return Planned((*first.calls, *last.calls), tuple(notes))
+        return with_model(self, self.model, question, found, earlier)
 
 
 def _without_guesses(reading: Reading, titles: set[int]) -> Reading:

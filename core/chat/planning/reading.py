@@ -41,6 +41,7 @@ from truthdeck.core.chat.linking.senses import (
 from truthdeck.core.chat.linking.terms import Term, has
 from truthdeck.core.chat.linking.words import keys
 from truthdeck.core.chat.planning.asked import settle_asked
+from truthdeck.core.chat.planning.checks import check_form
 from truthdeck.core.chat.planning.conditions import settle_conditions
 from truthdeck.core.chat.planning.day_runs import find_day_runs
 from truthdeck.core.chat.planning.draft import Doubt, Draft
@@ -99,6 +100,11 @@ class Reading:
         """The unread terms that mean nothing in this table."""
         return tuple(term for term in self.unread if is_unknown(term))
 
+    @property
+    def guesses(self) -> tuple[Term, ...]:
+        """The terms that code has linked by their spelling alone."""
+        return tuple(term for term in self.terms if _is_guess(term, self.glossary))
+
     def is_condition(self, term: Term) -> bool:
         """Whether a word stands where it would narrow the rows: `from home`, `remote hours`."""
         before = [t for t in self.terms if t.end <= term.start and not t.has(Cue.GLUE)][-1:]
@@ -127,6 +133,14 @@ def is_unknown(term: Term) -> bool:
     adjective = term.get(Rank) or term.get(More)
     unlinked = adjective and adjective.concepts and not adjective.columns
     return bool(unlinked) or term.only(*NOT_ABOUT_TABLES, Quoted, Code, Cue.KIND | Cue.THING)
+
+
+def _is_guess(term: Term, glossary: Glossary) -> bool:
+    """`Companies` is a part of the value Trading Companies, and yet may mean the rows."""
+    if (named := term.get(Named)) and named.loose and " " not in term.text and not term.has(Quoted):
+        in_names = any(glossary.holds_names(glossary.table.column(n)) for n in named.columns)
+        return named.in_part and (term.text.islower() or in_names)
+    return any(isinstance(sense, Field) and sense.guessed for sense in term.senses)
 
 
 def _tie(term: Term, table: Table) -> float:
@@ -189,7 +203,11 @@ def read(
         glossary=glossary,
         terms=tuple(terms),
         queries=_queries(draft),
-        unread=tuple(t for t in terms if t not in draft.taken and not _is_harmless(draft, t)),
+        unread=tuple(
+            t
+            for t in terms
+            if t in draft.rejected or not (t in draft.taken or _is_harmless(draft, t))
+        ),
         doubt=draft.doubt,
         notes=tuple(
             dict.fromkeys((*notes, *draft.notes, *_first_person(draft), *_over_years(draft)))
@@ -216,6 +234,7 @@ def _plan(draft: Draft) -> None:
         draft.set(within=tuple(draft.groups))
     else:
         lay_out(draft, having)
+        check_form(draft)
 
 
 def _is_harmless(draft: Draft, term: Term) -> bool:

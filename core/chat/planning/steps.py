@@ -22,6 +22,14 @@ def settle_order(draft: Draft, subjects: list[str]) -> None:
     trend = next(iter(senses_of(draft.terms, Trend)), None)
     changes = query.compares or query.every is not None
     order = ranking.rank.order if ranking and ranking.directed else None
+    waits = {column.name for column in draft.glossary.about("wait")}
+    if (
+        order
+        and ranking
+        and ranking.term.text.lower() in ("best", "worst")
+        and query.column in waits
+    ):
+        order = _REVERSED[order]  # The worst delay is the longest.
     if changes and (trend or (ranking and draft.says(Cue.CHANGE))) and (ranking or query.compares):
         directions = [trend.order] if trend else list(_REVERSED)
         own = draft.choose(directions, "a change could be a rise or a fall")
@@ -38,6 +46,15 @@ def settle_order(draft: Draft, subjects: list[str]) -> None:
         draft.set(order=_REVERSED[order] if negative else order)
     if ranking and not ranking.sorts:
         draft.set(limit=ranking.limit or _usual_limit(draft))
+        blank = (
+            c
+            for c in draft.glossary.columns
+            if c.name in subjects and c.filled < draft.glossary.table.rows
+        )
+        if query.limit is None and not (query.share or query.part):  # No name is not the top name.
+            draft.set(
+                filters=(*query.filters, *(Filter(column=c.name, op="not_empty") for c in blank))
+            )
         outer = [key for key in draft.groups if key not in subjects]
         draft.set(within=tuple(outer) if subjects and draft.query.limit else ())
 

@@ -54,6 +54,13 @@ def find_thresholds(draft: Draft) -> list[Tested]:
         if tested is None and found and draft.before(term, SOFT).has(Cue.AND | Cue.OR | Cue.BUT):
             tested = replace(found[-1], term=term)
         found.append(tested or Tested(term))
+        # `Below 40 in reading or in writing`.
+        joint = draft.after(draft.after(term, Cue.IN))
+        other = draft.after(joint, Cue.IN)
+        is_bare = draft.is_free(other, Measure) and draft.after(other) is NOTHING
+        if tested and tested.subject and joint.has(Cue.OR | Cue.AND) and is_bare:
+            draft.take(other)
+            found.append(Tested(other.meaning(term[Test]), draft.column_of(other, Measure)))
     return found
 
 
@@ -61,6 +68,10 @@ def _with_subject(draft: Draft, term: Term) -> Tested | None:
     """What stands beside the threshold: `price over 5`, `over 5 orders`."""
     test, direct = term[Test], draft.after(term)
     before = draft.before(term, SOFT, Cue.NOT | Cue.WHICH, Hint)
+    if term.has(Cue.TIMES) and not before.has(Measure):
+        return Tested(term, total=COUNT)
+    if isinstance(test.bounds[0][1], Operation) and draft.is_free(direct, Measure):
+        test = replace(test, columns=None)  # `Longer than the average distance`.
     after = (
         direct
         if direct.has(Cue.TIMES)

@@ -1,0 +1,35 @@
+"""Catch a query that uses every word and yet is not of the form that the question asks for."""
+
+from truthdeck.core.chat.linking.cues import Cue
+from truthdeck.core.chat.linking.senses import Rank
+from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.tables.query.parts import columns_in, filters_in
+
+
+def check_form(draft: Draft) -> None:
+    """The word that the query does not answer to is left unread, and so is asked back."""
+    query = draft.query
+    if query.operation == "list":
+        shown = [draft.glossary.table.column(n) for each in query.show for n in columns_in(each)]
+        if not any(column.numeric for column in shown):
+            draft.reject(Cue.COUNT)
+    elif draft.is_question_of_fact and not (query.whether or query.compares or query.having):
+        if draft.says(Rank) or any(term.notes and term.only(Cue.FILLER) for term in draft.terms):
+            draft.rejected.add(draft.terms[0])
+    subjects = (*query.group_by, *query.show) or query.operation == "distinct"
+    if subjects and _tests_all_rows_of_a_group(draft):
+        draft.rejected.update(t for t in draft.terms if t.text.lower() in ("both", "never", "but"))
+
+
+def _tests_all_rows_of_a_group(draft: Draft) -> bool:
+    """`Clients with both A and B` or `who never paid late` cannot be told from one row."""
+    query, table = draft.query, draft.glossary.table
+    names = [*query.group_by, *query.show, query.column if query.operation == "distinct" else None]
+    tested = {each.column for each in filters_in(query.filters)}
+    labels = [table.column(name) for name in names if isinstance(name, str) and name not in tested]
+    if not any(c.type == "text" and not draft.glossary.names_rows(c) for c in labels):
+        return False
+    words = {term.text.lower() for term in draft.terms}
+    several = any(len(each.values) > 1 for each in filters_in(query.filters))
+    dated = table.date and query.period and table.date.name in tested
+    return "never" in words or ("both" in words and several) or bool("but" in words and dated)
