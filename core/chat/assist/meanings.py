@@ -3,7 +3,7 @@
 A 3B model judges words well and whole questions badly, so it is shown the phrase alone.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from truthdeck.core.chat import prompts
@@ -52,8 +52,8 @@ class Meanings:
         parts = [Term(term.start + w.start, term.start + w.end, w.text) for w in words]
         if len(parts) < 2 or term.senses:
             return self._one_word(self._around(term))
-        if adjective := self._adjective(self._around(parts[0])):
-            return adjective
+        if self._around(parts[0]).adjective:
+            return self._adjective(self._around(parts[0]))
         around = self._around(term)
         if whole := self._among_named(term.text) or self._item(term.text, around.place):
             return whole
@@ -61,6 +61,10 @@ class Meanings:
 
     def in_place_of(self, guess: Term) -> Link | None:
         """A better meaning than the one that code guessed from the spelling, if there is one."""
+        if guess.has(Rank):
+            return self._direction(
+                guess.text, [self._table.column(str(self._reading.queries[0].column))]
+            )
         around = self._around(guess.meaning())
         is_head = around.place in (Place.NOUN, Place.OBJECT, Place.COLUMN) or guess.plural
         if is_head and not around.is_name and (rows := self._rows(guess.text)):
@@ -97,7 +101,7 @@ class Meanings:
             return linked
         if place is Place.VERB:
             return self._verb(around)
-        may_be_rows = not around.is_name and (
+        may_be_rows = not (around.is_name or around.before.has(Cue.DISTINCT)) and (
             place is not Place.VALUE or around.after.has(Cue.ROWS)
         )
         rows_first = (
@@ -114,7 +118,9 @@ class Meanings:
         if is_label and item and item.kind == "column" and not around.lead.has(Cue.COUNT):
             is_label = self._reading.glossary.holds_names(self._table.column(item.column))
         rows = (
-            self._rows(phrase) if may_be_rows and (not item or (is_label and rows_first)) else None
+            self._rows(phrase, place)
+            if may_be_rows and (not item or (is_label and rows_first))
+            else None
         )
         return rows or item
 
@@ -236,12 +242,7 @@ class Meanings:
         columns = [
             c for c in self._columns if c.role in ("measure", "rate") or c.dated or c.date_part
         ]
-        orders: tuple[LinkKind, ...] = ("highest", "lowest")
-        options = {
-            f"{order} {_short(column.name)}": self._link(phrase, order, column.name)
-            for column in columns
-            for order in orders
-        }
+        options = self._orders(phrase, columns)
         asked = prompts.adjective([_short(column.name) for column in columns], phrase)
         found = self._best(asked, options, _SURE_OF_ADJECTIVE)
         if found and self._confirms(found, _CONFIRMS_ADJECTIVE):
@@ -250,9 +251,20 @@ class Meanings:
         item = self._item(phrase, Place.FIGURE)
         own = {text: link for text, link in options.items() if item and link.column == item.column}
         weights = self._model.weigh(asked, list(own)) if own else []
-        return next(
-            (link for link, w in zip(own.values(), weights, strict=True) if w >= _SURE), None
-        )
+        return _surest(own.values(), weights, _SURE)
+
+    def _direction(self, phrase: str, columns: Sequence[Column]) -> Link | None:
+        options = self._orders(phrase, columns)
+        asked = prompts.adjective([_short(column.name) for column in columns], phrase)
+        return _surest(options.values(), self._model.weigh(asked, list(options)), _SURE)
+
+    def _orders(self, phrase: str, columns: Sequence[Column]) -> dict[str, Link]:
+        orders: tuple[LinkKind, ...] = ("highest", "lowest")
+        return {
+            f"{order} {_short(column.name)}": self._link(phrase, order, column.name)
+            for column in columns
+            for order in orders
+        }
 
     def _operation(self, phrase: str) -> Link | None:
         """`Aggregate revenue`, `the midpoint salary`."""
@@ -260,21 +272,16 @@ class Meanings:
         *weights, _ = self._model.weigh(
             prompts.meaning(_OPERATIONS, phrase), [*options, prompts.NONE]
         )
-        return next(
-            (
-                link
-                for link, w in zip(options.values(), weights, strict=True)
-                if w >= _CONFIRMS_VALUE
-            ),
-            None,
-        )
+        return _surest(options.values(), weights, _CONFIRMS_VALUE)
 
-    def _rows(self, phrase: str) -> Link | None:
+    def _rows(self, phrase: str, place: Place = Place.NOUN) -> Link | None:
         """Where each row has a count, a noun for what is counted means that column."""
         names = [_short(column.name) for column in self._columns[:12]]
         plural = phrase.lower() if phrase.endswith(("s", "people", "men")) else f"{phrase.lower()}s"
         asked = prompts.rows(_short(self._table.name), names, plural.replace("persons", "people"))
-        if self._model.weigh(asked, ["yes", "no"])[0] < _NAMES_ROWS:
+        if self._model.weigh(asked, ["yes", "no"])[0] < (
+            _CONFIRMS_VALUE if place is Place.COLUMN else _NAMES_ROWS
+        ):
             return None
         tally = self._reading.glossary.tally
         return self._link(phrase, "column", tally.name) if tally else self._link(phrase, "rows")
@@ -289,14 +296,7 @@ class Meanings:
         *weights, _ = self._model.weigh(
             prompts.meaning(list(options), phrase), [*options, prompts.NONE]
         )
-        return next(
-            (
-                link
-                for link, w in zip(options.values(), weights, strict=True)
-                if w >= _CONFIRMS_VALUE
-            ),
-            None,
-        )
+        return _surest(options.values(), weights, _CONFIRMS_VALUE)
 
     def _verb(self, around: Surroundings) -> Link | None:
         """It may point to a column or a value. If not, it must hold for every row."""
@@ -343,6 +343,12 @@ class Meanings:
         partial = column.filled < 0.8 * self._table.rows
         asks = self._reading.says(Cue.WHO | Cue.WHERE)
         return partial or asks or any(column.name in each.columns for each in named)
+
+
+def _surest(links: Iterable[Link], weights: Iterable[float], needed: float) -> Link | None:
+    return next(
+        (link for link, weight in zip(links, weights, strict=False) if weight >= needed), None
+    )
 
 
 def _short(text: str) -> str:

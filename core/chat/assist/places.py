@@ -138,7 +138,17 @@ class Surroundings:
             return Place.VERB
         counted = before.has(_BEFORE_NOUN, Rank, More, Number, Test) or before is NOTHING
         is_noun = counted or (term.plural and before.has(Named, Cue.VERB)) or before.has(Cue.COPULA)
-        return Place.NOUN if is_noun else Place.VERB
+        verbs = [
+            t for t in self.terms if t.end <= term.start and (t.has(Cue.VERB) or t.text == "s")
+        ]
+        # `What is my card limit` has its verb already.
+        is_owned = (
+            bool(verbs)
+            and (verbs[-1].has(Cue.COPULA) or verbs[-1].text == "s")
+            and self.terms[0].text.lower() == "what"
+            and after is NOTHING
+        )
+        return Place.NOUN if is_noun or is_owned else Place.VERB
 
     @property
     def adjective(self) -> str | None:

@@ -59,7 +59,8 @@ def _translated(
     """The model sees no table here, so it cannot bend the question to fit one."""
     marked = question
     for term in reversed(reading.terms):
-        if term.has(Named) and not term.has(Quoted) and not term[Named].loose:
+        is_name = term.has(Named) and (len(term.text) > 3 or not term.text.islower())
+        if is_name and not term.has(Quoted) and not term[Named].loose:
             marked = f'{marked[: term.start]}"{term.text}"{marked[term.end :]}'
     reply = model.generate(prompts.translation(marked), max_tokens=20 + len(question))
     english = normalised(reply.partition("\n")[0])

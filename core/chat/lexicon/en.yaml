@@ -34,7 +34,7 @@ filler: >
   um, hmm, ugh, oh, yeah, btw, lol, sorry, kindly, just, quickly, quick question, quick one, by the way, roughly,
   approximately, approx, about, around, exactly, actually, really, effective, even, again, then, simply, very, inclusive,
   there, here, that, this, these, those, it, them, him, me, us, myself, mine, ours, can, could, would, do you, tell,
-  give, gimme, let, know, want, need, like, see, check, look, look up, find, find out, work out, calculate, compute,
+  give, gives, gimme, let, know, want, need, like, see, check, look, look up, find, find out, work out, calculate, compute,
   determine, provide, return, report, retrieve, select, identify, remind, wondering, curious, i'd, if, whether, as,
   up, out, down, all, any, anything, anyone, anybody, someone, somebody, something, some, stuff, things, everything, everyone,
   everybody, doing, done, make, makes, making, made, put, take, took, taken, takes, taking, take up, took up,
@@ -251,6 +251,7 @@ relation <=: <=, ≤, at most, up to, no more than
 relation =: =, exactly, equal, equal to, equals, only, just
 or_more >=: or more, or above, or higher, or longer, or over, or older, or greater, and above, and over, and older, and up, +, plus
 or_more <=: or less, or fewer, or below, or lower, or under, or shorter, or younger, and below, and under
+loss: lost money, lose money, loses money, losing money, a loss, unprofitable, loss making
 sign <: negative
 sign >: positive
 not: >
@@ -264,8 +265,8 @@ or: or, /, nor
 but: but
 not_last: excluded, removed, aside, left out, not included, not counted
 non: non
-lacking: no, without, w/o, lacking, lack, lacks, nothing
-empty: blank, missing, empty, unset, null, not recorded, not filled in, unknown
+lacking: no, without, w/o, lacking, lack, lacks, nothing, nobody, no one
+empty: blank, blanks, missing, empty, unset, null, not recorded, not filled in, unknown
 mentions: >
   mention, mentions, mentioning, mentioned, containing, contain, contains, include, includes, including, word,
   substring, string, phrase, letter, about, regarding, related to, matching, say, says, saying

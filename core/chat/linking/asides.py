@@ -15,6 +15,7 @@ from truthdeck.core.chat.linking.senses import (
     Computed,
     Every,
     Field,
+    Measure,
     Number,
     Operation,
     Rank,
@@ -28,7 +29,7 @@ _REQUEST = re.compile(
     r"\b(need|want|like) to know\b|\b(I|we) (need|want)\b|\b(wondering|curious)\b|(?<=, )so\b"
 )
 _WITH_FIGURES = re.compile(
-    r",? (along )?(with|and|show)( the| their| its)? (total|sum|amount|number|figure|value)s\W*$"
+    r",? (along )?(with|and|show)( the| their| its)? (total|sum|amount|number|figure|value|hour)s\W*$"
 )
 
 
@@ -52,13 +53,19 @@ def _remarks(question: str, terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
 
     if (request := _REQUEST.search(question)) and has(terms, _ASKS, Field):
         opening = within(0, request.start())
-        if _is_odd(opening) and not has(opening, *_NARROWS, Operation, Cue.WHICH | Cue.COUNT):
+        if _is_odd(opening) and not has(
+            opening, Named, Span, Test, Operation, Cue.WHICH | Cue.COUNT
+        ):
             yield 0, request.start()
     for found in re.finditer(r"\([^)]* [^)]*\)", question):
         own = within(*found.span())
         named = [term for term in terms if term.end == found.start() - 1 and not term.senses]
         if named and len(own) == 1 and own[0].has(Computed):  # `Volume (weight x reps)`.
             yield named[0].start, named[0].end
+        if has(within(0, found.start()), Computed) and all(
+            t.has(Measure, Test, Computed) for t in own
+        ):
+            yield found.span()  # It spells out the formula.
         if (_is_odd(own) or has(own, Cue.NOT)) and not has(own, *_NARROWS, Number):
             yield found.span()
     if (found := _WITH_FIGURES.search(question)) and has(terms, Rank):

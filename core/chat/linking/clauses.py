@@ -154,6 +154,11 @@ def _amounts(glossary: Glossary) -> list[Rule]:
     ]
 
 
+def _at_a_loss(glossary: Glossary) -> Test | None:
+    profit = glossary.about("profit")
+    return Test((("<", 0.0),), profit[:1]) if profit else None
+
+
 def _tests(glossary: Glossary) -> list[Rule]:
     def test(
         said: Bound | More | OrMore | Sign, amount: object, op: Relation | None = None
@@ -177,7 +182,7 @@ def _tests(glossary: Glossary) -> list[Rule]:
     def in_years(op: Relation, year: float) -> Test | None:
         return Test(((op, year),), glossary.years or None)
 
-    def in_order(first: Dated, op: Relation, second: Dated) -> Named:
+    def between_columns(first: Field, op: Relation, second: Field) -> Named:
         return Named((Filter(column=first.column.name, op=op, than=second.column.name),))
 
     figure, comparing = (Amount, Number), (More, Bound)
@@ -185,7 +190,16 @@ def _tests(glossary: Glossary) -> list[Rule]:
     return [
         Rule(or_equal, lambda more, amount: test(more, amount, _STRICT_OR_EQUAL[more.op])),
         Rule([More, Maybe(Cue.THAN), Maybe(SUM), figure], test),
+        Rule(
+            [More, Maybe(SUM), Measure, Cue.THAN, Operation, Label],
+            lambda more, named, usual, _: of_measure(more, named, usual),
+        ),
         Rule([More, Measure, Cue.THAN, (Operation, *figure)], of_measure),
+        Rule(
+            [Label, Maybe(Cue.VERB), Cue.DISTINCT, Cue.FROM, Label],
+            lambda a, b: between_columns(a, "!=", b),
+        ),
+        Rule([Cue.LOSS], lambda: _at_a_loss(glossary)),
         Rule(
             [More, Cue.ROWS, Cue.THAN, Operation, Maybe(Label)],
             lambda more, op, _: [test(more, op), Cue.TIMES],
@@ -215,9 +229,13 @@ def _tests(glossary: Glossary) -> list[Rule]:
             after=[Measure, Cue.VERB],
             unless=[Cue.IN],
         ),
-        Rule([Dated, Maybe(Cue.VERB), Cue.AFTER, Dated], lambda a, b: in_order(a, ">", b)),
-        Rule([Dated, Maybe(Cue.VERB), Cue.BEFORE, Dated], lambda a, b: in_order(a, "<", b)),
-        Rule([Bound, Measure], lambda said, other: test(said, other), after=[Measure, Cue.VERB]),
+        Rule([Dated, Maybe(Cue.VERB), Cue.AFTER, Dated], lambda a, b: between_columns(a, ">", b)),
+        Rule([Dated, Maybe(Cue.VERB), Cue.BEFORE, Dated], lambda a, b: between_columns(a, "<", b)),
+        Rule(
+            [Bound, Maybe(Cue.COUNT), Measure],
+            lambda said, other: test(said, other),
+            after=[Measure, Cue.VERB],
+        ),
         Rule([Sign], lambda sign: test(sign, 0.0)),
         Rule(
             [Cue.ALL, Unit], lambda _: Cue.FILLER, after=[Cue.IN | Cue.COMMA], unless=[Test, Cue.IN]

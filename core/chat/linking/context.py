@@ -6,11 +6,13 @@ from truthdeck.core.chat.linking.cues import LISTING, Cue
 from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
+    Bound,
     Clock,
     Computed,
     Field,
     Label,
     Measure,
+    Number,
     Operation,
     Rank,
     Ranks,
@@ -19,6 +21,7 @@ from truthdeck.core.chat.linking.senses import (
 from truthdeck.core.chat.linking.terms import NOTHING, Term, has, is_exact, neighbours
 
 _ALSO_NOUNS = ("report", "show", "return", "check", "view", "display")
+_EXCEEDS = ("top", "topped", "pass", "passed")
 _ALSO_ADJECTIVES = ("main", "leading", "winning")
 
 
@@ -30,7 +33,7 @@ def in_context(terms: Sequence[Term], glossary: Glossary) -> list[Term]:
         term = _column_or_operation(lead, term, head)
         term = _as_operation(lead, term, head, terms)
         term = _as_noun(before, term, after, glossary)
-        settled.append(_as_grammar(before, term))
+        settled.append(_as_grammar(before, term, has(terms[max(at - 2, 0) : at - 1], Cue.ROWS)))
     return settled
 
 
@@ -67,19 +70,23 @@ def _as_noun(before: Term, term: Term, after: Term, glossary: Glossary) -> Term:
         return term.meaning(Cue.FILLER)  # `Whose main office`.
     if term.has(Label) and not is_exact(term) and before.has(Cue.SUBJECT):
         return term.without(Label)  # `Did we bill` has a verb.
+    if term.text in _EXCEEDS and before.has(Cue.SUBJECT, Operation) and after.has(Number):
+        return term.meaning(Bound(">"))  # `Did we top 5000`.
     is_hourly = glossary.times and not glossary.about("duration") and not term.has(Field)
     if term.has(Clock(1)) and is_hourly and before.has(Cue.COUNT | Cue.ONE):
         return term.meaning(Cue.ROWS) if after.has(Cue.WITH | Cue.VERB | Cue.FILLER) else term
     return term
 
 
-def _as_grammar(before: Term, term: Term) -> Term:
+def _as_grammar(before: Term, term: Term, is_after_noun: bool) -> Term:
     follows_noun = before is not NOTHING and (
         not before.senses
         or before.has(Cue.ROWS | Cue.ANY, Field, Unit)
         or (before.has(Named) and before.plural)
         or before.text.lower() == "those"
     )
+    if term.text == "which" and before.has(Cue.IN) and before.start and is_after_noun:
+        return term.meaning(Cue.FILLER)  # `Polls in which`.
     if follows_noun and term.has(Cue.WHO | Cue.WHEN | Cue.WHERE) and term.text.isascii():
         return term.meaning(Cue.FILLER)  # `Students who`.
     is_column = before.has(Field) and not before.has(Cue.ROWS, Named)

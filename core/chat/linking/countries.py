@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain
 
 from babel import Locale
+from babel.core import get_global
 
 from truthdeck.core.text import fold
 
@@ -37,6 +38,13 @@ def spellings_of_country(text: str) -> tuple[str, ...]:
     return _countries().get(text, ()) if text in _OTHER_NAMES else next(found, ())
 
 
-def are_country_codes(values: Sequence[str]) -> bool:
-    """Half of the codes of US states are also those of countries, so most must fit."""
-    return sum(value in _countries() for value in values) >= 0.8 * len(values)
+def values_with_code(code: str, values: Sequence[str]) -> list[str]:
+    """Those that are its code in two or three letters, if the values are codes of countries.
+
+    Half of the codes of US states are also those of countries, so most must fit.
+    """
+    aliases = get_global("territory_aliases")
+    codes = [aliases.get(value, [value])[0] if value.isalpha() else "" for value in values]
+    if sum(each in _countries() for each in codes) < 0.8 * len(values):
+        return []
+    return [value for value, own in zip(values, codes, strict=True) if own == code]

@@ -113,6 +113,7 @@ class Cue(Flag):
     NOT_LAST = auto()
     LACKING = auto()
     EMPTY = auto()
+    LOSS = auto()
     MENTIONS = auto()
     CALLED = auto()
     # Follow-ups.

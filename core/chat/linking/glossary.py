@@ -59,13 +59,16 @@ class Glossary(Concepts):
         words = self.words_of(column)
         is_named = any(word.endswith(("name", "title", "author", "publisher")) for word in words)
         is_wordy = sum(value.count(" ") for value in column.values[:_MANY_NAMES]) > 3 * _MANY_NAMES
-        return len(column.values) > _MANY_NAMES and (is_named or is_wordy or is_unique(column))
+        return len(column.values) > _MANY_NAMES and (
+            is_named or is_wordy or is_unique(column) or len(column.values) > 20 * _MANY_NAMES
+        )
 
     @cached_property
     def tally(self) -> Column | None:
         """The column that says how many things each row stands for, if rows are totals."""
         counts = (h.column for h in self.headers if " ".join(h.words) in _TALLIES)
-        return next((column for column in counts if column.role == "measure"), None)
+        named = next((column for column in counts if column.role == "measure"), None)
+        return named or (self.main if len(self.columns) == 2 else None)
 
     def converted_to(self, currency: str) -> Column | None:
         """Beside amounts in several currencies, the column that has them all in this one."""

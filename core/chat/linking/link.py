@@ -241,7 +241,9 @@ def _can_name(term: Term, phrase: Phrase, field: Field) -> bool:
 def _adjective_columns(adjective: Rank | More, glossary: Glossary) -> Columns:
     """`Busiest` is about time in a timesheet, and about the number of rows elsewhere."""
     of_totals = isinstance(adjective, Rank) and adjective.of is Ranks.TOTALS
-    return () if of_totals and not glossary.logs_time else glossary.first(*adjective.concepts)
+    if of_totals and adjective.concepts and not glossary.logs_time:
+        return (glossary.tally,) if glossary.tally else ()
+    return glossary.first(*adjective.concepts)
 
 
 def _is_number(words: Sequence[Word]) -> bool:

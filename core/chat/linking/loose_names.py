@@ -16,6 +16,7 @@ from truthdeck.core.chat.linking.senses import (
     Measure,
     Month,
     Number,
+    Operation,
     Quoted,
     Rank,
     Refusal,
@@ -24,6 +25,9 @@ from truthdeck.core.chat.linking.senses import (
 from truthdeck.core.chat.linking.terms import NOTHING, Term, has, is_exact, joined
 from truthdeck.core.chat.linking.vocabulary import Language
 from truthdeck.core.chat.linking.words import keys
+from truthdeck.core.tables.query.parts import filters_in
+
+_WORDS_OF_A_NAME, _FEW_VALUES = 4, 100
 
 
 def with_loose_names(
@@ -67,24 +71,28 @@ def _if_plausible(
     named: Named, terms: Sequence[Term], first: int, last: int, glossary: Glossary
 ) -> Named | None:
     """`The bank` is not Mrs Banks, and `which game` not a title with that word in it."""
-    before = terms[first - 1] if first else NOTHING
-    is_marked = (first > 0 and not terms[first].text.islower()) or terms[first].has(Quoted)
-    is_common = before.has(Cue.GLUE) and not before.has(Cue.OF | Cue.COMMA)
-    is_head = before.has(Cue.WHICH | Cue.COUNT | Cue.EACH | Cue.ANY, Rank, Named, Field)
-    is_whole = not named.in_part and (first < last or " " in terms[first].text or not is_common)
-    is_place = first == last and named.in_part and bool(spellings_of_country(terms[first].text))
-    if is_place and all(glossary.holds_names(glossary.table.column(n)) for n in named.columns):
-        return None  # `In Japan` is no title with Japan in it.
-    if is_marked or (is_whole and not terms[first].text.endswith("ed")):
+    term, before = terms[first], terms[first - 1] if first else NOTHING
+    columns = [glossary.table.column(name) for name in named.columns]
+    others = [column for column in columns if not glossary.holds_names(column)]
+    if first == last and named.in_part and spellings_of_country(term.text):
+        return named.within(others)
+    if (first > 0 and not term.text.islower()) or term.has(Quoted):
         return named
-    if before.has(Named) and terms[first].plural:
-        return None  # `PS2 games`.
-    columns = map(glossary.table.column, named.columns)
+    after_article = before.has(Cue.GLUE) and not before.has(Cue.OF | Cue.COMMA)
+    if not named.in_part:
+        is_surname = any("surname" in glossary.words_of(column) for column in columns)
+        is_doubtful = first == last and " " not in term.text and (named.loose or is_surname)
+        return named.within(others) if is_doubtful and after_article else named
+    if term.has(Cue.COUNT | Cue.IN) or (before.has(Named) and term.plural):
+        return None
     governed = before.has(Cue.IN | Cue.MENTIONS | Cue.CALLED | Cue.EXCEPT | Cue.VERSUS | Cue.THAN)
-    modifies = has(terms[last + 1 : last + 2], Cue.ROWS, Measure) and not is_common
-    if (governed and not is_head) or modifies:
+    if governed or (has(terms[last + 1 : last + 2], Cue.ROWS, Measure) and not after_article):
         return named
-    return named.within(column for column in columns if not glossary.holds_names(column))
+    values = [str(value) for each in filters_in(named.options) for value in each.values]
+    if all(value.count(" ") > _WORDS_OF_A_NAME for value in values):
+        return None
+    is_head = before.has(Cue.WHICH | Cue.COUNT | Cue.EACH | Cue.ANY, Operation, Rank, Named, Field)
+    return named.within(c for c in others if not is_head or len(c.values) <= _FEW_VALUES)
 
 
 def _are_one_name(question: str, first: Term, last: Term) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from truthdeck.core.chat.linking.columns import is_unique, same_labels, yes_of
-from truthdeck.core.chat.linking.countries import are_country_codes, spellings_of_country
+from truthdeck.core.chat.linking.countries import spellings_of_country, values_with_code
 from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.headers import abbreviates, header_words
 from truthdeck.core.chat.linking.labels import Value, spaced
@@ -158,8 +158,8 @@ def _country(text: str, glossary: Glossary) -> Named | None:
     """`The US` for United States, and `Canada` in a column of country codes."""
     code, *names = spellings_of_country(text) or ("",)
     found = [value for name in names for value in glossary.labels.whole(name)]
-    coded = glossary.labels.whole(code) if code else []
-    found += (each for each in coded if are_country_codes(glossary.table.column(each[0]).values))
+    for column in glossary.table.labels if code else ():
+        found += ((column.name, value) for value in values_with_code(code, column.values))
     return Named(_each(found)) if found else None
 
 

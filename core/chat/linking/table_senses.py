@@ -32,7 +32,11 @@ def table_senses(phrase: Phrase, glossary: Glossary, speech: Language) -> list[o
     said, hinted, of_rows = _concepts_of(phrase, speech)
     fit, columns = _by_header([_spelled_out(word, glossary) for word in words], glossary)
     alike = unique(column for concept in said for column in glossary.about(concept))
-    if phrase[-1].startswith("price") and not (alike or columns) and not glossary.about("quantity"):
+    if (
+        phrase in (("price",), ("prices",))
+        and not (alike or columns)
+        and not glossary.about("quantity")
+    ):
         alike = glossary.about("money")
     titled = _is_title(words, glossary) or not glossary.row_concepts.isdisjoint(said)
     is_name = "name" in words[-1].forms
@@ -74,7 +78,8 @@ def _is_guess(word: Word, fit: Fit, header: Phrase) -> bool:
     """`Zone` surely means Pickup Zone. `Sets` may not mean Set Order, nor `locations` LON."""
     if fit is Fit.SHORT:
         return len(header[-1]) < 4
-    is_own = word.key in header or header[-1] in word.forms
+    is_own = header[-1] in word.forms or (word.key in header and not word.key.endswith("s"))
+    is_own = is_own and (len(header) < 3 or not word.key.endswith("s"))
     return fit <= Fit.PART and not is_own
 
 

@@ -111,7 +111,12 @@ def _is_only_rows(draft: Draft, term: Term) -> bool:
         return draft.says(Test, Rank, Cue.LIST) and not is_exact(term) and not draft.subjects
     owner = draft.before(term, Cue.ALL, Named).has(Field) and draft.follows(term, Cue.OF)
     described = bool(draft.asked or draft.figures) and draft.follows(term, Cue.IN | Cue.OF)
-    if owner or described or draft.after(term).has(Field):
+    if (
+        owner
+        or described
+        or draft.after(term).has(Field)
+        or draft.before(term, Named).has(Cue.PER | Cue.ANY)
+    ):
         return True
     column = term[Field].column
     if term.has(Cue.TITLE) and column.role == "id" and not term.has(Record):
@@ -161,6 +166,8 @@ def _only_describes(draft: Draft, term: Term) -> bool:
         return bool(draft.asked or draft.figures or draft.says(Cue.HOW_MUCH | Cue.WHEN))
     adjacent = draft.next_to(before) is term
     if not is_exact(term) and before.has(Named if adjacent else Measure):
+        return True
+    if adjacent and before.has(Named) and draft.figures and is_unique(term[Field].column):
         return True
     # With a figure, `of all products` and `in courses` say what the rows are.
     splits = draft.ranking or draft.first(Cue.EACH | Cue.SPLIT)

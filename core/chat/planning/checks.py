@@ -1,5 +1,6 @@
 """Catch a query that uses every word and yet is not of the form that the question asks for."""
 
+from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.senses import Rank
 from truthdeck.core.chat.planning.draft import Draft
@@ -10,12 +11,17 @@ def check_form(draft: Draft) -> None:
     """The word that the query does not answer to is left unread, and so is asked back."""
     query = draft.query
     if query.operation == "list":
-        shown = [draft.glossary.table.column(n) for each in query.show for n in columns_in(each)]
-        if not any(column.numeric for column in shown):
+        shown = {name for each in query.show for name in columns_in(each)}
+        if not any(
+            column.numeric for column in draft.glossary.table.stored if column.name in shown
+        ):
             draft.reject(Cue.COUNT)
-    elif draft.is_question_of_fact and not (query.whether or query.compares or query.having):
-        if draft.says(Rank) or any(term.notes and term.only(Cue.FILLER) for term in draft.terms):
-            draft.rejected.add(draft.terms[0])
+    is_unanswered = not (query.whether or query.compares or query.having)
+    has_claim = draft.says(Rank) or any(t.notes and t.only(Cue.FILLER) for t in draft.terms)
+    if draft.is_question_of_fact and is_unanswered and has_claim:
+        draft.rejected.add(draft.terms[0])
+    if query.series == "running" and draft.says(Test):
+        draft.reject(Test)
     subjects = (*query.group_by, *query.show) or query.operation == "distinct"
     if subjects and _tests_all_rows_of_a_group(draft):
         draft.rejected.update(t for t in draft.terms if t.text.lower() in ("both", "never", "but"))
@@ -26,7 +32,7 @@ def _tests_all_rows_of_a_group(draft: Draft) -> bool:
     query, table = draft.query, draft.glossary.table
     names = [*query.group_by, *query.show, query.column if query.operation == "distinct" else None]
     tested = {each.column for each in filters_in(query.filters)}
-    labels = [table.column(name) for name in names if isinstance(name, str) and name not in tested]
+    labels = [c for c in table.columns if c.name in names and c.name not in tested]
     if not any(c.type == "text" and not draft.glossary.names_rows(c) for c in labels):
         return False
     words = {term.text.lower() for term in draft.terms}

@@ -109,6 +109,8 @@ def _beside_its_column(draft: Draft, term: Term) -> None:
                 return _place(draft, term, wanted)
     if term.has(Amount) and (own := term[Amount].columns) and not term[Amount].unit:
         return _place(draft, term, Filter(column=own[0].name, op="=", values=(term[Amount].value,)))
+    if term.text == "a":
+        return None
     after = draft.after(term)
     is_word = term.has(Cue.FILLER | Cue.GLUE | Cue.IN | Cue.VERB | Cue.SUBJECT, Rank)
     for near in (after, before) if is_word or after.has(Measure) else (before, after):
@@ -215,8 +217,10 @@ def _options(draft: Draft, term: Term, named: Named) -> Sequence[Condition]:
     if len(named.columns) == len(options):
         # A client and a project of one name may hold the same rows.
         shared = draft.glossary.count(options)
-        if all(draft.glossary.count([option]) == shared for option in options):
-            return options[:1]
+        # A category may hold all the rows of a subcategory of the same name.
+        counts = [draft.glossary.count([option]) for option in options]
+        if all(count == shared for count in sorted(counts)[:-1]):
+            return [options[counts.index(max(counts))]]
         return (*options, Combined(combine="any", filters=options))
     return options
 

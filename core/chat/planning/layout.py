@@ -62,8 +62,9 @@ def lay_out(draft: Draft, having: Having) -> None:
     subjects = _subjects(draft, having)
     operation = _loose_operation(draft)
     figures = _figures(draft, operation, having, bool(subjects))
-    if len(figures) == 1:
-        figures = [_with_per(draft, figures[0], operation)]
+    with_per = [_with_per(draft, figure, operation) for figure in figures]
+    if all(isinstance(figure, Total) and figure.per for figure in with_per):
+        figures = with_per
     inner = {total.per for figure in figures for total in totals_in(figure)}
     keys = list(dict.fromkeys((*(key for key in draft.groups if key not in inner), *subjects)))
     if keys:

@@ -95,7 +95,14 @@ def _lists_columns(draft: Draft) -> bool:
         return True
     if draft.says(Cue.HOW_MUCH | Cue.COUNT | Cue.TOGETHER) or draft.first(Cue.PER):
         return not additive and glossary.count(draft.query.filters) == 1
-    if additive and (glossary.table.date or not of_rows):
+    is_owned = any(
+        draft.follows(term, Cue.OF | Cue.EACH | Cue.ALL) or term.start < numbers[0][0].start
+        for term in draft.find(Cue.ROWS)
+    )
+    if additive and (
+        glossary.table.date
+        or (not (of_rows and is_owned) and not (of_rows and draft.says(Cue.WHICH | Cue.SHOW)))
+    ):
         return False
     several = of_rows or any(term.plural for term, _ in numbers)
     return (several and not draft.query.period) or glossary.count(draft.query.filters) == 1
@@ -112,7 +119,10 @@ def _ranks_rows(draft: Draft, ranking: Ranking) -> bool:
         return not draft.subjects or draft.subjects == ["day"]
     labels = [column for term, column in draft.asked if not term.has(Measure)]
     following = draft.after(ranking.term, Number, Named, Measure if rank.columns else Number)
-    following = draft.after(following) if following.only(Hint) and following.senses else following
+    modifies = following.only(Hint) or (
+        following.has(Measure) and draft.next_to(following).has(Label)
+    )
+    following = draft.after(following) if modifies and following.senses else following
     nouns = [t for t in draft.terms if t.end <= ranking.term.start and t.has(Label, Unit, Cue.ROWS)]
     noun = following if following.has(Cue.ROWS, Label, Unit) else nouns[-1] if nouns else following
     is_single = draft.after(ranking.term).has(Cue.SINGLE) and not draft.subjects

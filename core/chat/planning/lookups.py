@@ -82,7 +82,8 @@ def named_lookups(
         return []
     in_files = has(terms, Cue.FILES) and has(terms, Cue.SEARCH, Cue.MENTIONS, Cue.WHERE, Cue.WHICH)
     in_files = in_files and not (table and table.ties > 3)
-    if not in_files and has(terms, Cue.CONFLICTS, Cue.COMMITMENTS):
+    of_board = not (table and table.ties > 1) or sources.board().stores
+    if not in_files and has(terms, Cue.CONFLICTS, Cue.COMMITMENTS) and of_board:
         return [Lookup(_commitments(terms))]
     if not in_files and has(terms, Cue.TRUTHS):
         return [Lookup(_truths(terms, sources))]

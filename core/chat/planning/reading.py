@@ -66,6 +66,7 @@ _HARMLESS = (
     Hint,
 )
 """A term with one of these may be left over when a query is complete."""
+_GOOD = ("revenue", "money", "profit", "quantity", "rating", "traffic", "pay", "duration")
 _TARGETS = (Measure, Computed, Hint, Cue.ROWS | Cue.COUNT | Cue.HOW_MUCH | Cue.OFTEN | Cue.WHO)
 _PARTS = ((Named,), (Span, Shift), (Label, Unit, Every), (Operation,), (Rank, Sorted))
 """A question with two of these stands by itself, even if it names nothing to measure."""
@@ -103,7 +104,18 @@ class Reading:
     @property
     def guesses(self) -> tuple[Term, ...]:
         """The terms that code has linked by their spelling alone."""
-        return tuple(term for term in self.terms if _is_guess(term, self.glossary))
+        return tuple(
+            term
+            for term in self.terms
+            if _is_guess(term, self.glossary) or self._is_judgement(term)
+        )
+
+    def _is_judgement(self, term: Term) -> bool:
+        """The worst sales are the lowest, but the worst delay is the highest."""
+        if term.text.lower() not in ("best", "worst") or term.notes or not self.queries:
+            return False
+        good = {c.name for concept in _GOOD for c in self.glossary.about(concept)}
+        return isinstance(self.queries[0].column, str) and self.queries[0].column not in good
 
     def is_condition(self, term: Term) -> bool:
         """Whether a word stands where it would narrow the rows: `from home`, `remote hours`."""
@@ -255,9 +267,15 @@ def _is_harmless(draft: Draft, term: Term) -> bool:
         return term is draft.terms[0] and draft.after(term).has(Cue.STOP | Cue.COMMA)
     if term.has(Cue.WHOLE):  # `Full days` are not all days.
         return not draft.after(term).has(Unit, Cue.ROWS) or not draft.after(term).plural
-    if term.has(Hint) and term.only(Hint, Field, *NOT_ABOUT_TABLES) and _is_passive(draft, term):
-        return False
+    if term.has(Hint) and term.only(Hint, Field, *NOT_ABOUT_TABLES):
+        return not (_is_passive(draft, term) or _is_unused_noun(draft, term))
     return term.has(*_HARMLESS) and not (term.has(Named, Test) and term not in draft.taken)
+
+
+def _is_unused_noun(draft: Draft, term: Term) -> bool:
+    """A column that the model linked, or a word in a list of figures, must be in the query."""
+    is_noun = (term.notes and term.has(Field)) or draft.next_to(term).has(Cue.OF)
+    return bool(is_noun) and draft.query.columns.isdisjoint(c.name for c in term[Hint].columns)
 
 
 def _is_passive(draft: Draft, term: Term) -> bool:

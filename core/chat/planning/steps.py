@@ -22,14 +22,6 @@ def settle_order(draft: Draft, subjects: list[str]) -> None:
     trend = next(iter(senses_of(draft.terms, Trend)), None)
     changes = query.compares or query.every is not None
     order = ranking.rank.order if ranking and ranking.directed else None
-    waits = {column.name for column in draft.glossary.about("wait")}
-    if (
-        order
-        and ranking
-        and ranking.term.text.lower() in ("best", "worst")
-        and query.column in waits
-    ):
-        order = _REVERSED[order]  # The worst delay is the longest.
     if changes and (trend or (ranking and draft.says(Cue.CHANGE))) and (ranking or query.compares):
         directions = [trend.order] if trend else list(_REVERSED)
         own = draft.choose(directions, "a change could be a rise or a fall")

@@ -3,6 +3,7 @@
 from calendar import day_name
 from itertools import pairwise
 
+from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.concepts import concept_words
 from truthdeck.core.chat.linking.cues import COMPARING, SOFT, Cue
 from truthdeck.core.chat.linking.dates import EitherDate, Range, Shift
@@ -10,6 +11,7 @@ from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span, spanning
 from truthdeck.core.chat.linking.senses import (
+    Computed,
     Dated,
     Every,
     Field,
@@ -49,6 +51,9 @@ def settle_periods(draft: Draft) -> None:
             _place(draft, term, term[Span])
         else:
             terms.append(term)
+    if draft.says(Trend) and draft.says(Rank) and draft.says(Unit) and not has(terms, Span):
+        draft.take(*terms)  # `The day with the biggest jump over the day before`.
+        terms = []
     spans = _resolved(draft, terms)
     if len(spans) == 1:
         draft.take(*terms)
@@ -141,6 +146,11 @@ def _one(draft: Draft, span: Span, term: Term) -> None:
     )
     series = draft.says(*_SERIES) and not own_step
     rival = draft.before(term, Cue.IN).has(Cue.VERSUS | Cue.THAN | Cue.COMPARE)
+    is_part = draft.says(Cue.SHARE) and draft.before(term, Cue.IN).has(Cue.VERB | Cue.FILLER)
+    if is_part and not draft.says(Named, Test, Cue.BY | Cue.CHANGE, Trend, Computed, Every):
+        draft.set(period=None)  # `What share of all visits came in May`.
+        _place(draft, term, span)
+        return
     if not span.closed:
         return
     if draft.before(term).has(Cue.EACH) and (units := senses_of(link(term.text), Unit)):

@@ -14,6 +14,8 @@ from truthdeck.core.tables.query.parts import (
     Period,
     Relation,
     Total,
+    columns_in,
+    columns_of,
 )
 
 Grain = Literal["hour", "day", "week", "month", "quarter", "year", "weekday"]
@@ -166,6 +168,22 @@ class Query(Part):
         if self.figures or self.days or self.operation == "list":
             return self.figures
         return (Total(operation=self.operation, column=self.column, per=self.per),)
+
+    @property
+    def columns(self) -> set[str]:
+        """The names of all the columns that it uses."""
+        sides = self.versus if isinstance(self.versus, tuple) else ()
+        figures = (
+            self.column,
+            *self.figures,
+            *self.show,
+            *self.group_by,
+            self.per,
+            self.date_column,
+        )
+        named = {name for each in figures for name in columns_in(each)}
+        named |= {self.versus.column} if isinstance(self.versus, Versus) else set()
+        return named | columns_of(*self.filters, *self.part, *sides)
 
     def to_json(self) -> dict[str, object]:
         """The arguments that matter. `Query.model_validate` reads them back."""
