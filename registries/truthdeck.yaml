@@ -71,7 +71,7 @@ statements:
   - id: GT-TD-005
     status: current
     scope: platform
-    statement: No command but `model pull` opens a connection, a configured loopback server aside.
+    statement: truthdeck opens a connection only to download a model, or to reach a loopback server.
     rationale: People ask about time logs and bank statements.
     evidence: [tests/test_privacy.py]
     last_verified: 2026-12-25
@@ -83,32 +83,32 @@ statements:
   - id: GT-TD-006
     status: current
     scope: domain
-    statement: A model's temperature is at most 0.2, for planning and for wording.
-    rationale: Above that, small models invent names and figures.
-    evidence: [core/models/model.py#MAX_TEMPERATURE]
+    statement: A model's temperature is 0, for linking, drafting and wording.
+    rationale: Sampling makes small models invent names and figures, and replies could not be cached.
+    evidence: [core/models/model.py#temperature 0]
     last_verified: 2026-12-25
     verified_by: a model
     verified_hashes:
       core/models/model.py: sha256:1237d7d85bd5796e
     tags: [models]
     checks:
-      - {pattern: '^MAX_TEMPERATURE = 0\.2$', path: core/models, expect: present}
+      - {pattern: 'temperature"?[:=] ?(0\.|[^0 ])', path: core/models, expect: absent}
     pins:
-      model.max_temperature: "0.2"
+      model.temperature: "0"
 
   - id: GT-TD-007
     status: current
     scope: domain
     statement: The golden set's test split is never used for prompts, cue words or rules.
     rationale: Its score means something only while nothing has been fitted to it.
-    evidence: [docs/models.md]
+    evidence: ["docs/models.md#Golden sets"]
     last_verified: 2026-12-25
     verified_by: a model
     verified_hashes:
       docs/models.md: sha256:d6a892a68cf089a6
     tags: [models]
     agent_guidance:
-      do: [Tune on core/evaluation/golden/dev., Write a new test split if it was used to mend something.]
+      do: [Tune on core/evaluation/golden/dev., Write a new test split if it was used to fix something.]
       avoid: [Opening core/evaluation/golden/test or tests/golden while working on the chat.]
 
   - id: GT-TD-008

@@ -8,13 +8,13 @@ from pathlib import Path
 from truthdeck.core import limits
 from truthdeck.core.chat.answer import UNGATED, WITHOUT_MODEL, Answer, Call, Result
 from truthdeck.core.chat.linking.links import Link
-from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.linking.words import normalised
 from truthdeck.core.chat.planning.declining import Declined
 from truthdeck.core.chat.planning.planner import Planned, Planner
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Arguments, arguments_of
-from truthdeck.core.chat.tools.run import Unanswerable, run_tool
+from truthdeck.core.chat.tools.run_tool import Unanswerable, run_tool
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.models.model import Model, ModelError
 from truthdeck.core.tables.query.plan import Query

@@ -1,21 +1,24 @@
 """From a question to its result with the model warm, and linking among many labels."""
 
+import os
 import random
 import statistics
 import time
 from contextlib import closing
+from unittest.mock import patch
 
 from bench_tables import log_lines
 from chat_tables import TODAY, conversation
 from measuring import Figure
 from rapidfuzz import process
 
-from truthdeck.core.chat.linking.glossary import glossary_of
-from truthdeck.core.chat.planning.reading import calendar_of, read
+from truthdeck.core.chat.linking.table_glossary import glossary_of
+from truthdeck.core.chat.planning.read_question import calendar_of, read
+from truthdeck.core.models import catalogue
 from truthdeck.core.models.load import missing, open_model
 
 LABELS = 50_000
-QUESTIONS = (
+READ_BY_CODE = (
     "hours by project last month, compared with the month before",
     "how many hours on Design in March",
     "which client got the most time in 2024",
@@ -24,7 +27,13 @@ QUESTIONS = (
     "amount per task in Q1",
     "monthly hours for P7 this year",
     "Build vs Review last quarter",
-    "hours for Zephyr",
+)
+NEED_THE_MODEL = (
+    "hours by initiative last month",
+    "hours by patron in March",
+    "total remuneration in 2024",
+    "how many hours on helpdesk in March",
+    "average mileage per project",
 )
 
 
@@ -34,22 +43,32 @@ def timed(work, *arguments):
     return time.perf_counter() - start
 
 
-def median_to_result(chat):
-    chat.ask("hours yesterday")
-    return statistics.median(chat.forget() or timed(chat.ask, each) for each in QUESTIONS)
+def median_to_result(chat, questions, route):
+    """The first question is not timed, since it has the model read the table's columns."""
+    times = []
+    for question in questions:
+        chat.forget()
+        start = time.perf_counter()
+        answer = chat.ask(question)
+        times.append(time.perf_counter() - start)
+        assert answer.route == route, question
+    return statistics.median(times[1:])
 
 
 def answering(folder, scale):
     rows = int(10_000 * scale)
     (folder / "work.csv").write_text("".join(log_lines(rows)))
-    alone = median_to_result(conversation(folder, "work.csv"))
-    if missing("tiny"):
-        yield Figure(f"Question to result, no model, {rows:,} rows", alone)
+    alone = median_to_result(conversation(folder, "work.csv"), READ_BY_CODE, "code")
+    yield Figure(f"Question to result, read by code, {rows:,} rows", alone, at_most=0.3)
+    if missing("small"):
         return
-    with closing(open_model("tiny")) as model:
-        warm = median_to_result(conversation(folder, "work.csv", model=model))
-    title = f"Question to result, tiny warm, {rows:,} rows"
-    yield Figure(title, warm, peer=alone, peer_name="no model", at_most=2)
+    weights = str(catalogue.file_of("small"))
+    no_cached_replies = patch.dict(os.environ, TRUTHDECK_HOME=str(folder / "state"))
+    with no_cached_replies, closing(open_model(weights)) as model:
+        chat = conversation(folder, "work.csv", model=model)
+        warm = median_to_result(chat, NEED_THE_MODEL, "model")
+    title = f"Question to result, `small` links a word, {rows:,} rows"
+    yield Figure(title, warm, peer=alone, peer_name="read by code", at_most=3)
 
 
 def linking(folder, scale):

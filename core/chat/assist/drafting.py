@@ -7,13 +7,13 @@ from sqlglot import exp
 
 from truthdeck.core.chat import prompts
 from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import Field, Number, Quoted
 from truthdeck.core.chat.linking.terms import senses_of
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.linking.vocabulary import language
 from truthdeck.core.chat.linking.words import split
-from truthdeck.core.chat.planning.reading import Reading
+from truthdeck.core.chat.planning.read_question import Reading
 from truthdeck.core.errors import TruthdeckError
 from truthdeck.core.models.model import Model
 from truthdeck.core.tables.catalog import Tables

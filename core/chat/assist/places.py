@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import takewhile
 
-from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import (
     Bound,
@@ -20,7 +19,8 @@ from truthdeck.core.chat.linking.senses import (
     Ranks,
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term, has
-from truthdeck.core.chat.planning.reading import Reading
+from truthdeck.core.chat.linking.value_names import Named
+from truthdeck.core.chat.planning.read_question import Reading
 
 _DEGREES = ("most", "least", "more", "less", "best", "worst", "highest", "lowest")
 _BEFORE_COLUMN = Cue.BY | Cue.EACH | Cue.PER | Cue.WHICH | Cue.DISTINCT | Cue.SORT_BY | Cue.KIND

@@ -6,10 +6,10 @@ from dataclasses import replace
 from truthdeck.core.chat import prompts
 from truthdeck.core.chat.answer import Answer, Result
 from truthdeck.core.chat.linking.cues import SOFT, Cue
-from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.senses import Clock, Currency, Physical
 from truthdeck.core.chat.linking.terms import has
 from truthdeck.core.chat.linking.vocabulary import detect, language
+from truthdeck.core.chat.linking.word_senses import link
 from truthdeck.core.chat.linking.words import keys, normalised
 from truthdeck.core.chat.tools import phrasing
 from truthdeck.core.models.model import Model

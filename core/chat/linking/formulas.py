@@ -2,7 +2,6 @@
 
 from truthdeck.core.chat.linking.columns import yes_of
 from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.senses import (
     DAY,
     Bound,
@@ -16,6 +15,7 @@ from truthdeck.core.chat.linking.senses import (
     Operation,
     Operator,
 )
+from truthdeck.core.chat.linking.table_glossary import Glossary
 from truthdeck.core.chat.linking.terms import Maybe, Rule
 from truthdeck.core.tables.query.parts import Arithmetic, Expression, Formula
 

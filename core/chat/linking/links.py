@@ -5,10 +5,10 @@ from typing import Literal, cast
 
 from truthdeck.core.chat.linking.columns import is_unique, yes_of
 from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.glossary import Glossary
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import Hint, More, Operation, Rank
+from truthdeck.core.chat.linking.table_glossary import Glossary
 from truthdeck.core.chat.linking.table_senses import fields
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.tables.query.parts import Aggregate, Filter
 from truthdeck.core.tables.schema import Table
 

@@ -5,8 +5,6 @@ from itertools import pairwise
 
 from truthdeck.core.chat.linking.countries import spellings_of_country
 from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.glossary import Glossary
-from truthdeck.core.chat.linking.names import Named, loose_name
 from truthdeck.core.chat.linking.senses import (
     WEAK,
     Dated,
@@ -22,7 +20,9 @@ from truthdeck.core.chat.linking.senses import (
     Refusal,
     Unit,
 )
+from truthdeck.core.chat.linking.table_glossary import Glossary
 from truthdeck.core.chat.linking.terms import NOTHING, Term, has, is_exact, joined
+from truthdeck.core.chat.linking.value_names import Named, loose_name
 from truthdeck.core.chat.linking.vocabulary import Language
 from truthdeck.core.chat.linking.words import keys
 from truthdeck.core.tables.query.parts import filters_in

@@ -9,8 +9,8 @@ from rapidfuzz.distance import OSA
 
 from truthdeck.core.chat.linking.concepts import concept_words
 from truthdeck.core.chat.linking.cues import SOFT, Cue
-from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.senses import Field, Hint, Month, Operation, Refusal, Unit
+from truthdeck.core.chat.linking.table_glossary import Glossary
 from truthdeck.core.chat.linking.table_senses import table_senses
 from truthdeck.core.chat.linking.terms import Term
 from truthdeck.core.chat.linking.vocabulary import Language, Phrase, language

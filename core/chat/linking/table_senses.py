@@ -7,7 +7,6 @@ from dataclasses import replace
 from truthdeck.core.chat.linking.columns import unique
 from truthdeck.core.chat.linking.concepts import concept_words, unit_words
 from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.headers import NUMBERING, Fit, Word
 from truthdeck.core.chat.linking.senses import (
     Columns,
@@ -20,6 +19,7 @@ from truthdeck.core.chat.linking.senses import (
     Physical,
     Record,
 )
+from truthdeck.core.chat.linking.table_glossary import Glossary
 from truthdeck.core.chat.linking.vocabulary import Language, Phrase
 from truthdeck.core.chat.linking.words import keys
 from truthdeck.core.tables.schema import Column

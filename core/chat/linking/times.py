@@ -4,10 +4,10 @@ from dataclasses import replace
 from datetime import time
 
 from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.glossary import Glossary
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import Meridiem, Number, OrMore, PartOfDay, TimeOfDay
+from truthdeck.core.chat.linking.table_glossary import Glossary
 from truthdeck.core.chat.linking.terms import Rule
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.tables.query.parts import Combined, Condition, Filter, Relation
 
 

@@ -2,10 +2,9 @@
 
 import re
 
-from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.columns import is_unique
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import LISTING, Cue
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     Clock,
     Computed,
@@ -20,9 +19,10 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term, has, is_exact
-from truthdeck.core.chat.planning.conditions import present
-from truthdeck.core.chat.planning.draft import Doubt, Draft, Placed
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.planning.grouping import keys_of
+from truthdeck.core.chat.planning.query_draft import Doubt, Draft, Placed
+from truthdeck.core.chat.planning.row_conditions import present
 from truthdeck.core.tables.query.parts import columns_in, columns_of
 from truthdeck.core.tables.schema import Column
 

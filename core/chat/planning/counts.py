@@ -1,9 +1,8 @@
 """What `how many` counts: rows, records, days, different values, or a column of amounts."""
 
-from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.columns import is_unique
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     DAY,
     Clock,
@@ -19,8 +18,9 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term, is_exact
-from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.planning.measures import figure_of
+from truthdeck.core.chat.planning.query_draft import Draft
 from truthdeck.core.tables.query.parts import Total
 from truthdeck.core.tables.query.plan import Figure
 

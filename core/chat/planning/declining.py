@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from truthdeck.core.chat.answer import Choice, Route
-from truthdeck.core.chat.linking.dates import Shift
+from truthdeck.core.chat.linking.date_phrases import Shift
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import Every, Label, Unit
 from truthdeck.core.chat.linking.terms import Term, has, senses_of
 from truthdeck.core.chat.linking.words import unquoted
-from truthdeck.core.chat.planning.reading import Reading
+from truthdeck.core.chat.planning.read_question import Reading
 from truthdeck.core.chat.tools import phrasing
 from truthdeck.core.chat.tools.arguments import Arguments, Describe, call_of
 from truthdeck.core.tables.query.plan import Query

@@ -1,8 +1,7 @@
 """The figures that a question states: `total hours`, `min and max price`, `how many`."""
 
-from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import LISTING, Cue
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     Computed,
     Dated,
@@ -19,9 +18,10 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term, has, is_exact
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.planning.counts import read_count
-from truthdeck.core.chat.planning.draft import Draft
 from truthdeck.core.chat.planning.measures import figure_of, implied_column
+from truthdeck.core.chat.planning.query_draft import Draft
 from truthdeck.core.tables.query.parts import Aggregate, Formula
 from truthdeck.core.tables.schema import Column
 

@@ -1,9 +1,8 @@
 """What the rows are grouped by."""
 
-from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.columns import is_unique
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import LISTING, SOFT, Cue
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     DAY,
     Clock,
@@ -18,7 +17,8 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term, is_exact
-from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.chat.linking.value_names import Named
+from truthdeck.core.chat.planning.query_draft import Draft
 from truthdeck.core.tables.schema import Column
 
 _PRONOUNS = {

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import COMPARING, SOFT, Cue
-from truthdeck.core.chat.linking.dates import Shift
+from truthdeck.core.chat.linking.date_phrases import Shift
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import Field, Hint, More, Operation, Rank, Trend
 from truthdeck.core.chat.linking.terms import Term, has
-from truthdeck.core.chat.planning.draft import Draft, Placed
+from truthdeck.core.chat.planning.query_draft import Draft, Placed
 from truthdeck.core.tables.query.parts import (
     Combined,
     Condition,

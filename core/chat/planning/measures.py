@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from truthdeck.core.chat.linking.columns import yes_of
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.formulas import SUM
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import Clock, Currency, Field, Hint, More, Physical, Rank
-from truthdeck.core.chat.planning.conditions import present
-from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.chat.linking.value_names import Named
+from truthdeck.core.chat.planning.query_draft import Draft
+from truthdeck.core.chat.planning.row_conditions import present
 from truthdeck.core.tables.query.parts import Aggregate, Expression, Formula, Total, columns_in
 from truthdeck.core.tables.query.plan import Figure
 from truthdeck.core.tables.schema import Column

@@ -7,9 +7,7 @@ from datetime import date
 
 from truthdeck.core.chat.answer import Route
 from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.link import link
 from truthdeck.core.chat.linking.links import Link
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import (
     Computed,
@@ -22,10 +20,12 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import Term, has, is_exact, senses_of
+from truthdeck.core.chat.linking.value_names import Named
+from truthdeck.core.chat.linking.word_senses import link
 from truthdeck.core.chat.planning import declining
 from truthdeck.core.chat.planning.declining import Declined
-from truthdeck.core.chat.planning.lookups import likely_lookups, named_lookups, unmet
-from truthdeck.core.chat.planning.reading import Reading, calendar_of, read
+from truthdeck.core.chat.planning.project_lookups import likely_lookups, named_lookups, unmet
+from truthdeck.core.chat.planning.read_question import Reading, calendar_of, read
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Arguments, Describe, Sql
 from truthdeck.core.models.model import Model
@@ -141,7 +141,7 @@ class Planner:
     ) -> Planned | Declined | None:
         if not (self.model and self.model.traits.capable):
             return None
-        from truthdeck.core.chat.assist.route import with_model
+        from truthdeck.core.chat.assist.finish_question import with_model
 
         return with_model(self, self.model, question, found, earlier)
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from truthdeck.core.chat.linking.cues import SOFT, Cue
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     YEAR,
     Clock,
@@ -22,11 +21,12 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.linking.words import unspaced
 from truthdeck.core.chat.planning.counts import COUNT, counted
-from truthdeck.core.chat.planning.draft import Draft, Ranking
 from truthdeck.core.chat.planning.figures import is_extreme
 from truthdeck.core.chat.planning.measures import figure_of
+from truthdeck.core.chat.planning.query_draft import Draft, Ranking
 from truthdeck.core.tables.query.parts import Expression
 
 _SORTING = (Cue.SORT_BY | Cue.ALPHABETICAL, Sorted)

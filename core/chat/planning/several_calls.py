@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from truthdeck.core.chat.answer import FOLLOWS
 from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.link import link
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import Label, Measure
 from truthdeck.core.chat.linking.terms import Term
+from truthdeck.core.chat.linking.value_names import Named
+from truthdeck.core.chat.linking.word_senses import link
 from truthdeck.core.chat.planning.planner import Planned, Planner
-from truthdeck.core.chat.planning.reading import Reading
+from truthdeck.core.chat.planning.read_question import Reading
 from truthdeck.core.tables.query.parts import Filter
 from truthdeck.core.tables.query.plan import Query
 

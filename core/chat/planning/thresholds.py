@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from truthdeck.core.chat.linking.clauses import Percent, Test
 from truthdeck.core.chat.linking.columns import is_unique
+from truthdeck.core.chat.linking.comparisons import Percent, Test
 from truthdeck.core.chat.linking.cues import SOFT, Cue
 from truthdeck.core.chat.linking.formulas import SUM
 from truthdeck.core.chat.linking.senses import (
@@ -19,8 +19,8 @@ from truthdeck.core.chat.linking.senses import (
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term, is_exact
 from truthdeck.core.chat.planning.counts import COUNT, counted
-from truthdeck.core.chat.planning.draft import Draft, Placed
 from truthdeck.core.chat.planning.measures import figure_of, implied_column
+from truthdeck.core.chat.planning.query_draft import Draft, Placed
 from truthdeck.core.tables.query.parts import (
     Aggregate,
     Filter,

@@ -3,12 +3,11 @@
 from calendar import day_name
 from itertools import pairwise
 
-from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.concepts import concept_words
 from truthdeck.core.chat.linking.cues import COMPARING, SOFT, Cue
-from truthdeck.core.chat.linking.dates import EitherDate, Range, Shift
-from truthdeck.core.chat.linking.link import link
-from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.date_phrases import Range, Shift
+from truthdeck.core.chat.linking.dates_in_digits import EitherDate
 from truthdeck.core.chat.linking.periods import Span, spanning
 from truthdeck.core.chat.linking.senses import (
     Computed,
@@ -25,8 +24,10 @@ from truthdeck.core.chat.linking.senses import (
     Weekdays,
 )
 from truthdeck.core.chat.linking.terms import Term, has, senses_of
+from truthdeck.core.chat.linking.value_names import Named
+from truthdeck.core.chat.linking.word_senses import link
 from truthdeck.core.chat.linking.words import keys
-from truthdeck.core.chat.planning.draft import Doubt, Draft, Placed
+from truthdeck.core.chat.planning.query_draft import Doubt, Draft, Placed
 from truthdeck.core.chat.planning.year_columns import place_periods
 from truthdeck.core.tables.query.parts import Filter, all_of
 

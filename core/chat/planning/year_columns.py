@@ -3,11 +3,11 @@
 from datetime import date, timedelta
 
 from truthdeck.core.chat.linking.cues import COMPARING, SOFT, Cue
-from truthdeck.core.chat.linking.dates import Range, Shift
+from truthdeck.core.chat.linking.date_phrases import Range, Shift
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import Field, Hint, Trend
 from truthdeck.core.chat.linking.terms import Term, senses_of
-from truthdeck.core.chat.planning.draft import Draft, Placed
+from truthdeck.core.chat.planning.query_draft import Draft, Placed
 from truthdeck.core.tables.query.parts import Combined, Condition, Filter, all_of
 from truthdeck.core.tables.schema import Column
 

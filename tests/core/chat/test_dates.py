@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from truthdeck.core.chat.linking.dates import read_periods
-from truthdeck.core.chat.linking.link import link
+from truthdeck.core.chat.linking.date_phrases import read_periods
 from truthdeck.core.chat.linking.periods import Calendar, Span
+from truthdeck.core.chat.linking.word_senses import link
 
 TODAY = date(2025, 4, 16)
 

@@ -169,7 +169,8 @@ def test_a_count_comes_from_the_table_that_is_asked_about(root):
             """
             CREATE TABLE products (id INTEGER PRIMARY KEY, name TEXT, colour TEXT);
             CREATE TABLE orders (id INTEGER PRIMARY KEY, product_id INTEGER REFERENCES products);
-            INSERT INTO products VALUES (1, 'Chair', 'red'), (2, 'Desk', 'red'), (3, 'Lamp', 'blue');
+            INSERT INTO products
+            VALUES (1, 'Chair', 'red'), (2, 'Desk', 'red'), (3, 'Lamp', 'blue');
             INSERT INTO orders VALUES (1, 1), (2, 1), (3, 1), (4, 2), (5, 1);
             """
         )

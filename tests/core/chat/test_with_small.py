@@ -61,7 +61,7 @@ def test_what_the_table_lacks_is_not_swapped_for_what_it_has(chat, question, unr
 
 
 def test_another_language_is_translated_and_the_translation_is_shown(chat):
-    answer = chat.ask("Quante corse ha fatto Ann a marzo?")
+    answer = chat.ask("Quanti viaggi ha fatto Ann a marzo?")
     assert rows(answer) == [(2,)]
     assert answer.calls[0].notes[0].startswith("read as “")
 

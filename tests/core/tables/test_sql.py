@@ -72,7 +72,7 @@ def test_an_endless_query_is_stopped(tables, monkeypatch):
 
 def test_memory_is_limited(tables, monkeypatch):
     monkeypatch.setattr("truthdeck.core.limits.SQL_MEMORY_BYTES", 20_000_000)
-    with pytest.raises(TruthdeckError, match="(?i)memory"):
+    with pytest.raises(TruthdeckError, match=r"(?i)memory"):
         run_select("SELECT list(repeat(a.Task, 99999)) FROM log a, log b, log c", tables)
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 from truthdeck.core.chat.linking.columns import is_unique, same_labels, yes_of
 from truthdeck.core.chat.linking.countries import spellings_of_country, values_with_code
-from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.headers import abbreviates, header_words
-from truthdeck.core.chat.linking.labels import Value, spaced
 from truthdeck.core.chat.linking.senses import Field
+from truthdeck.core.chat.linking.table_glossary import Glossary
 from truthdeck.core.chat.linking.table_senses import table_senses
+from truthdeck.core.chat.linking.value_index import Value, spaced
 from truthdeck.core.chat.linking.vocabulary import Language
 from truthdeck.core.chat.linking.words import keys, unquoted
 from truthdeck.core.tables.query.parts import Condition, Filter, columns_of

@@ -1,9 +1,9 @@
 """Catch a query that uses every word and yet is not of the form that the question asks for."""
 
-from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.senses import Rank
-from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.chat.planning.query_draft import Draft
 from truthdeck.core.tables.query.parts import columns_in, filters_in
 
 

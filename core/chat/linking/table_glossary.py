@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 from truthdeck.core.chat.linking.columns import is_unique, unique
 from truthdeck.core.chat.linking.concepts import Concepts, concept_words
 from truthdeck.core.chat.linking.headers import NUMBERING
-from truthdeck.core.chat.linking.labels import Labels
 from truthdeck.core.chat.linking.senses import Columns
+from truthdeck.core.chat.linking.value_index import Labels
 from truthdeck.core.chat.linking.vocabulary import language
 from truthdeck.core.chat.linking.words import keys
 from truthdeck.core.tables.query.parts import Filter

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from truthdeck.core.chat.linking.clauses import Amount, Test
 from truthdeck.core.chat.linking.columns import yes_of
+from truthdeck.core.chat.linking.comparisons import Amount, Test
 from truthdeck.core.chat.linking.cues import SOFT, Cue
-from truthdeck.core.chat.linking.names import Code, Named
 from truthdeck.core.chat.linking.senses import (
     Bound,
     Dated,
@@ -23,7 +22,8 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term, senses_of
-from truthdeck.core.chat.planning.draft import Draft, Placed
+from truthdeck.core.chat.linking.value_names import Code, Named
+from truthdeck.core.chat.planning.query_draft import Draft, Placed
 from truthdeck.core.tables.query.parts import Combined, Condition, Filter, columns_of, negated
 from truthdeck.core.tables.schema import Column
 from truthdeck.core.text import fold

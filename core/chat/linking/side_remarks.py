@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.dates import Shift
-from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.date_phrases import Shift
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import (
     NOT_ABOUT_TABLES,
@@ -22,6 +21,7 @@ from truthdeck.core.chat.linking.senses import (
     Weekdays,
 )
 from truthdeck.core.chat.linking.terms import Term, has, joined
+from truthdeck.core.chat.linking.value_names import Named
 
 _ASKS = Cue.COUNT | Cue.HOW_MUCH | Cue.WHICH | Cue.WHO | Cue.WHEN | Cue.SHOW | Cue.LIST | Cue.OFTEN
 _NARROWS = (Named, Span, Shift, Test, Every, Weekdays, Cue.ONLY | Cue.EXCEPT)
@@ -29,7 +29,8 @@ _REQUEST = re.compile(
     r"\b(need|want|like) to know\b|\b(I|we) (need|want)\b|\b(wondering|curious)\b|(?<=, )so\b"
 )
 _WITH_FIGURES = re.compile(
-    r",? (along )?(with|and|show)( the| their| its)? (total|sum|amount|number|figure|value|hour)s\W*$"
+    r",? (along )?(with|and|show)( the| their| its)? "
+    r"(total|sum|amount|number|figure|value|hour)s\W*$"
 )
 
 
@@ -47,27 +48,13 @@ def read_asides(question: str, terms: Sequence[Term]) -> list[Term]:
 
 def _remarks(question: str, terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
     """Where each remark starts and ends. None of them may narrow the rows."""
-
-    def within(start: int, end: int) -> list[Term]:
-        return [term for term in terms if start <= term.start < end]
-
     if (request := _REQUEST.search(question)) and has(terms, _ASKS, Field):
-        opening = within(0, request.start())
+        opening = _within(terms, 0, request.start())
         if _is_odd(opening) and not has(
             opening, Named, Span, Test, Operation, Cue.WHICH | Cue.COUNT
         ):
             yield 0, request.start()
-    for found in re.finditer(r"\([^)]* [^)]*\)", question):
-        own = within(*found.span())
-        named = [term for term in terms if term.end == found.start() - 1 and not term.senses]
-        if named and len(own) == 1 and own[0].has(Computed):  # `Volume (weight x reps)`.
-            yield named[0].start, named[0].end
-        if has(within(0, found.start()), Computed) and all(
-            t.has(Measure, Test, Computed) for t in own
-        ):
-            yield found.span()  # It spells out the formula.
-        if (_is_odd(own) or has(own, Cue.NOT)) and not has(own, *_NARROWS, Number):
-            yield found.span()
+    yield from _in_brackets(question, terms)
     if (found := _WITH_FIGURES.search(question)) and has(terms, Rank):
         yield found.span()
     sentences = _split(terms, Cue.STOP)
@@ -80,6 +67,24 @@ def _remarks(question: str, terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
     for clause, asking in zip(clauses, asks, strict=True):
         if any(asks) and not asking and _is_about_the_asker(clause, clause is clauses[0]):
             yield clause[0].start, clause[-1].end
+
+
+def _in_brackets(question: str, terms: Sequence[Term]) -> Iterator[tuple[int, int]]:
+    for found in re.finditer(r"\([^)]* [^)]*\)", question):
+        own = _within(terms, *found.span())
+        named = [term for term in terms if term.end == found.start() - 1 and not term.senses]
+        if named and len(own) == 1 and own[0].has(Computed):  # `Volume (weight x reps)`.
+            yield named[0].start, named[0].end
+        if has(_within(terms, 0, found.start()), Computed) and all(
+            t.has(Measure, Test, Computed) for t in own
+        ):
+            yield found.span()  # It spells out the formula.
+        if (_is_odd(own) or has(own, Cue.NOT)) and not has(own, *_NARROWS, Number):
+            yield found.span()
+
+
+def _within(terms: Sequence[Term], start: int, end: int) -> list[Term]:
+    return [term for term in terms if start <= term.start < end]
 
 
 def _split(terms: Sequence[Term], ends: Cue) -> list[list[Term]]:

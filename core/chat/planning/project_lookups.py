@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 
 from truthdeck.core.chat.answer import Choice
 from truthdeck.core.chat.linking.cues import SOFT, Cue
-from truthdeck.core.chat.linking.dates import Shift
-from truthdeck.core.chat.linking.names import Named
+from truthdeck.core.chat.linking.date_phrases import Shift
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import (
     CommitmentKind,
@@ -25,9 +24,10 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import Term, has, senses_of
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.linking.words import unquoted
 from truthdeck.core.chat.planning.declining import Declined
-from truthdeck.core.chat.planning.reading import Reading
+from truthdeck.core.chat.planning.read_question import Reading
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Arguments, Commitments, Search, Truths, call_of
 from truthdeck.core.text import fold
@@ -94,7 +94,7 @@ def named_lookups(
 
 def unmet(terms: Sequence[Term], lookup: Lookup, sources: Sources) -> Declined | None:
     """Asks back where words that set a condition would be looked for as a subject."""
-    from truthdeck.core.chat.tools.matching import best_commitment, best_truth
+    from truthdeck.core.chat.tools.record_matching import best_commitment, best_truth
 
     asked = lookup.arguments
     if not isinstance(asked, Truths | Commitments) or asked.ids:
@@ -156,7 +156,7 @@ def likely_lookups(
 
 
 def _respelled(terms: Sequence[Term], sources: Sources) -> list[Term]:
-    from truthdeck.core.chat.tools.matching import respelled
+    from truthdeck.core.chat.tools.record_matching import respelled
 
     records = [truth.summary for truth in sources.library().truths]
     records += (commitment.claim for commitment in sources.board().commitments)
@@ -166,7 +166,7 @@ def _respelled(terms: Sequence[Term], sources: Sources) -> list[Term]:
 def _matching_records(
     terms: Sequence[Term], sources: Sources, table: Reading | None
 ) -> list[Lookup]:
-    from truthdeck.core.chat.tools.matching import best_commitment, best_truth
+    from truthdeck.core.chat.tools.record_matching import best_commitment, best_truth
 
     text, decided = _subject(terms), has(terms, Cue.DECIDED, CommitmentKind)
     # `Revenue from refunds` asks a table, though a truth about refunds holds half its words.

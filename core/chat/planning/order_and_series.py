@@ -3,7 +3,7 @@
 from truthdeck.core.chat.linking.cues import COMPARING, SOFT, Cue
 from truthdeck.core.chat.linking.senses import Every, Measure, More, Ranks, Trend
 from truthdeck.core.chat.linking.terms import senses_of
-from truthdeck.core.chat.planning.draft import Draft
+from truthdeck.core.chat.planning.query_draft import Draft
 from truthdeck.core.tables.query.parts import Filter, Total
 from truthdeck.core.tables.query.plan import Order, Threshold
 

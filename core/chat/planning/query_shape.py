@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import COMPARING, Cue
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     DAY,
     Clock,
@@ -23,10 +22,9 @@ from truthdeck.core.chat.linking.senses import (
     Unit,
 )
 from truthdeck.core.chat.linking.terms import senses_of
-from truthdeck.core.chat.planning import listing
-from truthdeck.core.chat.planning.conditions import present
+from truthdeck.core.chat.linking.value_names import Named
+from truthdeck.core.chat.planning import row_questions
 from truthdeck.core.chat.planning.counts import COUNT, counted
-from truthdeck.core.chat.planning.draft import Draft
 from truthdeck.core.chat.planning.grouping import label_for
 from truthdeck.core.chat.planning.measures import (
     any_column,
@@ -35,7 +33,9 @@ from truthdeck.core.chat.planning.measures import (
     in_own_unit,
     money_side,
 )
-from truthdeck.core.chat.planning.steps import settle_order, settle_steps
+from truthdeck.core.chat.planning.order_and_series import settle_order, settle_steps
+from truthdeck.core.chat.planning.query_draft import Draft
+from truthdeck.core.chat.planning.row_conditions import present
 from truthdeck.core.tables.query.parts import (
     Aggregate,
     Arithmetic,
@@ -56,8 +56,8 @@ _WANTS_FIGURE = (Cue.HOW_MUCH | Cue.TOGETHER, Operation, Currency, Clock, Physic
 
 
 def lay_out(draft: Draft, having: Having) -> None:
-    if not having and listing.wants_rows(draft):
-        listing.list_rows(draft)
+    if not having and row_questions.wants_rows(draft):
+        row_questions.list_rows(draft)
         return
     subjects = _subjects(draft, having)
     operation = _loose_operation(draft)

@@ -8,15 +8,11 @@ from typing import get_args
 from pydantic import ValidationError
 
 from truthdeck.core.chat.answer import FOLLOWS
-from truthdeck.core.chat.linking.asides import read_asides
-from truthdeck.core.chat.linking.clauses import Test, read_clauses
 from truthdeck.core.chat.linking.columns import is_unique
+from truthdeck.core.chat.linking.comparisons import Test, read_clauses
 from truthdeck.core.chat.linking.cues import SOFT, Cue
-from truthdeck.core.chat.linking.dates import Shift, read_periods
-from truthdeck.core.chat.linking.glossary import Glossary, glossary_of
-from truthdeck.core.chat.linking.link import link
+from truthdeck.core.chat.linking.date_phrases import Shift, read_periods
 from truthdeck.core.chat.linking.links import Link
-from truthdeck.core.chat.linking.names import Code, Named
 from truthdeck.core.chat.linking.periods import Calendar, Span
 from truthdeck.core.chat.linking.senses import (
     NOT_ABOUT_TABLES,
@@ -38,18 +34,22 @@ from truthdeck.core.chat.linking.senses import (
     Trend,
     Unit,
 )
+from truthdeck.core.chat.linking.side_remarks import read_asides
+from truthdeck.core.chat.linking.table_glossary import Glossary, glossary_of
 from truthdeck.core.chat.linking.terms import Term, has
+from truthdeck.core.chat.linking.value_names import Code, Named
+from truthdeck.core.chat.linking.word_senses import link
 from truthdeck.core.chat.linking.words import keys
 from truthdeck.core.chat.planning.asked import settle_asked
-from truthdeck.core.chat.planning.checks import check_form
-from truthdeck.core.chat.planning.conditions import settle_conditions
-from truthdeck.core.chat.planning.day_runs import find_day_runs
-from truthdeck.core.chat.planning.draft import Doubt, Draft
 from truthdeck.core.chat.planning.figures import settle_figures
+from truthdeck.core.chat.planning.form_checks import check_form
 from truthdeck.core.chat.planning.grouping import settle_groups
-from truthdeck.core.chat.planning.layout import lay_out
 from truthdeck.core.chat.planning.logic import combine
+from truthdeck.core.chat.planning.query_draft import Doubt, Draft
+from truthdeck.core.chat.planning.query_shape import lay_out
 from truthdeck.core.chat.planning.ranking import settle_ranking
+from truthdeck.core.chat.planning.row_conditions import settle_conditions
+from truthdeck.core.chat.planning.streak_questions import find_day_runs
 from truthdeck.core.chat.planning.thresholds import find_thresholds, settle_thresholds
 from truthdeck.core.chat.planning.timing import asks_change, settle_periods
 from truthdeck.core.settings import Weekday

@@ -10,7 +10,7 @@ from truthdeck.core.board.state import NO_STORE, Board
 from truthdeck.core.chat.answer import Result
 from truthdeck.core.chat.sources import Sources
 from truthdeck.core.chat.tools.arguments import Commitments, Search, Truths, call_of
-from truthdeck.core.chat.tools.matching import commitment_match
+from truthdeck.core.chat.tools.record_matching import commitment_match
 from truthdeck.core.crosscheck import crosscheck, needing_a_look
 from truthdeck.core.scope import Scope
 from truthdeck.core.text import counted, one_line

@@ -8,16 +8,16 @@ from truthdeck.core.chat.assist.drafting import draft_sql
 from truthdeck.core.chat.assist.meanings import Meanings
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.links import Link
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Span
 from truthdeck.core.chat.linking.senses import Quoted, Unit
 from truthdeck.core.chat.linking.terms import Term, senses_of
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.linking.vocabulary import detect, is_english
 from truthdeck.core.chat.linking.words import keys, normalised
 from truthdeck.core.chat.planning import declining
 from truthdeck.core.chat.planning.declining import Declined
 from truthdeck.core.chat.planning.planner import Planned, Planner, decline
-from truthdeck.core.chat.planning.reading import Reading
+from truthdeck.core.chat.planning.read_question import Reading
 from truthdeck.core.chat.planning.several_calls import several_calls
 from truthdeck.core.chat.tools import phrasing
 from truthdeck.core.chat.tools.arguments import Sql, call_of

@@ -7,10 +7,8 @@ from itertools import groupby
 
 from truthdeck.core.chat.linking.columns import yes_of
 from truthdeck.core.chat.linking.cues import OTHER_TOOLS, Cue
-from truthdeck.core.chat.linking.glossary import Glossary
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.loose_names import with_loose_names
-from truthdeck.core.chat.linking.names import Code, Named, exact_name
 from truthdeck.core.chat.linking.senses import (
     NOT_ABOUT_TABLES,
     WEAK,
@@ -43,8 +41,10 @@ from truthdeck.core.chat.linking.senses import (
     Year,
 )
 from truthdeck.core.chat.linking.spelling import respelled
+from truthdeck.core.chat.linking.table_glossary import Glossary
 from truthdeck.core.chat.linking.table_senses import table_senses
 from truthdeck.core.chat.linking.terms import NOTHING, Term, is_exact, joined
+from truthdeck.core.chat.linking.value_names import Code, Named, exact_name
 from truthdeck.core.chat.linking.vocabulary import Language, Phrase, detect
 from truthdeck.core.chat.linking.words import Word, keys, split, unquoted, unspaced
 from truthdeck.core.tables.query.parts import Filter

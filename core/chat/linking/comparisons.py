@@ -4,11 +4,8 @@ import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from truthdeck.core.chat.linking.context import in_context
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.formulas import SUM, formula_rules
-from truthdeck.core.chat.linking.glossary import Glossary
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     DAY,
     HALF,
@@ -30,6 +27,7 @@ from truthdeck.core.chat.linking.senses import (
     Sign,
     Unit,
 )
+from truthdeck.core.chat.linking.table_glossary import Glossary
 from truthdeck.core.chat.linking.terms import (
     NOTHING,
     Maybe,
@@ -42,6 +40,8 @@ from truthdeck.core.chat.linking.terms import (
     rewrite,
 )
 from truthdeck.core.chat.linking.times import time_rules
+from truthdeck.core.chat.linking.value_names import Named
+from truthdeck.core.chat.linking.word_context import in_context
 from truthdeck.core.tables.query.parts import (
     Filter,
     Relation,

@@ -1,8 +1,7 @@
 """Questions about streaks, gaps and days with no rows."""
 
-from truthdeck.core.chat.linking.clauses import Test
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import SOFT, Cue
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     DAY,
     Dated,
@@ -14,8 +13,9 @@ from truthdeck.core.chat.linking.senses import (
     Weekdays,
 )
 from truthdeck.core.chat.linking.terms import Term
-from truthdeck.core.chat.planning.conditions import present
-from truthdeck.core.chat.planning.draft import Draft, Placed
+from truthdeck.core.chat.linking.value_names import Named
+from truthdeck.core.chat.planning.query_draft import Draft, Placed
+from truthdeck.core.chat.planning.row_conditions import present
 from truthdeck.core.tables.query.plan import Days
 
 _WITHOUT = Cue.NOT | Cue.LACKING | Cue.EXCEPT

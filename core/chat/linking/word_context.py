@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from truthdeck.core.chat.linking.cues import LISTING, Cue
-from truthdeck.core.chat.linking.glossary import Glossary
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     Bound,
     Clock,
@@ -18,7 +16,9 @@ from truthdeck.core.chat.linking.senses import (
     Ranks,
     Unit,
 )
+from truthdeck.core.chat.linking.table_glossary import Glossary
 from truthdeck.core.chat.linking.terms import NOTHING, Term, has, is_exact, neighbours
+from truthdeck.core.chat.linking.value_names import Named
 
 _ALSO_NOUNS = ("report", "show", "return", "check", "view", "display")
 _EXCEEDS = ("top", "topped", "pass", "passed")

@@ -1,9 +1,8 @@
 """Questions that ask for rows, or for some columns of rows, and not for a figure."""
 
-from truthdeck.core.chat.linking.clauses import Test
 from truthdeck.core.chat.linking.columns import is_unique, unique
+from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import SOFT, Cue
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.senses import (
     Computed,
     Dated,
@@ -17,8 +16,7 @@ from truthdeck.core.chat.linking.senses import (
     Record,
     Unit,
 )
-from truthdeck.core.chat.planning.conditions import present
-from truthdeck.core.chat.planning.draft import Draft, Ranking
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.planning.grouping import label_for
 from truthdeck.core.chat.planning.measures import (
     any_column,
@@ -26,6 +24,8 @@ from truthdeck.core.chat.planning.measures import (
     in_own_unit,
     money_side,
 )
+from truthdeck.core.chat.planning.query_draft import Draft, Ranking
+from truthdeck.core.chat.planning.row_conditions import present
 from truthdeck.core.tables.query.parts import Formula, columns_in, filters_in, totals_in
 from truthdeck.core.tables.schema import Column
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from truthdeck.core.chat.linking.cues import SOFT, Cue
-from truthdeck.core.chat.linking.glossary import Glossary
-from truthdeck.core.chat.linking.names import Named
 from truthdeck.core.chat.linking.periods import Calendar
 from truthdeck.core.chat.linking.senses import Columns, Currency, Field, Hint, Rank
+from truthdeck.core.chat.linking.table_glossary import Glossary
 from truthdeck.core.chat.linking.terms import NOTHING, Kind, Term, has
+from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.tables.query.parts import Condition, Expression, Filter, columns_of
 from truthdeck.core.tables.query.plan import Figure, Query
 from truthdeck.core.tables.schema import Column
