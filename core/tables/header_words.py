@@ -131,7 +131,7 @@ QUANTITY = Words(
     "mnozstv* ks quantite cantidad quantita aantal ilosc количество 数量 個数 件数"
 )
 RATE = Words(
-    "rate rates per % percent* pct ratio unit_price unit_cost unitprice hourly average avg mean "
+    "rate rates per % *percent percent* pct ratio unit_price unit_cost unitprice hourly average avg mean "
     "median balance temperature humidity pressure age score rating rank lat latitude lon lng "
     "longitude satz *stundensatz *tagessatz *steuersatz zinssatz *kurs stundenlohn einzelpreis "
     "stuckpreis prozent *saldo kontostand sadzba sazba kurz zostatok zustatek cumulative "
@@ -203,7 +203,7 @@ IN_A_YEAR = Words(
 )
 """Headers under which a number from 1000 to 2100 is a year."""
 MONTH = Words("month monat mesiac mesic mois mes mese maand месяц 月")
-DAY = Words("day tag den jour dia giorno dag день 日")
+DAY = Words("day day_of_month date_of_month tag den jour dia giorno dag день 日")
 LONG_UNITS = Words("day days week weeks month months year years tag tage dni dny jours dias 日数")
 BRIEF = Words("track song artist album call caller lap split pace video episode clip runner")
 """Columns beside which `3:45` is minutes and seconds."""

@@ -160,7 +160,7 @@ times: times, once, twice
 portion: how much of
 how_much: how much of that, how much of those, how much of it, how much of, how much, how big, how large
 operation sum: total, totals, sum, sum up, summed, add up, adds up, added up, totalled, totaled, grand total
-together: in total, altogether, combined, together, overall, in all, added together, put together
+together: in total, altogether, combined, together, overall, in all, added together, put together, between them
 operation average: average, averages, averaged, avg, mean, typical, typically, usual, usually, normally
 operation median: median
 operation deviation: standard deviation, std, stdev, std dev

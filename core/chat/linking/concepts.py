@@ -22,6 +22,7 @@ _SECONDARY = _PLANNED | {"net", "subtotal", "rounded", "cost"}
 _PRIMARY = frozenset({"total", "global", "overall", "actual"})
 _NAME_PARTS = frozenset({"first", "last", "given", "family", "full", "sur", "f", "l"})
 _VAGUE = frozenset({"total", "sum", "net", "value"})
+_FEW_CLASSES = 4
 _SELLING = ("product", "customer", "quantity", "duration")
 _NOT_ADDED = ("wait", "rating", "price", "balance", "age", "pay")
 
@@ -128,6 +129,13 @@ class Concepts:
         found = self.first(*order[0 if self.logs_time else 1 :]) or few
         return next((c for c in found if self.adds_up(c) and not self._is_mostly_zero(c)), None)
 
+    @cached_property
+    def level(self) -> Column | None:
+        """The one figure of a table that follows it over time, such as a price or a weight."""
+        figures = [column for column in self.columns if column.numeric and not column.date_part]
+        is_series = self.table.date and len(figures) == 1 and len(self.columns) <= 3
+        return figures[0] if is_series and figures[0].role == "rate" else None
+
     def _is_mostly_zero(self, column: Column) -> bool:
         if column.doubt or column.min != 0:
             return False
@@ -168,6 +176,9 @@ class Concepts:
                     for c in found["person"]
                     if not (self.words_of(c) == ("name",) and is_unique(c))
                 ]
+        elif whole["sex"] and whole["age"]:  # Each row is a person, so a few values are classes.
+            for found in (whole, partly):
+                found["person"] = [c for c in found["person"] if not _holds_classes(c)]
         del partly["category"][:]  # `Customer type` is not what `category` means.
         whole["duration"][:0] = (c for c in self.table.measures if c.type == "duration")
         return {
@@ -191,6 +202,10 @@ class Concepts:
         return {c for c in self.title_concepts if concepts()[c]["of"] == "rows"}
 
 
+def _holds_classes(column: Column) -> bool:
+    return len(column.values) <= _FEW_CLASSES and column.filled > 10 * _FEW_CLASSES
+
+
 def _telling_words(header: Header) -> list[Phrase]:
     """Employee Residence is no person, and Total Clicks no money. Order Total is money."""
     words = [word for word in header.words if word not in ("name", "code", *NUMBERING)]
@@ -199,6 +214,8 @@ def _telling_words(header: Header) -> list[Phrase]:
     if header.column.type in ("text", "list"):
         return [(word,) for word in words if word == words[-1] or _is_direction(word)]
     counts = not header.column.unit and float(header.column.sum or 0).is_integer()
+    if counts and len(words) > 2 and words[-1].endswith("s") and words[-1] not in unit_words():
+        return [(words[-1],)]  # Low Wage Jobs counts jobs.
     return [(word,) for word in words if not (word in _VAGUE and counts and word != words[-1])]
 
 

@@ -18,7 +18,8 @@ from truthdeck.core.chat.linking.words import Word, is_slip
 
 _SHORT_WORD = 6
 _TELLING = (Field, Hint, Cue.ROWS, Month, Unit, Operation)
-_RISKY = Cue.MENTIONS | Cue.FILLER | Cue.THING | Cue.CONFLICTS | Cue.TRUTHS | Cue.COMMITMENTS
+_RISKY = Cue.MENTIONS | Cue.FILLER | Cue.THING | Cue.EMPTY
+_RISKY |= Cue.CONFLICTS | Cue.TRUTHS | Cue.COMMITMENTS
 """A short word is not corrected into one of these, which would drop it or change the tool."""
 
 

@@ -62,7 +62,8 @@ def _as_operation(lead: Term, term: Term, head: Term, terms: Sequence[Term]) -> 
 
 def _as_noun(before: Term, term: Term, after: Term, glossary: Glossary) -> Term:
     """A word of the lexicon, or a part of a header, that stands where it cannot be meant so."""
-    if term.has(Cue.SHOW | Cue.FILLER) and term.text in _ALSO_NOUNS and before.text == "the":
+    is_noun = before.text == "the" or before.has(Operation, Rank)
+    if term.has(Cue.SHOW | Cue.FILLER) and term.text in _ALSO_NOUNS and is_noun:
         return term.meaning()  # `On the report`.
     if term.text == "shares" and before.has(Rank, Cue.COUNT) and not term.has(Field):
         return term.meaning()
@@ -87,6 +88,8 @@ def _as_grammar(before: Term, term: Term, is_after_noun: bool) -> Term:
     )
     if term.text == "which" and before.has(Cue.IN) and before.start and is_after_noun:
         return term.meaning(Cue.FILLER)  # `Polls in which`.
+    if term.text == "ones" and before.has(Cue.WHICH):
+        return term.meaning(*term.senses, Cue.ROWS)
     if follows_noun and term.has(Cue.WHO | Cue.WHEN | Cue.WHERE) and term.text.isascii():
         return term.meaning(Cue.FILLER)  # `Students who`.
     is_column = before.has(Field) and not before.has(Cue.ROWS, Named)

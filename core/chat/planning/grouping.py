@@ -55,7 +55,8 @@ def settle_groups(draft: Draft) -> None:
 
 
 def _group_by(draft: Draft, cue: Term, term: Term) -> None:
-    if cue.has(Cue.EACH | Cue.BY) and term.has(Cue.TITLE) and draft.says(Operation, Cue.COUNT):
+    has_figure = draft.says(Operation, Cue.COUNT) or draft.extremes
+    if cue.has(Cue.EACH | Cue.BY) and term.has(Cue.TITLE) and has_figure:
         _group_by_row(draft, cue, term)
     while draft.is_free(term, *_KEYS) and (keys := keys_of(draft, term)):
         draft.groups += keys
@@ -73,6 +74,14 @@ def _group_by_row(draft: Draft, cue: Term, noun: Term) -> None:
     if name and is_unique(name) and not (noun.plural or repeats or draft.after(noun).has(Field)):
         draft.groups.append(name.name)
         draft.take(cue, noun)
+    elif not noun.has(Field) and not noun.plural and not draft.after(noun).has(Field):
+        # A table of stocks has many rows for each stock, so some label must tell them apart.
+        labels = draft.glossary.table.labels
+        if len(labels) == 1:
+            draft.groups.append(labels[0].name)
+            draft.take(cue, noun)
+        elif cue.has(Cue.EACH) and draft.extremes:
+            draft.rejected.add(noun)
 
 
 def _key_after(draft: Draft, cue: Term) -> Term:
@@ -125,6 +134,8 @@ def label_for(draft: Draft, pronoun: Cue) -> Column | None:
     free = [c for c in glossary.table.labels if not draft.is_pinned(c) and len(c.values) > 1]
     hinted = [c for c in draft.hinted() if c in free]
     fitting = [c for concept in _PRONOUNS[pronoun] for c in glossary.about(concept)]
+    if pronoun is not Cue.WHERE and (title := draft.first(Cue.TITLE)):
+        fitting += glossary.holding(title.text)  # `Which guests`, with a column Guest List.
     name = glossary.name_column
     if name and pronoun is not Cue.WHERE and is_unique(name) and not draft.is_pinned(name):
         fitting.append(name)

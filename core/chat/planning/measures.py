@@ -59,7 +59,7 @@ def implied_column(draft: Draft) -> Column | None:
     sides = [side for side in (glossary.table.money_out, glossary.table.money_in) if side]
     if sides and not glossary.has_one_amount:
         return _used_side(draft, sides)
-    return glossary.main
+    return glossary.main or glossary.level
 
 
 def _used_side(draft: Draft, sides: list[Column]) -> Column:

@@ -28,6 +28,7 @@ from truthdeck.core.chat.planning.figures import is_extreme
 from truthdeck.core.chat.planning.measures import figure_of
 from truthdeck.core.chat.planning.query_draft import Draft, Ranking
 from truthdeck.core.tables.query.parts import Expression
+from truthdeck.core.tables.schema import Column
 
 _SORTING = (Cue.SORT_BY | Cue.ALPHABETICAL, Sorted)
 _NOUNS = (Label, Unit, Cue.ROWS)
@@ -94,7 +95,10 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
     rank = term[Rank]
     following = draft.after(term, Number, Named, Cue.SINGLE | Cue.DISTINCT | Cue.FILLER)
     if rank.of is Ranks.COUNTS:
-        return COUNT
+        verb = draft.before(term)  # `Wins most often`, with a column of wins.
+        is_figure = verb.has(Measure) and not verb.has(Cue.ROWS) and term.text.endswith("often")
+        is_figure = is_figure and draft.before(verb).has(Cue.ROWS | Cue.WHO, Label)
+        return _key_at(draft, verb) if is_figure else COUNT
     if following.has(Clock(1)) and not following.plural and draft.glossary.times:
         following = following.meaning(Unit("hour"))
     if rank.of is Ranks.DATES:
@@ -109,7 +113,10 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
             return _key_at(draft, following)
         if following.has(Measure) and not following.has(Cue.ROWS):
             draft.take(following)
-        return rank.columns[0].name
+        return _adjective_column(draft, rank).name
+    if following.has(Dated) and following.plural and rank.of is Ranks.TOTALS:
+        draft.take(following)  # `The most pickups` are rows, though a column has their times.
+        return COUNT
     if following.has(Cue.ROWS, Label, Unit) and not following.has(Measure):
         # `The most orders` counts them; `the top clients` are what is ranked.
         others = [
@@ -128,6 +135,13 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
     before = draft.before(term, SOFT)
     is_predicate = before.has(Measure, Computed) and not following.has(Cue.ROWS, Label)
     return _key_at(draft, before) if is_predicate else None
+
+
+def _adjective_column(draft: Draft, rank: Rank) -> Column:
+    """In `how far was the longest ride`, the question says which kind of length."""
+    fitting = [column for concept in rank.concepts for column in draft.glossary.about(concept)]
+    named = (term[Measure].column for term in draft.terms[:1] if term.has(Measure))
+    return next((column for column in named if column in fitting), rank.columns[0])
 
 
 def _key_at(draft: Draft, term: Term, keep: bool = False) -> Expression | None:

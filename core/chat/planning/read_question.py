@@ -15,6 +15,7 @@ from truthdeck.core.chat.linking.date_phrases import Shift, read_periods
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.periods import Calendar, Span
 from truthdeck.core.chat.linking.senses import (
+    DAY,
     NOT_ABOUT_TABLES,
     Clock,
     Computed,
@@ -259,6 +260,8 @@ def _is_harmless(draft: Draft, term: Term) -> bool:
             not draft.before(term).has(Cue.BY | Cue.EACH | Cue.PER)
             or draft.after(term) in draft.taken
         )
+    if term.has(DAY) and term.plural and draft.before(term).has(Named):  # `On foggy days`.
+        return not has([draft.before(term, Named)], Cue.COUNT | Cue.WHICH, Rank)
     if term.has(Cue.SAME):
         return draft.earlier is not None
     if term.has(Trend):
@@ -275,6 +278,8 @@ def _is_harmless(draft: Draft, term: Term) -> bool:
 def _is_unused_noun(draft: Draft, term: Term) -> bool:
     """A column that the model linked, or a word in a list of figures, must be in the query."""
     is_noun = (term.notes and term.has(Field)) or draft.next_to(term).has(Cue.OF)
+    lead = draft.before(term)
+    is_noun = is_noun or (lead.has(Cue.IN) and draft.before(lead).has(Cue.COPULA))  # `Are in work`.
     return bool(is_noun) and draft.query.columns.isdisjoint(c.name for c in term[Hint].columns)
 
 

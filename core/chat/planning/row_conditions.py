@@ -113,7 +113,8 @@ def _beside_its_column(draft: Draft, term: Term) -> None:
         return None
     after = draft.after(term)
     is_word = term.has(Cue.FILLER | Cue.GLUE | Cue.IN | Cue.VERB | Cue.SUBJECT, Rank)
-    for near in (after, before) if is_word or after.has(Measure) else (before, after):
+    leads = is_word or after.has(Measure) or (term.has(Ordinal) and after.has(Label))
+    for near in (after, before) if leads else (before, after):
         if is_word and near is before and not term.text[0].isupper() and not term.has(Cue.NOT):
             continue
         columns = list(draft.pointed(near)) if draft.is_free(near, Field, Hint) else []

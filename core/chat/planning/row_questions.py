@@ -169,6 +169,7 @@ def list_rows(draft: Draft) -> None:
         following = draft.after(ranking.term, Number, Named)
         plural = following.has(Cue.ROWS) and following.plural and not draft.groups
         plural = plural and all(term.plural for term, _ in draft.asked)
+        plural = plural and not draft.says(Cue.SINGLE)
         limit = ranking.limit or (_SEVERAL if plural else 1)
     elif (count := draft.first(Number)) and draft.before(count).has(Cue.SHOW | Cue.LIST):
         draft.take(count)
