@@ -131,9 +131,9 @@ QUANTITY = Words(
     "mnozstv* ks quantite cantidad quantita aantal ilosc количество 数量 個数 件数"
 )
 RATE = Words(
-    "rate rates per % *percent percent* pct ratio unit_price unit_cost unitprice hourly average avg mean "
-    "median balance temperature humidity pressure age score rating rank lat latitude lon lng "
-    "longitude satz *stundensatz *tagessatz *steuersatz zinssatz *kurs stundenlohn einzelpreis "
+    "rate rates per % *percent percent* pct ratio unit_price unit_cost unitprice hourly average "
+    "avg mean median balance temperature humidity pressure age score rating rank lat latitude lon "
+    "lng longitude satz *stundensatz *tagessatz *steuersatz zinssatz *kurs stundenlohn einzelpreis "
     "stuckpreis prozent *saldo kontostand sadzba sazba kurz zostatok zustatek cumulative "
     "running_total running_sum ytd maximum minimum highest lowest max bmi bpm pulse pace height "
     "altitude elevation width depth diameter radius thickness ages *score scores ranking position "

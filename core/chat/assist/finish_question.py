@@ -90,8 +90,8 @@ def _linked(
 ) -> Planned | Declined:
     reading, links = found[0], list[Link]()
     guesses: list[Link] = []
-    for term in reading.guesses[:_MOST_LINKS]:
-        if (linked := Meanings(model, question, reading).in_place_of(term)) is not None:
+    for guess in reading.guesses[:_MOST_LINKS]:
+        if (linked := Meanings(model, question, reading).in_place_of(guess)) is not None:
             links.append(linked)
             reading = planner.read_on(reading.table, question, earlier, links)
     if not links and reading.complete and planner.narrow:
@@ -116,7 +116,7 @@ def _linked(
     if is_linked and (drafted := _drafted(planner, model, question, found)):
         return replace(drafted, links=reading.links)
     tables = planner.sources.tables().tables
-    each = (planner.read_on(reading.table, question, earlier, [*links, guess]) for guess in guesses)
+    each = (planner.read_on(reading.table, question, earlier, [*links, one]) for one in guesses)
     offers = [
         Choice(
             f"Take “{g.phrase}” as {g.meaning}: {phrasing.understood(r.queries[0])}",

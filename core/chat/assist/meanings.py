@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from rapidfuzz.distance import Prefix
+
 from truthdeck.core.chat import prompts
 from truthdeck.core.chat.assist.model_questions import ModelQuestions
 from truthdeck.core.chat.assist.places import Place, Surroundings
@@ -10,7 +12,7 @@ from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.senses import Field, Hint, Label, Measure, More, Operation, Rank
-from truthdeck.core.chat.linking.terms import Term, is_exact, senses_of
+from truthdeck.core.chat.linking.terms import Term, has, is_exact, senses_of
 from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.linking.words import split, unspaced
 from truthdeck.core.chat.planning.read_question import Reading, is_unknown
@@ -18,7 +20,7 @@ from truthdeck.core.models.model import Model
 
 _NEUTRAL, _NOUN = 0.2, 0.8
 """The probabilities at which a verb counts as neutral, or as a noun."""
-_FEW_VALUES = 12
+_FEW_VALUES, _STEM = 12, 6
 
 
 class Meanings:
@@ -54,6 +56,7 @@ class Meanings:
             )
         around = self._around(guess.meaning())
         is_head = around.place in (Place.NOUN, Place.OBJECT, Place.COLUMN) or guess.plural
+        is_head = is_head and not (guess.has(Named) and guess.has(Field))  # A yes-or-no column.
         if is_head and not around.is_name and (rows := self._ask.rows(guess.text)):
             return rows
         if guess.has(Named) and around.place is Place.VERB:
@@ -81,7 +84,7 @@ class Meanings:
             found = self._ask.item(phrase, Place.COLUMN if place is Place.VERB else place)
             return found if found and self._ask.confirms(found) else None
         if around.is_whole:
-            return self._ask.link(phrase, "nothing")
+            return self._subject(around)
         if around.before.text.lower() == "how":  # `How long`.
             return self._ask.item(
                 self._question[around.before.start : around.term.end], Place.FIGURE
@@ -101,7 +104,7 @@ class Meanings:
             may_be_rows
             and place in (Place.NOUN, Place.OBJECT)
             and not around.before.has(Cue.ON)
-            and not self._reading.says(Cue.ROWS)
+            and (around.is_described or not self._reading.says(Cue.ROWS))
         )
         item = self._ask.item(phrase, place)
         if not item and place is Place.VALUE and around.after.has(Measure) and not around.is_name:
@@ -109,13 +112,22 @@ class Meanings:
         # `Birds` fits the label Species, and yet `how many birds` counts rows.
         is_label = item and item.column and not self._table.column(item.column).numeric
         if is_label and item and item.kind == "column" and not around.lead.has(Cue.COUNT):
-            is_label = self._reading.glossary.holds_names(self._table.column(item.column))
+            holds_names = self._reading.glossary.holds_names(self._table.column(item.column))
+            is_label = holds_names or around.is_described
         rows = (
             self._ask.rows(phrase, place)
             if may_be_rows and (not item or (is_label and rows_first))
             else None
         )
         return rows or item
+
+    def _subject(self, around: Surroundings) -> Link:
+        """`Did the high go above 30`, `did the film with most votes`, `did the firm spend`."""
+        phrase = around.term.text
+        later = [term for term in around.terms if term.start >= around.term.end]
+        found = self._ask.item(phrase, Place.FIGURE) if has(later[:2], Test) else None
+        found = found or (self._ask.rows(phrase) if around.after.has(Cue.WITH) else None)
+        return found or self._ask.link(phrase, "nothing")
 
     def _compound(self, around: Surroundings) -> Link | None:
         """`Job title` is one column, though code knows only `job`. `Remote hours` is not Hours."""
@@ -126,9 +138,12 @@ class Meanings:
                 continue
             columns = [c for s in near.senses if isinstance(s, Field) for c in s.columns]
             few = [column for column in columns if 0 < len(column.values) <= _FEW_VALUES]
+            few = [] if around.place is Place.COLUMN else few  # `By property type`.
             if not is_head and few and (value := self._ask.value(term.text, few)):
                 return value  # `Large companies`.
-            if is_head and (near.plural or term.text.endswith(("ed", "ing"))):
+            if is_head and (
+                near.plural or around.is_described or term.text.endswith(("ed", "ing"))
+            ):
                 continue
             phrase = self._question[min(near.start, term.start) : max(near.end, term.end)]
             found = self._ask.item(phrase, Place.COLUMN)
@@ -148,6 +163,8 @@ class Meanings:
         who = self._ask.item(f"who {phrase}", Place.COLUMN) if around.lead.has(Cue.WHO) else None
         if who and self._table.column(who.column).type == "text":
             return replace(who, phrase=phrase, kind="hint")
+        if any(Prefix.similarity(phrase, word) >= _STEM for word in reading.glossary.title):
+            return self._ask.link(phrase, "nothing")  # `Suspended`, in a table of suspensions.
         found = self._ask.item(phrase, Place.VERB)
         if found and self._is_useful(found):
             column = self._table.column(found.column)

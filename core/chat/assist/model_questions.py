@@ -53,6 +53,8 @@ class ModelQuestions:
         fitting = {text: link for text, link in items.items() if self._fits(link, place)}
         found = self._best(asked, fitting)
         column = self._table.column(found.column) if found and found.kind == "column" else None
+        if found and column and (no := self._denied(phrase, column)):
+            return no
         if (
             column
             and place in (Place.VALUE, Place.OBJECT)
@@ -67,6 +69,15 @@ class ModelQuestions:
         if not found and few and place in (Place.VALUE, Place.OBJECT):
             return self.value(phrase, few)
         return found
+
+    def _denied(self, phrase: str, column: Column) -> Link | None:
+        """`Died` fits the column Alive, and yet means its no."""
+        yes = yes_of(column)
+        no = [value for value in column.values if yes and value not in yes.values]
+        options = [_short(column.name), f"not {_short(column.name)}"]
+        if no and self._model.weigh(prompts.meaning(options, phrase), options)[1] > 0.5:
+            return self.link(phrase, "value", column.name, no[0])
+        return None
 
     def _is_no_column(self, phrase: str, place: Place) -> bool:
         """`On clothing` names a value of a column, and `of shops` the column."""
@@ -170,12 +181,13 @@ class ModelQuestions:
         names = [_short(column.name) for column in self.columns[:12]]
         plural = phrase.lower() if phrase.endswith(("s", "people", "men")) else f"{phrase.lower()}s"
         asked = prompts.rows(_short(self._table.name), names, plural.replace("persons", "people"))
-        if self._model.weigh(asked, ["yes", "no"])[0] < (
-            _CONFIRMS_VALUE if place is Place.COLUMN else _NAMES_ROWS
-        ):
-            return None
         tally = self._reading.glossary.tally
-        return self.link(phrase, "column", tally.name) if tally else self.link(phrase, "rows")
+        link = self.link(phrase, "column", tally.name) if tally else self.link(phrase, "rows")
+        yes, _ = self._model.weigh(asked, ["yes", "no"])
+        if yes >= (_CONFIRMS_VALUE if place is Place.COLUMN else _NAMES_ROWS):
+            return link
+        self.guesses.append(link)
+        return None
 
     def among_named(self, phrase: str) -> Link | None:
         """`Sales in Europe`, where several columns hold sales."""

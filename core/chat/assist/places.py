@@ -11,6 +11,7 @@ from truthdeck.core.chat.linking.senses import (
     Bound,
     Field,
     Hint,
+    Label,
     Measure,
     More,
     Number,
@@ -19,7 +20,7 @@ from truthdeck.core.chat.linking.senses import (
     Ranks,
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term, has
-from truthdeck.core.chat.linking.value_names import Named
+from truthdeck.core.chat.linking.value_names import Code, Named
 from truthdeck.core.chat.planning.read_question import Reading
 
 _DEGREES = ("most", "least", "more", "less", "best", "worst", "highest", "lowest")
@@ -84,6 +85,13 @@ class Surroundings:
         )
 
     @property
+    def is_described(self) -> bool:
+        """Whether it is a plural that a value describes: `Japanese cars`, `first class guests`."""
+        earlier = [term for term in self.terms if term.end <= self.term.start]
+        is_valued = self.before.has(Named) or (self.before.has(Label) and has(earlier[-2:-1], Code))
+        return self.term.plural and is_valued and not self.is_name
+
+    @property
     def is_only_condition(self) -> bool:
         """Whether the verb is all that picks the rows: `those who left`, `how many have left`."""
         picks = self.before.text.lower() in ("who", "that", "have", "has") or self.before.has(
@@ -120,6 +128,8 @@ class Surroundings:
             return Place.FIGURE
         if is_verb and not before.has(Cue.GLUE | Cue.BY | Cue.EACH | Cue.PER | Cue.ON):
             return Place.VERB
+        if rank and rank.of is Ranks.COUNTS and not before.text.endswith(("often", "ly")):
+            return Place.COLUMN  # `The most frequent destinations`.
         if before.has(_BEFORE_COLUMN) and not (before.has(Cue.WHICH) and after.has(Cue.GLUE, Test)):
             return Place.COLUMN
         if (before.text == "s" and not self.lead.has(Cue.WHO | Cue.WHICH)) or (

@@ -123,7 +123,7 @@ rating:
 age:
   of: number
   names: age, ages, how old
-  hints: old, aged
+  hints: old, olds, aged
 length:
   of: number
   names: length, how long
@@ -142,7 +142,8 @@ origin:
   hints: start, started, starts, leave, left
 destination:
   of: label
-  headers: to, destination, dest, end, dropoff, arrival, away
+  headers: to, dest, end, stop, dropoff, arrival, away
+  names: destination, destinations
   hints: end, ended, ends
 person:
   of: label

@@ -36,7 +36,7 @@ filler: >
   there, here, that, this, these, those, it, them, him, me, us, myself, mine, ours, can, could, would, do you, tell,
   give, gives, gimme, let, know, want, need, like, see, check, look, look up, find, find out, work out, calculate, compute,
   determine, provide, return, report, retrieve, select, identify, remind, wondering, curious, i'd, if, whether, as,
-  up, out, down, all, any, anything, anyone, anybody, someone, somebody, something, some, stuff, things, everything, everyone,
+  up, out, down, all, any, anything, anyone, anybody, someone, somebody, something, some, stuff, things, everything, everywhere, everyone,
   everybody, doing, done, make, makes, making, made, put, take, took, taken, takes, taking, take up, took up,
   end up, ended up, currently, current, now, right now, at the moment, still, already, yet, also, too, only, but,
   alone, happen, happened, occurred, recorded, logged, tracked, listed, account for, accounts for, accounted for,
@@ -325,7 +325,7 @@ topic: format, version, kind, type, maximum, max, minimum, min, threshold, how l
 
 # What no tool does.
 refuse future: >
-  predict, prediction, forecast, estimate, extrapolate, will, is going to, are going to, am i going to, gonna, expect, expected, projection,
+  predict, prediction, forecast, estimate, extrapolate, will, going to, gonna, expect, expected, projection,
   projected, likely, project my, project our, on track to, on pace
 refuse reason: why, how come, reason, cause, caused, explain
 refuse advice: should, recommend, advice, suggest, ought, what if, good idea, too much, enough

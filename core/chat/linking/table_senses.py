@@ -31,6 +31,8 @@ def table_senses(phrase: Phrase, glossary: Glossary, speech: Language) -> list[o
     words = [Word(key, {key, *speech.forms(key)}, bool(speech.senses((key,)))) for key in phrase]
     said, hinted, of_rows = _concepts_of(phrase, speech)
     fit, columns = _by_header([_spelled_out(word, glossary) for word in words], glossary)
+    if fit < Fit.NEAR and len(words) > 1:
+        fit, columns = _by_synonym(words, glossary) or (fit, columns)
     alike = unique(column for concept in said for column in glossary.about(concept))
     if (
         phrase in (("price",), ("prices",))
@@ -118,7 +120,21 @@ def _by_header(words: Sequence[Word], glossary: Glossary) -> tuple[Fit, list[Col
         found = ids  # `Invoices` are those with an Invoice Number, and not the Invoice Amount.
     elif best >= Fit.NEAR:
         found = [header for header in found if header.preference == found[0].preference]
+    if best is Fit.NEAR and found[0].column.numeric:  # `Read` is Read Count, or Date Read.
+        dated = {"date", *(word.key for word in words)}
+        found += (header for header in glossary.headers if set(header.words) == dated)
     return best, [header.column for header in found]
+
+
+def _by_synonym(words: Sequence[Word], glossary: Glossary) -> tuple[Fit, list[Column]] | None:
+    """`Performance rating` for Performance Score."""
+    names = concept_words("names")
+    meant = set(names.get((words[-1].key,)))
+    same = {word for word in glossary.header_words if meant.intersection(names.get((word,)))}
+    if not same or any(word.known or word.key in same for word in words[:-1]):
+        return None
+    fit, columns = _by_header([*words[:-1], Word(words[-1].key, same, known=True)], glossary)
+    return (fit, columns) if fit is Fit.FULL else None
 
 
 def _as_records(

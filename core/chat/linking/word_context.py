@@ -22,6 +22,7 @@ from truthdeck.core.chat.linking.value_names import Named
 
 _ALSO_NOUNS = ("report", "show", "return", "check", "view", "display")
 _EXCEEDS = ("top", "topped", "pass", "passed")
+_CLASSES = ("group", "range", "bracket", "category", "section")
 _ALSO_ADJECTIVES = ("main", "leading", "winning")
 
 
@@ -71,7 +72,8 @@ def _as_noun(before: Term, term: Term, after: Term, glossary: Glossary) -> Term:
         return term.meaning(Cue.FILLER)  # `Whose main office`.
     if term.has(Label) and not is_exact(term) and before.has(Cue.SUBJECT):
         return term.without(Label)  # `Did we bill` has a verb.
-    if term.text in _EXCEEDS and before.has(Cue.SUBJECT, Operation) and after.has(Number):
+    is_subject = before.has(Cue.SUBJECT | Cue.ROWS, Operation) and not term.has(Field)
+    if term.text in _EXCEEDS and is_subject and after.has(Number, Cue.ONE):
         return term.meaning(Bound(">"))  # `Did we top 5000`.
     is_hourly = glossary.times and not glossary.about("duration") and not term.has(Field)
     if term.has(Clock(1)) and is_hourly and before.has(Cue.COUNT | Cue.ONE):
@@ -99,6 +101,8 @@ def _as_grammar(before: Term, term: Term, is_after_noun: bool) -> Term:
         term.text == "people" and before.has(Cue.WHEN | Cue.VERB) and not before.has(Cue.COPULA)
     )
     is_particle = term.text == "off" and before.text.endswith("ed")
+    if term.text in _CLASSES and before.has(Named) and not term.has(Field):
+        return term.meaning(Cue.FILLER)  # `The 45-49 group`.
     if not term.senses and (is_anyone or is_particle):
         return term.meaning(Cue.FILLER)  # `When people pay`, `dropped off`.
     return term

@@ -233,7 +233,7 @@ def _can_name(term: Term, phrase: Phrase, field: Field) -> bool:
     header = keys(field.column.name)
     if not field.exact and (phrase[-1] in header or term.has(Unit, Number, Operation, Cue.SHARE)):
         return term.has(Cue.ROWS)
-    if term.has(Rank, Number, Cue.NOT | Cue.GLUE | Cue.IN | Cue.VERB):
+    if term.has(Rank, More, Number, Cue.NOT | Cue.GLUE | Cue.IN | Cue.VERB):
         return header == phrase and term.text[0].isupper() and not term.has(Cue.GLUE | Cue.IN)
     return True
 

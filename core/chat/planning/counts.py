@@ -47,6 +47,9 @@ def read_count(draft: Draft, cue: Term) -> Figure | None:
             named and named.within(draft.glossary.about("product"))
         ):
             return figure_of(draft, quantity[0], "sum")  # `How many tents`.
+    tally = draft.glossary.tally
+    if tally and not (noun.has(Label, Unit) or draft.says(Cue.OFTEN, Test) or noun.has(Cue.ROWS)):
+        return figure_of(draft, tally, "sum")  # `How many were born`.
     return counted(draft, noun, distinct is not None)
 
 
@@ -58,6 +61,8 @@ def _is_amount(draft: Draft, noun: Term) -> bool:
         return noun.has(Measure, Computed, Clock, Currency, Physical)
     measure = noun.get(Measure)
     is_quantity = measure and measure.column in draft.glossary.about("quantity")
+    # The items of a catalogue are its rows, and those of a list of sales are their quantities.
+    is_quantity = is_quantity and (is_exact(noun) or draft.glossary.table.date is not None)
     return bool(
         measure and (is_quantity or noun.has(Clock) or (measure.exact and noun.has(Cue.TITLE)))
     )
@@ -102,7 +107,7 @@ def counted(draft: Draft, noun: Term, distinct: bool = False) -> Total:
         draft.set(summary="count")
         return COUNT
     label = noun.get(Label) or noun.get(Dated) or (noun.get(Measure) if distinct else None)
-    if isinstance(label, Dated) and noun.has(Cue.ROWS):
+    if isinstance(label, Dated) and (noun.has(Cue.ROWS) or not noun.plural):  # `How many sold`.
         return COUNT
     if label is None or (noun.has(Cue.ROWS) and not distinct and not _repeats(noun, label)):
         return COUNT

@@ -15,6 +15,7 @@ from truthdeck.core.chat.linking.senses import (
     Ordinal,
     Rank,
     Ranks,
+    Record,
     Unit,
 )
 from truthdeck.core.chat.linking.terms import NOTHING, Term, has, is_exact
@@ -118,8 +119,15 @@ def _count(draft: Draft, cue: Term, pending: list[Term]) -> list[Term]:
         return [each for each in pending if each not in draft.taken]
     measure = draft.after(cue, Named, More).get(Measure)
     of_one_row = draft.ranking and draft.ranking.rank.of is Ranks.DATES and not draft.ranking.limit
+    of_one_row = of_one_row or (draft.ranking and _is_of_one_row(draft, draft.ranking.term))
     adds_up = measure and draft.glossary.adds_up(measure.column) and not of_one_row
     return pending or ([cue] if adds_up and cue.text.lower() != "number of" else [])
+
+
+def _is_of_one_row(draft: Draft, rank: Term) -> bool:
+    """`How many clicks did the ad with the most sales get`."""
+    noun = draft.before(rank, Cue.WITH | Cue.VERB)
+    return noun.has(Cue.ROWS) and not noun.plural and not noun.has(Record)
 
 
 def _with_no_column(draft: Draft, pending: list[Term]) -> None:

@@ -1,8 +1,10 @@
 """Catch a query that uses every word and yet is not of the form that the question asks for."""
 
 from truthdeck.core.chat.linking.comparisons import Test
-from truthdeck.core.chat.linking.cues import Cue
-from truthdeck.core.chat.linking.senses import Rank
+from truthdeck.core.chat.linking.cues import LISTING, Cue
+from truthdeck.core.chat.linking.senses import Operation, Rank
+from truthdeck.core.chat.linking.terms import Term
+from truthdeck.core.chat.planning.counts import COUNT
 from truthdeck.core.chat.planning.query_draft import Draft
 from truthdeck.core.tables.query.parts import columns_in, filters_in
 
@@ -20,11 +22,22 @@ def check_form(draft: Draft) -> None:
     has_claim = draft.says(Rank) or any(t.notes and t.only(Cue.FILLER) for t in draft.terms)
     if draft.is_question_of_fact and is_unanswered and has_claim:
         draft.rejected.add(draft.terms[0])
+    if len(draft.figures) > 1 and not draft.says(LISTING) and draft.figures[0] == COUNT:
+        draft.reject(Operation)  # `How many beat the average` asks for one figure.
+    if not (query.group_by or query.every):
+        draft.rejected.update(t for t in draft.terms if _opens_a_grouping(draft, t))
     if query.series == "running" and draft.says(Test):
         draft.reject(Test)
     subjects = (*query.group_by, *query.show) or query.operation == "distinct"
     if subjects and _tests_all_rows_of_a_group(draft):
         draft.rejected.update(t for t in draft.terms if t.text.lower() in ("both", "never", "but"))
+
+
+def _opens_a_grouping(draft: Draft, term: Term) -> bool:
+    """`By where they live`, `by whether they smoke`."""
+    following = draft.next_to(term)
+    is_clause = following.has(Cue.WHERE | Cue.WHO) or following.text in ("how", "whether")
+    return term.has(Cue.BY) and is_clause and term is not draft.terms[0]
 
 
 def _tests_all_rows_of_a_group(draft: Draft) -> bool:

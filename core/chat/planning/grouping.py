@@ -16,14 +16,23 @@ from truthdeck.core.chat.linking.senses import (
     Record,
     Unit,
 )
-from truthdeck.core.chat.linking.terms import NOTHING, Term, is_exact
+from truthdeck.core.chat.linking.terms import NOTHING, Term, is_exact, senses_of
 from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.planning.query_draft import Draft
 from truthdeck.core.tables.schema import Column
 
 _PRONOUNS = {
     Cue.WHO: ("person", "customer", "payee"),
-    Cue.WHERE: ("payee", "store", "region", "city", "country", "category", "project"),
+    Cue.WHERE: (
+        "payee",
+        "store",
+        "region",
+        "city",
+        "country",
+        "destination",
+        "category",
+        "project",
+    ),
     Cue.WHICH: ("project", "category", "product", "task"),
 }
 """The concepts that a question word may ask for, the likeliest first."""
@@ -35,7 +44,9 @@ def settle_groups(draft: Draft) -> None:
     """`By project`, `for each client and month`, `monthly`, `hours a week`."""
     for cue in draft.find(_BY | Cue.BY_LAST | Cue.ONE, Every, Cue.YEAR_ON_YEAR):
         term = draft.before(cue) if cue.has(Cue.BY_LAST) else _key_after(draft, cue)
-        if cue.has(Every, Cue.YEAR_ON_YEAR):
+        if cue.has(Every("day")) and draft.before(cue).has(Operation) and _is_daily(draft):
+            draft.take(cue)  # `The average daily high`.
+        elif cue.has(Every, Cue.YEAR_ON_YEAR):
             keys = _grain_keys(draft, cue.get(Every) or "year")
             draft.groups += keys
             draft.take(cue if keys else None)
@@ -52,6 +63,15 @@ def settle_groups(draft: Draft) -> None:
             term.has(Unit) and draft.before(cue).has(Measure, Hint, Cue.ROWS)
         ):
             _group_by(draft, cue, term)
+
+
+def _is_daily(draft: Draft) -> bool:
+    """Whether each row is a day, and the question's figures are no amounts."""
+    table = draft.glossary.table
+    first, last = table.date_range or (None, None)
+    is_daily = first and last and table.rows == (last - first).days + 1
+    figures = [*(each.column for each in senses_of(draft.terms, Measure)), *draft.hinted()]
+    return bool(is_daily and figures) and not draft.glossary.adds_up(figures[0])
 
 
 def _group_by(draft: Draft, cue: Term, term: Term) -> None:

@@ -238,6 +238,7 @@ def _part(draft: Draft, placed: list[Placed]) -> list[Placed]:
     if own := [each for each in named if draft.after(each.term) is cue]:
         return own
     verbs = [t for t in draft.terms if t.start >= cue.end and t.has(Cue.VERB | Cue.WITH, Hint)]
+    verbs += (each.term for each in named[1:] if each.term.text.endswith("ed"))
     stated = [each for each in named if verbs and each.term.start >= verbs[0].start]
     leading = [each for each in named if each.term.start < cue.start]
     if not stated and not leading and draft.groups and not draft.says(Cue.ROWS):

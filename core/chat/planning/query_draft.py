@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from truthdeck.core.chat.linking.cues import SOFT, Cue
 from truthdeck.core.chat.linking.periods import Calendar
-from truthdeck.core.chat.linking.senses import Columns, Currency, Field, Hint, Rank
+from truthdeck.core.chat.linking.senses import Columns, Currency, Field, Hint, Measure, Rank
 from truthdeck.core.chat.linking.table_glossary import Glossary
-from truthdeck.core.chat.linking.terms import NOTHING, Kind, Term, has
+from truthdeck.core.chat.linking.terms import NOTHING, Kind, Term, has, senses_of
 from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.tables.query.parts import Condition, Expression, Filter, columns_of
 from truthdeck.core.tables.query.plan import Figure, Query
@@ -150,10 +150,12 @@ class Draft:
         if columns[0].unit_column:  # `Salary in dollars`, where a column has converted it.
             columns = [c for t in self.terms if t.has(Currency) for c in self.pointed(t)] or columns
         sides = (self.glossary.table.money_out, self.glossary.table.money_in)
-        if columns[0] in self.glossary.about("money") and (hinted := self.hinted()):
-            columns = [side for side in hinted if side in sides][:1] or columns
+        if columns[0] in self.glossary.about("money"):
+            said = [*self.hinted(), *(each.column for each in senses_of(self.terms, Measure))]
+            columns = [side for side in said if side in sides][:1] or columns
         # `Hours` may fit Duration and Rounded duration, of which the first is the usual one.
         word = term.text.lower().removesuffix("s")
+        columns = [c for c in columns if word in self.glossary.words_of(c)] or columns
         if columns[0].numeric and sum(word in c.name.lower() for c in columns) < 2:
             return columns[0]
         if len(whole := [c for c in columns if self.glossary.importance(c) < 0]) == 1:

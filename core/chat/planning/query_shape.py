@@ -247,7 +247,8 @@ def _counts_rows(draft: Draft, operation: Aggregate | None) -> bool:
     if operation != "sum":
         return bool(operation and draft.groups and draft.says(Cue.PER | Cue.ONE, Every))
     of_events = draft.glossary.first("quantity", "duration") or not draft.glossary.main
-    return bool(of_events) and not draft.says(Cue.HOW_MUCH, Hint, Currency)
+    is_valued = any(term.text in ("value", "amount") for term in draft.terms)
+    return bool(of_events) and not (is_valued or draft.says(Cue.HOW_MUCH, Hint, Currency))
 
 
 def _with_per(draft: Draft, figure: Figure, operation: Aggregate | None) -> Figure:

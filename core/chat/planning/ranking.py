@@ -20,7 +20,7 @@ from truthdeck.core.chat.linking.senses import (
     Sorted,
     Unit,
 )
-from truthdeck.core.chat.linking.terms import NOTHING, Term
+from truthdeck.core.chat.linking.terms import NOTHING, Term, has
 from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.linking.words import unspaced
 from truthdeck.core.chat.planning.counts import COUNT, counted
@@ -94,11 +94,10 @@ def _limit(draft: Draft, rank: Term, opening: Term) -> int | None:
 def _rank_key(draft: Draft, term: Term) -> Expression | None:
     rank = term[Rank]
     following = draft.after(term, Number, Named, Cue.SINGLE | Cue.DISTINCT | Cue.FILLER)
-    if rank.of is Ranks.COUNTS:
-        verb = draft.before(term)  # `Wins most often`, with a column of wins.
-        is_figure = verb.has(Measure) and not verb.has(Cue.ROWS) and term.text.endswith("often")
-        is_figure = is_figure and draft.before(verb).has(Cue.ROWS | Cue.WHO, Label)
-        return _key_at(draft, verb) if is_figure else COUNT
+    of_events = following.has(Dated) and following.plural and rank.of is Ranks.TOTALS
+    if rank.of is Ranks.COUNTS or of_events:
+        draft.take(following if of_events else None)  # `The most pickups`, with a column of them.
+        return _frequency(draft, term)
     if following.has(Clock(1)) and not following.plural and draft.glossary.times:
         following = following.meaning(Unit("hour"))
     if rank.of is Ranks.DATES:
@@ -114,15 +113,13 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
         if following.has(Measure) and not following.has(Cue.ROWS):
             draft.take(following)
         return _adjective_column(draft, rank).name
-    if following.has(Dated) and following.plural and rank.of is Ranks.TOTALS:
-        draft.take(following)  # `The most pickups` are rows, though a column has their times.
-        return COUNT
     if following.has(Cue.ROWS, Label, Unit) and not following.has(Measure):
         # `The most orders` counts them; `the top clients` are what is ranked.
         others = [
             t for t in draft.find(Label, Dated, Unit, Cue.WHO | Cue.WHEN) if t is not following
         ]
-        counts = rank.of is Ranks.TOTALS and following.plural and not draft.says(Number)
+        is_limited = has([draft.before(term), draft.after(term)], Number)
+        counts = rank.of is Ranks.TOTALS and following.plural and not is_limited
         counts = counts or not following.text.isascii()
         if counts and others and term.text.lower() not in ("top", "best", "worst", "bottom"):
             draft.take(following)
@@ -135,6 +132,14 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
     before = draft.before(term, SOFT)
     is_predicate = before.has(Measure, Computed) and not following.has(Cue.ROWS, Label)
     return _key_at(draft, before) if is_predicate else None
+
+
+def _frequency(draft: Draft, term: Term) -> Expression | None:
+    """The number of rows, except for `wins most often` with a column of wins."""
+    verb = draft.before(term)
+    is_figure = verb.has(Measure) and not verb.has(Cue.ROWS) and term.text.endswith("often")
+    has_subject = draft.before(verb).has(Cue.ROWS | Cue.WHO, Label)
+    return _key_at(draft, verb) if is_figure and has_subject else COUNT
 
 
 def _adjective_column(draft: Draft, rank: Rank) -> Column:

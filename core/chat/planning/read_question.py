@@ -277,10 +277,14 @@ def _is_harmless(draft: Draft, term: Term) -> bool:
 
 def _is_unused_noun(draft: Draft, term: Term) -> bool:
     """A column that the model linked, or a word in a list of figures, must be in the query."""
+    lead, columns = draft.before(term), term[Hint].columns
     is_noun = (term.notes and term.has(Field)) or draft.next_to(term).has(Cue.OF)
-    lead = draft.before(term)
-    is_noun = is_noun or (lead.has(Cue.IN) and draft.before(lead).has(Cue.COPULA))  # `Are in work`.
-    return bool(is_noun) and draft.query.columns.isdisjoint(c.name for c in term[Hint].columns)
+    is_state = lead.has(Cue.IN) and draft.before(lead).has(Cue.COPULA)  # `Are out of work`.
+    # `How many people left`, where the only column that fits says where they came from.
+    of_labels = not any(column.numeric or column.dated for column in columns)
+    is_outcome = lead.has(Cue.ROWS) and of_labels and not term.has(Field, Cue.FILLER)
+    is_unused = draft.query.columns.isdisjoint(column.name for column in columns)
+    return bool(is_noun or is_state or is_outcome) and is_unused
 
 
 def _is_passive(draft: Draft, term: Term) -> bool:

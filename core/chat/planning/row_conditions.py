@@ -114,6 +114,8 @@ def _beside_its_column(draft: Draft, term: Term) -> None:
     after = draft.after(term)
     is_word = term.has(Cue.FILLER | Cue.GLUE | Cue.IN | Cue.VERB | Cue.SUBJECT, Rank)
     leads = is_word or after.has(Measure) or (term.has(Ordinal) and after.has(Label))
+    if term.has(Code) and before.has(Label) and term[Code].named.within(before[Label].columns):
+        leads = is_word  # `Ad 1314 clicked`.
     for near in (after, before) if leads else (before, after):
         if is_word and near is before and not term.text[0].isupper() and not term.has(Cue.NOT):
             continue

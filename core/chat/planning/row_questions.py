@@ -16,6 +16,7 @@ from truthdeck.core.chat.linking.senses import (
     Record,
     Unit,
 )
+from truthdeck.core.chat.linking.terms import has
 from truthdeck.core.chat.linking.value_names import Named
 from truthdeck.core.chat.planning.grouping import label_for
 from truthdeck.core.chat.planning.measures import (
@@ -59,7 +60,15 @@ def wants_rows(draft: Draft) -> bool:
         return bool(name and is_unique(name) and not draft.glossary.main)
     nouns = draft.first(Cue.ROWS | Cue.ANY)
     listed = draft.says(Cue.SHOW | Cue.WHICH, Test) and not draft.first(Computed)
-    return draft.says(Cue.LIST) or bool(ranking) or bool(nouns and listed)
+    return draft.says(Cue.LIST) or bool(ranking) or bool(nouns and listed) or _asks_what(draft)
+
+
+def _asks_what(draft: Draft) -> bool:
+    """`What am I reading` asks for no count, and the table has no amount to total."""
+    opening = draft.terms[0]
+    asks = opening.text.lower() == "what" and draft.after(opening).has(Cue.VERB) and draft.placed
+    is_bare = not (draft.earlier or draft.first(Computed) or implied_column(draft))
+    return bool(asks) and is_bare
 
 
 def _is_one_row(draft: Draft) -> bool:
@@ -125,7 +134,8 @@ def _ranks_rows(draft: Draft, ranking: Ranking) -> bool:
     following = draft.after(following) if modifies and following.senses else following
     nouns = [t for t in draft.terms if t.end <= ranking.term.start and t.has(Label, Unit, Cue.ROWS)]
     noun = following if following.has(Cue.ROWS, Label, Unit) else nouns[-1] if nouns else following
-    is_single = draft.after(ranking.term).has(Cue.SINGLE) and not draft.subjects
+    beside = (draft.before(ranking.term), draft.after(ranking.term))
+    is_single = has(beside, Cue.SINGLE) and not draft.subjects
     if draft.says(Cue.SINGLE) and (draft.says(Cue.ROWS) or (is_single and key)):
         return True
     count = draft.before(ranking.term)
@@ -233,7 +243,8 @@ def _pronoun_columns(draft: Draft, named: bool) -> list[str]:
     if not named:
         found += (label_for(draft, cue) for cue in (Cue.WHO, Cue.WHERE) if draft.first(cue))
     if draft.says(Cue.HOW_MUCH) or draft.first(More) is not None:
-        found += [] if named else [implied_column(draft)]
+        paid = (column for column in draft.hinted() if column.numeric)
+        found += [] if named else [next(paid, None) or implied_column(draft)]
     hinted = [column for column in draft.hinted() if not draft.is_pinned(column)]
     if not named and not any(found) and draft.terms[0].text.lower() == "how":
         found += hinted[:1]

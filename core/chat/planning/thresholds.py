@@ -89,8 +89,8 @@ def _with_subject(draft: Draft, term: Term) -> Tested | None:
                 return Tested(term, subject)
             draft.take(stated, *draft.between(stated, near))
             return Tested(term, subject, figure_of(draft, subject, stated[Operation].name))
-        counts = (
-            isinstance(test.bounds[0][1], float) and not test.columns and not direct.has(Cue.IN)
+        counts = isinstance(test.bounds[0][1], float) and not (
+            test.columns or test.unit or direct.has(Cue.IN)
         )
         if near is after and counts and draft.is_free(near, Cue.ROWS | Cue.TIMES, Label):
             distinct = draft.first(Cue.DISTINCT) in draft.between(term, near)
@@ -177,9 +177,17 @@ def _implied(draft: Draft, test: Test) -> Column | None:
         fitting = [column for column in known if column in test.columns] or test.columns
         years = all(column in draft.glossary.years for column in fitting)
         return draft.choose(fitting, "more than one column holds years") if years else fitting[0]
+    if known and _is_far_above(test, known[0]):  # `3 bedrooms, under 200k`.
+        return _only_fit(draft, test) or known[0]
     return (
         known[0] if known else implied_column(draft) or _age(draft, test) or _only_fit(draft, test)
     )
+
+
+def _is_far_above(test: Test, column: Column) -> bool:
+    """Whether even a total of all rows could not come near the bound."""
+    value = test.bounds[0][1]
+    return isinstance(value, float) and value > 10 * abs(float(column.sum or column.max or value))
 
 
 def _only_fit(draft: Draft, test: Test) -> Column | None:

@@ -97,6 +97,7 @@ def _weekdays(draft: Draft) -> None:
             names = tuple(day_name[day - 1] for day in term[Weekdays].days)
             draft.placed.append(Placed(term, Filter(column=_date_name(draft), values=names)))
     else:
+        draft.take(*(term for term in draft.between(terms[0], terms[-1]) if term.has(Cue.OR)))
         draft.set(weekdays=tuple(sorted({day for t in terms for day in t[Weekdays].days})))
 
 
