@@ -214,6 +214,7 @@ def _relative(calendar: Calendar) -> list[Rule]:
         Rule([Cue.LAST, Weekday], lambda day: calendar.weekday(day - 1, before_today=True)),
         Rule([Cue.THIS, Weekday], lambda day: calendar.weekday(day - 1, before_today=False)),
         Rule([Cue.BY | Cue.PER | Cue.ONE, Weekday], lambda day: Weekdays((day,))),
+        Rule([Weekdays, Cue.OR, Weekday], lambda said, day: Weekdays((*said.days, day))),
         Rule([(Named, Weekday)], latest_weekday),
         Rule(
             [Maybe(Cue.SAME), Maybe((Cue.SPAN, Unit)), YEAR, Cue.EARLIER | Cue.AGO],
