@@ -57,6 +57,7 @@ class Meanings:
         around = self._around(guess.meaning())
         is_head = around.place in (Place.NOUN, Place.OBJECT, Place.COLUMN) or guess.plural
         is_head = is_head and not (guess.has(Named) and guess.has(Field))  # A yes-or-no column.
+        is_head = is_head and (guess.plural or not guess.has(Measure))  # `Population`, for pop.
         if is_head and not around.is_name and (rows := self._ask.rows(guess.text)):
             return rows
         if guess.has(Named) and around.place is Place.VERB:
@@ -100,6 +101,7 @@ class Meanings:
         may_be_rows = not (around.is_name or around.before.has(Cue.DISTINCT)) and (
             place is not Place.VALUE or around.after.has(Cue.ROWS)
         )
+        may_be_rows = may_be_rows and (around.term.plural or not around.before.has(Operation))
         rows_first = (
             may_be_rows
             and place in (Place.NOUN, Place.OBJECT)
@@ -113,7 +115,7 @@ class Meanings:
         is_label = item and item.column and not self._table.column(item.column).numeric
         if is_label and item and item.kind == "column" and not around.lead.has(Cue.COUNT):
             holds_names = self._reading.glossary.holds_names(self._table.column(item.column))
-            is_label = holds_names or around.is_described
+            is_label = holds_names or around.is_described or around.is_ranked
         rows = (
             self._ask.rows(phrase, place)
             if may_be_rows and (not item or (is_label and rows_first))

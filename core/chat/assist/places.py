@@ -92,6 +92,12 @@ class Surroundings:
         return self.term.plural and is_valued and not self.is_name
 
     @property
+    def is_ranked(self) -> bool:
+        """Whether it is the one thing that an adjective picks: `the oldest applicant`."""
+        rank = self.before.get(Rank)
+        return bool(rank and rank.columns) and not self.term.plural
+
+    @property
     def is_only_condition(self) -> bool:
         """Whether the verb is all that picks the rows: `those who left`, `how many have left`."""
         picks = self.before.text.lower() in ("who", "that", "have", "has") or self.before.has(

@@ -244,7 +244,7 @@ more > price cost money: more expensive, pricier
 more < price cost money: less expensive, cheaper
 more > age: older
 more < age: younger
-relation >: ">, over, above, exceeding, exceed, exceeded, exceeds, in excess of, beyond, past"
+relation >: ">, over, above, exceeding, exceed, exceeded, exceeds, in excess of, beyond, past, beat, outnumber"
 relation <: <, under, below
 relation >=: ">=, ≥, at least, no less than, no fewer than"
 relation <=: <=, ≤, at most, up to, no more than

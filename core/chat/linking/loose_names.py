@@ -83,7 +83,11 @@ def _if_plausible(
         is_surname = any("surname" in glossary.words_of(column) for column in columns)
         is_doubtful = first == last and " " not in term.text and (named.loose or is_surname)
         return named.within(others) if is_doubtful and after_article else named
-    if term.has(Cue.COUNT | Cue.IN) or (before.has(Named) and term.plural):
+    if (
+        term.has(Cue.COUNT | Cue.IN)
+        or before.text.lower() == "how"
+        or (before.has(Named) and term.plural)
+    ):
         return None
     governed = before.has(Cue.IN | Cue.MENTIONS | Cue.CALLED | Cue.EXCEPT | Cue.VERSUS | Cue.THAN)
     if governed or (has(terms[last + 1 : last + 2], Cue.ROWS, Measure) and not after_article):

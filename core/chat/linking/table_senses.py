@@ -28,7 +28,7 @@ _ENTITIES = {"person", "customer", "product"}
 
 
 def table_senses(phrase: Phrase, glossary: Glossary, speech: Language) -> list[object]:
-    words = [Word(key, {key, *speech.forms(key)}, bool(speech.senses((key,)))) for key in phrase]
+    words = _words(phrase, speech)
     said, hinted, of_rows = _concepts_of(phrase, speech)
     fit, columns = _by_header([_spelled_out(word, glossary) for word in words], glossary)
     if fit < Fit.NEAR and len(words) > 1:
@@ -74,6 +74,13 @@ def table_senses(phrase: Phrase, glossary: Glossary, speech: Language) -> list[o
     if not columns and (formula := next(filter(None, map(glossary.computed, said)), None)):
         senses.append(Computed(formula))
     return senses or ([Cue.FILLER] if "created" in said and glossary.table.date else [])
+
+
+def _words(phrase: Phrase, speech: Language) -> list[Word]:
+    words = [Word(key, {key, *speech.forms(key)}, bool(speech.senses((key,)))) for key in phrase]
+    if phrase[:2] in (("kind", "of"), ("sort", "of")):  # `Kind of seller`, for Seller Type.
+        words[0] = replace(words[0], forms={"kind", "type"})
+    return words
 
 
 def _is_guess(word: Word, fit: Fit, header: Phrase) -> bool:

@@ -196,7 +196,11 @@ def _abbreviated(said: Sequence[str], glossary: Glossary) -> Named | None:
 def _mistyped(text: str, glossary: Glossary) -> Named | None:
     if found := glossary.labels.mistyped(text):
         return Named(_each(found))
-    meant = glossary.labels.mistyped_words(fold(text)) if text.isalpha() else []
+    meant = (
+        glossary.labels.mistyped_words(fold(text))
+        if text.isalpha() and (len(text) > 4 or text.istitle())
+        else []
+    )
     return _in_part(meant, glossary) if len(meant) == 1 else None
 
 

@@ -8,6 +8,7 @@ from truthdeck.core.chat.linking.senses import (
     Clock,
     Computed,
     Field,
+    Hint,
     Label,
     Measure,
     Number,
@@ -70,7 +71,7 @@ def _as_noun(before: Term, term: Term, after: Term, glossary: Glossary) -> Term:
         return term.meaning()
     if term.text in _ALSO_ADJECTIVES and before.text == "whose" and not term.has(Field):
         return term.meaning(Cue.FILLER)  # `Whose main office`.
-    if term.has(Label) and not is_exact(term) and before.has(Cue.SUBJECT):
+    if term.has(Label) and before.has(Cue.SUBJECT) and (term.has(Hint) or not is_exact(term)):
         return term.without(Label)  # `Did we bill` has a verb.
     is_subject = before.has(Cue.SUBJECT | Cue.ROWS, Operation) and not term.has(Field)
     if term.text in _EXCEEDS and is_subject and after.has(Number, Cue.ONE):
@@ -101,6 +102,8 @@ def _as_grammar(before: Term, term: Term, is_after_noun: bool) -> Term:
         term.text == "people" and before.has(Cue.WHEN | Cue.VERB) and not before.has(Cue.COPULA)
     )
     is_particle = term.text == "off" and before.text.endswith("ed")
+    if term.has(Cue.KIND) and before.has(Label) and is_exact(before) and not is_exact(term):
+        return term if before.has(Cue.ROWS, Named) else term.meaning(Cue.FILLER)  # `Fuel type`.
     if term.text in _CLASSES and before.has(Named) and not term.has(Field):
         return term.meaning(Cue.FILLER)  # `The 45-49 group`.
     if not term.senses and (is_anyone or is_particle):

@@ -12,6 +12,7 @@ from truthdeck.core.chat.linking.loose_names import with_loose_names
 from truthdeck.core.chat.linking.senses import (
     NOT_ABOUT_TABLES,
     WEAK,
+    Bound,
     Clock,
     Columns,
     Computed,
@@ -49,7 +50,7 @@ from truthdeck.core.chat.linking.vocabulary import Language, Phrase, detect
 from truthdeck.core.chat.linking.words import Word, keys, split, unquoted, unspaced
 from truthdeck.core.tables.query.parts import Filter
 
-_LONGEST_PHRASE = 12
+_LONGEST_PHRASE, _ID_DIGITS = 12, 6
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _NUMBER = re.compile(r"\d+(?:[., ]\d+)*")
 _COLUMN_WORDS = (Sorted, Cue.RANGE | Cue.MARGIN | Cue.RATE | Cue.GAP | Cue.STREAK | Cue.RATIO)
@@ -171,6 +172,8 @@ class _Linker:
             numbered = _is_number(words[max(at - 1, 0) : end + 1])
             in_calendar = table.date or self.glossary.months
             is_value = not (in_calendar and (before.has(Cue.DURING) or numbered))
+        elif term.has(Number) and len(written) >= _ID_DIGITS and not written.endswith("00"):
+            is_value = not self._plain(words, at - 1).has(Bound, Cue.THAN)
         elif term.only(*WEAK, *_OF_TABLE, *_RARELY_MEANT):
             # `As` and `id` are no codes, but `AS` and `ID` are.
             is_value = as_written or len(written) > 2 or not term.senses

@@ -167,7 +167,12 @@ def _only_describes(draft: Draft, term: Term) -> bool:
     adjacent = draft.next_to(before) is term
     if not is_exact(term) and before.has(Named if adjacent else Measure):
         return True
-    if adjacent and before.has(Named) and draft.figures and is_unique(term[Field].column):
+    is_part = term.plural and draft.says(Cue.SHARE) and draft.before(before).has(Cue.IN)
+    if (
+        adjacent
+        and before.has(Named)
+        and (is_part or (draft.figures and is_unique(term[Field].column)))
+    ):
         return True
     # With a figure, `of all products` and `in courses` say what the rows are.
     splits = draft.ranking or draft.first(Cue.EACH | Cue.SPLIT)

@@ -18,6 +18,13 @@ def check_form(draft: Draft) -> None:
             column.numeric for column in draft.glossary.table.stored if column.name in shown
         ):
             draft.reject(Cue.COUNT)
+            draft.rejected.update(t for t in draft.terms[:1] if t.text.lower() == "amount")
+    counts = [each for each in query.having if query.wanted[each.figure] == COUNT]
+    if any(
+        isinstance(c.value, float) and c.value > 10 * draft.glossary.table.rows + 1000
+        for c in counts
+    ):
+        draft.reject(Test)  # `Over 200 million people` are not rows of this table.
     is_unanswered = not (query.whether or query.compares or query.having)
     has_claim = draft.says(Rank) or any(t.notes and t.only(Cue.FILLER) for t in draft.terms)
     if draft.is_question_of_fact and is_unanswered and has_claim:

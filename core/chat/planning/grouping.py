@@ -122,7 +122,8 @@ def keys_of(draft: Draft, term: Term) -> list[str]:
         return [record.column.name]
     # A column called Month, or a Day that holds weekdays, is meant before the calendar.
     literal = term.has(Label, Measure) and is_exact(term)
-    literal = literal and (not glossary.table.date or (term.has(DAY) and bool(glossary.weekdays)))
+    is_weekday = term.has(DAY) and bool(glossary.weekdays) and not draft.before(term).has(Cue.PER)
+    literal = literal and (not glossary.table.date or is_weekday)
     if (
         term.has(Unit, Clock(1))
         and not literal

@@ -7,7 +7,7 @@ from truthdeck.core.chat.linking.comparisons import Test
 from truthdeck.core.chat.linking.cues import COMPARING, SOFT, Cue
 from truthdeck.core.chat.linking.date_phrases import Shift
 from truthdeck.core.chat.linking.periods import Span
-from truthdeck.core.chat.linking.senses import Field, Hint, More, Operation, Rank, Trend
+from truthdeck.core.chat.linking.senses import Field, Hint, Measure, More, Operation, Rank, Trend
 from truthdeck.core.chat.linking.terms import Term, has
 from truthdeck.core.chat.planning.query_draft import Draft, Placed
 from truthdeck.core.tables.query.parts import (
@@ -241,7 +241,8 @@ def _part(draft: Draft, placed: list[Placed]) -> list[Placed]:
     verbs += (each.term for each in named[1:] if each.term.text.endswith("ed"))
     stated = [each for each in named if verbs and each.term.start >= verbs[0].start]
     leading = [each for each in named if each.term.start < cue.start]
-    if not stated and not leading and draft.groups and not draft.says(Cue.ROWS):
+    of_rows = draft.says(Cue.ROWS) or (named[0].term.plural and not draft.says(Measure))
+    if not stated and not leading and draft.groups and not of_rows:
         return []  # `Share of Atlas hours by task`.
     if cue is draft.terms[0] and not cue.has(Cue.SHARE | Cue.PORTION):
         return named[-1:]

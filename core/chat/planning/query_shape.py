@@ -268,7 +268,8 @@ def _with_per(draft: Draft, figure: Figure, operation: Aggregate | None) -> Figu
     labels = (glossary.table.column(key) for key in draft.groups if key not in GRAINS)
     many = [column.name for column in labels if averages and len(column.values) > _MANY]
     of_rows = any(term.has(Cue.ROWS) and not term.has(Measure) for term in draft.terms)
-    each = not draft.says(Cue.PER | Cue.ONE, Every) or of_rows
+    is_series = any(term.has(Every) and " " in term.text for term in draft.terms)  # `Year by year`.
+    each = not draft.says(Cue.PER | Cue.ONE, Every) or of_rows or is_series
     per = next(iter(records or ([] if each else grains or many)), None)
     return figure.model_copy(update={"per": per})
 

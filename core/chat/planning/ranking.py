@@ -94,12 +94,11 @@ def _limit(draft: Draft, rank: Term, opening: Term) -> int | None:
 def _rank_key(draft: Draft, term: Term) -> Expression | None:
     rank = term[Rank]
     following = draft.after(term, Number, Named, Cue.SINGLE | Cue.DISTINCT | Cue.FILLER)
+    following = _as_unit(draft, rank, following)
     of_events = following.has(Dated) and following.plural and rank.of is Ranks.TOTALS
     if rank.of is Ranks.COUNTS or of_events:
         draft.take(following if of_events else None)  # `The most pickups`, with a column of them.
         return _frequency(draft, term)
-    if following.has(Clock(1)) and not following.plural and draft.glossary.times:
-        following = following.meaning(Unit("hour"))
     if rank.of is Ranks.DATES:
         year = following.has(YEAR) and not (draft.glossary.table.date or draft.says(Measure))
         return _key_at(draft, following) if following.has(Dated) or year else None
@@ -132,6 +131,14 @@ def _rank_key(draft: Draft, term: Term) -> Expression | None:
     before = draft.before(term, SOFT)
     is_predicate = before.has(Measure, Computed) and not following.has(Cue.ROWS, Label)
     return _key_at(draft, before) if is_predicate else None
+
+
+def _as_unit(draft: Draft, rank: Rank, noun: Term) -> Term:
+    """`The busiest hour` and `the best dates` are what is ranked, and not what it is ranked by."""
+    if noun.has(Clock(1)) and not noun.plural and draft.glossary.times:
+        return noun.meaning(Unit("hour"))
+    is_date = noun.has(Dated) and noun.text.endswith(("date", "dates"))
+    return noun.meaning(Unit("day")) if is_date and rank.of is Ranks.TOTALS else noun
 
 
 def _frequency(draft: Draft, term: Term) -> Expression | None:

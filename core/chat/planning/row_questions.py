@@ -136,7 +136,7 @@ def _ranks_rows(draft: Draft, ranking: Ranking) -> bool:
     noun = following if following.has(Cue.ROWS, Label, Unit) else nouns[-1] if nouns else following
     beside = (draft.before(ranking.term), draft.after(ranking.term))
     is_single = has(beside, Cue.SINGLE) and not draft.subjects
-    if draft.says(Cue.SINGLE) and (draft.says(Cue.ROWS) or (is_single and key)):
+    if draft.says(Cue.SINGLE) and (draft.says(Cue.ROWS | Cue.ANY) or (is_single and key)):
         return True
     count = draft.before(ranking.term)
     if following.has(Measure) and draft.follows(
@@ -184,6 +184,8 @@ def list_rows(draft: Draft) -> None:
     elif (count := draft.first(Number)) and draft.before(count).has(Cue.SHOW | Cue.LIST):
         draft.take(count)
         limit = int(count[Number]) or None
+    if limit and limit > 1 and key and shown == [key] and _ranks_by_name(draft):
+        shown = []  # `The top 5 films at the box office` are films, and not five bare figures.
     once = bool(shown) and (distinct is not None or (not limit and _repeats(draft)))
     if shown and key and not once:
         shown = [*draft.groups, *shown, key] if draft.groups else [*shown, key]
@@ -201,6 +203,10 @@ def list_rows(draft: Draft) -> None:
     inherited = draft.earlier and draft.earlier.operation == "list" and not (shown or ranking)
     if not inherited:
         draft.set(show=tuple(dict.fromkeys(columns)), column=key, order=order, limit=limit)
+
+
+def _ranks_by_name(draft: Draft) -> bool:
+    return any(draft.before(t).has(Number) and not t.has(Measure) for t in draft.find(Cue.ROWS))
 
 
 def _key(draft: Draft, ranking: Ranking) -> str | Formula | None:

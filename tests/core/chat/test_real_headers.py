@@ -47,9 +47,16 @@ Cy,60,Meets,2018-02-04,yes,Web,M
 """,
     "ads.csv": """\
 ad_id,age,Clicks,Conversions
-1001,30-34,5,1
-1002,30-34,9,4
-1003,45-49,20,2
+1314411,30-34,5,1
+1314412,30-34,9,4
+1314413,45-49,20,2
+""",
+    "cars.csv": """\
+name,price,fuel,seller_type,owner
+Polo,20,Petrol,Dealer,First
+Golf,40,Diesel,Dealer,Second
+Up,5,Petrol,Private,First
+Fox,15,Petrol,Private,Second
 """,
     "books.csv": """\
 Title,Number of Pages,Date Read,Date Added,Read Count,Shelf
@@ -93,6 +100,10 @@ def ask(root, write):
         ("staff.csv", "how many per performance rating", [("Meets", 2), ("Exceeds", 1)]),
         ("ads.csv", "how many clicks did the ad with the most conversions get", [(9, 4)]),
         ("ads.csv", "total clicks for the 30-34 group", [(14,)]),
+        ("ads.csv", "how many clicks did 1314413 get", [(20,)]),
+        ("cars.csv", "how many cars of each fuel type", [("Petrol", 3), ("Diesel", 1)]),
+        ("cars.csv", "average price by kind of seller", [("Dealer", 30), ("Private", 10)]),
+        ("births.csv", "our best date for births", [("2020-01-01", 90)]),
         ("books.csv", "pages read in 2018", [(400,)]),
         ("card.csv", "top debit category by amount", [("Food", 70)]),
         ("card.csv", "what category was my single largest debit in?", [("Car", 50)]),
