@@ -42,9 +42,15 @@ class ModelQuestions:
     def link(self, phrase: str, kind: LinkKind, column: str = "", value: str = "") -> Link:
         return Link(self._table.name, phrase, kind, column, value)
 
+    def _header(self, column: Column) -> str:
+        """The model reads `customer name` far better than CUSTOMERNAME."""
+        name, words = column.name, self._reading.glossary.words_of(column)
+        is_joined = name.isalpha() and (name.isupper() or name.islower()) and len(words) > 1
+        return _short(" ".join(words) if is_joined else name)
+
     def item(self, phrase: str, place: Place) -> Link | None:
         """A column or a value. For a column that stands where a value would, then which value."""
-        items = {_short(c.name): self.link(phrase, "column", c.name) for c in self.columns}
+        items = {self._header(c): self.link(phrase, "column", c.name) for c in self.columns}
         listed = list(self._listed_values())
         for label, value in listed:
             spelled = _short(value if len(value) > 2 else f"{label.name} {value}")
@@ -74,7 +80,7 @@ class ModelQuestions:
         """`Died` fits the column Alive, and yet means its no."""
         yes = yes_of(column)
         no = [value for value in column.values if yes and value not in yes.values]
-        options = [_short(column.name), f"not {_short(column.name)}"]
+        options = [self._header(column), f"not {self._header(column)}"]
         if no and self._model.weigh(prompts.meaning(options, phrase), options)[1] > 0.5:
             return self.link(phrase, "value", column.name, no[0])
         return None
@@ -117,7 +123,9 @@ class ModelQuestions:
         return None
 
     def confirms(self, link: Link, needed: float = _CONFIRMS_VALUE) -> bool:
-        item = _short(link.column) + (f": {_short(link.value)}" if link.value else "")
+        item = self._header(self._table.column(link.column)) + (
+            f": {_short(link.value)}" if link.value else ""
+        )
         yes, _ = self._model.weigh(prompts.pair(link.phrase, item), ["yes", "no"])
         return yes >= needed
 
@@ -145,7 +153,7 @@ class ModelQuestions:
             c for c in self.columns if c.role in ("measure", "rate") or c.dated or c.date_part
         ]
         options = self._orders(phrase, columns)
-        asked = prompts.adjective([_short(column.name) for column in columns], phrase)
+        asked = prompts.adjective([self._header(column) for column in columns], phrase)
         found = self._best(asked, options, _SURE_OF_ADJECTIVE)
         if found and self.confirms(found, _CONFIRMS_ADJECTIVE):
             return found
@@ -157,13 +165,13 @@ class ModelQuestions:
 
     def direction(self, phrase: str, columns: Sequence[Column]) -> Link | None:
         options = self._orders(phrase, columns)
-        asked = prompts.adjective([_short(column.name) for column in columns], phrase)
+        asked = prompts.adjective([self._header(column) for column in columns], phrase)
         return _surest(options.values(), self._model.weigh(asked, list(options)), _SURE)
 
     def _orders(self, phrase: str, columns: Sequence[Column]) -> dict[str, Link]:
         orders: tuple[LinkKind, ...] = ("highest", "lowest")
         return {
-            f"{order} {_short(column.name)}": self.link(phrase, order, column.name)
+            f"{order} {self._header(column)}": self.link(phrase, order, column.name)
             for column in columns
             for order in orders
         }
@@ -178,7 +186,7 @@ class ModelQuestions:
 
     def rows(self, phrase: str, place: Place = Place.NOUN) -> Link | None:
         """Where each row has a count, a noun for what is counted means that column."""
-        names = [_short(column.name) for column in self.columns[:12]]
+        names = [self._header(column) for column in self.columns[:12]]
         plural = phrase.lower() if phrase.endswith(("s", "people", "men")) else f"{phrase.lower()}s"
         asked = prompts.rows(_short(self._table.name), names, plural.replace("persons", "people"))
         tally = self._reading.glossary.tally
@@ -186,14 +194,14 @@ class ModelQuestions:
         yes, _ = self._model.weigh(asked, ["yes", "no"])
         if yes >= (_CONFIRMS_VALUE if place is Place.COLUMN else _NAMES_ROWS):
             return link
-        self.guesses.append(link)
+        self.guesses += [link] if plural == phrase.lower() else []
         return None
 
     def among_named(self, phrase: str) -> Link | None:
         """`Sales in Europe`, where several columns hold sales."""
         fields = (s for t in self._reading.terms for s in t.senses if isinstance(s, Field | Hint))
         columns = next((each.columns for each in fields if len(each.columns) > 1), ())
-        options = {_short(c.name): self.link(phrase, "hint", c.name) for c in columns if c.numeric}
+        options = {self._header(c): self.link(phrase, "hint", c.name) for c in columns if c.numeric}
         if len(options) < 2:
             return None
         *weights, _ = self._model.weigh(

@@ -45,6 +45,8 @@ def respelled(
     near = [
         w for w in near if len(w) != len(key) or sorted(w) == sorted(key) or term(w).has(*_TELLING)
     ]
+    # `Purchaser` is a person, and no slip for `purchase` or `purchases`.
+    near = [w for w in near if not (key.endswith(("er", "ee")) and w.startswith(key[:-1]))]
     following = [word.key for word in words[at + 1 : at + 2]]
     paired = [word for word in near if following and speech.senses((word, *following))]
     if paired and not name:

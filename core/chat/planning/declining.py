@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from truthdeck.core.chat.answer import Choice, Route
+from truthdeck.core.chat.linking.cues import Cue
 from truthdeck.core.chat.linking.date_phrases import Shift
 from truthdeck.core.chat.linking.links import Link
 from truthdeck.core.chat.linking.periods import Span
@@ -68,7 +69,8 @@ def unread(question: str, reading: Reading, guesses: Sequence[Choice] = ()) -> D
     words = ", ".join(f"“{unquoted(term.text)}”" for term in terms)
     choices = [*guesses, *(Choice(each) for t in terms[:1] for each in _near(question, t, reading))]
     # Without its measure or its grouping, the query would be about something else.
-    if reading.queries and terms and all(map(reading.is_condition, reading.unread)):
+    is_droppable = all(map(reading.is_condition, reading.unread)) and not has(terms, Cue.SAME)
+    if reading.queries and terms and is_droppable:
         query = reading.queries[0]
         choices.append(Choice(f"Without {words}: {phrasing.understood(query)}", call_of(query)))
     if reading.unknown:

@@ -123,6 +123,7 @@ def test_a_comparative_is_not_the_column_of_that_name(ask):
     [
         ("staff.csv", "how many people left in 2018"),
         ("staff.csv", "average salary by where they are from"),
+        ("card.csv", "which purchaser spent the most?"),
         ("weather.csv", "is it going to be sunny tomorrow?"),
     ],
 )
