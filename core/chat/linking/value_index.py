@@ -86,7 +86,8 @@ class Labels:
         near = process.extract(
             spaced(phrase), self._lines, scorer=fuzz.WRatio, score_cutoff=_ALIKE, limit=_SUGGESTED
         )
-        return self._at(at for _, _, at in near)
+        # A short code is a part of too many words: PA is not offered for `patron`.
+        return self._at(at for line, _, at in near if 2 * len(line.strip()) > min(len(phrase), 7))
 
     @cached_property
     def _lines(self) -> Sequence[str]:

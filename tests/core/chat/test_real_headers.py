@@ -129,3 +129,9 @@ def test_a_comparative_is_not_the_column_of_that_name(ask):
 )
 def test_a_word_that_would_change_the_figure_is_not_dropped(ask, table, question):
     assert ask(table, question).status != "answered"
+
+
+def test_a_short_code_is_not_offered_for_a_long_word(root, write):
+    write("shops.csv", "state,sales\nPA,1\nNY,2\nPA,3\n")
+    answer = conversation(root, "shops.csv").ask("total sales by patron")
+    assert [choice.label for choice in answer.choices] == ["Describe the data"]
