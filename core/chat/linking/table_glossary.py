@@ -68,7 +68,7 @@ class Glossary(Concepts):
         """The column that says how many things each row stands for, if rows are totals."""
         counts = (h.column for h in self.headers if " ".join(h.words) in _TALLIES)
         named = next((column for column in counts if column.role == "measure"), None)
-        is_titled = self.main and self.words_of(self.main)[-1] in self.title
+        is_titled = self.main and any(word in self.title for word in self.words_of(self.main)[-1:])
         is_alone = len(self.columns) == 2 or (is_titled and len(self.table.measures) == 1)
         return named or (self.main if is_alone else None)
 

@@ -50,7 +50,9 @@ from truthdeck.core.chat.linking.vocabulary import Language, Phrase, detect
 from truthdeck.core.chat.linking.words import Word, keys, split, unquoted, unspaced
 from truthdeck.core.tables.query.parts import Filter
 
-_LONGEST_PHRASE, _ID_DIGITS = 12, 6
+_LONGEST_PHRASE = 12
+_ID_DIGITS = 6
+"""A number this long that a column of labels holds is an id, and not an amount."""
 _HIRAGANA = re.compile("[\u3041-\u309f]+")
 _NUMBER = re.compile(r"\d+(?:[., ]\d+)*")
 _COLUMN_WORDS = (Sorted, Cue.RANGE | Cue.MARGIN | Cue.RATE | Cue.GAP | Cue.STREAK | Cue.RATIO)

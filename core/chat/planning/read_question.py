@@ -271,12 +271,12 @@ def _is_harmless(draft: Draft, term: Term) -> bool:
     if term.has(Cue.WHOLE):  # `Full days` are not all days.
         return not draft.after(term).has(Unit, Cue.ROWS) or not draft.after(term).plural
     if term.has(Hint) and term.only(Hint, Field, *NOT_ABOUT_TABLES):
-        return not (_is_passive(draft, term) or _is_unused_noun(draft, term))
+        return not (_is_passive(draft, term) or _needs_its_column(draft, term))
     return term.has(*_HARMLESS) and not (term.has(Named, Test) and term not in draft.taken)
 
 
-def _is_unused_noun(draft: Draft, term: Term) -> bool:
-    """A column that the model linked, or a word in a list of figures, must be in the query."""
+def _needs_its_column(draft: Draft, term: Term) -> bool:
+    """Whether the query lacks the word's column, though dropping the word would change it."""
     lead, columns = draft.before(term), term[Hint].columns
     is_noun = (term.notes and term.has(Field)) or draft.next_to(term).has(Cue.OF)
     is_state = lead.has(Cue.IN) and draft.before(lead).has(Cue.COPULA)  # `Are out of work`.

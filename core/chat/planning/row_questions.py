@@ -67,8 +67,7 @@ def _asks_what(draft: Draft) -> bool:
     """`What am I reading` asks for no count, and the table has no amount to total."""
     opening = draft.terms[0]
     asks = opening.text.lower() == "what" and draft.after(opening).has(Cue.VERB) and draft.placed
-    is_bare = not (draft.earlier or draft.first(Computed) or implied_column(draft))
-    return bool(asks) and is_bare
+    return bool(asks) and not (draft.earlier or draft.first(Computed) or implied_column(draft))
 
 
 def _is_one_row(draft: Draft) -> bool:
@@ -184,7 +183,7 @@ def list_rows(draft: Draft) -> None:
     elif (count := draft.first(Number)) and draft.before(count).has(Cue.SHOW | Cue.LIST):
         draft.take(count)
         limit = int(count[Number]) or None
-    if limit and limit > 1 and key and shown == [key] and _ranks_by_name(draft):
+    if limit and limit > 1 and key and shown == [key] and _asks_for_several_rows(draft):
         shown = []  # `The top 5 films at the box office` are films, and not five bare figures.
     once = bool(shown) and (distinct is not None or (not limit and _repeats(draft)))
     if shown and key and not once:
@@ -205,7 +204,7 @@ def list_rows(draft: Draft) -> None:
         draft.set(show=tuple(dict.fromkeys(columns)), column=key, order=order, limit=limit)
 
 
-def _ranks_by_name(draft: Draft) -> bool:
+def _asks_for_several_rows(draft: Draft) -> bool:
     return any(draft.before(t).has(Number) and not t.has(Measure) for t in draft.find(Cue.ROWS))
 
 

@@ -177,11 +177,11 @@ def _implied(draft: Draft, test: Test) -> Column | None:
         fitting = [column for column in known if column in test.columns] or test.columns
         years = all(column in draft.glossary.years for column in fitting)
         return draft.choose(fitting, "more than one column holds years") if years else fitting[0]
-    if known and _is_far_above(test, known[0]):  # `3 bedrooms, under 200k`.
+    if not known:
+        return implied_column(draft) or _age(draft, test) or _only_fit(draft, test)
+    if _is_far_above(test, known[0]):  # `3 bedrooms, under 200k`.
         return _only_fit(draft, test) or known[0]
-    return (
-        known[0] if known else implied_column(draft) or _age(draft, test) or _only_fit(draft, test)
-    )
+    return known[0]
 
 
 def _is_far_above(test: Test, column: Column) -> bool:

@@ -135,3 +135,8 @@ def test_a_short_code_is_not_offered_for_a_long_word(root, write):
     write("shops.csv", "state,sales\nPA,1\nNY,2\nPA,3\n")
     answer = conversation(root, "shops.csv").ask("total sales by patron")
     assert [choice.label for choice in answer.choices] == ["Describe the data"]
+
+
+def test_rows_are_counted_where_the_amount_has_only_a_sign_for_a_header(root, write):
+    write("till.csv", "Date,$,Who\n2020-01-01,3.5,a\n2020-01-02,4.5,b\n2020-01-03,4.5,b\n")
+    assert rows(conversation(root, "till.csv").ask("how many rows")) == [(3,)]
